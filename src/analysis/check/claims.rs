@@ -1,0 +1,161 @@
+//! `expect` lines, tried in their situation, and `always` lines, proved in all.
+
+use super::{Examiner, TOO_LARGE_HELP};
+use crate::analysis::fault_finding;
+use crate::analysis::words::settle_unread;
+use crate::diagnostic::{Code, Finding};
+use crate::diagram::Diagram;
+use crate::interpreter::{Machine, Plain};
+use crate::model::{Condition, DefId, ExprId, InputId, Node, Scalar, Situation, Symbol, Type};
+
+impl Examiner<'_> {
+    pub(super) fn expects(&mut self) {
+        let program = self.program;
+        let mut machine = Machine::plain(program);
+        for expect in &program.expects {
+            let reads = program.inputs_read(&[expect.condition.expr]);
+            let mut situation = expect.situation.clone();
+            settle_unread(program, &mut situation, |input| reads.contains(&input));
+            let legality = machine.at(&situation).legality();
+            let verdict = if legality.is_fault() {
+                legality
+            } else {
+                machine.expression(expect.condition.expr)
+            };
+            let finding = match verdict.fault() {
+                Some(fault) => fault_finding(program, fault, &situation, &reads)
+                    .blame(expect.span, "in this test")
+                    .or_help("change the test's settings"),
+                None if verdict == Scalar::ZERO => {
+                    let finding = Finding::new(
+                        Code::FailedExpect,
+                        expect.condition.span,
+                        "this `expect` does not hold",
+                    );
+                    let command =
+                        self.command(&situation, self.subject_of(expect.condition), &reads);
+                    self.with_values(finding, expect.condition, &mut machine)
+                        .help(format!("to see why, run: {command} --explain"))
+                }
+                None => continue,
+            };
+            self.report(finding, None);
+        }
+    }
+
+    pub(super) fn claims(&mut self) {
+        for claim in &self.program.claims {
+            if !self.attempt(None, |examiner| examiner.claim(*claim)) {
+                let large = self
+                    .subject_of(*claim)
+                    .map_or("it".to_owned(), |id| format!("`{}`", self.program[id].name));
+                let finding = Finding::new(
+                    Code::NotProved,
+                    claim.span,
+                    format!("not proved: {large} is too large to check in every situation"),
+                );
+                self.report(finding.note("the claim may still be true").help(TOO_LARGE_HELP), None);
+            }
+        }
+    }
+
+    fn claim(&mut self, claim: Condition) -> Vec<Finding> {
+        let (legal, verdicts) = (self.prover.legal(), self.prover.expression(claim.expr));
+        let verdicts = self.prover.store().choose(legal, verdicts, Diagram::YES);
+        let reads = self.program.inputs_read(&[claim.expr]);
+        let mut findings = self.faults(verdicts, self.subject_of(claim), &reads);
+        let failures = self.prover.store().filter(verdicts, |verdict| verdict == Scalar::ZERO);
+        if let Some(situation) = self.prover.simplest(failures) {
+            let place = self.program.phrase(&situation, &reads);
+            let finding = Finding::new(
+                Code::RefutedClaim,
+                claim.span,
+                format!("this claim is false {place}"),
+            );
+            let finding =
+                self.with_values(finding, claim, Machine::plain(self.program).at(&situation));
+            findings.push(finding.help(format!(
+                "to see the counterexample, run: {}",
+                self.command(&situation, self.subject_of(claim), &reads)
+            )));
+        }
+        findings
+    }
+
+    /// Each division by zero or overflow among a diagram's values, with a witness.
+    pub(super) fn faults(
+        &mut self,
+        values: Diagram,
+        rule: Option<DefId>,
+        shown: &[InputId],
+    ) -> Vec<Finding> {
+        if !self.prover.store().has_fault(values) {
+            return Vec::new();
+        }
+        let faults =
+            self.prover.store().values(values).into_iter().filter(|value| !value.is_refusal());
+        let finding = |value: Scalar| {
+            let fault = value.fault()?;
+            let witnesses = self.prover.store().filter(values, |other| other == value);
+            let situation: Situation = self.prover.simplest(witnesses)?;
+            Some(
+                fault_finding(self.program, fault, &situation, shown)
+                    .note(format!("to see it, run: {}", self.command(&situation, rule, shown))),
+            )
+        };
+        faults.filter_map(finding).collect()
+    }
+
+    /// The first rule that a condition names, or else the first let.
+    fn subject_of(&self, condition: Condition) -> Option<DefId> {
+        let named =
+            self.program.references.iter().filter(|(span, _)| condition.span.contains(*span));
+        let definitions =
+            named.filter_map(
+                |(_, symbol)| if let Symbol::Definition(id) = symbol { Some(*id) } else { None },
+            );
+        definitions
+            .filter(|id| self.program[*id].is_askable())
+            .min_by_key(|id| self.program[*id].rule().is_none())
+    }
+
+    /// Labels the sides of a failed comparison with their values.
+    fn with_values(
+        &self,
+        finding: Finding,
+        condition: Condition,
+        machine: &mut Machine<Plain>,
+    ) -> Finding {
+        let program = self.program;
+        let failed = program
+            .conjuncts(condition.expr)
+            .into_iter()
+            .find(|part| machine.expression(*part) == Scalar::ZERO);
+        let sides: Vec<ExprId> = match failed.map(|part| &program[part]) {
+            Some(Node::Binary(_, left, right)) => vec![*left, *right],
+            _ => Vec::new(),
+        };
+        let mut values = Vec::new();
+        for side in sides {
+            let span = program.node_spans[side.index()];
+            let named = program.references.iter().find_map(|(at, symbol)| match symbol {
+                Symbol::Definition(id) if *at == span => Some(program[*id].ty),
+                _ => None,
+            });
+            let value = program.show(named.unwrap_or(Type::Number), machine.expression(side));
+            if named.is_some() || !matches!(program[side], Node::Constant(_)) {
+                values.push(format!("`{}` is {value}", self.stack.sources.phrase(span)));
+            }
+        }
+        if values.is_empty() {
+            values.extend(self.subject_of(condition).map(|id| {
+                format!(
+                    "`{}` is {}",
+                    program[id].name,
+                    program.show(program[id].ty, machine.definition(id))
+                )
+            }));
+        }
+        finding.label(values.join(", and "))
+    }
+}

@@ -1,0 +1,76 @@
+//! The names in a manifest, which can only be checked against the compiled ruleset.
+
+use crate::analysis::words::add_phrase;
+use crate::diagnostic::{Code, Finding};
+use crate::load::Details;
+use crate::model::{DEFAULT_RULE, Program, Settings};
+
+/// Checks the last of `layers`. An imported manifest is not the user's, and its words may not apply.
+pub fn check(program: &Program, layers: &[Details]) -> Vec<Finding> {
+    let Some(manifest) =
+        layers.last().filter(|details| details.imported.is_none()).map(|details| &details.manifest)
+    else {
+        return Vec::new();
+    };
+    let vocabulary = &manifest.vocabulary;
+    let mut findings: Vec<Finding> = vocabulary
+        .words
+        .values()
+        .filter_map(|phrase| add_phrase(&mut Settings::new(program), program, phrase).err())
+        .collect();
+
+    let words = || {
+        layers
+            .iter()
+            .flat_map(|details| details.manifest.vocabulary.words.keys())
+            .map(String::as_str)
+    };
+    for tile in vocabulary.tiles.iter().filter(|tile| words().all(|word| word != tile.text)) {
+        let finding = Finding::new(
+            Code::BadManifest,
+            tile.span,
+            format!("the tile `{tile}` is not in `[compare.words]`"),
+        );
+        findings
+            .push(finding.suggest(&tile.text, words()).or_help("add it there, with its settings"));
+    }
+    let goods = program
+        .definition_named(DEFAULT_RULE)
+        .and_then(|rule| program[program[rule].per()?].ty.kind());
+    for good in
+        vocabulary.goods.values().flatten().filter(|good| {
+            goods.is_none_or(|kind| program.member_named(kind, &good.text).is_none())
+        })
+    {
+        let finding = Finding::new(
+            Code::BadManifest,
+            good.span,
+            format!("`{DEFAULT_RULE}` is not laid out by `{good}`"),
+        );
+        findings.push(finding.suggest_or_list(
+            &good.text,
+            "choose from",
+            goods.into_iter().flat_map(|kind| program[kind].member_names()),
+        ));
+    }
+    findings.extend(
+        manifest
+            .page
+            .rows
+            .iter()
+            .filter(|row| program.input_named(&row.text).is_none())
+            .map(|row| program.unknown_input(row)),
+    );
+    let controls = manifest
+        .page
+        .controls
+        .iter()
+        .filter(|control| program.input_named(&control.text).is_none());
+    findings.extend(
+        controls
+            .filter_map(|control| add_phrase(&mut Settings::new(program), program, control).err()),
+    );
+
+    // The spans include the TOML quotes, so a bare replacement would break the file.
+    findings.into_iter().map(Finding::without_fix).collect()
+}

@@ -1,0 +1,103 @@
+//! Puts some of an input's values into a few words.
+
+use crate::model::{CellValue, InputType, InputValue, KindId, Program, Scalar, SlotId, Type};
+
+/// `prairie`, `no road`, `rebels 50..99`, `terrain not hills or mountains`, `forest terrain`.
+/// `others` are the values that it is not.
+pub fn describe_values(program: &Program, slot: SlotId, values: &[i32], others: &[i32]) -> String {
+    let input = program[slot].input;
+    let name = &program[input].name;
+    let names = |values: &[i32]| {
+        values
+            .iter()
+            .map(|value| program.show_input(input, &InputValue::One(*value)))
+            .collect::<Vec<_>>()
+            .join("/")
+    };
+    match program[input].ty {
+        InputType::Flag => format!("{}{name}", if values == [0] { "no " } else { "" }),
+        InputType::Set(_) => {
+            let member = program.set_member(slot).unwrap_or_default();
+            let place =
+                if program.inputs_with_member(member).iter().map(|(only, _)| *only).eq([input]) {
+                    String::new()
+                } else {
+                    format!(" in {name}")
+                };
+            format!("{}{member}{place}", if values == [0] { "no " } else { "" })
+        }
+        InputType::Range(..) => {
+            let runs = values.chunk_by(|one, next| one + 1 == *next).map(|run| match run {
+                [first, .., last] => format!("{first}..{last}"),
+                _ => names(run),
+            });
+            format!("{name} {}", runs.collect::<Vec<_>>().join("/"))
+        }
+        InputType::Member { kind, .. } => {
+            let none = [program[kind].none as i32];
+            let is_bare =
+                |value: &i32| !program.spell(input, &InputValue::One(*value)).contains('=');
+            match by_column(program, kind, values, others) {
+                _ if values == none => format!("no {name}"),
+                _ if others == none && values.len() > 1 => format!("any {name}"),
+                Some(column) if values.len() > 2 => format!("{column} {name}"),
+                _ if values.len() > 2 && others.len() < values.len() => {
+                    format!("{name} not {}", names(others))
+                }
+                _ if values.iter().all(is_bare) => names(values),
+                _ => format!("{name}={}", names(values)),
+            }
+        }
+    }
+}
+
+/// A flag column that is yes for exactly these members, or no for exactly these.
+fn by_column(program: &Program, kind: KindId, values: &[i32], others: &[i32]) -> Option<String> {
+    let mut flags = program[kind].columns.iter().filter(|column| column.ty == Some(Type::Flag));
+    flags.find_map(|column| {
+        let all = |members: &[i32], on: bool| {
+            members
+                .iter()
+                .all(|member| column.cells[*member as usize] == CellValue::One(Scalar::flag(on)))
+        };
+        let (_, prefix) = [(true, ""), (false, "non-")]
+            .into_iter()
+            .find(|(on, _)| all(values, *on) && all(others, !on))?;
+        Some(format!("{prefix}{}", column.name))
+    })
+}
+
+impl super::Group {
+    /// The group as a line of release notes, such as `prairie, cotton: +1 (expert +2)`, with at most
+    /// `most` exceptions.
+    pub fn sentence(&self, most: usize) -> String {
+        let subject = if self.conditions.is_empty() {
+            "everywhere".to_owned()
+        } else {
+            self.conditions.join(", ")
+        };
+        let Some(change) = &self.change else { return subject };
+        let shown = &change.exceptions[..most.min(change.exceptions.len())];
+        let exceptions: Vec<String> =
+            shown.iter().map(|(setting, amount)| format!("{setting} {amount}")).collect();
+        let is_shown = |amount: Scalar| {
+            change.usual == amount.signed()
+                || shown.iter().any(|(_, other)| *other == amount.signed())
+        };
+        let range =
+            change.range.filter(|(least, greatest)| !is_shown(*least) || !is_shown(*greatest));
+        let range = range.map(|(least, greatest)| {
+            format!("{} to {} overall", least.signed(), greatest.signed())
+        });
+        let asides: Vec<String> = Some(exceptions.join(", "))
+            .filter(|text| !text.is_empty())
+            .into_iter()
+            .chain(range)
+            .collect();
+        format!(
+            "{subject}: {}{}",
+            change.usual,
+            if asides.is_empty() { String::new() } else { format!(" ({})", asides.join("; ")) }
+        )
+    }
+}

@@ -1,0 +1,217 @@
+//! Why a rule has its value in one situation.
+
+use crate::diagnostic::printable;
+use crate::interpreter::{Event, Machine, Plain};
+use crate::model::{
+    Body, Branch, Condition, DefId, ExprId, Node, Operator, Program, Rounding, Scalar, Situation,
+    Stage, Step,
+};
+use crate::source::{Sources, Span};
+
+pub struct Account {
+    pub rule: DefId,
+    pub value: Scalar,
+    pub lines: Vec<Line>,
+    /// The lets and rules that it read on the way, with their values.
+    pub reads: Vec<(DefId, Scalar)>,
+}
+
+pub struct Line {
+    pub name: String,
+    pub span: Span,
+    /// Whether it is one of the header's bounds rather than a stage.
+    pub is_bound: bool,
+    /// The table cell that its operand came from, if that is all it is.
+    pub cell: Option<Span>,
+    pub outcome: Outcome,
+}
+
+pub enum Outcome {
+    /// The operation with its operand worked out, and the running value around it.
+    Applied {
+        operation: String,
+        before: Scalar,
+        after: Scalar,
+    },
+    Skipped {
+        reason: String,
+    },
+}
+
+/// The account of a definition, followed by those of the rules that it read.
+pub fn explain(
+    program: &Program,
+    sources: &Sources,
+    rule: DefId,
+    situation: &Situation,
+) -> Vec<Account> {
+    let mut machine = Machine::plain(program);
+    machine.at(situation);
+    let mut accounts: Vec<Account> = Vec::new();
+    let mut pending = vec![rule];
+    while let Some(&next) = pending.get(accounts.len()) {
+        let account =
+            Explainer { machine: &mut machine, sources, events: Vec::new(), roots: Vec::new() }
+                .account(next);
+        for (read, _) in &account.reads {
+            if program[*read].rule().is_some() && !pending.contains(read) {
+                pending.push(*read);
+            }
+        }
+        accounts.push(account);
+    }
+    accounts
+}
+
+struct Explainer<'a, 'p> {
+    machine: &'a mut Machine<'p, Plain>,
+    sources: &'a Sources,
+    events: Vec<Event<Scalar>>,
+    /// The expressions of the stages that applied.
+    roots: Vec<ExprId>,
+}
+
+impl Explainer<'_, '_> {
+    fn account(mut self, id: DefId) -> Account {
+        let program = self.machine.program;
+        let (value, events) = self.machine.trace(id, Scalar::ONE);
+        self.events = events;
+        let mut lines = Vec::new();
+        match &program[id].body {
+            Body::Rule(rule) => {
+                Step::walk(&rule.steps, &mut |stage, path| lines.push(self.line(stage, path)));
+                let bounds = rule
+                    .bounds
+                    .iter()
+                    .map(|bound| Line { is_bound: true, ..self.line(bound, &[]) });
+                lines.extend(bounds.filter(|line| matches!(line.outcome, Outcome::Applied { before, after, .. } if before != after)));
+            }
+            body => self.roots = program.roots(body),
+        }
+        // What is read under a `with` belongs to another situation.
+        let mut reads = Vec::new();
+        program.visit(&self.roots, |node| match node {
+            Node::Read(read) => {
+                reads.extend(
+                    (!reads.contains(read) && program[*read].is_askable()).then_some(*read),
+                );
+                program[*read].rule().is_none()
+            }
+            other => !matches!(other, Node::With { .. }),
+        });
+        let reads = reads
+            .into_iter()
+            .map(|read| (read, self.machine.definition(read)))
+            .filter(|(_, value)| !value.is_fault())
+            .collect();
+        Account { rule: id, value, lines, reads }
+    }
+
+    fn line(&mut self, stage: &Stage, path: &[(&[Branch], usize)]) -> Line {
+        let event = self.events.iter().find_map(|event| match *event {
+            Event::Stage { span, applied, before, after, .. } if span == stage.span => {
+                Some((applied == Scalar::ONE, before, after))
+            }
+            _ => None,
+        });
+        let outcome = match event {
+            Some((true, before, after)) => {
+                self.roots.push(stage.result);
+                Outcome::Applied { operation: self.operation(stage, before), before, after }
+            }
+            Some((false, before, _)) => {
+                let unmet = stage.conditions.iter().find(|condition| {
+                    self.machine.expression_at(condition.expr, before) != Scalar::ONE
+                });
+                Outcome::Skipped {
+                    reason: unmet.map_or_else(String::new, |condition| {
+                        format!("needs {}", self.quote(condition))
+                    }),
+                }
+            }
+            None => Outcome::Skipped { reason: self.untaken_branch(path) },
+        };
+        let cell = event
+            .filter(|(applied, ..)| *applied)
+            .and_then(|(_, before, _)| self.cell(stage.operation?.1.expr, before));
+        Line { name: stage.name.text.clone(), span: stage.span, is_bound: false, cell, outcome }
+    }
+
+    fn cell(&mut self, expr: ExprId, running: Scalar) -> Option<Span> {
+        let program = self.machine.program;
+        let mut index = |expr: ExprId| {
+            Some(self.machine.expression_at(expr, running))
+                .filter(|value| !value.is_fault())
+                .map(Scalar::index)
+        };
+        let inner = match &program[expr] {
+            Node::Lookup { cells, row } => {
+                let mut columns = program.kinds.iter().flat_map(|kind| &kind.columns);
+                let column = columns.find(|column| {
+                    column
+                        .shared
+                        .as_ref()
+                        .is_some_and(|shared| std::sync::Arc::ptr_eq(shared, cells))
+                })?;
+                return *column.spans.get(index(*row)?)?;
+            }
+            Node::Select { member, options } => options[index(*member)?],
+            Node::If { condition, then, otherwise, .. } => *[otherwise, then][index(*condition)?],
+            Node::Read(id) => {
+                if let Body::Expr(body) = program[*id].body {
+                    body
+                } else {
+                    return None;
+                }
+            }
+            _ => return None,
+        };
+        self.cell(inner, running)
+    }
+
+    fn quote(&self, condition: &Condition) -> String {
+        format!("`{}`", printable(&self.sources.phrase(condition.span), 80))
+    }
+
+    /// Why the outermost group on the path went another way.
+    fn untaken_branch(&self, path: &[(&[Branch], usize)]) -> String {
+        let was_taken = |branch: &&Branch| {
+            self.events.iter().any(|event| matches!(event, Event::Branch { span, taken: Scalar::ONE, .. } if *span == branch.head))
+        };
+        let reasons = path
+            .iter()
+            .filter(|(branches, index)| !was_taken(&&branches[*index]))
+            .filter_map(|(branches, index)| {
+                Some(match branches[..*index].iter().find(was_taken) {
+                    Some(earlier) => {
+                        format!("its group took the branch {}", self.quote(&earlier.condition?))
+                    }
+                    None => format!("its group needs {}", self.quote(&branches[*index].condition?)),
+                })
+            });
+        reasons.into_iter().next().unwrap_or_default()
+    }
+
+    fn operation(&mut self, stage: &Stage, before: Scalar) -> String {
+        let operation = stage.operation.map(|(operator, operand, percent)| {
+            let operand = self.machine.expression_at(operand.expr, before);
+            let unit = if percent { "%" } else { "" };
+            let (sign, size) =
+                if operand.signum() < 0 { (-1, Scalar::ZERO.minus(operand)) } else { (1, operand) };
+            match (operator, sign) {
+                (Operator::Add, 1) | (Operator::Subtract, -1) => format!("+{size}{unit}"),
+                (Operator::Add | Operator::Subtract, _) => format!("-{size}{unit}"),
+                (Operator::Multiply, _) => format!("x{operand}"),
+                (Operator::Max, _) => format!("at least {operand}"),
+                (Operator::Min, _) => format!("at most {operand}"),
+                _ => format!("= {operand}"),
+            }
+        });
+        let rounding = stage.rounding.map(|rounding| match rounding {
+            Rounding::Down => "round down".to_owned(),
+            Rounding::Up => "round up".to_owned(),
+            Rounding::TowardZero => "round toward zero".to_owned(),
+        });
+        operation.into_iter().chain(rounding).collect::<Vec<_>>().join(" ")
+    }
+}

@@ -1,0 +1,83 @@
+//! Situations that have no value, or the wrong kind of value.
+
+use crate::diagnostic::{Code, Finding};
+use crate::diagram::{Layout, Prover};
+use crate::interpreter::Machine;
+use crate::model::{ExprId, Fault, InputId, Node, Program, Situation};
+use crate::typecheck::possible_fractions;
+
+/// Why there is no value, in a few words.
+pub fn fault_reason(program: &Program, fault: Fault) -> String {
+    match fault {
+        Fault::Refused(never) => program[never].reason.clone(),
+        Fault::OutOfRange(site) => match program[site] {
+            Node::Fits(slot, _) => format!(
+                "`{}` would get a value that it can't take",
+                program[program[slot].input].name
+            ),
+            _ => "an input would get a value that it can't take".to_owned(),
+        },
+        Fault::DivisionByZero(_) => "this divides by zero".to_owned(),
+        Fault::Overflow(_) => "this number is too large to hold exactly".to_owned(),
+    }
+}
+
+/// Points at the cause of a fault. `shown` are the inputs to name even though they have no default.
+pub fn fault_finding(
+    program: &Program,
+    fault: Fault,
+    situation: &Situation,
+    shown: &[InputId],
+) -> Finding {
+    let (reason, place) = (fault_reason(program, fault), program.phrase(situation, shown));
+    let at = |site: ExprId| program.node_spans[site.index()];
+    let impossible = |span| {
+        Finding::new(
+            Code::ImpossibleSituation,
+            span,
+            format!("this situation can't occur: {reason}"),
+        )
+    };
+    match fault {
+        Fault::Refused(never) => {
+            impossible(program[never].span).label(format!("this holds {place}"))
+        }
+        Fault::OutOfRange(site) => impossible(at(site)).label(place),
+        Fault::DivisionByZero(site) => Finding::new(Code::DivisionByZero, at(site), &reason)
+            .label(place)
+            .help("guard it with `if` or `when`, or rule the situation out with `never`"),
+        Fault::Overflow(site) => Finding::new(Code::Overflow, at(site), &reason).label(place).help(
+            "round sooner, or use smaller numbers: each side of a fraction holds about 19 digits",
+        ),
+    }
+}
+
+/// The `whole` rules that end on a fraction in some legal situation, or that can't be shown not to.
+pub fn fractions_in_whole_rules(program: &Program) -> Vec<Finding> {
+    let doubtful = possible_fractions(program);
+    if doubtful.is_empty() {
+        return Vec::new();
+    }
+    let layout = Layout::of(program);
+    let mut prover = Prover::over(program, &layout);
+    let findings = doubtful.into_iter().filter_map(|(id, stage)| {
+        let values = prover.answer(id);
+        let fractions = prover.store().filter(values, |value| !value.is_fault() && value.as_whole().is_none());
+        let definition = &program[id];
+        let (culprit, evidence) = if prover.store().is_exhausted() {
+            (stage, "the rule is too large to prove that it never does".to_owned())
+        } else {
+            let situation = prover.simplest(fractions)?;
+            let (value, events) = Machine::plain(program).at(&situation).trace(id, crate::model::Scalar::ONE);
+            let entries = events.iter().rev().filter_map(|event| match event {
+                crate::interpreter::Event::Stage { span, before, after, .. } if before.as_whole().is_some() && after.as_whole().is_none() => Some(*span),
+                _ => None,
+            });
+            (entries.into_iter().next().unwrap_or(stage), format!("it is {value} {}", program.phrase(&situation, &definition.reads)))
+        };
+        let finding = Finding::new(Code::NeedsRounding, culprit, format!("`{}` is `whole`, but it can end on a fraction", definition.name));
+        let finding = finding.label("this can leave a fraction").also(definition.rule()?.whole?, "declared whole here").note(evidence);
+        Some(finding.help("add `round down`, `round up` or `round toward zero` after the operation, or in a later stage"))
+    });
+    findings.collect()
+}

@@ -1,0 +1,80 @@
+//! Which members of an input the actions turn into which others.
+
+use super::plan::perform;
+use crate::diagram::{Diagram, Layout, Prover};
+use crate::interpreter::Machine;
+use crate::model::{InputId, InputType, Program, Scalar, Situation};
+
+pub struct Flowchart {
+    pub input: InputId,
+    pub edges: Vec<Edge>,
+}
+
+pub struct Edge {
+    pub from: i32,
+    pub to: i32,
+    pub action: usize,
+    /// In the situation nearest the given one that allows the change.
+    pub turns: Option<Scalar>,
+}
+
+/// The first input of an enum or table type that an action sets.
+fn changed_input(program: &Program) -> Option<InputId> {
+    let changed = program
+        .actions
+        .iter()
+        .flat_map(|action| &action.changes)
+        .map(|(slot, _)| program[*slot].input);
+    changed.filter(|input| matches!(program[*input].ty, InputType::Member { .. })).min()
+}
+
+/// Every change that some legal situation allows. `Ok(None)` if no action changes a member, and an
+/// error if the diagrams pass the budget.
+pub fn flowchart(program: &Program, near: &Situation) -> Result<Option<Flowchart>, crate::Error> {
+    let Some(input) = changed_input(program) else { return Ok(None) };
+    let (slot, layout) = (program[input].slot(), Layout::of(program));
+    let (mut prover, mut machine) = (Prover::over(program, &layout), Machine::plain(program));
+    let mut edges = Vec::new();
+    for (index, action) in program.actions.iter().enumerate() {
+        let Some((_, result)) = action.changes.iter().find(|(changed, _)| *changed == slot) else {
+            continue;
+        };
+        let (available, results) = (prover.answer(action.available), prover.expression(*result));
+        let available = prover.store().filter(available, |verdict| verdict == Scalar::ONE);
+        for from in program[slot].low..=program[slot].high {
+            let here = prover.where_slot_is(slot, from);
+            let mut left = prover.store().and(here, available);
+            while let Some(situation) = prover.nearest(left, near).filter(|_| left != Diagram::NO) {
+                let Ok(Some((after, turns))) = perform(&mut machine, action, &situation) else {
+                    break;
+                };
+                let to = after.0[slot.index()];
+                edges.extend((to != from).then_some(Edge { from, to, action: index, turns }));
+                let same =
+                    prover.store().filter(results, |result| result == Scalar::whole(to.into()));
+                left = prover.store().without(left, same);
+            }
+        }
+    }
+    edges.sort_by_key(|edge| edge.from);
+    if prover.store().is_exhausted() {
+        Err(crate::Error::TooLarge("the flowchart".to_owned()))
+    } else {
+        Ok(Some(Flowchart { input, edges }))
+    }
+}
+
+impl Flowchart {
+    /// Keeps the changes that can follow from one member.
+    pub fn start_at(&mut self, member: i32) {
+        let mut reached = vec![member];
+        while let Some(edge) = self
+            .edges
+            .iter()
+            .find(|edge| reached.contains(&edge.from) && !reached.contains(&edge.to))
+        {
+            reached.push(edge.to);
+        }
+        self.edges.retain(|edge| reached.contains(&edge.from));
+    }
+}

@@ -1,0 +1,228 @@
+//! `verify`: what the observations that differ from a ruleset have in common.
+//!
+//! Each observation is described by simple facts: its inputs, and the lets that the rule reads. A
+//! cause is a few facts that together cover many differing observations and no agreeing one.
+
+use indexmap::IndexMap;
+
+use super::diff::describe_values;
+use crate::interpreter::Machine;
+use crate::model::{DefId, InputType, Program, Role, Scalar, Situation, Type};
+
+pub struct Cause {
+    /// Each entry lists alternatives, of which one holds.
+    pub facts: Vec<Vec<String>>,
+    /// Places among the observations.
+    pub members: Vec<usize>,
+}
+
+/// How many partial causes the search keeps, and how many facts one may have.
+const BEAM: usize = 40;
+const MOST_FACTS: usize = 6;
+/// Past this many causes, the rest are listed together.
+const MOST_CAUSES: usize = 30;
+/// Agreeing observations beyond this many add little to the search, and much to its time.
+const MOST_AGREEING: usize = 20_000;
+
+#[derive(Clone, PartialEq)]
+struct Bits(Vec<u64>);
+
+impl Bits {
+    fn of(count: usize, is_on: impl Fn(usize) -> bool) -> Self {
+        let mut words = vec![0; count.div_ceil(64)];
+        (0..count)
+            .filter(|index| is_on(*index))
+            .for_each(|index| words[index / 64] |= 1 << (index % 64));
+        Bits(words)
+    }
+
+    fn and(&self, other: &Bits) -> Bits {
+        Bits(self.0.iter().zip(&other.0).map(|(one, other)| one & other).collect())
+    }
+
+    fn shared(&self, other: &Bits) -> u32 {
+        self.0.iter().zip(&other.0).map(|(one, other)| (one & other).count_ones()).sum()
+    }
+
+    fn has(&self, index: usize) -> bool {
+        self.0[index / 64] >> (index % 64) & 1 != 0
+    }
+}
+
+/// Each fact that is true of some observations and false of others. Plainer facts come first.
+fn facts(program: &Program, rule: DefId, situations: &[&Situation]) -> Vec<(String, Bits)> {
+    let count = situations.len();
+    let mut facts: Vec<(String, Bits)> = Vec::new();
+    let mut denials = Vec::new();
+    for slot in program[rule].reads.iter().flat_map(|input| program[*input].slot_ids()) {
+        let mut values: Vec<i32> =
+            situations.iter().map(|situation| situation.0[slot.index()]).collect();
+        values.sort_unstable();
+        values.dedup();
+        let holding = |chosen: &[i32]| {
+            Bits::of(count, |index| chosen.contains(&situations[index].0[slot.index()]))
+        };
+        let ty = program[program[slot].input].ty;
+        for (place, value) in values.iter().enumerate().take(200) {
+            let others: Vec<i32> = values.iter().copied().filter(|other| other != value).collect();
+            let is_absence = matches!(ty, InputType::Flag | InputType::Set(_)) && *value == 0;
+            let list = if is_absence { &mut denials } else { &mut facts };
+            list.push((describe_values(program, slot, &[*value], &others), holding(&[*value])));
+            let name = &program[program[slot].input].name;
+            match ty {
+                InputType::Range(..) => {
+                    denials.push((format!("{name} at least {value}"), holding(&values[place..])));
+                    denials.push((format!("{name} at most {value}"), holding(&values[..=place])));
+                }
+                InputType::Member { kind, .. } if program[kind].none as i32 == *value => {
+                    denials.push((format!("any {name}"), holding(&others)))
+                }
+                _ => {}
+            }
+        }
+    }
+    let lets = program.definitions_read(&program.roots(&program[rule].body), |_| true).into_iter();
+    let lets: Vec<DefId> = lets
+        .filter(|id| {
+            program[*id].role == Role::Let && matches!(program[*id].ty, Type::Flag | Type::Number)
+        })
+        .collect();
+    let mut machine = Machine::plain(program);
+    let zeros: Vec<Vec<bool>> = situations
+        .iter()
+        .map(|situation| {
+            machine.at(situation);
+            lets.iter().map(|id| machine.definition(*id) == Scalar::ZERO).collect()
+        })
+        .collect();
+    for (column, id) in lets.iter().enumerate() {
+        let name = &program[*id].name;
+        let [zero, other] = if program[*id].ty == Type::Flag {
+            [format!("not {name}"), name.to_string()]
+        } else {
+            [format!("{name} is 0"), format!("{name} is not 0")]
+        };
+        facts.push((other, Bits::of(count, |index| !zeros[index][column])));
+        facts.push((zero, Bits::of(count, |index| zeros[index][column])));
+    }
+    facts.extend(denials);
+    let all = Bits::of(count, |_| true);
+    facts.retain(|(_, holds)| *holds != all && holds.shared(&all) > 0);
+    facts
+}
+
+/// The facts that cover the most of `wanted` and none of `unwanted`, the fewest first.
+fn best_cause(
+    facts: &[(String, Bits)],
+    all: &Bits,
+    wanted: &Bits,
+    unwanted: &Bits,
+) -> Option<(Vec<usize>, Bits)> {
+    let mut best: Option<(u32, Vec<usize>, Bits)> = None;
+    let mut beam = vec![(Vec::new(), all.clone())];
+    for _ in 0..=MOST_FACTS {
+        let mut next: Vec<(f64, Vec<usize>, Bits)> = Vec::new();
+        for (chosen, covered) in beam {
+            let to_beat = best.as_ref().map_or(0, |(hits, ..)| *hits);
+            if covered.shared(unwanted) == 0 {
+                best = Some((covered.shared(wanted), chosen, covered))
+                    .filter(|(hits, ..)| *hits > to_beat)
+                    .or(best);
+                continue;
+            }
+            for (index, (_, holds)) in facts.iter().enumerate() {
+                let narrowed = covered.and(holds);
+                let (hits, misses) = (narrowed.shared(wanted), narrowed.shared(unwanted));
+                if hits > to_beat && misses < covered.shared(unwanted) {
+                    next.push((
+                        f64::from(hits).powi(2) / f64::from(hits + misses),
+                        [&chosen[..], &[index]].concat(),
+                        narrowed,
+                    ));
+                }
+            }
+        }
+        next.sort_by(|one, other| other.0.total_cmp(&one.0));
+        beam = Vec::new();
+        for (_, chosen, covered) in next {
+            if beam.len() < BEAM && beam.iter().all(|(_, other)| *other != covered) {
+                beam.push((chosen, covered));
+            }
+        }
+    }
+    best.map(|(_, chosen, covered)| (chosen, covered))
+}
+
+/// Groups the observations that differ, largest group first. The last may have no facts: it holds
+/// those that nothing simple sets apart. Each observation is a situation and whether it differs.
+pub fn causes(program: &Program, rule: DefId, observations: &[(&Situation, bool)]) -> Vec<Cause> {
+    let step = observations.len().div_ceil(MOST_AGREEING).max(1);
+    let kept: Vec<usize> = (0..observations.len())
+        .filter(|index| observations[*index].1 || index % step == 0)
+        .collect();
+    let situations: Vec<&Situation> = kept.iter().map(|index| observations[*index].0).collect();
+    let facts = facts(program, rule, &situations);
+    let count = kept.len();
+    let (all, agreeing) =
+        (Bits::of(count, |_| true), Bits::of(count, |index| !observations[kept[index]].1));
+    let mut left = Bits::of(count, |index| !agreeing.has(index));
+    let members = |set: &Bits| {
+        (0..count).filter(|index| set.has(*index)).map(|index| kept[index]).collect::<Vec<_>>()
+    };
+
+    let mut found: Vec<(Vec<Vec<usize>>, Vec<usize>)> = Vec::new();
+    while let Some((mut chosen, covered)) =
+        best_cause(&facts, &all, &left, &agreeing).filter(|_| found.len() < MOST_CAUSES)
+    {
+        chosen.sort_unstable();
+        let new = members(&covered.and(&left));
+        left = Bits::of(count, |index| left.has(index) && !covered.has(index));
+        // Two causes that differ in one fact are one cause with a choice.
+        let twin = found.iter_mut().find_map(|(known, members)| {
+            let unmatched: Vec<usize> =
+                chosen.iter().copied().filter(|fact| !known.contains(&vec![*fact])).collect();
+            let is_twin = known.len() == chosen.len() && known.len() > 1 && unmatched.len() == 1;
+            let choice = known
+                .iter_mut()
+                .find(|choice| choice.len() > 1 || !chosen.contains(&choice[0]))
+                .filter(|_| is_twin)?;
+            Some((choice, unmatched[0], members))
+        });
+        match twin {
+            Some((choice, fact, members)) => {
+                choice.push(fact);
+                members.extend(new);
+                members.sort_unstable();
+            }
+            None => found.push((chosen.into_iter().map(|fact| vec![fact]).collect(), new)),
+        }
+    }
+    let named = |choice: &Vec<usize>| choice.iter().map(|fact| facts[*fact].0.clone()).collect();
+    let mut causes: Vec<Cause> = found
+        .iter()
+        .map(|(known, members)| Cause {
+            facts: known.iter().map(named).collect(),
+            members: members.clone(),
+        })
+        .collect();
+    causes.sort_by_key(|cause| std::cmp::Reverse(cause.members.len()));
+    causes.extend(
+        Some(members(&left))
+            .filter(|rest| !rest.is_empty())
+            .map(|members| Cause { facts: Vec::new(), members }),
+    );
+    causes
+}
+
+/// Pairs of observations that give one situation different values. Inputs that the rule does not
+/// read can still tell two situations apart, since the game may read them.
+pub fn contradictions<'a>(
+    observations: impl Iterator<Item = (DefId, &'a Situation, Scalar)>,
+) -> Vec<(usize, usize)> {
+    let mut first: IndexMap<(DefId, &Situation), (usize, Scalar)> = IndexMap::new();
+    let clashes = observations.enumerate().filter_map(|(index, (rule, situation, value))| {
+        let (earlier, earlier_value) = *first.entry((rule, situation)).or_insert((index, value));
+        (earlier_value != value).then_some((earlier, index))
+    });
+    clashes.collect()
+}

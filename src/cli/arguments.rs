@@ -1,0 +1,368 @@
+//! The commands and their flags.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+/// A modding compiler for the terrain rules of 4X games.
+///
+/// RULESET is a built-in's name (see `yieldc show`), a .yield file, or a folder: one of ours, a
+/// Freeciv ruleset or a FreeCol one. A SETTING is `input=value`, or a bare flag or member.
+#[derive(Parser)]
+#[command(
+    name = "yieldc",
+    version,
+    after_help = "Example:\n  yieldc eval plains plowed river=minor expert food --explain\n\n\
+    Exit codes: 0 fine; 1 the input has a fault, or things disagree; 2 bad usage or an unreadable path."
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Work out one situation, or every row of a sheet
+    #[command(
+        override_usage = "yieldc eval [RULESET] [SETTING]... [OPTIONS]",
+        after_help = "Examples:\n  yieldc eval col1 mixed_forest beaver road expert furs --explain\n  yieldc eval freeciv --batch tiles.csv"
+    )]
+    Eval(Eval),
+    /// Lay a rule's values out as a grid
+    #[command(
+        override_usage = "yieldc table [RULESET] [SETTING]... --rows <INPUT,...> [OPTIONS]",
+        after_help = "Example:\n  yieldc table col1 --rows terrain --cols good"
+    )]
+    Table(Table),
+    /// List the built-ins, a ruleset's inputs and rules, or a rule's stages
+    #[command(after_help = "Example:\n  yieldc show col1 --rule yield")]
+    Show(Show),
+    /// Find mistakes, run the tests and prove the claims
+    #[command(after_help = "Example:\n  yieldc check my-mod --deny-warnings")]
+    Check(Check),
+    /// Say exactly where two rulesets disagree
+    #[command(
+        override_usage = "yieldc diff <OLD> [NEW] [SETTING]... [OPTIONS]",
+        after_help = "With one ruleset, compares a mod with its base, or the ruleset with itself under --mod.\n\nExample:\n  yieldc diff col1 my-mod prairie"
+    )]
+    Diff(Diff),
+    /// Put different games side by side
+    #[command(after_help = "Example:\n  yieldc compare col1 freeciv civ5 --with river,farmed")]
+    Compare(Compare),
+    /// List what work on a tile costs and gains
+    #[command(
+        override_usage = "yieldc plan [RULESET] [SETTING]... [OPTIONS]",
+        after_help = "Example:\n  yieldc plan col1 mixed_forest food"
+    )]
+    Plan(Plan),
+    /// Compare values seen in a game with a ruleset
+    #[command(
+        override_usage = "yieldc verify [RULESET] <FILE> [SETTING]... [OPTIONS]",
+        after_help = "Example:\n  yieldc verify col1 observed.csv"
+    )]
+    Verify(Verify),
+    /// Find the order of stages that explains what was seen
+    #[command(
+        override_usage = "yieldc fit [RULESET] <FILE> [SETTING]... --reorder <STAGE,...> [OPTIONS]",
+        after_help = "Example:\n  yieldc fit col1 observed.csv --reorder expert,road,river > fitted.yield"
+    )]
+    Fit(Fit),
+    /// Write a game's own folder out as .yield source
+    #[command(
+        after_help = "Example:\n  yieldc import /usr/share/games/freeciv/classic --out classic"
+    )]
+    Import(Import),
+    /// Start a mod
+    #[command(after_help = "Example:\n  yieldc new my-mod --extends freeciv")]
+    New(New),
+    /// Put .yield files in the one style
+    #[command(after_help = "Example:\n  yieldc fmt my-mod --check")]
+    Fmt(Fmt),
+    /// Write a ruleset's reference page for players
+    #[command(after_help = "Example:\n  yieldc doc my-mod --out my-mod.html")]
+    Doc(Doc),
+    /// Serve an editor over standard input and output
+    #[command(after_help = "Example:\n  yieldc lsp")]
+    Lsp {
+        /// Accepted because some editors pass it
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
+    /// Print a shell's completion script
+    #[command(
+        after_help = "Example:\n  yieldc completions bash > ~/.local/share/bash-completion/completions/yieldc"
+    )]
+    Completions {
+        /// The shell to write it for
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args, Default)]
+pub struct Stacking {
+    /// Stack a mod on the ruleset; may be repeated
+    #[arg(long = "mod", value_name = "PATH")]
+    pub mods: Vec<PathBuf>,
+    /// Also look here for a game's shared files; may be repeated
+    #[arg(long, value_name = "DIR")]
+    pub data_path: Vec<PathBuf>,
+}
+
+/// A ruleset, which may be left out, and what follows it.
+#[derive(Args)]
+pub struct Subject {
+    /// The ruleset (col1 if left out), then settings such as `plains` or `river=minor`
+    #[arg(value_name = "RULESET|SETTING")]
+    pub words: Vec<String>,
+    /// The rule or let to ask for [default: yield]
+    #[arg(long)]
+    pub rule: Option<String>,
+    #[command(flatten)]
+    pub stacking: Stacking,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+    Csv,
+    Markdown,
+}
+
+#[derive(Args)]
+pub struct Eval {
+    #[command(flatten)]
+    pub subject: Subject,
+    /// Show each stage that led to the value
+    #[arg(long)]
+    pub explain: bool,
+    /// Also show the stages that did not apply, and why
+    #[arg(long)]
+    pub why_not: bool,
+    /// Read situations from a CSV file (`-` is standard input) and write them out with the value
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["explain", "why_not"])]
+    pub batch: Option<PathBuf>,
+    /// How to write the result
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+#[derive(Args)]
+pub struct Table {
+    #[command(flatten)]
+    pub subject: Subject,
+    /// The inputs down the side; a setting such as `worker=convert,expert` picks their values
+    #[arg(long, value_name = "INPUT,...", value_delimiter = ',', required = true)]
+    pub rows: Vec<String>,
+    /// The input across the top [default: the one that the rule is `per`]
+    #[arg(long, value_name = "INPUT")]
+    pub cols: Option<String>,
+    /// Write a CSV sheet to fill in, which `verify` reads back
+    #[arg(long)]
+    pub blank: bool,
+    /// How to write the result
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+#[derive(Args)]
+pub struct Show {
+    /// Leave it out to list the built-ins
+    pub ruleset: Option<PathBuf>,
+    /// Show this rule's stages in their final order
+    #[arg(long)]
+    pub rule: Option<String>,
+    #[command(flatten)]
+    pub stacking: Stacking,
+    /// How to write the result
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum CheckFormat {
+    #[default]
+    Text,
+    Json,
+    Github,
+    Sarif,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// Each is checked by itself, with any --mod on it
+    #[arg(value_name = "RULESET", required = true)]
+    pub rulesets: Vec<PathBuf>,
+    /// Fail on warnings too
+    #[arg(long)]
+    pub deny_warnings: bool,
+    #[command(flatten)]
+    pub stacking: Stacking,
+    /// How to write the diagnostics; all but text go to standard output
+    #[arg(long, value_enum, default_value_t)]
+    pub format: CheckFormat,
+}
+
+#[derive(Args)]
+pub struct Diff {
+    /// The old ruleset, the new one, then settings that narrow the comparison
+    #[arg(value_name = "RULESET|SETTING", required = true)]
+    pub words: Vec<String>,
+    /// Compare only this rule or let
+    #[arg(long)]
+    pub rule: Option<String>,
+    /// Show every group of changes
+    #[arg(long)]
+    pub all: bool,
+    /// Exit with 1 if they differ
+    #[arg(long)]
+    pub exit_code: bool,
+    #[command(flatten)]
+    pub stacking: Stacking,
+    /// How to write the result
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum CompareFormat {
+    #[default]
+    Text,
+    Json,
+    Csv,
+    Markdown,
+    Html,
+}
+
+#[derive(Args)]
+pub struct Compare {
+    /// The columns; any --mod goes on the last
+    #[arg(value_name = "RULESET", required = true)]
+    pub rulesets: Vec<PathBuf>,
+    /// Shared words to add to every tile, such as `river`
+    #[arg(long, value_name = "WORD,...", value_delimiter = ',')]
+    pub with: Vec<String>,
+    /// The rule or let to compare [default: yield]
+    #[arg(long)]
+    pub rule: Option<String>,
+    /// Also list the settings that each cell stands for
+    #[arg(long)]
+    pub settings: bool,
+    #[command(flatten)]
+    pub stacking: Stacking,
+    /// How to write the result
+    #[arg(long, value_enum, default_value_t)]
+    pub format: CompareFormat,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum PlanFormat {
+    #[default]
+    Text,
+    Json,
+    Csv,
+    Markdown,
+    Mermaid,
+    Dot,
+}
+
+#[derive(Args)]
+pub struct Plan {
+    #[command(flatten)]
+    pub subject: Subject,
+    /// Show every state
+    #[arg(long)]
+    pub all: bool,
+    /// How to write the result; mermaid and dot draw the terrain changes
+    #[arg(long, value_enum, default_value_t)]
+    pub format: PlanFormat,
+}
+
+/// A ruleset, which may be left out, and a sheet of observations.
+#[derive(Args)]
+pub struct Evidence {
+    /// The ruleset (col1 if left out), the CSV file (`-` is standard input), then settings for every row
+    #[arg(value_name = "RULESET|FILE|SETTING", required = true)]
+    pub words: Vec<String>,
+    /// Use only this rule's column
+    #[arg(long)]
+    pub rule: Option<String>,
+    #[command(flatten)]
+    pub stacking: Stacking,
+}
+
+#[derive(Args)]
+pub struct Verify {
+    #[command(flatten)]
+    pub evidence: Evidence,
+    /// Show every mismatch
+    #[arg(long)]
+    pub all: bool,
+    /// How to write the result
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum PlainFormat {
+    #[default]
+    Text,
+    Json,
+}
+
+#[derive(Args)]
+pub struct Fit {
+    #[command(flatten)]
+    pub evidence: Evidence,
+    /// The stages whose order is in doubt
+    #[arg(long, value_name = "STAGE,...", value_delimiter = ',', required = true)]
+    pub reorder: Vec<String>,
+    /// How to write the result; the text is a mod
+    #[arg(long, value_enum, default_value_t)]
+    pub format: PlainFormat,
+}
+
+#[derive(Args)]
+pub struct Import {
+    /// A Freeciv or FreeCol folder
+    pub ruleset: PathBuf,
+    /// The folder to make; it must be new or empty
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    #[command(flatten)]
+    pub stacking: Stacking,
+}
+
+#[derive(Args)]
+pub struct New {
+    /// The folder to make, or a name ending in .yield for a single file
+    pub name: PathBuf,
+    /// The ruleset that it changes [default: col1]
+    #[arg(long, value_name = "RULESET")]
+    pub extends: Option<PathBuf>,
+    /// Also look here for a game's shared files; may be repeated
+    #[arg(long, value_name = "DIR")]
+    pub data_path: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Fmt {
+    /// Files, or folders to search for .yield files
+    #[arg(value_name = "PATH", required = true)]
+    pub paths: Vec<PathBuf>,
+    /// Change nothing; list the files that would change, and exit with 1 if there are any
+    #[arg(long)]
+    pub check: bool,
+}
+
+#[derive(Args)]
+pub struct Doc {
+    /// The ruleset or mod to describe
+    pub ruleset: PathBuf,
+    /// The page to write; standard output if left out
+    #[arg(long, value_name = "FILE.html")]
+    pub out: Option<PathBuf>,
+    #[command(flatten)]
+    pub stacking: Stacking,
+}

@@ -1,0 +1,218 @@
+//! The commands that write files: `new`, `fmt`, `import` and `doc`.
+
+use std::path::{Component, Path, PathBuf};
+
+use super::Outcome;
+use super::arguments::{Doc, Fmt, Import, New, Stacking};
+use super::output::{self, Failure, Verdict};
+use super::subject::default_ruleset;
+use crate::diagnostic::{Diagnostic, Findings};
+use crate::diagram::{Layout, Prover};
+use crate::interpreter::Machine;
+use crate::load::reader::{Reader, canonical, is_yield_file, read_bytes, shown, yield_files};
+use crate::load::{Environment, Loaded, Origin, manifest};
+use crate::model::{DEFAULT_RULE, Role, Step};
+use crate::report::fit::expect_line;
+use crate::source::{File, Sources, decode};
+use crate::syntax::{self, spelled};
+use crate::{Error, report};
+
+/// Text that this program wrote, in the one style.
+pub fn formatted(text: &str) -> String {
+    let file = Sources::default().add(File::new("", None, String::new()));
+    syntax::format(file, text).unwrap_or_else(|_| text.to_owned())
+}
+
+/// What follows `extends` in a file in `folder`. Without a folder, a path holds wherever the file goes.
+pub fn base_clause(base: &Origin, folder: Option<&Path>) -> String {
+    let Origin::Path(path) = base else {
+        return base.argument().trim_start_matches(crate::load::builtin::PREFIX).to_owned();
+    };
+    let target = canonical(path);
+    let relative = folder.filter(|_| path.is_relative()).map(|folder| {
+        let folder = canonical(folder);
+        let shared = target
+            .components()
+            .zip(folder.components())
+            .take_while(|(one, other)| one == other)
+            .count();
+        folder
+            .components()
+            .skip(shared)
+            .map(|_| Component::ParentDir)
+            .chain(target.components().skip(shared))
+            .collect::<PathBuf>()
+    });
+    format!(
+        "\"{}\"",
+        relative.unwrap_or(target).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    )
+}
+
+pub fn new(arguments: &New) -> Outcome {
+    let path = &arguments.name;
+    output::require_free(path)?;
+    let base = arguments.extends.as_deref().map_or(Ok(default_ruleset()), Origin::named)?;
+    let stacking = Stacking { mods: Vec::new(), data_path: arguments.data_path.clone() };
+    let loaded = stacking.load(&base)?;
+    let is_file = is_yield_file(path);
+    let whole = canonical(path);
+    let name = if is_file { whole.file_stem() } else { whole.file_name() }
+        .unwrap_or_default()
+        .to_string_lossy();
+    let body = starter(&loaded, &base, &stacking.environment()).ok_or_else(|| {
+        Failure::usage(format!("`{}` has no rule that a mod could change", loaded.name()))
+    })?;
+    let clause =
+        base_clause(&base, Some(if is_file { whole.parent().unwrap_or(&whole) } else { &whole }));
+    let text = formatted(&format!(
+        "# A mod of {}. `yieldc show` lists what there is to change.\nextends {clause}\n\n{body}",
+        loaded.name().replace('\n', " ")
+    ));
+    if is_file {
+        output::replace_file(path, text.as_bytes())?;
+    } else {
+        let [name_text, description] =
+            [name.to_string(), format!("A mod of {}", loaded.name())].map(toml::Value::String);
+        let manifest = format!(
+            "name = {name_text}\nversion = \"0.1.0\"\ndescription = {description}\nlanguage = {}\n",
+            manifest::LANGUAGE
+        );
+        output::create_folder(
+            path,
+            &[(manifest::FILE_NAME.to_owned(), manifest), ("mod.yield".to_owned(), text)],
+        )?;
+    }
+    let argument = crate::load::shell_words(&[Origin::Path(path.clone()).argument()]);
+    output::print(&format!(
+        "Made {}. Try `yieldc check {argument}` and `yieldc diff {argument}`.\n",
+        shown(path)
+    ))
+}
+
+/// A small change to a ruleset's main rule that is sure to matter, with a test of it.
+fn starter(loaded: &Loaded, base: &Origin, environment: &Environment) -> Option<String> {
+    let program = &loaded.program;
+    let id = program
+        .definition_named(DEFAULT_RULE)
+        .filter(|id| program[*id].role == Role::Rule)
+        .or_else(|| program.results().into_iter().find(|id| program[*id].role == Role::Rule))?;
+    let (rule, name) = (program[id].rule()?, spelled(&program[id].name.text));
+    let is_taken = |label: &String| {
+        Step::stages(&rule.steps).iter().any(|stage| stage.name.text == *label)
+            || program.setting_words().chain(program.askable_names()).any(|word| word == label)
+    };
+    let label = std::iter::once("house_rule".to_owned())
+        .chain((2..).map(|n| format!("house_rule_{n}")))
+        .find(|label| !is_taken(label))?;
+    let layout = Layout::of(program);
+    let mut prover = Prover::over(program, &layout);
+    let values = prover.answer(id);
+    let [positive, legal] = [1, i64::MIN].map(|least| {
+        prover.store().filter(values, |value| !value.is_fault() && value.signum() >= least)
+    });
+    let situation = prover
+        .simplest(positive)
+        .or_else(|| prover.simplest(legal))
+        .unwrap_or_else(|| program.defaults());
+    let good = rule
+        .per
+        .map_or(String::new(), |per| format!(" {}", spelled(&program.show_in(&situation, per))));
+    let before = Machine::plain(program).evaluate(id, &situation);
+
+    // A bound or a later stage may swallow one change, so others are tried after it.
+    [format!("+1{good} when value > 0"), format!("+1{good}"), format!("-1{good}")].into_iter().find_map(|stage| {
+        let patch = format!("# An example to replace with your own changes.\npatch {name} {{\nadd {{ {label}: {stage} }}\n}}\n");
+        let modded = Loaded::new(base, &[Origin::Text { name: String::new(), text: patch.clone() }], environment).and_then(Loaded::sound).ok()?;
+        let after = Machine::plain(&modded.program).evaluate(modded.program.definition_named(&program[id].name.text)?, &situation);
+        (after != before && !after.is_fault()).then(|| format!("{patch}\n# A test, which `yieldc check` runs. Without the mod this is {before}.\n{}", expect_line(program, id, &situation, after)))
+    })
+}
+
+pub fn fmt(arguments: &Fmt) -> Outcome {
+    let mut verdict = Verdict::Fine;
+    for path in &arguments.paths {
+        let files = if path.is_dir() {
+            yield_files(path, &|_| true).map_err(Failure)
+        } else {
+            Ok(vec![path.clone()])
+        };
+        let files = files.and_then(|files| {
+            if files.is_empty() {
+                Err(Failure::usage(format!("`{}` has no .yield files", shown(path))))
+            } else {
+                Ok(files)
+            }
+        });
+        let outcomes = files.map_or_else(
+            |failure| vec![Err(failure)],
+            |files| files.iter().map(|file| format_file(file, arguments.check)).collect(),
+        );
+        verdict = outcomes
+            .into_iter()
+            .map(|outcome| outcome.unwrap_or_else(Failure::report))
+            .fold(verdict, Verdict::max);
+    }
+    Ok(verdict)
+}
+
+fn format_file(path: &Path, only_check: bool) -> Outcome {
+    let bytes = read_bytes(path)?;
+    let mut reader = Reader {
+        environment: &Environment::default(),
+        sources: Sources::default(),
+        findings: Findings::default(),
+    };
+    let file = reader.add_bytes(path, &bytes);
+    let text = &reader.sources.file(file).text;
+    let result = if reader.findings.has_errors() {
+        Err(reader.findings.clone())
+    } else {
+        syntax::format(file, text)
+    };
+    let tidy = result
+        .map_err(|findings| Error::Invalid(Diagnostic::all(findings.iter(), &reader.sources)))?;
+    let Some(decoded) = decode(&bytes).filter(|_| tidy != *text) else { return Ok(Verdict::Fine) };
+    if !only_check {
+        output::replace_file(path, &decoded.encode_alike(&tidy))?;
+    }
+    output::print(&format!(
+        "{} {}\n",
+        if only_check { "would format" } else { "formatted" },
+        shown(path)
+    ))?;
+    Ok(Verdict::from(!only_check))
+}
+
+pub fn import(arguments: &Import) -> Outcome {
+    let loaded = arguments.stacking.load(&Origin::named(&arguments.ruleset)?)?;
+    let (Some((text, manifest)), 1) = (loaded.stack.details[0].imported, loaded.stack.layers.len())
+    else {
+        return Err(Failure::usage(
+            "`import` takes a Freeciv or FreeCol folder, with mods in the same game's format; a .yield mod can extend what it writes",
+        ));
+    };
+    let [text, manifest] = [text, manifest].map(|file| &loaded.sources().file(file).text);
+    output::create_folder(
+        &arguments.out,
+        &[
+            (manifest::FILE_NAME.to_owned(), manifest.clone()),
+            ("rules.yield".to_owned(), formatted(text)),
+        ],
+    )?;
+    output::print(&format!("Made {}. It holds the tile yields only.\n", shown(&arguments.out)))
+}
+
+pub fn doc(arguments: &Doc) -> Outcome {
+    let loaded = arguments.stacking.load(&Origin::named(&arguments.ruleset)?)?;
+    let page = report::html::reference(&loaded);
+    let Some(path) = &arguments.out else { return output::print(&page) };
+    if loaded.sources().iter().any(|(_, file)| file.path == Some(canonical(path))) {
+        return Err(Failure::usage(format!(
+            "`{}` is part of the ruleset; name another file for the page",
+            shown(path)
+        )));
+    }
+    output::replace_file(path, page.as_bytes())?;
+    output::print(&format!("Wrote {}.\n", shown(path)))
+}

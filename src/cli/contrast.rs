@@ -1,0 +1,170 @@
+//! The commands that put rulesets side by side: `diff` and `compare`.
+
+use std::path::Path;
+
+use super::Outcome;
+use super::arguments::{Compare, CompareFormat, Diff, Format};
+use super::output::{Failure, Verdict, print, print_report};
+use super::subject::{Question, names_ruleset};
+use crate::analysis::compare;
+use crate::analysis::diff::{self, Side};
+use crate::analysis::words::{Words, add_word};
+use crate::diagnostic::{Code, Finding};
+use crate::load::{Loaded, Origin};
+use crate::model::{DEFAULT_RULE, Program, Settings};
+use crate::{Error, report};
+
+pub fn diff(arguments: &Diff) -> Outcome {
+    let Diff { words, stacking, .. } = arguments;
+    let first = Origin::named(Path::new(&words[0]))?;
+    let has_second = words.get(1).is_some_and(|word| names_ruleset(word));
+    let second = if has_second { Origin::named(Path::new(&words[1]))? } else { first.clone() };
+    let question = Question::about(stacking.load(&second)?, &words[1 + usize::from(has_second)..]);
+    let new = &question.loaded;
+    let (old, old_name) = if has_second || !stacking.mods.is_empty() {
+        let old = stacking.without_mods().load(&first)?;
+        let name = old.name();
+        (old.program, name)
+    } else {
+        let missing = || {
+            words.get(1).and_then(|word| Origin::named(Path::new(word)).err()).map_or_else(
+                || Failure::usage("name a second ruleset, or stack a mod with --mod"),
+                Failure,
+            )
+        };
+        new.base().map(|(program, name)| (program, name.to_owned())).ok_or_else(missing)?
+    };
+    let mut names = [old_name, new.name()];
+    if names[0] == names[1] && has_second {
+        names = [first.argument(), second.argument()];
+    }
+    let settings = narrowing(&question.words, [&old, &new.program])?;
+    if let Some(rule) = &arguments.rule {
+        question.rule(Some(rule))?;
+        old.definition_named(rule).ok_or_else(|| {
+            Failure::usage(format!("`{}` has no rule or let called `{rule}`", names[0]))
+        })?;
+    }
+    let sides = [
+        Side { program: &old, name: &names[0], settings: &settings[0] },
+        Side { program: &new.program, name: &names[1], settings: &settings[1] },
+    ];
+    let Some(comparison) = diff::diff(sides, arguments.rule.as_deref()) else {
+        return Err(Failure::usage(format!(
+            "`{}` and `{}` have no rule with inputs in common; to put different games side by side, use `yieldc compare`",
+            names[0], names[1]
+        )));
+    };
+    if comparison.is_identical() && comparison.situations == num_bigint::BigUint::ZERO {
+        return Err(Error::Invalid(vec![nothing_legal(&question)]).into());
+    }
+    print_report(&report::diff::report(&comparison, arguments.all), arguments.format)?;
+    Ok(Verdict::from(
+        comparison.unproved.is_empty() && (comparison.is_identical() || !arguments.exit_code),
+    ))
+}
+
+fn nothing_legal(question: &Question) -> crate::Diagnostic {
+    let finding = Finding::new(
+        Code::ImpossibleSituation,
+        question.words.whole,
+        "no situation with these settings is legal, so there is nothing to compare",
+    );
+    crate::Diagnostic::new(
+        &finding.help("`yieldc eval` with the same settings gives the reason"),
+        &question.words.sources,
+    )
+}
+
+/// The settings for each side. One for an input that only one side has applies to that side.
+fn narrowing(words: &Words, programs: [&Program; 2]) -> Result<[Settings; 2], Error> {
+    let mut settings = programs.map(Settings::new);
+    let mut mistakes = Vec::new();
+    for word in &words.words {
+        let results = [0, 1].map(|side| add_word(&mut settings[side], programs[side], word));
+        let is_shared = |side: usize| {
+            let set = programs[side].input_ids().filter(|input| {
+                settings[side].place_of(*input).is_some_and(|place| word.span.contains(place))
+            });
+            set.into_iter().any(|input| {
+                programs[1 - side].input_named(&programs[side][input].name.text).is_some()
+            })
+        };
+        mistakes.extend(match results {
+            [Err(_), Err(mistake)] => Some(mistake),
+            [Err(mistake), Ok(())] => is_shared(1).then(|| {
+                mistake
+                    .note("only the new ruleset has it, and a setting must mean something in both")
+            }),
+            [Ok(()), Err(mistake)] => is_shared(0).then(|| {
+                mistake
+                    .note("only the old ruleset has it, and a setting must mean something in both")
+            }),
+            [Ok(()), Ok(())] => None,
+        });
+    }
+    if mistakes.is_empty() { Ok(settings) } else { Err(words.error(&mistakes)) }
+}
+
+pub fn compare(arguments: &Compare) -> Outcome {
+    let plain = arguments.stacking.without_mods();
+    let load = |(index, path): (usize, &std::path::PathBuf)| {
+        if index + 1 == arguments.rulesets.len() { &arguments.stacking } else { &plain }
+            .load(&Origin::named(path)?)
+    };
+    let games: Vec<Loaded> =
+        arguments.rulesets.iter().enumerate().map(load).collect::<Result<_, _>>()?;
+    if let Some(mute) = games.iter().find(|game| game.manifest.vocabulary.words.is_empty()) {
+        return Err(Failure::usage(format!(
+            "`{}` has no words to compare by; give its ruleset.toml `[compare.words]` and `[compare.goods]`",
+            mute.name()
+        )));
+    }
+    let rule = arguments.rule.as_deref().unwrap_or(DEFAULT_RULE);
+    let words = Words::new(
+        games[0].sources(),
+        "command line",
+        &[&[rule.to_owned()], &arguments.with[..]].concat(),
+    );
+    let known = compare::words(&games);
+    let unknown = |name: &crate::syntax::ast::Name, noun: &str| {
+        Finding::new(
+            Code::UnknownName,
+            name.span,
+            format!("none of the rulesets has the {noun} `{name}`"),
+        )
+    };
+    let tiles = compare::tiles(&games);
+    let offered = || known.iter().copied().filter(|word| !tiles.contains(word));
+    let strangers = words.words[1..].iter().filter(|word| !known.contains(word.text.as_str()));
+    let mut mistakes: Vec<Finding> = strangers
+        .map(|word| unknown(word, "word").suggest_or_list(&word.text, "the words are", offered()))
+        .collect();
+    if games.iter().all(|game| game.program.definition_named(rule).is_none()) {
+        mistakes.push(
+            unknown(&words.words[0], "rule")
+                .suggest(rule, games.iter().flat_map(|game| game.program.askable_names()))
+                .or_help("`yieldc show RULESET` lists the rules"),
+        );
+    }
+    if !mistakes.is_empty() {
+        return Err(words.error(&mistakes).into());
+    }
+    let with: Vec<&str> = arguments.with.iter().map(String::as_str).collect();
+    let format = match arguments.format {
+        CompareFormat::Html => return print(&report::html::comparison(&games, rule, &with)),
+        CompareFormat::Text => Format::Text,
+        CompareFormat::Json => Format::Json,
+        CompareFormat::Csv => Format::Csv,
+        CompareFormat::Markdown => Format::Markdown,
+    };
+    print_report(
+        &report::compare::report(
+            &compare::compare(&games, rule, &with),
+            rule,
+            &with,
+            arguments.settings,
+        ),
+        format,
+    )
+}

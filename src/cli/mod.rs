@@ -1,0 +1,48 @@
+//! The command line: reads arguments, runs an analysis, and prints its report.
+
+mod arguments;
+mod author;
+mod check;
+mod contrast;
+mod evaluate;
+mod observe;
+mod output;
+mod subject;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use self::arguments::{Arguments, Command};
+use self::output::{Failure, Verdict};
+
+type Outcome = Result<Verdict, Failure>;
+
+/// Runs the `yieldc` command. It is public for the binary alone, and is not part of the library.
+pub fn run() -> ExitCode {
+    let command = Arguments::parse().command;
+    let outcome = crate::limits::with_deep_stack(|| match command {
+        Command::Eval(arguments) => evaluate::eval(&arguments),
+        Command::Table(arguments) => evaluate::table(&arguments),
+        Command::Show(arguments) => evaluate::show(&arguments),
+        Command::Plan(arguments) => evaluate::plan(&arguments),
+        Command::Check(arguments) => check::check(&arguments),
+        Command::Diff(arguments) => contrast::diff(&arguments),
+        Command::Compare(arguments) => contrast::compare(&arguments),
+        Command::Verify(arguments) => observe::verify(&arguments),
+        Command::Fit(arguments) => observe::fit(&arguments),
+        Command::Import(arguments) => author::import(&arguments),
+        Command::New(arguments) => author::new(&arguments),
+        Command::Fmt(arguments) => author::fmt(&arguments),
+        Command::Doc(arguments) => author::doc(&arguments),
+        Command::Lsp { .. } => crate::lsp::serve()
+            .map(Verdict::from)
+            .map_err(|error| Failure::usage(format!("the language server stopped: {error}"))),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "yieldc", &mut script);
+            output::print(&String::from_utf8_lossy(&script))
+        }
+    });
+    ExitCode::from(outcome.unwrap_or_else(Failure::report) as u8)
+}

@@ -1,0 +1,160 @@
+//! Standard output, standard error, files written, and exit codes.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+
+use super::Outcome;
+use super::arguments::Format;
+use crate::diagnostic::printable;
+use crate::load::reader::{canonical, shown};
+use crate::report::Report;
+use crate::{Diagnostic, Error};
+
+/// The exit code.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Fine = 0,
+    Fault = 1,
+    Misuse = 2,
+}
+
+impl From<bool> for Verdict {
+    fn from(is_fine: bool) -> Self {
+        if is_fine { Verdict::Fine } else { Verdict::Fault }
+    }
+}
+
+/// Why a command stopped early.
+pub struct Failure(pub Error);
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Failure(error)
+    }
+}
+
+impl Failure {
+    pub fn usage(message: impl Into<String>) -> Self {
+        Failure(Error::Usage(message.into()))
+    }
+
+    pub fn unwritable(path: &Path, error: &io::Error) -> Self {
+        // The error of a temporary file names that file, which would only confuse.
+        Failure::usage(format!("can't write `{}`: {}", shown(path), error.kind()))
+    }
+
+    pub fn report(self) -> Verdict {
+        match self.0.diagnostics() {
+            [] => say(&format!("error: {}", self.0)),
+            diagnostics => show(diagnostics),
+        }
+        match self.0 {
+            Error::Unreadable { .. } | Error::Usage(_) | Error::Settings(_) => Verdict::Misuse,
+            _ => Verdict::Fault,
+        }
+    }
+}
+
+/// A reader that has gone away is no failure.
+pub fn written(result: io::Result<()>) -> Outcome {
+    match result {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::usage(format!("can't write the output: {error}")))
+        }
+        _ => Ok(Verdict::Fine),
+    }
+}
+
+pub fn print(text: &str) -> Outcome {
+    let mut output = io::stdout().lock();
+    written(output.write_all(text.as_bytes()).and_then(|()| output.flush()))
+}
+
+pub fn print_json(value: &serde_json::Value) -> Outcome {
+    print(&format!("{value:#}\n"))
+}
+
+pub fn print_report(report: &Report, format: Format) -> Outcome {
+    match format {
+        Format::Text => print(&report.document.to_text()),
+        Format::Markdown => print(&report.document.to_markdown()),
+        Format::Json => print_json(&report.json),
+        Format::Csv => print(
+            &report
+                .flat
+                .as_ref()
+                .or(report.document.first_table())
+                .map(crate::report::Table::csv)
+                .unwrap_or_default(),
+        ),
+    }
+}
+
+/// Writes a line to standard error. If that is closed, there is nobody left to tell.
+pub fn say(line: &str) {
+    let _ = writeln!(io::stderr(), "{}", printable(line, 2000));
+}
+
+pub fn show(diagnostics: &[Diagnostic]) {
+    let is_unset = |name: &str| std::env::var_os(name).is_none_or(|value| value.is_empty());
+    let colour = io::stderr().is_terminal()
+        && is_unset("NO_COLOR")
+        && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
+    for diagnostic in diagnostics {
+        let _ = io::stderr().write_all(diagnostic.render(colour).as_bytes());
+    }
+}
+
+fn parent(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Writes a file whole or not at all. An old one keeps its permissions, and a link stays a link.
+pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    let target = canonical(path);
+    let write = || -> io::Result<()> {
+        let old = std::fs::metadata(&target).ok();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            return std::fs::write(&target, bytes);
+        }
+        let stage = tempfile::tempdir_in(parent(&target))?;
+        let staged = stage.path().join("new");
+        let mut file = std::fs::File::create(&staged)?;
+        file.write_all(bytes)?;
+        old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
+        file.sync_all()?;
+        std::fs::rename(staged, &target)
+    };
+    write().map_err(|error| Failure::unwritable(path, &error))
+}
+
+/// Refuses a path that holds anything. An empty folder will do for a folder.
+pub fn require_free(path: &Path) -> Result<(), Failure> {
+    let is_empty_folder = std::fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none());
+    if path.symlink_metadata().is_ok() && !is_empty_folder {
+        return Err(Failure::usage(format!(
+            "`{}` already exists, and nothing is ever overwritten; choose another name",
+            shown(path)
+        )));
+    }
+    Ok(())
+}
+
+/// Makes a folder with all its files, or nothing.
+pub fn create_folder(path: &Path, files: &[(String, String)]) -> Result<(), Failure> {
+    require_free(path)?;
+    let write = || -> io::Result<()> {
+        std::fs::create_dir_all(parent(path))?;
+        let stage = tempfile::tempdir_in(if path.is_dir() { path } else { parent(path) })?;
+        let staged = stage.path().join("new");
+        std::fs::create_dir(&staged)?;
+        files.iter().try_for_each(|(name, text)| std::fs::write(staged.join(name), text))?;
+        if path.is_dir() {
+            return files
+                .iter()
+                .try_for_each(|(name, _)| std::fs::rename(staged.join(name), path.join(name)));
+        }
+        std::fs::rename(staged, path)
+    };
+    write().map_err(|error| Failure::unwritable(path, &error))
+}

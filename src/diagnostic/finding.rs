@@ -1,0 +1,181 @@
+//! A diagnostic while the compiler still holds the sources that it points into.
+
+use super::{Code, Severity, closest};
+use crate::limits;
+use crate::source::Span;
+
+/// A finding can't be made without a place.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding(Box<Parts>);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Parts {
+    pub code: Code,
+    pub severity: Severity,
+    pub message: String,
+    pub span: Span,
+    pub label: String,
+    pub related: Vec<(Span, String)>,
+    pub notes: Vec<String>,
+    pub help: Option<String>,
+    pub fix: Option<(Span, String)>,
+}
+
+impl std::ops::Deref for Finding {
+    type Target = Parts;
+    fn deref(&self) -> &Parts {
+        &self.0
+    }
+}
+
+impl Finding {
+    pub fn new(code: Code, span: Span, message: impl Into<String>) -> Self {
+        Finding(Box::new(Parts {
+            code,
+            severity: code.severity(),
+            message: message.into(),
+            span,
+            label: String::new(),
+            related: Vec::new(),
+            notes: Vec::new(),
+            help: None,
+            fix: None,
+        }))
+    }
+
+    pub fn over_limit(span: Span, what: &str, limit: impl std::fmt::Display) -> Self {
+        Finding::new(Code::OverLimit, span, what).note(format!("the limit is {limit}"))
+    }
+
+    pub fn label(mut self, text: impl Into<String>) -> Self {
+        self.0.label = text.into();
+        self
+    }
+
+    /// Points at another place that matters.
+    pub fn also(mut self, span: Span, text: impl Into<String>) -> Self {
+        self.0.related.push((span, text.into()));
+        self
+    }
+
+    pub fn note(mut self, text: impl Into<String>) -> Self {
+        self.0.notes.push(text.into());
+        self
+    }
+
+    pub fn help(mut self, text: impl Into<String>) -> Self {
+        self.0.help = Some(text.into());
+        self
+    }
+
+    /// Help for when nothing more exact was found.
+    pub fn or_help(self, text: impl Into<String>) -> Self {
+        if self.help.is_some() { self } else { self.help(text) }
+    }
+
+    pub fn fix(mut self, span: Span, replacement: impl Into<String>) -> Self {
+        self.0.fix = Some((span, replacement.into()));
+        self
+    }
+
+    pub fn without_fix(mut self) -> Self {
+        self.0.fix = None;
+        self
+    }
+
+    pub fn with_severity(mut self, severity: Severity) -> Self {
+        self.0.severity = severity;
+        self
+    }
+
+    /// Offers the candidate that `written` is most likely a slip for, in place of the span.
+    pub fn suggest<'a>(self, written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
+        let Some(name) = closest(written, candidates) else { return self };
+        let span = self.span;
+        self.help(format!("did you mean `{name}`?")).fix(span, name)
+    }
+
+    /// Suggests a candidate, or else lists them after `lead`.
+    pub fn suggest_or_list<'a>(
+        self,
+        written: &str,
+        lead: &str,
+        candidates: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        let names: Vec<&str> = candidates.into_iter().collect();
+        if names.is_empty() {
+            return self;
+        }
+        let list = super::quoted_list(&names, "and");
+        self.suggest(written, names).or_help(format!("{lead} {list}"))
+    }
+
+    /// Moves the finding to the place that caused it, and keeps its old place as a second label.
+    pub fn blame(mut self, span: Span, label: impl Into<String>) -> Self {
+        let parts = &mut *self.0;
+        parts.related.retain(|(other, _)| *other != span);
+        let old_label = std::mem::replace(&mut parts.label, label.into());
+        parts.related.insert(0, (std::mem::replace(&mut parts.span, span), old_label));
+        parts.fix = None;
+        self
+    }
+}
+
+/// Findings so far, without repeats and up to the limit.
+#[derive(Clone, Debug, Default)]
+pub struct Findings {
+    list: Vec<Finding>,
+    errors: usize,
+}
+
+impl Findings {
+    pub fn push(&mut self, finding: Finding) {
+        let is_error = finding.severity == Severity::Error;
+        // One refusal is enough: input past a limit is usually past it many times over.
+        let repeats = |other: &Finding| {
+            other.code == finding.code
+                && (other.span == finding.span || finding.code == Code::OverLimit)
+                && other.message == finding.message
+        };
+        if (is_error && self.is_full()) || self.list.iter().rev().take(500).any(repeats) {
+            return;
+        }
+        self.errors += usize::from(is_error);
+        self.list.push(if is_error && self.is_full() {
+            finding.note(format!("only the first {} errors are reported", limits::DIAGNOSTICS))
+        } else {
+            finding
+        });
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.errors >= limits::DIAGNOSTICS
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.errors > 0
+    }
+
+    pub fn iter(&self) -> std::slice::Iter<'_, Finding> {
+        self.list.iter()
+    }
+
+    /// Keeps the value, or records why there is none.
+    pub fn accept<T>(&mut self, result: Result<T, Finding>) -> Option<T> {
+        result.map_err(|finding| self.push(finding)).ok()
+    }
+}
+
+impl Extend<Finding> for Findings {
+    fn extend<I: IntoIterator<Item = Finding>>(&mut self, findings: I) {
+        findings.into_iter().for_each(|finding| self.push(finding));
+    }
+}
+
+impl IntoIterator for Findings {
+    type Item = Finding;
+    type IntoIter = std::vec::IntoIter<Finding>;
+    fn into_iter(self) -> Self::IntoIter {
+        self.list.into_iter()
+    }
+}

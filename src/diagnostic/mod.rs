@@ -1,0 +1,180 @@
+//! Diagnostics as data. Nothing here prints.
+
+mod code;
+mod finding;
+mod render;
+mod wording;
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+pub use code::Code;
+pub use finding::{Finding, Findings};
+pub use wording::{closest, counted, list, printable, quoted_list, short_list};
+
+use crate::source::{File, Sources, Span};
+
+/// How serious a [`Diagnostic`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Severity {
+    /// Something to know; it never fails a check.
+    Note,
+    /// Probably a mistake, but the ruleset works.
+    Warning,
+    /// A mistake.
+    Error,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Severity::Note => "note",
+            Severity::Warning => "warning",
+            Severity::Error => "error",
+        })
+    }
+}
+
+/// A place in a source file. It displays as `file:line`.
+#[derive(Clone)]
+pub struct Location {
+    pub(crate) source: Arc<File>,
+    pub(crate) range: Range<usize>,
+    /// Lines before the source's first one, when it is an excerpt of a file that was streamed.
+    pub(crate) lines_before: usize,
+}
+
+impl Location {
+    pub(crate) fn of(span: Span, sources: &Sources) -> Self {
+        let span = sources.origin(span);
+        Location { source: sources.file(span.file).clone(), range: span.range(), lines_before: 0 }
+    }
+
+    /// The file's path, relative to the working folder when it is inside it.
+    pub fn file(&self) -> &str {
+        &self.source.name
+    }
+
+    /// The line, counted from 1.
+    pub fn line(&self) -> usize {
+        self.position(self.range.start).0
+    }
+
+    /// The column in characters, counted from 1.
+    pub fn column(&self) -> usize {
+        self.position(self.range.start).1
+    }
+
+    /// The line and column just past the place.
+    pub(crate) fn end(&self) -> (usize, usize) {
+        self.position(self.range.end)
+    }
+
+    fn position(&self, offset: usize) -> (usize, usize) {
+        let line = self.source.line_index(offset);
+        let before = &self.source.text[self.source.line_range(line).start..offset];
+        (self.lines_before + line + 1, before.chars().count() + 1)
+    }
+}
+
+impl PartialEq for Location {
+    fn eq(&self, other: &Self) -> bool {
+        (self.file(), &self.range, self.lines_before)
+            == (other.file(), &other.range, other.lines_before)
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file(), self.line())
+    }
+}
+
+impl fmt::Debug for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{self}:{}", self.column())
+    }
+}
+
+/// One mistake or remark, with its place. It displays with its source lines, without colour.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diagnostic {
+    pub(crate) code: Code,
+    pub(crate) severity: Severity,
+    pub(crate) message: String,
+    pub(crate) location: Location,
+    pub(crate) label: String,
+    pub(crate) related: Vec<(Location, String)>,
+    pub(crate) notes: Vec<String>,
+    pub(crate) help: Option<String>,
+    pub(crate) fix: Option<(Location, String)>,
+}
+
+/// The most characters in one message, label or note.
+const TEXT_LENGTH: usize = 1000;
+
+impl Diagnostic {
+    pub(crate) fn new(finding: &Finding, sources: &Sources) -> Self {
+        let text = |text: &String| printable(text, TEXT_LENGTH);
+        let place = |(span, words): &(Span, String)| (Location::of(*span, sources), text(words));
+        Diagnostic {
+            code: finding.code,
+            severity: finding.severity,
+            message: text(&finding.message),
+            location: Location::of(finding.span, sources),
+            label: text(&finding.label),
+            related: finding.related.iter().map(place).collect(),
+            notes: finding.notes.iter().map(text).collect(),
+            help: finding.help.as_ref().map(text),
+            // A fix to text that an importer wrote would not fit the game's file.
+            fix: finding.fix.as_ref().filter(|(span, _)| sources.origin(*span) == *span).map(place),
+        }
+    }
+
+    /// Resolves findings into the order in which they are shown.
+    pub(crate) fn all<'a>(
+        findings: impl IntoIterator<Item = &'a Finding>,
+        sources: &Sources,
+    ) -> Vec<Self> {
+        let mut all: Vec<Self> = findings.into_iter().map(|f| Self::new(f, sources)).collect();
+        Self::sort(&mut all);
+        all
+    }
+
+    pub(crate) fn sort(all: &mut Vec<Self>) {
+        all.sort_by(|a, b| a.sort_key().cmp(&b.sort_key()));
+        all.dedup();
+    }
+
+    fn sort_key(&self) -> (&str, usize, usize, Code, &str) {
+        let at = &self.location;
+        (at.file(), at.lines_before, at.range.start, self.code, &self.message)
+    }
+
+    /// The stable code, such as `unknown_name`.
+    pub fn code(&self) -> &'static str {
+        self.code.name()
+    }
+
+    /// Its severity, after the ruleset's lint levels.
+    pub fn severity(&self) -> Severity {
+        self.severity
+    }
+
+    /// The headline.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// Where the mistake is.
+    pub fn location(&self) -> &Location {
+        &self.location
+    }
+
+    /// How to mend it.
+    pub fn help(&self) -> Option<&str> {
+        self.help.as_deref()
+    }
+}

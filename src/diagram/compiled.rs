@@ -1,0 +1,167 @@
+//! A diagram flattened into lookup tables: the fastest way to evaluate.
+//!
+//! A situation is packed into words, in the order of the diagram's levels. Each step of an
+//! evaluation takes a run of those bits, several levels at once, and looks up the next node. There
+//! are only a handful of steps and no branch that depends on the situation.
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::{Diagram, Layout, Prover, Store};
+use crate::limits;
+use crate::model::{DefId, Program, Scalar, Situation, SlotId};
+
+/// A step takes in levels until its table would have more entries than this.
+const STEP_ENTRIES: usize = 1 << 15;
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Field {
+    word: u32,
+    shift: u32,
+    bits: u32,
+    low: i32,
+}
+
+/// Where each slot lies in a packed situation.
+#[derive(Debug)]
+pub struct Packing {
+    layout: Layout,
+    fields: Vec<Field>,
+    words: usize,
+}
+
+impl Packing {
+    pub fn of(program: &Program) -> Self {
+        let layout = Layout::of(program);
+        let mut fields = vec![Field::default(); program.slots.len()];
+        let (mut word, mut shift) = (0, 0);
+        for (slot, values) in &layout.levels {
+            let bits = u32::BITS - (values.size() - 1).leading_zeros();
+            if shift + bits >= u64::BITS {
+                (word, shift) = (word + 1, 0);
+            }
+            fields[slot.index()] = Field { word, shift, bits, low: program[*slot].low };
+            shift += bits;
+        }
+        Packing { layout, fields, words: word as usize + 1 }
+    }
+
+    pub fn pack(&self, situation: &Situation) -> Box<[u64]> {
+        let mut words: Box<[u64]> = vec![0; self.words].into();
+        (0..)
+            .zip(&situation.0)
+            .for_each(|(slot, value)| self.write(&mut words, SlotId(slot), *value));
+        words
+    }
+
+    /// The change to a packed situation that gives slots these values: for each word that it
+    /// touches, the word's place, the bits to keep and the bits to set.
+    pub fn patch(&self, values: &[(SlotId, i32)]) -> Vec<(usize, u64, u64)> {
+        let (mut kept, mut set) = (vec![u64::MAX; self.words], vec![0; self.words]);
+        for (slot, value) in values {
+            self.write(&mut kept, *slot, self.fields[slot.index()].low);
+            self.write(&mut set, *slot, *value);
+        }
+        (0..self.words)
+            .map(|word| (word, kept[word], set[word]))
+            .filter(|(_, kept, _)| *kept != u64::MAX)
+            .collect()
+    }
+
+    #[inline]
+    pub fn write(&self, words: &mut [u64], slot: SlotId, value: i32) {
+        let Field { word, shift, bits, low } = self.fields[slot.index()];
+        let word = &mut words[word as usize];
+        *word = *word & !(((1 << bits) - 1) << shift) | u64::from(value.abs_diff(low)) << shift;
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Step {
+    word: u32,
+    shift: u32,
+    mask: u64,
+}
+
+#[derive(Debug)]
+pub struct Compiled {
+    steps: Box<[Step]>,
+    /// Each entry is where the next step's row starts, or after the last step a place in `results`.
+    table: Box<[u32]>,
+    results: Box<[Scalar]>,
+}
+
+type Frontier = IndexSet<Diagram, FxBuildHasher>;
+
+impl Compiled {
+    /// `None` if the diagram or its tables would pass the budget.
+    pub fn new(program: &Program, packing: &Packing, definition: DefId) -> Option<Self> {
+        let mut prover = Prover::over(program, &packing.layout);
+        let root = limits::with_deep_stack(|| prover.answer(definition));
+        let store = Some(prover.into_store()).filter(|store| !store.is_exhausted())?;
+        let field = |level: usize| packing.fields[packing.layout.levels[level].0.index()];
+
+        let support = store.support(root);
+        let mut rest = support.as_slice();
+        let mut frontier = Frontier::from_iter([root]);
+        let (mut steps, mut table): (Vec<Step>, Vec<u32>) = (Vec::new(), Vec::new());
+        let mut unlinked = 0;
+        while let Some(first) = rest.first().map(|level| field(*level)) {
+            let width = |level: &usize| field(*level).shift + field(*level).bits - first.shift;
+            let fits = |level: &&usize| {
+                field(**level).word == first.word
+                    && frontier.len() <= STEP_ENTRIES >> width(level).min(32)
+            };
+            let (levels, later) = rest.split_at(rest.iter().take_while(fits).count().max(1));
+            let bits = width(levels.last()?);
+            if frontier.len() > limits::DIAGRAM_BUDGET.saturating_sub(table.len()) >> bits {
+                return None;
+            }
+            let start = table.len();
+            table[unlinked..].iter_mut().for_each(|row| *row = start as u32 + (*row << bits));
+            let fields: Vec<(usize, Field)> = levels
+                .iter()
+                .map(|level| {
+                    (*level, Field { shift: field(*level).shift - first.shift, ..field(*level) })
+                })
+                .collect();
+            frontier = fill_rows(&store, &frontier, &fields, bits, &mut table);
+            steps.push(Step { word: first.word, shift: first.shift, mask: (1 << bits) - 1 });
+            (rest, unlinked) = (later, start);
+        }
+        let results = frontier.iter().map(|leaf| store.value(*leaf)).collect::<Option<_>>()?;
+        Some(Compiled { steps: steps.into(), table: table.into(), results })
+    }
+
+    #[inline]
+    pub fn evaluate(&self, packed: &[u64]) -> Scalar {
+        let mut row = 0;
+        for step in &self.steps {
+            let column = packed[step.word as usize].wrapping_shr(step.shift) & step.mask;
+            row = self.table[row + column as usize] as usize;
+        }
+        self.results[row]
+    }
+}
+
+/// Adds a row for each node of the frontier, and returns the nodes that those rows lead to.
+fn fill_rows(
+    store: &Store,
+    frontier: &Frontier,
+    fields: &[(usize, Field)],
+    bits: u32,
+    table: &mut Vec<u32>,
+) -> Frontier {
+    let mut next = Frontier::default();
+    for node in frontier {
+        table.extend((0..1_u64 << bits).map(|column| {
+            let reached = fields.iter().fold(*node, |node, (level, field)| {
+                let value = (column >> field.shift) as u32 & ((1_u64 << field.bits) - 1) as u32;
+                // Bit patterns past a slot's last value never occur; any child will do for them.
+                store.follow(node, *level as u32, value.min(store.sizes[*level] - 1))
+            });
+            next.insert_full(reached).0 as u32
+        }));
+    }
+    next
+}

@@ -1,0 +1,424 @@
+//! Writes a Freeciv ruleset's tiles and its `yield`, in the engine's order of operations.
+
+use super::Format;
+use super::conditions::{Conditions, negated};
+use super::requirements::Subject;
+use super::things::{Effect, EffectType, Figures, GOODS, Thing, Things};
+use crate::diagnostic::{Code, Finding, Findings};
+use crate::import::snake_case;
+use crate::import::writer::{Piece, Writer};
+use crate::source::Span;
+use crate::syntax::spelled;
+
+const DECLARED: &str = "terrain resource extras government buildings techs city_center celebrating good yield city_size \
+    mining_percent irrigation_percent road_increment road_percent bonus_percent penalty_limit loss_percent";
+
+pub fn write(things: &Things, writer: &mut Writer, findings: &mut Findings) {
+    writer.reserve(DECLARED.split(' '));
+    writer.line(
+        "# The tile yields of a Freeciv ruleset. Its units, combat and the rest are not here.\n",
+    );
+    tables(things, writer);
+    let mut rules =
+        Rules { things, conditions: Conditions::new(things, findings), writer: writer.fork() };
+    rules.nevers();
+    rules.yield_rule();
+    for (name, (ty, origin)) in &rules.conditions.inputs {
+        writer.pieces(&[Piece::plain(format!("input {}: {ty}", spelled(name)))], Some(*origin));
+    }
+    writer.line("");
+    writer.append(rules.writer);
+}
+
+fn cells(figures: &Figures) -> Vec<Piece> {
+    figures.iter().map(|figure| Piece::cell(*figure)).collect()
+}
+
+fn tables(things: &Things, writer: &mut Writer) {
+    fn names<'a>(things: &'a [Thing]) -> Vec<&'a str> {
+        things.iter().map(|thing| thing.name.as_str()).collect()
+    }
+    let goods = GOODS.join(" ");
+    let terrains = || {
+        things
+            .terrains
+            .iter()
+            .zip(&things.terrain_details)
+            .map(|(thing, details)| (thing.name.as_str(), Some(thing.section.span), details))
+    };
+    writer.members("Good", &GOODS);
+    let figures = terrains().map(|(name, origin, terrain)| {
+        let more = [
+            Piece::flag(terrain.is_water),
+            Piece::cell(terrain.irrigation),
+            Piece::cell(terrain.mining),
+            Piece::set(terrain.resources.iter().map(|extra| things.extras[*extra].name.as_str())),
+        ];
+        (name, origin, cells(&terrain.output).into_iter().chain(more).collect())
+    });
+    writer.grid(
+        "table Terrain",
+        &format!(
+            "{goods} water irrigation_food:number mine_shield:number resources:set of Resource"
+        ),
+        figures,
+    );
+    writer.line("# The percentage of the roads' increments that each terrain gets.");
+    writer.grid(
+        "columns Terrain as roads",
+        &goods,
+        terrains().map(|(name, origin, terrain)| (name, origin, cells(&terrain.road_percent))),
+    );
+
+    let extras = || things.extras.iter().zip(&things.extra_details);
+    let resources = extras().filter_map(|(thing, extra)| {
+        Some((thing.name.as_str(), Some(thing.section.span), cells(&extra.resource?)))
+    });
+    writer.grid(
+        "table Resource",
+        &goods,
+        std::iter::once(("none", None, cells(&Figures::default()))).chain(resources),
+    );
+    let others: Vec<&str> = extras()
+        .filter(|(_, extra)| extra.resource.is_none())
+        .map(|(thing, _)| thing.name.as_str())
+        .collect();
+    let governments = names(&things.governments);
+    writer.members("Government", &governments);
+    let sets = [
+        ("extras", "Extra", others, ""),
+        ("buildings", "Building", names(&things.buildings), ", secondary"),
+        ("techs", "Tech", names(&things.techs), ", secondary"),
+    ];
+    let sets = sets.iter().filter(|(_, _, members, _)| !members.is_empty());
+    sets.clone().for_each(|(_, kind, members, _)| writer.members(kind, members));
+
+    // The defaults are the built-in ruleset's where this one has them.
+    let usual = |names: &[&str], wish: &str| {
+        let fallback = names
+            .iter()
+            .find(|name| !["inaccessible", "anarchy"].contains(name))
+            .unwrap_or(&names[0]);
+        spelled(if names.contains(&wish) { wish } else { fallback })
+    };
+    writer.line(&format!(
+        "input terrain: Terrain = {}\ninput resource: Resource = none",
+        usual(&names(&things.terrains), "plains")
+    ));
+    writer.line(&format!("input government: Government = {}", usual(&governments, "monarchy")));
+    sets.for_each(|(input, kind, _, rank)| {
+        writer.line(&format!("input {input}: set of {kind}{rank}"))
+    });
+    writer.line("input city_center: flag\ninput celebrating: flag\ninput good: Good");
+}
+
+struct Rules<'a> {
+    things: &'a Things<'a>,
+    conditions: Conditions<'a>,
+    writer: Writer,
+}
+
+impl<'a> Rules<'a> {
+    fn nevers(&mut self) {
+        let things = self.things;
+        self.writer.never(
+            "resource and resource not in terrain.resources",
+            "a terrain has only the resources that it lists",
+            None,
+        );
+        if let Some(first) = things.terrains.iter().find(|terrain| terrain.has_flag("NoCities")) {
+            let barred =
+                self.conditions.terrains(|terrain| things.terrains[terrain].has_flag("NoCities"));
+            let origin = first.section.entries.get("flags").map(|flags| flags.key);
+            self.writer.never(
+                &format!("city_center and {barred}"),
+                "no city stands on a terrain with the NoCities flag",
+                origin,
+            );
+        }
+        for (index, (thing, extra)) in things.extras.iter().zip(&things.extra_details).enumerate() {
+            let (present, title) = (self.conditions.extra(index), &thing.title);
+            if extra.resource.is_none() {
+                self.nativity(index, &present);
+            }
+            for (other, origin) in &extra.conflicts {
+                let is_said = *other < index
+                    && things.extra_details[*other]
+                        .conflicts
+                        .iter()
+                        .any(|(back, _)| *back == index);
+                if *other != index && !is_said {
+                    let reason =
+                        format!("{title} and {} can't share a tile", things.extras[*other].title);
+                    self.writer.never(
+                        &format!("{present} and {}", self.conditions.extra(*other)),
+                        &reason,
+                        Some(*origin),
+                    );
+                }
+            }
+        }
+        self.writer.line("");
+    }
+
+    /// Where an extra can't be. What it takes to build one, such as a tech, is not enforced.
+    fn nativity(&mut self, index: usize, present: &str) {
+        let things = self.things;
+        let (thing, extra) = (&things.extras[index], &things.extra_details[index]);
+        let local = extra.requirements.iter().filter(|requirement| requirement.is_local);
+        let is_foreign = |terrain: usize| {
+            let details = &things.terrain_details[terrain];
+            let can = |job: &str| details.alterations.contains(&job);
+            let suits_cause = |cause: &String| match cause.as_str() {
+                "irrigation" => can("CanIrrigate"),
+                "mine" => can("CanMine"),
+                "base" => can("CanBase"),
+                "road" if thing.has_flag("River") => {
+                    things.terrains[terrain].has_flag("CanHaveRiver")
+                }
+                "road" => can("CanRoad"),
+                _ => true,
+            };
+            let is_met = |requirement: &super::requirements::Requirement| match &requirement.subject
+            {
+                Subject::Terrains(terrains) => terrains.contains(&terrain) == requirement.present,
+                Subject::Water(is_water) => (*is_water == details.is_water) == requirement.present,
+                Subject::Alteration(job) => can(job) == requirement.present,
+                _ => true,
+            };
+            !(extra.causes.iter().all(suits_cause) && local.clone().all(is_met))
+        };
+        if (0..things.terrains.len()).any(is_foreign) {
+            let condition = format!("{present} and {}", self.conditions.terrains(is_foreign));
+            self.writer.never(
+                &condition,
+                &format!("this terrain can't hold {}", thing.title),
+                Some(thing.section.span),
+            );
+        }
+        for requirement in local {
+            // An extra that must be absent may still be built afterwards, so only needed ones count.
+            let reason = match (&requirement.subject, requirement.present) {
+                (Subject::Extras(_), true) => format!("{} needs {}", thing.title, requirement.name),
+                (Subject::Center, true) => format!("{} is only on a city's own tile", thing.title),
+                (Subject::Center, false) => {
+                    format!("{} is never on a city's own tile", thing.title)
+                }
+                _ => continue,
+            };
+            let unmet = negated(&self.conditions.condition(requirement, &[]));
+            self.writer.never(&format!("{present} and {unmet}"), &reason, Some(requirement.span));
+        }
+    }
+
+    fn effects_of(&self, ty: EffectType) -> impl Iterator<Item = &'a Effect<'a>> + use<'a> {
+        self.things.effects.iter().filter(move |effect| effect.ty == ty)
+    }
+
+    /// A stage for each effect of a type. `also` is a condition on all of them.
+    fn effects(&mut self, ty: EffectType, also: Option<&str>) {
+        let has_good = !matches!(ty, EffectType::Mining | EffectType::Irrigation);
+        for effect in self.effects_of(ty) {
+            let mut conditions = self.conditions.all(&effect.requirements, has_good);
+            conditions.extend(also.map(Piece::plain));
+            let blind = effect.requirements.iter().find(|requirement| {
+                !has_good && requirement.present && matches!(requirement.subject, Subject::Good(_))
+            });
+            if let Some(requirement) = blind {
+                let finding = Finding::new(
+                    Code::GameQuirk,
+                    requirement.span,
+                    "this effect never applies: its type is worked out with no output type in view",
+                );
+                self.conditions.findings.push(finding.help("remove this requirement"));
+            }
+            if blind.is_some()
+                || effect.requirements.iter().any(|requirement| {
+                    requirement.subject == Subject::Unmeetable && requirement.kind == "Extra"
+                })
+            {
+                self.writer.excuse();
+            }
+            let amount = effect.multiplier.map_or_else(
+                || format!("{:+}", effect.value),
+                |multiplier| self.scaled(effect.value, multiplier),
+            );
+            self.writer.stage(
+                &snake_case(&effect.section.name),
+                &amount,
+                &conditions,
+                Some(effect.section.span),
+            );
+        }
+    }
+
+    /// An effect's value under a policy slider, which becomes an input.
+    fn scaled(&mut self, value: i64, multiplier: usize) -> String {
+        let Thing { name, title, section, .. } = &self.things.multipliers[multiplier];
+        let [start, stop, default, offset] = ["start", "stop", "default", "offset"]
+            .map(|key| section.number(key, self.conditions.findings));
+        let factor =
+            section.integer("factor", self.conditions.findings).map_or(100, |(factor, _)| factor);
+        let input = self.conditions.new_input(
+            &format!("policy_{name}"),
+            format!("{start}..{stop} = {default}"),
+            &format!("the policy `{title}`"),
+            section.span,
+        );
+        format!("+round_toward_zero({value} * ({input} + {offset}) * {factor} / 100)")
+    }
+
+    /// A helper rule that totals the effects of a type. Gives the first one's place, if there is one.
+    fn total(&mut self, head: &str, ty: EffectType) -> Option<Span> {
+        let first = self.effects_of(ty).next()?.section.span;
+        self.writer.line(&format!("rule {head}: helper {{"));
+        self.effects(ty, None);
+        self.writer.line("}\n");
+        Some(first)
+    }
+
+    /// Each figure of one sort that a road has: its stage's label, operation, condition and place.
+    fn road_figures(&self, sort: usize) -> Vec<(String, String, String, Span)> {
+        let roads = self
+            .things
+            .extra_details
+            .iter()
+            .enumerate()
+            .filter_map(|(index, extra)| Some((index, extra.road?[sort])));
+        let figures = roads.flat_map(|(index, figures)| {
+            let written = GOODS.into_iter().zip(figures).filter_map(|(good, figure)| {
+                Some((good, figure.filter(|(amount, _)| *amount != 0)?))
+            });
+            written.map(move |(good, (amount, origin))| {
+                (
+                    format!("{}_{good}", self.things.extras[index].name),
+                    format!("{amount:+} {good}"),
+                    self.conditions.extra(index),
+                    origin,
+                )
+            })
+        });
+        figures.collect()
+    }
+
+    fn road_stages(&mut self, sort: usize, suffix: &str) {
+        for (label, operation, condition, origin) in self.road_figures(sort) {
+            self.writer.stage(
+                &format!("{label}{suffix}"),
+                &operation,
+                &[Piece::plain(condition)],
+                Some(origin),
+            );
+        }
+    }
+
+    fn road_total(&mut self, name: &str, sort: usize, suffix: &str) -> Option<Span> {
+        let (.., first) = *self.road_figures(sort).first()?;
+        self.writer.line(&format!("rule {name} per good: helper {{"));
+        self.road_stages(sort, suffix);
+        self.writer.line("}\n");
+        Some(first)
+    }
+
+    /// One of the engine's own steps, if the ruleset gives it anything to do.
+    fn step(&mut self, label: &str, operation: &str, origin: Option<Span>) {
+        if origin.is_some() {
+            self.writer.excuse();
+            self.writer.stage(label, operation, &[], origin);
+        }
+    }
+
+    fn yield_rule(&mut self) {
+        let things = self.things;
+        let mining = self.total("mining_percent", EffectType::Mining);
+        let irrigation = self.total("irrigation_percent", EffectType::Irrigation);
+        let increments = self.road_total("road_increment", 1, "_increment");
+        let road_bonus = self.road_total("road_percent", 2, "_percent");
+        let percent = self.total("bonus_percent per good", EffectType::Percent);
+        let penalty = self.total("penalty_limit per good", EffectType::Penalty);
+        let loss = self.total("loss_percent per good", EffectType::Punish);
+        let share = |of: &str, percent: &str| format!("round_toward_zero({of} * {percent} / 100)");
+        let first_terrain = Some(things.terrains[0].section.span);
+
+        self.writer.line("# What the tile makes in a turn.\nrule yield per good: whole {");
+        self.step("terrain_output", "+terrain[good]", first_terrain);
+        self.step("resource_output", "+resource[good] when resource", first_terrain);
+        self.step(
+            "mining",
+            &format!("+{} shield", share("terrain.mine_shield", "mining_percent")),
+            mining,
+        );
+        self.step(
+            "watering",
+            &format!("+{} food", share("terrain.irrigation_food", "irrigation_percent")),
+            irrigation,
+        );
+        self.road_stages(0, "");
+        self.step(
+            "roads",
+            &format!(
+                "+{} when road_increment != 0",
+                share("road_increment", "terrain.roads[good]")
+            ),
+            increments,
+        );
+        self.step(
+            "road_bonus",
+            &format!("+{} when road_percent != 0", share("value", "road_percent")),
+            road_bonus,
+        );
+        self.effects(EffectType::Add, None);
+
+        self.writer.excuse();
+        self.writer.line("when value > 0 {");
+        let is_coarse = things.granularity > 1;
+        if is_coarse {
+            self.writer.line(&format!("when value >= {} {{", things.granularity));
+        }
+        self.effects(EffectType::Celebrate, Some("celebrating"));
+        self.effects(EffectType::Increase, None);
+        if is_coarse {
+            self.writer.line("}");
+        }
+        self.step(
+            "percent_bonus",
+            &format!("+{} when bonus_percent != 0", share("value", "bonus_percent")),
+            percent,
+        );
+        let amount =
+            if is_coarse { format!("min(value, {})", things.granularity) } else { "1".to_owned() };
+        let unless = if things.format < Format::V32 { "not celebrating and " } else { "" };
+        self.step(
+            "penalty",
+            &format!("-{amount} when {unless}penalty_limit > 0 and value > penalty_limit"),
+            penalty,
+        );
+        self.writer.line("}");
+
+        self.step(
+            "loss",
+            &format!("-{} when loss_percent != 0", share("value", "loss_percent")),
+            loss,
+        );
+        let minimums = GOODS
+            .iter()
+            .zip(things.center_minimum)
+            .filter_map(|(good, minimum)| Some((good, minimum.filter(|(least, _)| *least != 0)?)));
+        let mut covered = Vec::new();
+        for (good, (least, origin)) in minimums {
+            self.step(
+                &format!("center_{good}"),
+                &format!("at least {least} {good} when city_center"),
+                Some(origin),
+            );
+            covered.push(*good);
+        }
+        let rest: Vec<&str> = GOODS.into_iter().filter(|good| !covered.contains(good)).collect();
+        self.step(
+            "center_floor",
+            &format!("at least 0 {} when city_center and value < 0", rest.join(", ")),
+            first_terrain.filter(|_| !rest.is_empty()),
+        );
+        self.writer.line("}");
+    }
+}

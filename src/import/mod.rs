@@ -1,0 +1,82 @@
+//! Front ends for the games' own files.
+//!
+//! An importer writes `.yield` text and notes which place in the game's files each part came from.
+//! The text is parsed like any other, so every command works on it, `import` only has to save it,
+//! and diagnostics and explanations point into the modder's own files.
+
+mod freeciv;
+mod freecol;
+mod writer;
+
+use std::path::{Path, PathBuf};
+
+use crate::Error;
+use crate::load::builtin::builtin;
+use crate::load::manifest;
+use crate::load::reader::{Reader, canonical, shown};
+use crate::source::{File, FileId, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Game {
+    Freeciv,
+    FreeCol,
+}
+
+/// Says what `check` leaves alone in a game's folder.
+pub const SCOPE: &str =
+    "only tile yields are checked; units, combat and the rest of the ruleset are not";
+
+/// The game whose folder this is, unless it has a manifest of ours.
+pub fn detect(folder: &Path) -> Option<Game> {
+    let has = |name: &str| folder.join(name).is_file();
+    if has(manifest::FILE_NAME) {
+        None
+    } else if freeciv::FILES.iter().any(|name| has(&format!("{name}.ruleset"))) {
+        Some(Game::Freeciv)
+    } else {
+        (has(freecol::SPECIFICATION) || has(freecol::DESCRIPTOR)).then_some(Game::FreeCol)
+    }
+}
+
+/// Whether a game's folder only changes another.
+pub fn is_mod(folder: &Path) -> bool {
+    detect(folder) == Some(Game::FreeCol) && freecol::is_mod(folder)
+}
+
+/// Adds the text and the manifest for a game's folder, with its mods, to the sources.
+pub fn import(
+    game: Game,
+    folder: &Path,
+    mods: &[PathBuf],
+    reader: &mut Reader,
+) -> Result<(FileId, FileId), Error> {
+    let whole: Span = reader.place(folder);
+    let (writer, title, model) = match game {
+        Game::Freeciv => (freeciv::import(folder, mods, whole, reader)?, "Freeciv", "freeciv"),
+        Game::FreeCol => (freecol::import(folder, mods, whole, reader)?, "FreeCol", "col1"),
+    };
+    let name = |folder: &Path| {
+        canonical(folder).file_name().unwrap_or_default().to_string_lossy().into_owned()
+    };
+    let names: Vec<String> =
+        std::iter::once(name(folder)).chain(mods.iter().map(|folder| name(folder))).collect();
+    // The names are those of the built-in for the same game, so its vocabulary serves.
+    let sections = builtin(model)
+        .and_then(|model| Some(&model.manifest[model.manifest.find("[compare]")?..]))
+        .unwrap_or_default();
+    let manifest = format!(
+        "name = {}\ndescription = \"Tile yields of a {title} ruleset\"\nlanguage = {}\n\n[lints]\nunused = \"allow\"\nrules_out = \"allow\"\n\n{sections}",
+        toml::Value::String(names.join(" + ")),
+        manifest::LANGUAGE,
+    );
+    let text = reader.sources.add(writer.finish(format!("{} (imported)", shown(folder)), whole));
+    Ok((text, reader.sources.add(File::new(manifest::FILE_NAME, None, manifest))))
+}
+
+/// Lower case, with apostrophes dropped and `_` for each other run of punctuation.
+fn snake_case(name: &str) -> String {
+    let lowered = name.to_lowercase().replace(['\'', '’'], "");
+    let words: Vec<&str> =
+        lowered.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    if words.is_empty() { "unnamed".to_owned() } else { words.join("_") }
+}

@@ -1,0 +1,70 @@
+//! The domain of one situation.
+
+use super::{Domain, Machine};
+use crate::model::{DefId, ExprId, Operator, Program, Scalar, Situation, SlotId};
+
+pub struct Plain {
+    slots: Box<[i32]>,
+}
+
+impl Domain for Plain {
+    type Value = Scalar;
+
+    #[inline(always)]
+    fn constant(&mut self, value: Scalar) -> Scalar {
+        value
+    }
+
+    #[inline(always)]
+    fn known(&self, value: Scalar) -> Option<Scalar> {
+        Some(value)
+    }
+
+    #[inline(always)]
+    fn read(&mut self, slot: SlotId) -> Scalar {
+        Scalar::whole(self.slots[slot.index()].into())
+    }
+
+    fn write(&mut self, slot: SlotId, value: Scalar) {
+        self.slots[slot.index()] = value.parts().0 as i32;
+    }
+
+    #[inline(always)]
+    fn map(&mut self, _: ExprId, value: Scalar, function: impl Fn(Scalar) -> Scalar) -> Scalar {
+        function(value)
+    }
+
+    #[inline(always)]
+    fn combine(&mut self, site: ExprId, operator: Operator, left: Scalar, right: Scalar) -> Scalar {
+        operator.apply(left, right, site)
+    }
+
+    #[inline(always)]
+    fn choose(&mut self, condition: Scalar, then: Scalar, otherwise: Scalar) -> Scalar {
+        match condition {
+            _ if condition.is_fault() => condition,
+            _ if condition.index() == 0 => otherwise,
+            _ => then,
+        }
+    }
+}
+
+impl<'p> Machine<'p, Plain> {
+    /// A machine at the defaults.
+    pub fn plain(program: &'p Program) -> Self {
+        Machine::new(program, Plain { slots: program.defaults().0.into() })
+    }
+
+    #[inline]
+    pub fn at(&mut self, situation: &Situation) -> &mut Self {
+        self.domain.slots.copy_from_slice(&situation.0);
+        self.forget();
+        self
+    }
+
+    /// The answer in one situation.
+    #[inline]
+    pub fn evaluate(&mut self, definition: DefId, situation: &Situation) -> Scalar {
+        self.at(situation).answer(definition)
+    }
+}

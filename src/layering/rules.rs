@@ -1,0 +1,141 @@
+//! Applies `patch RULE { … }`.
+
+use super::{Merger, Place};
+use crate::diagnostic::Finding;
+use crate::source::Span;
+use crate::syntax::ast::{Definition, Edit, Name, Step};
+
+impl Merger<'_> {
+    pub(super) fn patch_rule(&mut self, name: &Name, edits: &[Edit]) {
+        let Some(Definition::Rule(rule)) = self.value_to_change(name, "rule") else { return };
+        let mut steps = std::mem::take(&mut rule.steps);
+        for edit in edits {
+            if self.findings.is_full() {
+                break;
+            }
+            self.edit(name, &mut steps, edit);
+        }
+        if let Some(Definition::Rule(rule)) = self.value_to_change(name, "rule") {
+            rule.steps = steps;
+        }
+    }
+
+    fn edit(&mut self, rule: &Name, steps: &mut Vec<Step>, edit: &Edit) {
+        let (target, new) = match edit {
+            Edit::Add(span, new) => {
+                self.note_change(*span, &rule.text);
+                let end = steps.len()
+                    - usize::from(steps.last().is_some_and(|step| last_mark(step).is_some()));
+                return drop(steps.splice(end..end, new.iter().cloned()));
+            }
+            Edit::Replace(target, new) | Edit::Before(target, new) | Edit::After(target, new) => {
+                (target, new.as_slice())
+            }
+            Edit::Remove(target) => (target, &[][..]),
+        };
+        // A base's stage is preferred, so that two replacements can swap stages.
+        let mut named: Vec<Span> = Vec::new();
+        Step::walk(steps, &mut |step| {
+            named.extend(step.name().filter(|name| name.text == target.text).map(|name| name.span))
+        });
+        let found = named.into_iter().min_by_key(|span| self.merged.layer_of(*span));
+        let Some((list, index)) = found.and_then(|span| find(steps, span)) else {
+            let finding = self.missing_stage(rule, steps, target);
+            self.findings.extend(finding);
+            // The new stages are kept, so that their own mistakes are found in the same run.
+            let unnamed = new.iter().filter(|step| last_mark(step).is_none());
+            let mut taken = Vec::new();
+            Step::walk(steps, &mut |step| taken.extend(step.name().map(|name| name.text.clone())));
+            return drop(
+                steps.splice(
+                    0..0,
+                    unnamed
+                        .filter(|step| step.name().is_none_or(|name| !taken.contains(&name.text)))
+                        .cloned(),
+                ),
+            );
+        };
+        let range = match edit {
+            Edit::Before(..) => index..index,
+            Edit::After(..) => index + 1..index + 1,
+            _ => index..index + 1,
+        };
+        let mut new = new.to_vec();
+        if let (Some(mark), Some(Step::Stage(heir))) =
+            (list[range.clone()].first().and_then(last_mark), new.last_mut())
+        {
+            heir.last.get_or_insert(mark);
+        }
+        let old: Vec<Step> = list.splice(range, new).collect();
+        if old.is_empty() {
+            return self.note_change(target.span, &rule.text);
+        }
+        self.overwrite(rule, target, &old);
+    }
+
+    /// Records that steps are gone, and warns where another mod had written them.
+    fn overwrite(&mut self, rule: &Name, target: &Name, old: &[Step]) {
+        let mut gone: Vec<Name> = Vec::new();
+        Step::walk(old, &mut |step| gone.extend(step.name().cloned()));
+        self.note_change(target.span, &rule.text);
+        for name in gone {
+            let place = Place::Stage { rule: rule.text.clone(), stage: name.text.clone() };
+            let what = format!("the stage `{name}`");
+            if name.text == target.text
+                && self.merged.layer_of(name.span) == self.current
+                && self.written.contains_key(&place)
+            {
+                self.write(place.clone(), target.span, &what, &rule.text);
+            } else {
+                self.written.insert(place.clone(), target.span);
+                self.conflict(target.span, name.span, &what);
+            }
+            self.removed.insert(place, target.span);
+        }
+    }
+
+    /// Warns where replacing a whole rule undoes another mod's changes to its stages.
+    pub(super) fn overwrite_stages(&mut self, rule: &Name) {
+        let changes = self.merged.changes.iter().filter(|change| change.target == rule.text);
+        let by_others = changes.filter(|change| {
+            !self.layers[self.current].ancestors.contains(&self.merged.layer_of(change.span))
+        });
+        if let Some(earlier) =
+            by_others.map(|change| change.span).find(|span| self.merged.layer_of(*span) != 0)
+        {
+            self.conflict(rule.span, earlier, &format!("`{rule}`"));
+        }
+    }
+
+    fn missing_stage(&self, rule: &Name, steps: &[Step], target: &Name) -> Option<Finding> {
+        let place = Place::Stage { rule: rule.text.clone(), stage: target.text.clone() };
+        let mut names: Vec<&str> = Vec::new();
+        Step::walk(steps, &mut |step| names.extend(step.name().map(|name| name.text.as_str())));
+        self.was_removed(&place, target).or_else(|| {
+            self.unknown_target(target, &format!("stage of `{rule}`"), names.into_iter())
+        })
+    }
+}
+
+fn last_mark(step: &Step) -> Option<Span> {
+    match step {
+        Step::Stage(stage) => stage.last,
+        Step::Group { branches, .. } => last_mark(branches.last()?.steps.last()?),
+        _ => None,
+    }
+}
+
+/// The list that holds the step whose name is written at `name`, and its place there.
+fn find(steps: &mut Vec<Step>, name: Span) -> Option<(&mut Vec<Step>, usize)> {
+    if let Some(index) =
+        steps.iter().position(|step| step.name().is_some_and(|other| other.span == name))
+    {
+        return Some((steps, index));
+    }
+    steps.iter_mut().find_map(|step| match step {
+        Step::Group { branches, .. } => {
+            branches.iter_mut().find_map(|branch| find(&mut branch.steps, name))
+        }
+        _ => None,
+    })
+}

@@ -1,0 +1,445 @@
+//! Gathers each type's members and cells from `enum`, `table`, `columns`, `add` and `patch`.
+
+use indexmap::IndexMap;
+
+use super::{Merger, Place, duplicate};
+use crate::diagnostic::{Code, Finding, counted, quoted_list};
+use crate::limits;
+use crate::source::Span;
+use crate::syntax::ast::{Cell, CellKind, Column, Declaration, Grid, Name, Row, TypeRef};
+
+/// In `columns`, the row that stands for every member without one.
+const OTHERS: &str = "else";
+/// In `add`, the column that names a member to copy.
+const LIKE: &str = "like";
+
+#[derive(Debug)]
+pub struct TypeDeclaration {
+    pub name: Name,
+    pub members: IndexMap<String, Span>,
+    pub columns: Vec<ColumnDeclaration>,
+    /// A header could not be read, so any column may exist.
+    pub has_bad_header: bool,
+}
+
+#[derive(Debug)]
+pub struct ColumnDeclaration {
+    pub grid: Option<String>,
+    pub name: Name,
+    pub ty: Option<TypeRef>,
+    /// The cells that it was declared with. They decide its type, whatever mods write later.
+    pub declared: Vec<Cell>,
+    /// By member. A member that a mod added may have none.
+    pub cells: Vec<Option<Cell>>,
+    pub declaration: Option<Span>,
+}
+
+impl ColumnDeclaration {
+    fn set(&mut self, member: usize, cell: Cell) {
+        if self.cells.len() <= member {
+            self.cells.resize(member + 1, None);
+        }
+        self.cells[member] = Some(cell);
+    }
+
+    pub fn cell(&self, member: usize) -> Option<&Cell> {
+        self.cells.get(member)?.as_ref()
+    }
+}
+
+impl TypeDeclaration {
+    fn column(&self, grid: &Grid, name: &str) -> Option<usize> {
+        self.columns.iter().position(|column| column.name.text == name && is_in_grid(column, grid))
+    }
+}
+
+fn is_in_grid(column: &ColumnDeclaration, grid: &Grid) -> bool {
+    column.grid.as_deref() == grid.name.as_ref().map(|name| name.text.as_str())
+}
+
+impl Merger<'_> {
+    fn declare(&mut self, name: &Name, members: &[Name]) -> Option<usize> {
+        if let Some(earlier) = self.merged.types.get(&name.text) {
+            let help = format!(
+                "`add {name} {{ … }}` gives it more members, and `columns {name} {{ … }}` more columns"
+            );
+            self.findings.push(duplicate(name, "a type", earlier.name.span).help(help));
+            self.merged.doubtful.extend(members.iter().map(|member| member.text.clone()));
+            return None;
+        }
+        let declaration = TypeDeclaration {
+            name: name.clone(),
+            members: IndexMap::new(),
+            columns: Vec::new(),
+            has_bad_header: false,
+        };
+        let (table, _) = self.merged.types.insert_full(name.text.clone(), declaration);
+        members.iter().for_each(|member| self.add_member(table, member));
+        Some(table)
+    }
+
+    pub(super) fn declare_enum(&mut self, name: &Name, members: &[Name]) {
+        self.declare(name, members);
+    }
+
+    pub(super) fn declare_table(&mut self, grid: &Grid) {
+        let members: Vec<Name> = grid.rows.iter().map(|row| row.member.clone()).collect();
+        if let Some(table) = self.declare(&grid.table, &members) {
+            self.add_columns(table, grid, None);
+        }
+    }
+
+    fn add_member(&mut self, table: usize, member: &Name) {
+        let TypeDeclaration { name, members, .. } = &mut self.merged.types[table];
+        if let Some(earlier) = members.get(&member.text) {
+            let finding = duplicate(member, &format!("a member of `{name}`"), *earlier);
+            let in_base = earlier.file != member.span.file && self.current > 0;
+            let help = if in_base {
+                format!("`add` only creates; to change it, use `patch {name}`")
+            } else {
+                "remove or rename one of them".to_owned()
+            };
+            self.findings.push(finding.help(help));
+        } else if members.len() == limits::MEMBERS {
+            self.findings.push(Finding::over_limit(
+                member.span,
+                &format!("`{name}` has too many members"),
+                limits::MEMBERS,
+            ));
+        } else {
+            members.insert(member.text.clone(), member.span);
+        }
+    }
+
+    pub(super) fn change_tables(&mut self, declarations: &[Declaration]) {
+        let mut added: Vec<(usize, &Grid)> = Vec::new();
+        for declaration in declarations {
+            let (name, members, grid) = match declaration {
+                Declaration::AddMembers { name, members } => {
+                    (name, members.iter().collect::<Vec<_>>(), None)
+                }
+                Declaration::AddRows(grid) => {
+                    (&grid.table, grid.rows.iter().map(|row| &row.member).collect(), Some(grid))
+                }
+                _ => continue,
+            };
+            let Some(table) = self.table_to_change(name) else {
+                self.merged.doubtful.extend(members.iter().map(|member| member.text.clone()));
+                continue;
+            };
+            for member in members {
+                self.add_member(table, member);
+                self.note_change(member.span, &name.text);
+            }
+            if grid.is_none() && !self.merged.types[table].columns.is_empty() {
+                let finding = Finding::new(
+                    Code::BadPatch,
+                    name.span,
+                    format!("`{name}` has columns, so new members need a grid"),
+                );
+                self.findings.push(
+                    finding.help(
+                        "start with a header such as `name like`, and give each member a row",
+                    ),
+                );
+            }
+            added.extend(grid.map(|grid| (table, grid)));
+        }
+        for declaration in declarations {
+            if let Declaration::Columns(grid) = declaration
+                && let Some(table) = self.table_to_change(&grid.table)
+            {
+                self.add_columns(table, grid, Some(grid.table.span));
+                self.require_every_row(table, grid, &added);
+            }
+        }
+        for (table, grid) in added {
+            self.fill_rows(table, grid, true);
+        }
+        for declaration in declarations {
+            if let Declaration::PatchRows(grid) = declaration
+                && let Some(table) = self.table_to_change(&grid.table)
+            {
+                self.fill_rows(table, grid, false);
+            }
+        }
+    }
+
+    fn table_to_change(&mut self, name: &Name) -> Option<usize> {
+        let table = self.merged.types.get_index_of(&name.text);
+        if table.is_none() {
+            let rules = self
+                .merged
+                .values
+                .iter()
+                .filter(|(_, value)| matches!(value.definition, super::Definition::Rule(_)));
+            let known =
+                self.merged.types.keys().chain(rules.map(|(name, _)| name)).map(String::as_str);
+            let finding = self.unknown_target(name, "type", known);
+            self.findings.extend(finding);
+        }
+        table
+    }
+
+    /// A row's cells, or `Bad` ones if they don't line up with the header.
+    fn cells(&mut self, row: &Row, header: &[Column]) -> Vec<Cell> {
+        match &row.cells {
+            Some(cells) if cells.len() == header.len() => return cells.clone(),
+            Some(cells) => {
+                let message = format!(
+                    "this row has {}, but the header has {}",
+                    counted(cells.len(), "cell"),
+                    counted(header.len(), "column")
+                );
+                let finding = match (header.get(cells.len()), cells.get(header.len())) {
+                    (Some(column), _) => Finding::new(Code::BadRow, row.span, message)
+                        .also(column.name.span, "the row ends before this column")
+                        .help("write `-` for zero, no or none, or in a patch `_` to keep a cell"),
+                    (_, extra) => Finding::new(
+                        Code::BadRow,
+                        extra.map_or(row.span, |cell| cell.span),
+                        message,
+                    )
+                    .label("this cell has no column")
+                    .help("remove a cell, or add a column to the header; a name can't hold spaces"),
+                };
+                self.findings.push(finding);
+            }
+            None => {}
+        }
+        vec![Cell { kind: CellKind::Bad, span: row.span }; header.len()]
+    }
+
+    fn member_of(&mut self, table: usize, name: &Name, help: &str) -> Option<usize> {
+        let declaration = &self.merged.types[table];
+        let member = declaration.members.get_index_of(&name.text);
+        if member.is_none()
+            && !self.merged.doubtful.contains(&name.text)
+            && !self.findings.is_full()
+        {
+            let finding = Finding::new(
+                Code::UnknownName,
+                name.span,
+                format!("`{}` has no member `{name}`", declaration.name),
+            );
+            self.findings.push(
+                finding
+                    .suggest(&name.text, declaration.members.keys().map(String::as_str))
+                    .or_help(help),
+            );
+        }
+        member
+    }
+
+    fn add_columns(&mut self, table: usize, grid: &Grid, declaration: Option<Span>) {
+        let room = limits::COLUMNS.saturating_sub(self.merged.types[table].columns.len());
+        let Some(header) = grid.header.as_ref().filter(|header| header.len() <= room) else {
+            self.findings.extend(grid.header.as_ref().map(|_| {
+                Finding::over_limit(
+                    grid.table.span,
+                    "this table has too many columns",
+                    limits::COLUMNS,
+                )
+            }));
+            self.merged.types[table].has_bad_header = true;
+            return;
+        };
+        let mut columns: Vec<ColumnDeclaration> = header
+            .iter()
+            .map(|Column { name, ty }| ColumnDeclaration {
+                grid: grid.name.as_ref().map(|name| name.text.clone()),
+                name: name.clone(),
+                ty: ty.clone(),
+                declared: Vec::new(),
+                cells: Vec::new(),
+                declaration,
+            })
+            .collect();
+        let mut seen: IndexMap<usize, Span> = IndexMap::new();
+        let (others, rows): (Vec<&Row>, Vec<&Row>) =
+            grid.rows.iter().partition(|row| row.member.text == OTHERS && declaration.is_some());
+        for row in rows.into_iter().chain(others) {
+            let members: Vec<usize> = if row.member.text == OTHERS && declaration.is_some() {
+                (0..self.merged.types[table].members.len())
+                    .filter(|member| !seen.contains_key(member))
+                    .collect()
+            } else {
+                Vec::from_iter(self.member_of(
+                    table,
+                    &row.member,
+                    "`columns` has a row for each member that exists",
+                ))
+            };
+            for member in &members {
+                if let Some(earlier) =
+                    seen.insert(*member, row.member.span).filter(|_| declaration.is_some())
+                {
+                    self.findings
+                        .push(duplicate(&row.member, "a row", earlier).help("remove one of them"));
+                }
+            }
+            for (column, cell) in columns.iter_mut().zip(self.cells(row, header)) {
+                members.iter().for_each(|member| column.set(*member, cell.clone()));
+                column.declared.push(cell);
+            }
+        }
+        for column in columns {
+            let declaration = &mut self.merged.types[table];
+            match declaration.column(grid, &column.name.text) {
+                Some(earlier) => self.findings.push(
+                    duplicate(&column.name, "a column", declaration.columns[earlier].name.span)
+                        .help(format!(
+                            "rename it, or change its cells with `patch {}`",
+                            declaration.name
+                        )),
+                ),
+                None => declaration.columns.push(column),
+            }
+        }
+    }
+
+    fn require_every_row(&mut self, table: usize, grid: &Grid, added: &[(usize, &Grid)]) {
+        let members = &self.merged.types[table].members;
+        let filled_later =
+            added.iter().filter(|(other, _)| *other == table).flat_map(|(_, grid)| &grid.rows);
+        let listed: rustc_hash::FxHashSet<&str> =
+            grid.rows.iter().chain(filled_later).map(|row| row.member.text.as_str()).collect();
+        let missing: Vec<&String> = members
+            .keys()
+            .filter(|name| !listed.contains(name.as_str()) && *name != "none")
+            .collect();
+        // A misspelt row is reported as that, and not also as a missing one.
+        let has_stranger = grid.rows.iter().any(|row| !members.contains_key(&row.member.text));
+        if !missing.is_empty() && !has_stranger && grid.header.is_some() {
+            let message = format!("this grid has no row for {}", quoted_list(&missing, "and"));
+            let finding = Finding::new(Code::BadRow, grid.table.span, message)
+                .also(members[missing[0]], "a member without a row");
+            self.findings.push(
+                finding
+                    .help("give every member a row, or end with a row named `else` for the rest"),
+            );
+        }
+    }
+
+    /// Writes the cells of an `add` or a `patch`.
+    fn fill_rows(&mut self, table: usize, grid: &Grid, adding: bool) {
+        let Some(header) = &grid.header else { return };
+        let is_like = |column: &Column| adding && column.name.text == LIKE;
+        let targets: Vec<Option<usize>> =
+            header
+                .iter()
+                .map(|column| {
+                    if is_like(column) { None } else { self.column_to_change(table, grid, column) }
+                })
+                .collect();
+        for row in &grid.rows {
+            let help =
+                format!("`patch` changes only what exists; `add {}` creates a member", grid.table);
+            let member = self.member_of(table, &row.member, &help);
+            let cells = self.cells(row, header);
+            let Some(member) = member else { continue };
+            if adding && self.merged.types[table].members[member] != row.member.span {
+                continue;
+            }
+            if let Some(like) = header.iter().position(is_like) {
+                self.copy_row(table, member, &cells[like]);
+            }
+            for (cell, column) in cells.into_iter().zip(&targets) {
+                let Some(column) = column.filter(|_| !matches!(cell.kind, CellKind::Keep)) else {
+                    continue;
+                };
+                let (span, is_bad) = (cell.span, matches!(cell.kind, CellKind::Bad));
+                let target = &mut self.merged.types[table].columns[column];
+                target.set(member, cell);
+                let what = format!("`{}` of `{}`", target.name, row.member);
+                if !adding && !is_bad {
+                    self.write(
+                        Place::Cell { table: grid.table.text.clone(), column, member },
+                        span,
+                        &what,
+                        &grid.table.text,
+                    );
+                }
+            }
+        }
+    }
+
+    fn column_to_change(&mut self, table: usize, grid: &Grid, column: &Column) -> Option<usize> {
+        let (declaration, name) = (&self.merged.types[table], &column.name);
+        let found = declaration.column(grid, &name.text);
+        let siblings: Vec<&str> = declaration
+            .columns
+            .iter()
+            .filter(|other| is_in_grid(other, grid))
+            .map(|other| other.name.text.as_str())
+            .collect();
+        let finding = match (found, &grid.name) {
+            (Some(_), _) if column.ty.is_some() => {
+                Finding::new(Code::BadPatch, name.span, "a column's type can't be changed")
+                    .help("leave the type out")
+            }
+            (Some(_), _) => return found,
+            (None, _) if declaration.has_bad_header => return None,
+            (None, Some(grid)) if siblings.is_empty() => Finding::new(
+                Code::UnknownName,
+                grid.span,
+                format!("`{}` has no grid `{grid}`", declaration.name),
+            )
+            .suggest(
+                &grid.text,
+                declaration.columns.iter().filter_map(|column| column.grid.as_deref()),
+            ),
+            (None, _) => Finding::new(
+                Code::UnknownName,
+                name.span,
+                format!("`{}` has no column `{name}`", declaration.name),
+            )
+            .suggest(&name.text, siblings)
+            .or_help(format!(
+                "a new column is declared with `columns {} {{ … }}`",
+                declaration.name
+            )),
+        };
+        self.findings.push(finding);
+        None
+    }
+
+    /// Gives a new member every cell of another, in every grid, unless it has its own.
+    fn copy_row(&mut self, table: usize, member: usize, like: &Cell) {
+        let model = match &like.kind {
+            CellKind::Names(names) if names.len() == 1 => {
+                self.member_of(table, &names[0], "`like` names the member to copy")
+            }
+            CellKind::Blank | CellKind::Keep => return,
+            CellKind::Bad => None,
+            _ => {
+                self.findings.push(
+                    Finding::new(Code::TypeMismatch, like.span, "`like` takes one member")
+                        .help("name the member to copy, or write `-`"),
+                );
+                None
+            }
+        };
+        if let Some(later) = model.filter(|model| *model >= member) {
+            let finding = Finding::new(
+                Code::BadPatch,
+                like.span,
+                "a member can only be like one that is added before it",
+            );
+            self.findings.push(
+                finding
+                    .also(self.merged.types[table].members[later], "added here")
+                    .help("put that row first"),
+            );
+        }
+        for column in &mut self.merged.types[table].columns {
+            let cell = match model.filter(|model| *model < member) {
+                Some(model) => column.cell(model).cloned(),
+                None => Some(Cell { kind: CellKind::Bad, span: like.span }),
+            };
+            if let Some(cell) = cell.filter(|_| column.cell(member).is_none()) {
+                column.set(member, cell);
+            }
+        }
+    }
+}

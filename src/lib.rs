@@ -1,0 +1,55 @@
+//! A compiler for the terrain rules of 4X games.
+//!
+//! Load a [`Ruleset`], resolve names to handles once, and then evaluate as often as you like.
+//!
+//! ```
+//! use yieldc::{Ruleset, Value};
+//!
+//! let col1 = Ruleset::load("col1")?;
+//! let rule = col1.rule("yield")?;
+//! let mut situation = col1.situation("mixed_forest beaver road river=minor expert furs")?;
+//! assert_eq!(rule.evaluator().evaluate(&situation)?, Value::from(20));
+//!
+//! // For millions of calls, compile the rule. Neither way allocates.
+//! let compiled = rule.compile()?;
+//! situation.set(&col1.setting("hudson")?)?;
+//! assert_eq!(compiled.evaluate(&situation)?.as_integer(), Some(40));
+//! # Ok::<(), yieldc::Error>(())
+//! ```
+//!
+//! The default feature `cli` holds the command line and its dependencies. A game that embeds the
+//! library can turn it off.
+
+// Without the command line, parts of the analyses' results have no reader.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+mod analysis;
+mod api;
+#[cfg(feature = "cli")]
+mod cli;
+mod diagnostic;
+mod diagram;
+mod import;
+mod interpreter;
+mod layering;
+mod limits;
+mod load;
+#[cfg(feature = "cli")]
+mod lsp;
+mod model;
+#[cfg(feature = "cli")]
+mod report;
+#[cfg(feature = "cli")]
+mod sheet;
+mod source;
+mod syntax;
+mod typecheck;
+
+pub use api::{
+    CompiledRule, Diff, Error, Evaluator, Explanation, Input, Loader, NoValue, Number, Rule,
+    RuleDiff, Ruleset, Setting, Situation, Step, Value,
+};
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::run as run_command_line;
+pub use diagnostic::{Diagnostic, Location, Severity};

@@ -1,0 +1,55 @@
+//! Limits on input and work. `docs/limits.md` states each one for users.
+
+/// Bytes in one source file.
+pub const FILE_BYTES: usize = 8 << 20;
+/// Brackets and braces open at once.
+pub const NESTING: usize = 100;
+/// Operators between the root of an expression and its deepest part.
+pub const EXPRESSION_DEPTH: usize = 1000;
+/// Lets and rules that read one another in a chain.
+pub const LET_CHAIN: usize = 1000;
+/// Depth of an evaluation, through every let that it reads.
+pub const EVALUATION_DEPTH: u32 = 4000;
+/// Operations in a ruleset once `sum` and `best` are written out.
+pub const OPERATIONS: u32 = 2_000_000;
+/// Other situations that one evaluation visits through `with`.
+pub const WITH_VISITS: u32 = 2000;
+/// Layers in a stack of rulesets and mods.
+pub const LAYERS: usize = 64;
+/// Digits in a number as written.
+pub const DIGITS: usize = 18;
+/// The largest magnitude of a range input's ends.
+pub const RANGE_END: i32 = 1_000_000_000;
+/// Members of one enum or table.
+pub const MEMBERS: usize = 10_000;
+/// Columns of one table.
+pub const COLUMNS: usize = 1000;
+/// Inputs, counting each member of a set input.
+pub const SLOTS: usize = 20_000;
+/// Files that a game's file may include, directly or not.
+pub const INCLUDES: usize = 256;
+/// Diagnostics kept from one ruleset.
+pub const DIAGNOSTICS: usize = 100;
+/// Nodes, edges and remembered results in one store of decision diagrams.
+pub const DIAGRAM_BUDGET: usize = 8_000_000;
+/// Groups in the summary of one rule's changes.
+pub const CHANGE_GROUPS: usize = 300;
+/// Tile states that `plan` visits.
+pub const PLAN_STATES: usize = 100_000;
+/// Actions in one of its sequences.
+pub const PLAN_STEPS: usize = 100;
+/// Cells in a `table`.
+pub const TABLE_CELLS: usize = 1_000_000;
+/// Stages that `fit` reorders.
+pub const FIT_STAGES: usize = 9;
+/// The diagram budget of `fit`, which holds a diagram for every order that it tries.
+pub const FIT_BUDGET: usize = 3 * DIAGRAM_BUDGET;
+/// Bad rows of a batch that are shown with their text. Later ones get a line each.
+pub const FULL_ROW_REPORTS: usize = 20;
+/// Bytes in one row of a sheet.
+pub const ROW_BYTES: usize = 1 << 20;
+
+/// Runs `work` with stack to spare for input that is nested up to the limits.
+pub fn with_deep_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(64 << 20, 256 << 20, work)
+}

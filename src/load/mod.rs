@@ -1,0 +1,233 @@
+//! From a ruleset's name to its checked program: finding files, stacking layers, and blaming each
+//! finding on the layer that caused it.
+
+pub mod builtin;
+pub mod manifest;
+pub mod reader;
+mod stack;
+
+pub use reader::Environment;
+pub use stack::{Details, Origin, Stack};
+
+use self::manifest::Manifest;
+use crate::diagnostic::{Diagnostic, Finding, Findings, Severity};
+use crate::layering::{self, Change};
+use crate::model::Program;
+use crate::source::{Sources, Span};
+use crate::{Error, analysis, limits, typecheck};
+
+/// A stack, compiled as far as its mistakes allow.
+#[derive(Debug)]
+pub struct Loaded {
+    pub stack: Stack,
+    pub program: Program,
+    /// The top layer's manifest, with what it inherits.
+    pub manifest: Manifest,
+    pub changes: Vec<Change>,
+    /// What compiling found, after lint levels.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Whether the program can be run. A denied lint does not stop that.
+    pub is_sound: bool,
+}
+
+/// The first layers of a stack, compiled.
+pub struct Compiled {
+    pub program: Program,
+    pub changes: Vec<Change>,
+    pub findings: Findings,
+}
+
+impl Loaded {
+    pub fn new(
+        ruleset: &Origin,
+        mods: &[Origin],
+        environment: &Environment,
+    ) -> Result<Self, Error> {
+        limits::with_deep_stack(|| Ok(Loaded::from_stack(stack::load(ruleset, mods, environment)?)))
+    }
+
+    fn from_stack(stack: Stack) -> Self {
+        let depth = if stack.is_broken { 0 } else { stack.layers.len() };
+        let Compiled { program, changes, findings } = stack.compile(depth);
+        let mut all = stack.findings.clone();
+        all.extend(stack.blame_errors(findings, &changes));
+        let mut manifest = Manifest::default();
+        for details in &stack.details {
+            let base = std::mem::replace(&mut manifest, details.manifest.clone());
+            manifest.inherit(&base);
+        }
+        Loaded {
+            diagnostics: stack.diagnostics(all.iter()),
+            is_sound: !all.has_errors(),
+            stack,
+            program,
+            manifest,
+            changes,
+        }
+    }
+
+    /// Itself if it can be run, else its mistakes.
+    pub fn sound(self) -> Result<Self, Error> {
+        if self.is_sound { Ok(self) } else { Err(Error::Invalid(self.diagnostics)) }
+    }
+
+    pub fn sources(&self) -> &Sources {
+        &self.stack.sources
+    }
+
+    /// The names of the ruleset and of the mods stacked on it by hand.
+    pub fn name(&self) -> String {
+        let top = self.stack.layers.len() - 1;
+        let is_named = |index: &usize| {
+            *index == top
+                || !self.stack.layers[*index + 1..]
+                    .iter()
+                    .any(|later| later.ancestors.contains(index))
+        };
+        (0..=top)
+            .filter(is_named)
+            .map(|index| self.stack.layers[index].name.as_str())
+            .collect::<Vec<_>>()
+            .join(" + ")
+    }
+
+    /// The arguments that load it, quoted for a shell.
+    pub fn arguments(&self) -> String {
+        self.stack.arguments(self.stack.layers.len() - 1)
+    }
+
+    pub fn error(&self, finding: &Finding) -> Error {
+        Error::Invalid(vec![Diagnostic::new(finding, self.sources())])
+    }
+
+    /// The ruleset without its top layer, if that is a mod.
+    pub fn base(&self) -> Option<(Program, &str)> {
+        let depth = self.stack.layers.len().checked_sub(1).filter(|depth| *depth > 0)?;
+        let compiled = limits::with_deep_stack(|| self.stack.compile(depth));
+        (!compiled.findings.has_errors())
+            .then_some((compiled.program, &self.stack.layers[depth - 1].name))
+    }
+}
+
+/// Words quoted for a shell.
+pub fn shell_words(words: &[String]) -> String {
+    let quoted = |word: &String| {
+        let is_plain = word.chars().all(|c| c.is_alphanumeric() || "_-+=./:,".contains(c));
+        if is_plain {
+            word.clone()
+        } else {
+            shlex::try_quote(word).map_or_else(|_| word.clone(), std::borrow::Cow::into_owned)
+        }
+    };
+    words.iter().map(quoted).collect::<Vec<_>>().join(" ")
+}
+
+impl Stack {
+    pub fn compile(&self, depth: usize) -> Compiled {
+        let mut findings = Findings::default();
+        let merged = layering::merge(&self.layers[..depth], &mut findings);
+        let program = typecheck::check(&merged, &self.sources, &mut findings);
+        if !findings.has_errors() && !self.findings.has_errors() {
+            findings.extend(analysis::fractions_in_whole_rules(&program));
+        }
+        Compiled { program, changes: merged.changes, findings }
+    }
+
+    pub fn arguments(&self, layer: usize) -> String {
+        shell_words(&self.details[layer].arguments)
+    }
+
+    pub fn layer_of(&self, span: Span) -> usize {
+        self.layers.iter().position(|layer| layer.files.contains(&span.file)).unwrap_or(0)
+    }
+
+    /// Moves each error in a base that was sound by itself to the mod that broke it.
+    fn blame_errors(&self, findings: Findings, changes: &[Change]) -> Vec<Finding> {
+        let top = self.layers.len() - 1;
+        let mut by_depth: Vec<Option<Findings>> = vec![None; top + 1];
+        let mut blamed: Vec<Finding> = Vec::new();
+        for finding in findings {
+            let layer = self.layer_of(finding.span);
+            let mut arises_in = |layer: &usize| {
+                let found =
+                    by_depth[*layer].get_or_insert_with(|| self.compile(layer + 1).findings);
+                found.iter().any(|other| (other.code, other.span) == (finding.code, finding.span))
+            };
+            let culprit = if finding.severity == Severity::Error {
+                (layer..top).find(&mut arises_in).unwrap_or(top)
+            } else {
+                layer
+            };
+            let finding =
+                if culprit > layer { self.blame(finding, culprit, changes, &[]) } else { finding };
+            if culprit == layer
+                || blamed
+                    .iter()
+                    .all(|other| (other.code, other.span) != (finding.code, finding.span))
+            {
+                blamed.push(finding);
+            }
+        }
+        blamed
+    }
+
+    /// Moves a finding to the change in `layer` that most likely caused it. `suspects` name what the
+    /// faulty text reads, nearest first.
+    pub fn blame(
+        &self,
+        finding: Finding,
+        layer: usize,
+        changes: &[Change],
+        suspects: &[&str],
+    ) -> Finding {
+        if let Some((span, label)) =
+            finding.related.iter().find(|(span, _)| self.layer_of(*span) == layer).cloned()
+        {
+            return finding.blame(span, label);
+        }
+        let changes: Vec<&Change> =
+            changes.iter().filter(|change| self.layer_of(change.span) == layer).collect();
+        let line = self.sources.text(finding.span);
+        let named = suspects
+            .iter()
+            .find_map(|suspect| changes.iter().find(|change| change.target == *suspect));
+        let change = named
+            .or_else(|| changes.iter().find(|change| line.contains(&change.target)))
+            .or(changes.first());
+        finding.blame(
+            change.map_or(self.details[layer].anchor, |change| change.span),
+            "the base is fine without this mod",
+        )
+    }
+
+    /// Applies lint levels and `allow` comments, and hides the warnings of bases.
+    pub fn diagnostics<'a>(&self, findings: impl Iterator<Item = &'a Finding>) -> Vec<Diagnostic> {
+        let leveled = findings.filter_map(|finding| {
+            if finding.code.severity() == Severity::Error {
+                return Some(finding.clone());
+            }
+            let is_own = self.own_files.contains(&self.sources.origin(finding.span).file);
+            let lints = &self.details[self.layer_of(finding.span)].manifest.lints;
+            let severity = lints.get(&finding.code).copied().unwrap_or(Some(finding.severity))?;
+            (is_own && !self.sources.allows(finding.span, finding.code.name()))
+                .then(|| finding.clone().with_severity(severity))
+        });
+        let mut all = Diagnostic::all(&leveled.collect::<Vec<_>>(), &self.sources);
+        let warnings =
+            all.iter().filter(|diagnostic| diagnostic.severity != Severity::Error).count();
+        let mut room = limits::DIAGNOSTICS;
+        all.retain_mut(|diagnostic| {
+            if diagnostic.severity == Severity::Error {
+                return true;
+            }
+            if room == 1 && warnings > limits::DIAGNOSTICS {
+                diagnostic.notes.push(format!(
+                    "only the first {} of {warnings} warnings are reported",
+                    limits::DIAGNOSTICS
+                ));
+            }
+            std::mem::replace(&mut room, 0).checked_sub(1).map(|left| room = left).is_some()
+        });
+        all
+    }
+}

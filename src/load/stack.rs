@@ -1,0 +1,420 @@
+//! Finds a ruleset, its bases and its mods, and parses them into a stack of layers.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
+
+use super::builtin::{self, Builtin, builtin, builtin_names};
+use super::manifest::{self, Manifest};
+use super::reader::{Environment, Reader, canonical, shown, unreadable, yield_files};
+use crate::diagnostic::{Code, Finding, Findings, closest};
+use crate::import::{self, Game};
+use crate::layering::Layer;
+use crate::source::{File, FileId, Sources, Span};
+use crate::syntax::ast::{Declaration, Name};
+use crate::{Error, limits, syntax};
+
+/// Where a layer comes from.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Origin {
+    Builtin(&'static str),
+    Path(PathBuf),
+    Text { name: String, text: String },
+}
+
+impl Origin {
+    /// Reads a RULESET argument.
+    pub fn named(argument: &Path) -> Result<Origin, Error> {
+        let text = argument.to_string_lossy();
+        let name = text.strip_prefix(builtin::PREFIX).unwrap_or(&text);
+        let is_marked = name.len() < text.len();
+        match builtin(name) {
+            Some(_) if !is_marked && argument.exists() => Err(Error::Usage(format!(
+                "`{name}` is both a built-in ruleset and a path here; write `./{name}` or `{}{name}`",
+                builtin::PREFIX
+            ))),
+            Some(builtin) => Ok(Origin::Builtin(builtin.name)),
+            None if argument.exists()
+                || argument.extension().is_some()
+                || argument.components().count() > 1 =>
+            {
+                Ok(Origin::Path(argument.to_owned()))
+            }
+            None => Err(Error::Usage(format!(
+                "`{text}` is not a built-in ruleset, a file or a folder; {}",
+                offer_builtin(name)
+            ))),
+        }
+    }
+
+    /// How to name it on a command line.
+    pub fn argument(&self) -> String {
+        match self {
+            Origin::Builtin(name) if Path::new(name).exists() => {
+                format!("{}{name}", builtin::PREFIX)
+            }
+            Origin::Builtin(name) => (*name).to_owned(),
+            Origin::Path(path) => Some(shown(path))
+                .filter(|path| builtin(path).is_none())
+                .unwrap_or_else(|| format!("./{}", shown(path))),
+            Origin::Text { name, .. } => name.clone(),
+        }
+    }
+
+    fn is_same(&self, other: &Origin) -> bool {
+        match (self, other) {
+            (Origin::Path(one), Origin::Path(other)) => canonical(one) == canonical(other),
+            _ => self == other,
+        }
+    }
+}
+
+fn offer_builtin(name: &str) -> String {
+    match closest(name, builtin_names()) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => format!(
+            "the built-ins are {}",
+            crate::diagnostic::quoted_list(&builtin_names().collect::<Vec<_>>(), "and")
+        ),
+    }
+}
+
+/// What is known about a layer besides its declarations.
+#[derive(Debug)]
+pub struct Details {
+    pub origin: Origin,
+    pub manifest: Manifest,
+    /// Its `extends` line, or else its start.
+    pub anchor: Span,
+    /// Whether the user named it to be checked, not only as a base.
+    pub is_own: bool,
+    /// The text that an importer wrote for it, and its manifest's.
+    pub imported: Option<(FileId, FileId)>,
+    /// The arguments that load the stack up to this layer.
+    pub arguments: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct Stack {
+    pub sources: Sources,
+    pub layers: Vec<Layer>,
+    pub details: Vec<Details>,
+    /// The files whose warnings the user can act on.
+    pub own_files: FxHashSet<FileId>,
+    /// Mistakes found while reading, and whether they leave too little to type-check.
+    pub findings: Findings,
+    pub is_broken: bool,
+}
+
+struct Stacker<'a> {
+    reader: Reader<'a>,
+    layers: Vec<Layer>,
+    details: Vec<Details>,
+    /// Mods in a game's own format. They apply to the game's folder, before it is imported.
+    game_mods: Vec<PathBuf>,
+    /// The layers being loaded, each waiting for its base.
+    waiting: Vec<(Origin, String)>,
+    is_broken: bool,
+}
+
+pub fn load(ruleset: &Origin, mods: &[Origin], environment: &Environment) -> Result<Stack, Error> {
+    let game_folder = |origin: &Origin| {
+        if let Origin::Path(path) = origin {
+            import::detect(path).map(|_| path.clone())
+        } else {
+            None
+        }
+    };
+    let reader = Reader { environment, sources: Sources::default(), findings: Findings::default() };
+    let game_mods: Vec<PathBuf> = mods.iter().filter_map(game_folder).collect();
+    let mut stacker = Stacker {
+        reader,
+        layers: Vec::new(),
+        details: Vec::new(),
+        game_mods: game_mods.clone(),
+        waiting: Vec::new(),
+        is_broken: false,
+    };
+
+    let mut arguments = vec![ruleset.argument()];
+    arguments.extend(game_mods.iter().flat_map(|path| ["--mod".to_owned(), shown(path)]));
+    let top = stacker.add(ruleset)?.unwrap_or(0);
+    let mut own_folders: Vec<PathBuf> = game_mods.iter().map(|path| canonical(path)).collect();
+    let is_own = mods.is_empty()
+        || top > 0
+        || game_folder(ruleset).is_some_and(|path| import::is_mod(&path));
+    own_folders.extend(game_folder(ruleset).filter(|_| is_own).map(|path| canonical(&path)));
+    stacker.details[top].is_own = is_own;
+    stacker.details[0].is_own |= !game_mods.is_empty();
+    stacker.details[top].arguments.clone_from(&arguments);
+    if let Some(unused) = stacker.game_mods.first().filter(|_| !stacker.is_broken) {
+        return Err(Error::Usage(format!(
+            "`{}` is in a game's own format, so it can only be stacked on that game's folder",
+            shown(unused)
+        )));
+    }
+    for origin in mods.iter().filter(|origin| game_folder(origin).is_none()) {
+        if stacker.position(origin).is_some() {
+            return Err(Error::Usage(format!("`{}` is already in the stack", origin.argument())));
+        }
+        arguments.extend(["--mod".to_owned(), origin.argument()]);
+        let layer = stacker.add(origin)?.unwrap_or(0);
+        stacker.details[layer].is_own = true;
+        stacker.details[layer].arguments.clone_from(&arguments);
+    }
+
+    let Stacker { reader: Reader { sources, findings, .. }, layers, details, is_broken, .. } =
+        stacker;
+    let own_layers = layers
+        .iter()
+        .zip(&details)
+        .filter(|(_, details)| details.is_own && details.imported.is_none());
+    let in_own_folder = sources.iter().filter(|(_, file)| {
+        file.path.as_ref().is_some_and(|path| own_folders.iter().any(|own| path.starts_with(own)))
+    });
+    let own_files = own_layers
+        .flat_map(|(layer, _)| layer.files.iter().copied())
+        .chain(in_own_folder.map(|(id, _)| id))
+        .collect();
+    Ok(Stack { sources, layers, details, own_files, findings, is_broken })
+}
+
+/// A layer's files, before they are parsed.
+struct Files {
+    name: String,
+    manifest: Option<FileId>,
+    sources: Vec<FileId>,
+    is_imported: bool,
+}
+
+impl Stacker<'_> {
+    fn position(&self, origin: &Origin) -> Option<usize> {
+        self.details.iter().position(|details| details.origin.is_same(origin))
+    }
+
+    fn break_with(&mut self, finding: Finding) {
+        self.reader.findings.push(finding);
+        self.is_broken = true;
+    }
+
+    /// Adds a layer after its bases, and gives its place in the stack. `None` if it is the base of
+    /// a mod, and the stack already stands on another.
+    fn add(&mut self, origin: &Origin) -> Result<Option<usize>, Error> {
+        let errors_before = self.reader.findings.iter().len();
+        let files = match origin {
+            Origin::Builtin(name) => self.embedded(builtin(name).unwrap_or(&builtin::BUILTINS[0])),
+            Origin::Path(path) => self.on_disk(path)?,
+            Origin::Text { name, text } => {
+                let file = self.reader.sources.add(File::new(
+                    name,
+                    None,
+                    text.replace("\r\n", "\n").trim_start_matches('\u{feff}').to_owned(),
+                ));
+                Files {
+                    name: name.clone(),
+                    manifest: None,
+                    sources: vec![file],
+                    is_imported: false,
+                }
+            }
+        };
+        let Reader { sources, findings, .. } = &mut self.reader;
+        self.is_broken |= findings
+            .iter()
+            .skip(errors_before)
+            .any(|finding| finding.severity == crate::Severity::Error);
+        let manifest = files
+            .manifest
+            .map(|file| manifest::parse(file, &sources.file(file).text, findings))
+            .unwrap_or_default();
+        let declarations: Vec<Declaration> = files
+            .sources
+            .iter()
+            .flat_map(|file| syntax::parse(*file, &sources.file(*file).text, findings))
+            .collect();
+        let may_have_lost_base = |declaration: &Declaration| matches!(declaration, Declaration::Bad(words) if words.first().is_some_and(|word| word == "extends" || closest(word, ["extends"]).is_some()));
+        self.is_broken |= declarations.iter().any(may_have_lost_base)
+            || findings.iter().any(|finding| finding.code == Code::OverLimit);
+        let mut anchor = Span::new(files.sources[0], 0..0);
+        if declarations.is_empty() && !findings.has_errors() {
+            let finding = Finding::new(
+                Code::NothingToCheck,
+                anchor,
+                format!("`{}` declares nothing", origin.argument()),
+            );
+            self.break_with(
+                finding.help("write rules in a `.yield` file; `yieldc new NAME` starts a mod"),
+            );
+        }
+
+        let name = manifest.name.clone().unwrap_or(files.name);
+        let mut bases = declarations.iter().filter_map(|declaration| match declaration {
+            Declaration::Extends { base, is_path } => Some((base, *is_path)),
+            _ => None,
+        });
+        let mut ancestors = Vec::new();
+        if let Some((base, is_path)) = bases.next() {
+            anchor = base.span;
+            for (other, _) in bases.filter(|(other, _)| other.text != base.text) {
+                let finding = Finding::new(Code::BadExtends, other.span, "a mod has one base")
+                    .also(base.span, "the first");
+                self.break_with(
+                    finding.help("keep one `extends`, and stack other mods with `--mod`"),
+                );
+            }
+            self.waiting.push((origin.clone(), name.clone()));
+            let parent = self.base(base, is_path)?;
+            self.waiting.pop();
+            ancestors.extend(
+                parent.into_iter().flat_map(|parent| {
+                    self.layers[parent].ancestors.iter().copied().chain([parent])
+                }),
+            );
+        } else if !self.layers.is_empty() && !self.waiting.is_empty() {
+            // A copy of the base that keeps its name will do.
+            return Ok((self.layers[0].name == name).then_some(0));
+        }
+        if self.layers.len() + self.waiting.len() >= limits::LAYERS {
+            self.break_with(Finding::over_limit(
+                anchor,
+                "too many rulesets are stacked",
+                limits::LAYERS,
+            ));
+        }
+        let imported = files
+            .manifest
+            .filter(|_| files.is_imported)
+            .map(|manifest| (files.sources[0], manifest));
+        self.layers.push(Layer {
+            name,
+            files: files.sources.into_iter().chain(files.manifest).collect(),
+            declarations,
+            ancestors,
+        });
+        self.details.push(Details {
+            origin: origin.clone(),
+            manifest,
+            anchor,
+            is_own: false,
+            imported,
+            arguments: vec![origin.argument()],
+        });
+        Ok(Some(self.layers.len() - 1))
+    }
+
+    /// Finds what an `extends` names, loading it if it is not in the stack yet.
+    fn base(&mut self, base: &Name, is_path: bool) -> Result<Option<usize>, Error> {
+        let error = |message: String| Finding::new(Code::BadExtends, base.span, message);
+        let file = self.reader.sources.file(base.span.file);
+        let folder =
+            file.path.as_ref().and(Path::new(&file.name).parent()).unwrap_or(Path::new(""));
+        let path = folder.join(base.text.replace('\\', "/"));
+        let finding = match builtin(&base.text)
+            .filter(|_| !is_path)
+            .map(|builtin| Origin::Builtin(builtin.name))
+        {
+            None if !is_path => error(format!("no built-in ruleset is called `{base}`"))
+                .suggest(&base.text, builtin_names())
+                .or_help(format!("a path goes in double quotes; {}", offer_builtin(""))),
+            None if base.text.is_empty()
+                || !(path.exists()
+                    || self.reader.environment.unsaved.contains_key(&canonical(&path))) =>
+            {
+                let finding = error(format!("there is no file or folder `{}`", shown(&path)));
+                match builtin(&base.text) {
+                    Some(_) => finding
+                        .help("a built-in ruleset's name has no quotes")
+                        .fix(base.span, &base.text),
+                    None => finding.help("the path starts from the folder of this file"),
+                }
+            }
+            origin => {
+                let origin = origin.unwrap_or(Origin::Path(path));
+                if let Some(start) =
+                    self.waiting.iter().position(|(other, _)| other.is_same(&origin))
+                {
+                    let circle = self.waiting[start..].iter().chain([&self.waiting[start]]);
+                    let names: Vec<&str> = circle.map(|(_, name)| name.as_str()).collect();
+                    error(format!("these extend each other in a circle: {}", names.join(" -> ")))
+                        .help("one of them must extend something else, or nothing")
+                } else if self.waiting.len() >= limits::LAYERS {
+                    Finding::over_limit(base.span, "too many rulesets are stacked", limits::LAYERS)
+                } else {
+                    match self.position(&origin).map_or_else(|| self.add(&origin), |layer| Ok(Some(layer)))? {
+                        None => error(format!("this mod is for `{base}`, but it is stacked on `{}`", self.layers[0].name))
+                            .help("name its base as the ruleset, or remove this line to use the mod on any base"),
+                        layer => return Ok(layer),
+                    }
+                }
+            }
+        };
+        self.break_with(finding);
+        Ok(None)
+    }
+
+    fn embedded(&mut self, builtin: &Builtin) -> Files {
+        let mut add = |name: &str, text: &str| {
+            self.reader.sources.add(File::new(
+                format!("{}{}/{name}", builtin::PREFIX, builtin.name),
+                None,
+                text.replace("\r\n", "\n"),
+            ))
+        };
+        let manifest = Some(add(manifest::FILE_NAME, builtin.manifest));
+        Files {
+            name: builtin.name.to_owned(),
+            manifest,
+            sources: builtin.files.iter().map(|(name, text)| add(name, text)).collect(),
+            is_imported: false,
+        }
+    }
+
+    fn on_disk(&mut self, path: &Path) -> Result<Files, Error> {
+        let whole = canonical(path);
+        let name = if path.is_dir() { whole.file_name() } else { whole.file_stem() };
+        let name = name.unwrap_or_default().to_string_lossy().into_owned();
+        if let Some(game) = import::detect(path) {
+            return self.imported(game, path, name);
+        }
+        if path.file_name().is_some_and(|file| file == manifest::FILE_NAME) && path.is_file() {
+            return self.on_disk(&path.with_file_name("."));
+        }
+        if !path.is_dir() {
+            return Ok(Files {
+                name,
+                manifest: None,
+                sources: vec![self.reader.read(path)?],
+                is_imported: false,
+            });
+        }
+        std::fs::read_dir(path).map_err(|source| unreadable(path, source))?;
+        let manifest_path = path.join(manifest::FILE_NAME);
+        let manifest =
+            manifest_path.exists().then(|| self.reader.read(&manifest_path)).transpose()?;
+        let paths = yield_files(path, &|inner| {
+            manifest.is_some() && !inner.join(manifest::FILE_NAME).exists()
+        })?;
+        if paths.is_empty() || manifest.is_none() {
+            let place = self.reader.place(if manifest.is_some() { &manifest_path } else { path });
+            let lacks = if manifest.is_some() { "`.yield` files" } else { "`ruleset.toml`" };
+            let folder = shown(path);
+            self.break_with(
+                Finding::new(Code::NothingToCheck, place, format!("`{folder}` is not a ruleset: it has no {lacks}"))
+                    .note("a ruleset is a `.yield` file, a folder of them with a `ruleset.toml`, or a game's own folder")
+                    .help(format!("if the folder holds several rulesets, name each of them: `{folder}/*`")),
+            );
+            return Ok(Files { name, manifest, sources: vec![place.file], is_imported: false });
+        }
+        let sources = paths.iter().map(|path| self.reader.read(path)).collect::<Result<_, _>>()?;
+        Ok(Files { name, manifest, sources, is_imported: false })
+    }
+
+    fn imported(&mut self, game: Game, path: &Path, name: String) -> Result<Files, Error> {
+        let mods = self
+            .game_mods
+            .extract_if(.., |path| import::detect(path) == Some(game))
+            .collect::<Vec<_>>();
+        let (text, manifest) = import::import(game, path, &mods, &mut self.reader)?;
+        Ok(Files { name, manifest: Some(manifest), sources: vec![text], is_imported: true })
+    }
+}

@@ -1,0 +1,230 @@
+//! The result of `diff`.
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+use serde_json::{Value, json};
+
+use super::{Document, Report, Table, json_number, with_commas};
+use crate::analysis::diff::{Comparison, Example, Group, Legality, RuleComparison, Summary};
+use crate::diagnostic::{counted, short_list};
+
+/// The groups that fit on one screen, shared among the sections.
+const SCREEN_GROUPS: usize = 12;
+const SCREEN_EXCEPTIONS: usize = 2;
+/// The sections that fit on one screen.
+const SCREEN_RULES: usize = 4;
+
+fn percent(part: &BigUint, whole: &BigUint) -> String {
+    let share =
+        (part * 1_000_000_u32 / whole.max(&BigUint::from(1_u8))).to_f64().unwrap_or(0.0) / 10_000.0;
+    match share {
+        _ if part == whole => "100%".to_owned(),
+        ..0.01 => "<0.01%".to_owned(),
+        ..1.0 => format!("{share:.2}%"),
+        _ => format!("{:.0}%", share.min(99.0)),
+    }
+}
+
+fn example(example: &Example) -> String {
+    let place = if example.settings.is_empty() {
+        "the defaults".to_owned()
+    } else {
+        example.settings.join(" ")
+    };
+    format!(
+        "{} ({} to {}) at {place}",
+        example.new.minus(example.old).signed(),
+        example.old,
+        example.new
+    )
+}
+
+struct Writer {
+    document: Document,
+    /// How many groups each section may show, and how many exceptions each group.
+    groups: usize,
+    exceptions: usize,
+    hidden: usize,
+}
+
+impl Writer {
+    fn lines(&mut self, summary: &Summary) -> Vec<String> {
+        self.hidden += summary.groups.len().saturating_sub(self.groups);
+        let line = |group: &Group| {
+            let share = if group.count == group.size {
+                String::new()
+            } else {
+                format!(", in {} of these", percent(&group.count, &group.size))
+            };
+            format!("{}{share}", group.sentence(self.exceptions))
+        };
+        let rest = (summary.ungrouped != BigUint::ZERO && self.groups >= summary.groups.len())
+            .then(|| {
+                format!("and {} situations in smaller groups", with_commas(&summary.ungrouped))
+            });
+        summary.groups.iter().take(self.groups).map(line).chain(rest).collect()
+    }
+
+    fn legality(&mut self, legality: &Legality, scope: &str) {
+        for (summary, state) in [(&legality.now_legal, "legal"), (&legality.now_illegal, "illegal")]
+        {
+            let lines = self.lines(summary);
+            self.document.list(
+                format!(
+                    "Now {state}{scope} ({}):",
+                    counted(with_commas(&summary.count), "situation")
+                ),
+                lines,
+            );
+        }
+    }
+
+    fn rule(&mut self, rule: &RuleComparison) {
+        if !rule.changed.is_empty() {
+            let (changed, all) = (&rule.changed.count, &rule.situations);
+            let mut lines = self.lines(&rule.changed);
+            lines.extend(
+                rule.largest_gain.iter().map(|gain| format!("largest gain: {}", example(gain))),
+            );
+            lines.extend(
+                rule.largest_loss.iter().map(|loss| format!("largest loss: {}", example(loss))),
+            );
+            self.document.list(
+                format!(
+                    "{} changes in {} of {} ({}):",
+                    rule.name,
+                    with_commas(changed),
+                    counted(with_commas(all), "situation"),
+                    percent(changed, all)
+                ),
+                lines,
+            );
+        }
+        self.legality(&rule.legality, &format!(" for {}", rule.name));
+    }
+}
+
+pub fn document(comparison: &Comparison, is_full: bool) -> Document {
+    let [old, new] = &comparison.names;
+    let changed: Vec<&RuleComparison> =
+        comparison.rules.iter().filter(|rule| !rule.is_same()).collect();
+    let shown = if is_full { changed.len() } else { changed.len().min(SCREEN_RULES) };
+    let sections = shown
+        + [&comparison.legality.now_legal, &comparison.legality.now_illegal]
+            .iter()
+            .filter(|summary| !summary.is_empty())
+            .count();
+    let (groups, exceptions) = if is_full {
+        (usize::MAX, usize::MAX)
+    } else {
+        ((SCREEN_GROUPS / sections.max(1)).max(2), SCREEN_EXCEPTIONS)
+    };
+    let mut writer = Writer { document: Document::default(), groups, exceptions, hidden: 0 };
+
+    if comparison.is_identical() {
+        writer.document.text(format!(
+            "{old} and {new} are identical in all {}.",
+            counted(with_commas(&comparison.situations), "situation")
+        ));
+    } else {
+        writer.document.text(format!("From {old} to {new}:"));
+    }
+    changed[..shown].iter().for_each(|rule| writer.rule(rule));
+    writer.legality(&comparison.legality, "");
+    let Writer { mut document, hidden, .. } = writer;
+    let mut remarks = Vec::new();
+    let names = |rules: &mut dyn Iterator<Item = &RuleComparison>| {
+        rules.map(|rule| rule.name.clone()).collect::<Vec<_>>()
+    };
+    let (unshown, same) = (
+        names(&mut changed[shown..].iter().copied()),
+        names(&mut comparison.rules.iter().filter(|rule| rule.is_same())),
+    );
+    let most = if is_full { usize::MAX - 1 } else { 3 };
+    remarks.extend(
+        (!unshown.is_empty()).then(|| format!("Also changed: {}.", short_list(&unshown, 8, "and"))),
+    );
+    remarks.extend(
+        (!same.is_empty() && !comparison.is_identical())
+            .then(|| format!("Unchanged: {}.", short_list(&same, most, "and"))),
+    );
+    remarks.extend((hidden > 0 || !unshown.is_empty()).then(|| {
+        format!(
+            "{} not shown: add --all to see everything, or settings to narrow it.",
+            counted(hidden + unshown.len(), "smaller group")
+        )
+    }));
+    document.list(
+        "Not proved, being too large to compare in every situation:",
+        comparison.unproved.iter().cloned(),
+    );
+    document.list("Changed defaults:", comparison.changed_defaults.iter().cloned());
+    if is_full || comparison.left_out.len() <= 3 {
+        document.list("Left out:", comparison.left_out.iter().cloned());
+    } else {
+        document.text(format!("Left out: {}.", comparison.left_out.join("; ")));
+    }
+    if !remarks.is_empty() {
+        document.text(remarks.join("\n"));
+    }
+    document
+}
+
+fn json_example(example: &Example) -> Value {
+    json!({ "settings": example.settings, "old": json_number(example.old), "new": json_number(example.new), "change": json_number(example.new.minus(example.old)) })
+}
+
+fn json_summary(summary: &Summary) -> Value {
+    let group = |group: &Group| {
+        let range = group.change.as_ref().and_then(|change| change.range);
+        json!({
+            "summary": group.sentence(usize::MAX),
+            "conditions": group.conditions,
+            "count": group.count.to_string(),
+            "situations": group.size.to_string(),
+            "least_change": range.map(|(least, _)| json_number(least)),
+            "greatest_change": range.map(|(_, greatest)| json_number(greatest)),
+            "example": group.change.as_ref().filter(|_| range.is_some()).map(|change| json_example(&change.example)),
+        })
+    };
+    json!({ "count": summary.count.to_string(), "groups": summary.groups.iter().map(group).collect::<Value>(), "ungrouped": summary.ungrouped.to_string() })
+}
+
+pub fn report(comparison: &Comparison, is_full: bool) -> Report {
+    let rule = |rule: &RuleComparison| {
+        json!({
+            "rule": rule.name,
+            "identical": rule.is_same(),
+            "situations": rule.situations.to_string(),
+            "changed": json_summary(&rule.changed),
+            "largest_gain": rule.largest_gain.as_ref().map(json_example),
+            "largest_loss": rule.largest_loss.as_ref().map(json_example),
+            "now_legal": json_summary(&rule.legality.now_legal),
+            "now_illegal": json_summary(&rule.legality.now_illegal),
+        })
+    };
+    let json = json!({
+        "old": comparison.names[0],
+        "new": comparison.names[1],
+        "identical": comparison.is_identical(),
+        "situations": comparison.situations.to_string(),
+        "rules": comparison.rules.iter().map(rule).collect::<Value>(),
+        "now_legal": json_summary(&comparison.legality.now_legal),
+        "now_illegal": json_summary(&comparison.legality.now_illegal),
+        "changed_defaults": comparison.changed_defaults,
+        "left_out": comparison.left_out,
+        "not_proved": comparison.unproved,
+    });
+    let mut flat = Table::new(["rule", "group", "count", "situations"]);
+    for rule in &comparison.rules {
+        flat.rows.extend(rule.changed.groups.iter().map(|group| {
+            vec![
+                rule.name.clone(),
+                group.sentence(usize::MAX),
+                group.count.to_string(),
+                group.size.to_string(),
+            ]
+        }));
+    }
+    Report { document: document(comparison, is_full), flat: Some(flat), json }
+}

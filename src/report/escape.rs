@@ -1,0 +1,57 @@
+//! Keeps users' text from becoming markup, formulas or commands.
+
+use std::borrow::Cow;
+
+pub fn html(text: &str) -> String {
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+        .replace('\'', "&#39;")
+}
+
+pub fn markdown(text: &str) -> String {
+    let characters: Vec<char> = text.chars().collect();
+    let is_word = |index: Option<usize>| {
+        index.and_then(|index| characters.get(index)).is_some_and(|c| c.is_alphanumeric())
+    };
+    let mut escaped = String::new();
+    for (index, c) in characters.iter().copied().enumerate() {
+        match c {
+            '_' if is_word(index.checked_sub(1)) && is_word(Some(index + 1)) => escaped.push(c),
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            '&' => escaped.push_str("&amp;"),
+            // A backslash does not stop a forge from making a mention or a link of these.
+            '@' => escaped.push_str("@&#8203;"),
+            ':' if characters.get(index + 1) == Some(&'/') => escaped.push_str(":&#8203;"),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '#' | '~' | '$' => escaped.extend(['\\', c]),
+            _ => escaped.push(if c.is_control() { ' ' } else { c }),
+        }
+    }
+    escaped
+}
+
+#[inline]
+pub fn may_be_formula(cell: &[u8]) -> bool {
+    matches!(cell.first(), Some(b'=' | b'+' | b'-' | b'@' | b'\t' | b'\r' | b' '))
+}
+
+/// Puts a `'` before text that a spreadsheet would run. Numbers stay numbers.
+pub fn csv_text(text: &str) -> Cow<'_, str> {
+    let body = text.trim_start();
+    let is_number = || {
+        body[1..].trim_end().bytes().all(|byte| byte.is_ascii_digit() || b".,/%".contains(&byte))
+    };
+    let runs = body.starts_with(['=', '@']) || (body.starts_with(['+', '-']) && !is_number());
+    if runs { Cow::Owned(format!("'{text}")) } else { Cow::Borrowed(text) }
+}
+
+/// The message of a GitHub workflow command.
+pub fn workflow_data(text: &str) -> String {
+    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+}
+
+pub fn workflow_property(text: &str) -> String {
+    workflow_data(text).replace(':', "%3A").replace(',', "%2C")
+}

@@ -1,0 +1,184 @@
+//! The result of `eval`, and its explanation.
+
+use serde_json::{Value, json};
+
+use super::{Document, Report, Table, json_location, json_number, json_settings, json_value};
+use crate::Location;
+use crate::analysis::explain::{Account, Line, Outcome, explain};
+use crate::analysis::fault_reason;
+use crate::diagnostic::printable;
+use crate::load::Loaded;
+use crate::model::{DefId, InputId, Scalar, Situation};
+use crate::source::Span;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    Value,
+    Stages,
+    /// Also the stages that did not apply, with the reason.
+    AllStages,
+}
+
+/// `by` is the input that tells the results apart, if there are several.
+pub fn report(
+    loaded: &Loaded,
+    rule: DefId,
+    by: Option<InputId>,
+    results: &[(Situation, Scalar)],
+    detail: Detail,
+) -> Report {
+    let program = &loaded.program;
+    let definition = &program[rule];
+    let mut document = Document::default();
+    let mut flat =
+        Table::new(by.map(|input| &program[input].name).into_iter().chain([&definition.name]));
+    let mut entries = Vec::new();
+    for (situation, value) in results {
+        let row: Vec<String> = by
+            .map(|input| program.show_in(situation, input))
+            .into_iter()
+            .chain([program.show(definition.ty, *value)])
+            .collect();
+        let mut entry = json!({ "settings": json_settings(program, situation, definition.reads.iter().copied().chain(by)), "value": json_value(program, definition.ty, *value) });
+        if let Some(fault) = value.fault() {
+            entry["reason"] = json!(fault_reason(program, fault));
+        } else if detail != Detail::Value {
+            let accounts = explain(program, loaded.sources(), rule, situation);
+            document.text(row.join(": "));
+            write_accounts(&mut document, loaded, &accounts, detail);
+            entry["explanation"] =
+                accounts.iter().map(|account| json_account(loaded, account, detail)).collect();
+        }
+        flat.rows.push(row);
+        entries.push(entry);
+    }
+    match (detail, by) {
+        (Detail::Value, None) => document.text(flat.rows.concat().concat()),
+        (Detail::Value, Some(_)) => document.table(flat.clone()),
+        _ => {}
+    }
+    Report {
+        document,
+        flat: Some(flat),
+        json: json!({ "ruleset": loaded.name(), "rule": definition.name.text, "results": entries }),
+    }
+}
+
+/// The place to show for a line. In a game's own files, a table's figure is more use than its stage.
+fn place(loaded: &Loaded, line: &Line) -> Span {
+    let is_imported = loaded.sources().origin(line.span) != line.span;
+    line.cell.filter(|_| is_imported).unwrap_or(line.span)
+}
+
+fn layer_name(loaded: &Loaded, span: Span) -> &str {
+    &loaded.stack.layers[loaded.stack.layer_of(span)].name
+}
+
+fn is_shown(line: &&Line, detail: Detail) -> bool {
+    detail == Detail::AllStages || matches!(line.outcome, Outcome::Applied { .. })
+}
+
+fn write_accounts(document: &mut Document, loaded: &Loaded, accounts: &[Account], detail: Detail) {
+    let (program, sources) = (&loaded.program, loaded.sources());
+    let has_layers = loaded.stack.layers.len() > 1;
+    for (index, account) in accounts.iter().enumerate() {
+        let definition = &program[account.rule];
+        let mut table = Table::new(
+            ["stage", "operation", "value"]
+                .into_iter()
+                .chain(has_layers.then_some("layer"))
+                .chain(["source", ""]),
+        );
+        for line in account.lines.iter().filter(|line| is_shown(line, detail)) {
+            let mut remark = if sources.origin(line.span) == line.span {
+                printable(&sources.phrase(line.span), 70)
+            } else {
+                String::new()
+            };
+            if let Some(cell) = line
+                .cell
+                .filter(|cell| loaded.stack.layer_of(*cell) != loaded.stack.layer_of(line.span))
+            {
+                remark += &format!(" (cell at {})", Location::of(cell, sources));
+            }
+            let (operation, value, remark) = match &line.outcome {
+                Outcome::Applied { operation, after, .. } => {
+                    (operation.clone(), after.to_string(), remark)
+                }
+                Outcome::Skipped { reason } => {
+                    ("skipped".to_owned(), String::new(), reason.clone())
+                }
+            };
+            let name = if line.is_bound { "(bound)" } else { &line.name };
+            let layer = has_layers.then(|| layer_name(loaded, line.span).to_owned());
+            table.rows.push(
+                [name.to_owned(), operation, value]
+                    .into_iter()
+                    .chain(layer)
+                    .chain([Location::of(place(loaded, line), sources).to_string(), remark])
+                    .collect(),
+            );
+        }
+        if definition.rule().is_none() {
+            document.text(format!(
+                "{} is defined at {}",
+                definition.name,
+                Location::of(definition.name.span, sources)
+            ));
+        } else if !table.rows.is_empty() {
+            if index > 0 {
+                document.heading(format!("{} is {}:", definition.name, account.value));
+            }
+            document.table(table);
+        }
+        let lets = account.reads.iter().filter(|(read, _)| program[*read].rule().is_none());
+        let lets: Vec<String> = lets
+            .map(|(read, value)| {
+                format!("{} = {}", program[*read].name, program.show(program[*read].ty, *value))
+            })
+            .collect();
+        if !lets.is_empty()
+            && (index == 0 || account.lines.iter().any(|line| is_shown(&line, detail)))
+        {
+            document.text(format!("where {}", lets.join(", ")));
+        }
+    }
+}
+
+pub fn json_account(loaded: &Loaded, account: &Account, detail: Detail) -> Value {
+    let program = &loaded.program;
+    let stage = |line: &Line| {
+        let mut stage = json!({ "stage": (!line.is_bound).then_some(&line.name), "layer": layer_name(loaded, line.span), "source": json_location(&Location::of(place(loaded, line), loaded.sources())) });
+        stage["applied"] = json!(matches!(line.outcome, Outcome::Applied { .. }));
+        match &line.outcome {
+            Outcome::Applied { operation, after, .. } => {
+                (stage["operation"], stage["value"]) = (json!(operation), json_number(*after))
+            }
+            Outcome::Skipped { reason } => stage["reason"] = json!(reason),
+        }
+        stage
+    };
+    let reads: Value = account
+        .reads
+        .iter()
+        .map(|(read, value)| {
+            (program[*read].name.text.clone(), json_value(program, program[*read].ty, *value))
+        })
+        .collect();
+    let stages: Value =
+        account.lines.iter().filter(|line| is_shown(line, detail)).map(stage).collect();
+    json!({ "rule": program[account.rule].name.text, "value": json_value(program, program[account.rule].ty, account.value), "stages": stages, "reads": reads })
+}
+
+/// The stages that changed the value, on one line: `soil +3 = 3, expert x2 = 6`.
+pub fn brief(account: &Account) -> String {
+    let changes = account.lines.iter().filter_map(|line| match &line.outcome {
+        Outcome::Applied { operation, before, after } if before != after => {
+            Some(format!("{} {operation} = {after}", line.name))
+        }
+        _ => None,
+    });
+    Some(changes.collect::<Vec<_>>().join(", "))
+        .filter(|text| !text.is_empty())
+        .unwrap_or("no stage changes the value".to_owned())
+}

@@ -1,0 +1,122 @@
+//! Source files, and places in them.
+
+mod comments;
+mod decode;
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub use comments::{allowed_lints, comment_start};
+pub use decode::decode;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FileId(u32);
+
+/// A run of bytes in one file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Span {
+    pub file: FileId,
+    start: u32,
+    end: u32,
+}
+
+impl Span {
+    pub fn new(file: FileId, range: Range<usize>) -> Self {
+        Span { file, start: range.start as u32, end: range.end as u32 }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// From the start of this span to the end of `last`.
+    pub fn to(self, last: Span) -> Span {
+        Span { end: last.end.max(self.end), ..self }
+    }
+
+    pub fn contains(self, other: Span) -> bool {
+        self.file == other.file && self.start <= other.start && other.end <= self.end
+    }
+}
+
+#[derive(Debug)]
+pub struct File {
+    /// The name that messages show.
+    pub name: String,
+    /// Where it is on disk, if anywhere.
+    pub path: Option<PathBuf>,
+    pub text: String,
+    line_starts: Vec<usize>,
+    /// In text that an importer wrote: the place in the game's files behind each part.
+    origins: Vec<(Range<usize>, Span)>,
+}
+
+impl File {
+    pub fn new(name: impl Into<String>, path: Option<PathBuf>, text: String) -> Self {
+        let breaks = text.match_indices('\n').map(|(at, _)| at + 1);
+        let line_starts = std::iter::once(0).chain(breaks).collect();
+        File { name: name.into(), path, text, line_starts, origins: Vec::new() }
+    }
+
+    pub fn with_origins(self, origins: Vec<(Range<usize>, Span)>) -> Self {
+        File { origins, ..self }
+    }
+
+    /// The line that holds `offset`, counted from 0.
+    pub fn line_index(&self, offset: usize) -> usize {
+        self.line_starts.partition_point(|&start| start <= offset) - 1
+    }
+
+    /// The bytes of a line, with its line end.
+    pub fn line_range(&self, line: usize) -> Range<usize> {
+        let start_of = |line: usize| self.line_starts.get(line).copied().unwrap_or(self.text.len());
+        start_of(line)..start_of(line + 1)
+    }
+
+    pub fn line(&self, line: usize) -> &str {
+        self.text[self.line_range(line)].trim_end_matches('\n')
+    }
+}
+
+/// Every file that one ruleset was read from.
+#[derive(Clone, Debug, Default)]
+pub struct Sources {
+    files: Vec<Arc<File>>,
+}
+
+impl Sources {
+    pub fn add(&mut self, file: File) -> FileId {
+        self.files.push(Arc::new(file));
+        FileId(self.files.len() as u32 - 1)
+    }
+
+    pub fn file(&self, id: FileId) -> &Arc<File> {
+        &self.files[id.0 as usize]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (FileId, &Arc<File>)> {
+        (0..).map(FileId).zip(&self.files)
+    }
+
+    pub fn text(&self, span: Span) -> &str {
+        &self.file(span.file).text[span.range()]
+    }
+
+    /// The text on one line, without comments or runs of spaces.
+    pub fn phrase(&self, span: Span) -> String {
+        let code =
+            self.text(span).lines().map(|line| &line[..comment_start(line).unwrap_or(line.len())]);
+        code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The place that a user wrote: for imported text, the place in the game's own file.
+    pub fn origin(&self, span: Span) -> Span {
+        let Range { start, end } = span.range();
+        let origins = self.file(span.file).origins.iter();
+        origins
+            .filter(|(range, _)| range.start <= start && end <= range.end)
+            .min_by_key(|(range, _)| range.len())
+            .map_or(span, |(_, origin)| *origin)
+    }
+}

@@ -1,0 +1,303 @@
+//! The tree that the parser builds. A part that could not be read is a `Bad` node.
+
+use crate::model::{Operator, Rounding, Scalar};
+use crate::source::Span;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+impl std::fmt::Display for Name {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Declaration {
+    Extends {
+        base: Name,
+        is_path: bool,
+    },
+    Enum {
+        name: Name,
+        members: Vec<Name>,
+    },
+    Table(Grid),
+    Columns(Grid),
+    AddMembers {
+        name: Name,
+        members: Vec<Name>,
+    },
+    AddRows(Grid),
+    PatchRows(Grid),
+    PatchRule {
+        name: Name,
+        edits: Vec<Edit>,
+    },
+    Define(Definition),
+    Replace(Definition),
+    Default {
+        name: Name,
+        value: Cell,
+    },
+    RemoveNever(Name),
+    RemoveAction(Name),
+    Expect(Expect),
+    Always(Expr),
+    /// Names that an unreadable declaration may have meant to declare.
+    Bad(Vec<String>),
+}
+
+/// A declaration that a mod may replace.
+#[derive(Clone, Debug)]
+pub enum Definition {
+    Input(Input),
+    Let(Let),
+    Rule(Rule),
+    Never(Never),
+    Action(Action),
+}
+
+#[derive(Clone, Debug)]
+pub struct Input {
+    pub name: Name,
+    pub ty: TypeRef,
+    pub default: Option<Cell>,
+    pub secondary: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Let {
+    pub name: Name,
+    pub value: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub struct Never {
+    pub label: Option<Name>,
+    pub condition: Expr,
+    pub reason: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Expect {
+    pub condition: Expr,
+    pub settings: Vec<Setting>,
+    pub span: Span,
+}
+
+/// `road`, `plains` or `river=minor`.
+#[derive(Clone, Debug)]
+pub struct Setting {
+    pub name: Name,
+    pub value: Option<Cell>,
+}
+
+#[derive(Clone, Debug)]
+pub enum TypeRef {
+    Named { name: Name, optional: bool },
+    Set(Name),
+    Range { low: Cell, high: Cell },
+}
+
+#[derive(Clone, Debug)]
+pub struct Grid {
+    pub table: Name,
+    /// The name after `as`.
+    pub name: Option<Name>,
+    /// `None` if the header could not be read.
+    pub header: Option<Vec<Column>>,
+    pub rows: Vec<Row>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Column {
+    pub name: Name,
+    pub ty: Option<TypeRef>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub member: Name,
+    /// `None` if the row could not be read.
+    pub cells: Option<Vec<Cell>>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Cell {
+    pub kind: CellKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum CellKind {
+    /// `-`
+    Blank,
+    /// `_`
+    Keep,
+    Number(Scalar),
+    /// One name, or several joined by `+`.
+    Names(Vec<Name>),
+    Bad,
+}
+
+#[derive(Clone, Debug)]
+pub struct Action {
+    pub name: Name,
+    pub needs: Vec<(Expr, Option<String>)>,
+    pub takes: Option<Expr>,
+    pub sets: Vec<Change>,
+    pub has_bad_line: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Change {
+    pub input: Name,
+    pub value: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub struct Rule {
+    pub name: Name,
+    pub head: Span,
+    pub per: Option<Name>,
+    pub whole: Option<Span>,
+    pub helper: bool,
+    pub bounds: Vec<Operation>,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Step {
+    Stage(Box<Stage>),
+    Group {
+        label: Option<Name>,
+        branches: Vec<Branch>,
+    },
+    Never(Never),
+    /// An unreadable line, with the name that it seems to have.
+    Bad(Option<Name>),
+}
+
+impl Step {
+    pub fn name(&self) -> Option<&Name> {
+        match self {
+            Step::Stage(stage) => stage.name.as_ref(),
+            Step::Group { label, .. } | Step::Never(Never { label, .. }) | Step::Bad(label) => {
+                label.as_ref()
+            }
+        }
+    }
+
+    /// Visits every step, inside groups too, in order.
+    pub fn walk<'a>(steps: &'a [Step], visit: &mut impl FnMut(&'a Step)) {
+        for step in steps {
+            visit(step);
+            if let Step::Group { branches, .. } = step {
+                branches.iter().for_each(|branch| Step::walk(&branch.steps, visit));
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Branch {
+    /// `None` for a plain `else`.
+    pub condition: Option<Expr>,
+    pub head: Span,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Stage {
+    /// Its label, else its subject.
+    pub name: Option<Name>,
+    pub label: Option<Name>,
+    pub subject: Option<Expr>,
+    pub operation: Option<Operation>,
+    /// A bare word after the subject: a number to add, or the start of the list. Its type decides.
+    pub addend: Option<Expr>,
+    pub rounding: Option<(Rounding, Span)>,
+    pub list: Vec<Expr>,
+    pub condition: Option<Expr>,
+    pub last: Option<Span>,
+    /// The stage without its `last`.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Operation {
+    pub operator: Operator,
+    pub operand: Expr,
+    pub percent: bool,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Edit {
+    Replace(Name, Vec<Step>),
+    Before(Name, Vec<Step>),
+    After(Name, Vec<Step>),
+    Remove(Name),
+    Add(Span, Vec<Step>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum ExprKind {
+    Number(Scalar),
+    Name(Name),
+    Field(Box<Expr>, Name),
+    Index(Box<Expr>, Box<Expr>),
+    Call(Name, Vec<Expr>),
+    Not(Box<Expr>),
+    Negate(Box<Expr>),
+    Binary(Operator, Box<Expr>, Box<Expr>),
+    And(Box<Expr>, Box<Expr>),
+    Or(Box<Expr>, Box<Expr>),
+    In(Box<Expr>, Box<Expr>),
+    Range(Box<Expr>, Box<Expr>),
+    Set(Vec<Expr>),
+    If { condition: Box<Expr>, then: Box<Expr>, otherwise: Box<Expr> },
+    Match(Box<Expr>, Vec<Arm>),
+    Over(Box<Over>),
+    With(Box<Expr>, Vec<Change>),
+    Bad,
+}
+
+impl Expr {
+    pub fn as_name(&self) -> Option<&Name> {
+        match &self.kind {
+            ExprKind::Name(name) => Some(name),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Arm {
+    /// Empty for `else`.
+    pub patterns: Vec<Expr>,
+    pub value: Expr,
+    pub span: Span,
+}
+
+/// `sum` or `best` over members.
+#[derive(Clone, Debug)]
+pub struct Over {
+    pub best: bool,
+    pub binder: Name,
+    pub domain: Expr,
+    pub filter: Option<Expr>,
+    pub body: Expr,
+}

@@ -1,0 +1,256 @@
+//! Builds the top-level declarations and their grids.
+
+use super::ast::{
+    Action, Cell, CellKind, Change, Column, Declaration, Definition, Expect, Grid, Input, Let,
+    Name, Never, Row, Setting, TypeRef,
+};
+use super::prepare::{DECLARATION_WORDS, words};
+use super::{Builder, Pair, Rule, child, children};
+use crate::diagnostic::{Code, Finding, closest};
+use crate::source::Span;
+
+impl Builder<'_> {
+    pub(super) fn declarations(&mut self, file: Pair) -> Vec<Declaration> {
+        let mut declarations = Vec::new();
+        let mut after_bad = false;
+        for pair in file.into_inner() {
+            if self.findings.is_full() {
+                break;
+            }
+            let is_bad = pair.as_rule() == Rule::bad_declaration;
+            // After one stray line, more of the same are most likely the rest of its block.
+            let first = words(pair.as_str()).next().unwrap_or_default();
+            let is_debris = is_bad
+                && (after_bad || self.brace_reported)
+                && !DECLARATION_WORDS.contains(&first)
+                && closest(first, DECLARATION_WORDS).is_none();
+            after_bad = is_bad;
+            if !is_debris {
+                (self.misaligned_block, self.brace_reported) = (None, false);
+                declarations.extend(self.declaration(&pair));
+            }
+        }
+        declarations
+    }
+
+    fn declaration(&mut self, pair: &Pair) -> Option<Declaration> {
+        let name = self.name_in(pair);
+        let definition = match pair.as_rule() {
+            Rule::input => Definition::Input(Input {
+                name,
+                ty: self.type_ref(&child(pair, Rule::type_)?),
+                default: child(pair, Rule::cell).map(|cell| self.cell(&cell)),
+                secondary: child(pair, Rule::kw_secondary).is_some(),
+            }),
+            Rule::let_ => Definition::Let(Let { name, value: self.expr_in(pair) }),
+            Rule::never => Definition::Never(self.never(pair)),
+            Rule::action => Definition::Action(self.action(name, pair)),
+            Rule::rule_ => Definition::Rule(self.rule(pair)?),
+            _ => return self.other_declaration(name, pair),
+        };
+        let head = child(pair, Rule::rule_head).unwrap_or_else(|| pair.clone());
+        Some(match child(&head, Rule::kw_replace) {
+            Some(_) => Declaration::Replace(definition),
+            None => Declaration::Define(definition),
+        })
+    }
+
+    fn other_declaration(&mut self, name: Name, pair: &Pair) -> Option<Declaration> {
+        let has = |rule: Rule| child(pair, rule).is_some();
+        Some(match pair.as_rule() {
+            Rule::extends => Declaration::Extends { base: name, is_path: has(Rule::string) },
+            Rule::enum_ => Declaration::Enum { name, members: self.members(pair)? },
+            Rule::table => Declaration::Table(self.grid(name, pair)?),
+            Rule::columns => Declaration::Columns(self.grid(name, pair)?),
+            Rule::add if has(Rule::grid) => Declaration::AddRows(self.grid(name, pair)?),
+            Rule::add => Declaration::AddMembers { name, members: self.members(pair)? },
+            Rule::patch if has(Rule::grid) => Declaration::PatchRows(self.grid(name, pair)?),
+            Rule::patch => {
+                Declaration::PatchRule { name, edits: self.edits(&child(pair, Rule::edits)?) }
+            }
+            Rule::default => {
+                Declaration::Default { name, value: self.cell(&child(pair, Rule::cell)?) }
+            }
+            Rule::removal if has(Rule::kw_never) => Declaration::RemoveNever(name),
+            Rule::removal => Declaration::RemoveAction(name),
+            Rule::always => Declaration::Always(self.expr_in(pair)),
+            Rule::expect => Declaration::Expect(Expect {
+                condition: self.expr_in(pair),
+                settings: children(pair, Rule::setting)
+                    .map(|setting| self.setting(&setting))
+                    .collect(),
+                span: self.span(pair),
+            }),
+            Rule::bad_rule => {
+                self.report(&child(pair, Rule::bad_text)?, Rule::strict_rule_head);
+                self.brace_reported = true;
+                self.block(&child(pair, Rule::block)?);
+                Declaration::Bad(words(pair.as_str()).take(3).map(str::to_owned).collect())
+            }
+            Rule::bad_declaration => {
+                self.report(pair, Rule::strict_declaration);
+                let (head, body) = pair.as_str().split_once('{').unwrap_or((pair.as_str(), ""));
+                let body = if head.contains('=') { "" } else { body };
+                let head = head.split(['=', ':']).next().unwrap_or_default();
+                Declaration::Bad(
+                    words(head).take(3).chain(words(body)).map(str::to_owned).collect(),
+                )
+            }
+            _ => return None,
+        })
+    }
+
+    fn setting(&mut self, pair: &Pair) -> Setting {
+        Setting {
+            name: self.name_in(pair),
+            value: child(pair, Rule::cell).map(|cell| self.cell(&cell)),
+        }
+    }
+
+    pub(super) fn never(&mut self, pair: &Pair) -> Never {
+        let reason = self.reason(pair).unwrap_or_default();
+        Never {
+            label: self.label(pair),
+            condition: self.expr_in(pair),
+            reason,
+            span: self.span(pair),
+        }
+    }
+
+    fn reason(&self, pair: &Pair) -> Option<String> {
+        child(pair, Rule::reason).map(|reason| self.name_in(&reason).text)
+    }
+
+    fn type_ref(&mut self, pair: &Pair) -> TypeRef {
+        if let Some(range) = child(pair, Rule::range_type) {
+            let ends: Vec<Cell> =
+                children(&range, Rule::signed).map(|end| self.number_cell(&end)).collect();
+            if let Ok([low, high]) = <[Cell; 2]>::try_from(ends) {
+                return TypeRef::Range { low, high };
+            }
+        }
+        let name = self.name_in(pair);
+        match child(pair, Rule::kw_set) {
+            Some(_) => TypeRef::Set(name),
+            None => TypeRef::Named { name, optional: child(pair, Rule::question).is_some() },
+        }
+    }
+
+    fn members(&mut self, declaration: &Pair) -> Option<Vec<Name>> {
+        let members = child(declaration, Rule::members)?;
+        self.check_braces(&members);
+        for bad in children(&members, Rule::bad_member) {
+            self.report(&bad, Rule::strict_member);
+        }
+        Some(children(&members, Rule::any_name).map(|member| self.name(&member)).collect())
+    }
+
+    fn grid(&mut self, table: Name, declaration: &Pair) -> Option<Grid> {
+        let pair = child(declaration, Rule::grid)?;
+        self.check_braces(&pair);
+        let name = child(declaration, Rule::grid_name).map(|name| self.name_in(&name));
+        let mut lines =
+            pair.into_inner().filter(|line| !matches!(line.as_rule(), Rule::open | Rule::close));
+        let header = match lines.next() {
+            Some(header) if header.as_rule() == Rule::header => {
+                Some(children(&header, Rule::column).map(|column| self.column(&column)).collect())
+            }
+            Some(bad) => {
+                self.report(&bad, Rule::strict_header);
+                None
+            }
+            None => {
+                let finding = Finding::new(Code::BadRow, table.span, "this grid is empty");
+                self.findings.push(finding.help(
+                    "start with a header such as `name food`, then write a row for each member",
+                ));
+                None
+            }
+        };
+        let rows = lines.filter_map(|line| self.row(&line)).collect();
+        Some(Grid { table, name, header, rows })
+    }
+
+    fn column(&mut self, pair: &Pair) -> Column {
+        Column {
+            name: self.name_in(pair),
+            ty: child(pair, Rule::type_).map(|ty| self.type_ref(&ty)),
+        }
+    }
+
+    fn row(&mut self, line: &Pair) -> Option<Row> {
+        let span = self.span(line);
+        if line.as_rule() == Rule::bad_line {
+            self.report(line, Rule::strict_row);
+            return Some(Row { member: self.first_word(line)?, cells: None, span });
+        }
+        let cells = children(line, Rule::cell).map(|cell| self.cell(&cell)).collect();
+        Some(Row { member: self.name_in(line), cells: Some(cells), span })
+    }
+
+    /// The word that an unreadable line starts with.
+    pub(super) fn first_word(&self, line: &Pair) -> Option<Name> {
+        let word = words(line.as_str()).next().filter(|word| line.as_str().starts_with(word))?;
+        let start = line.as_span().start();
+        Some(Name { text: word.to_owned(), span: Span::new(self.file, start..start + word.len()) })
+    }
+
+    fn cell(&mut self, pair: &Pair) -> Cell {
+        let kind = match pair.clone().into_inner().next() {
+            Some(number) if number.as_rule() == Rule::cell_number => {
+                return self.number_cell(&number);
+            }
+            Some(blank) if blank.as_rule() == Rule::blank => CellKind::Blank,
+            Some(keep) if keep.as_rule() == Rule::keep => CellKind::Keep,
+            _ => CellKind::Names(
+                children(pair, Rule::any_name).map(|name| self.name(&name)).collect(),
+            ),
+        };
+        Cell { kind, span: self.span(pair) }
+    }
+
+    fn number_cell(&mut self, pair: &Pair) -> Cell {
+        Cell {
+            kind: self.number(pair).map_or(CellKind::Bad, CellKind::Number),
+            span: self.span(pair),
+        }
+    }
+
+    fn action(&mut self, name: Name, pair: &Pair) -> Action {
+        self.check_braces(pair);
+        let mut action =
+            Action { name, needs: Vec::new(), takes: None, sets: Vec::new(), has_bad_line: false };
+        for line in pair.clone().into_inner() {
+            match line.as_rule() {
+                Rule::needs => action.needs.push((self.expr_in(&line), self.reason(&line))),
+                Rule::sets => action.sets.extend(self.changes(&line, Rule::change)),
+                Rule::takes => {
+                    if let Some(earlier) = action.takes.replace(self.expr_in(&line)) {
+                        let finding = Finding::new(
+                            Code::BadAction,
+                            self.span(&line),
+                            "an action has one `takes`",
+                        );
+                        self.findings.push(
+                            finding
+                                .also(earlier.span, "the first")
+                                .help("join them with `if … then … else …`"),
+                        );
+                    }
+                }
+                Rule::bad_line => {
+                    self.report(&line, Rule::strict_action_line);
+                    action.has_bad_line = true;
+                }
+                _ => {}
+            }
+        }
+        action
+    }
+
+    pub(super) fn changes(&mut self, pair: &Pair, rule: Rule) -> Vec<Change> {
+        children(pair, rule)
+            .map(|change| Change { input: self.name_in(&change), value: self.expr_in(&change) })
+            .collect()
+    }
+}

@@ -1,0 +1,331 @@
+//! Explains a line that the grammar could not read, in the user's words.
+
+use pest::Parser;
+use pest::error::{ErrorVariant, InputLocation};
+
+use super::prepare::{DECLARATION_WORDS, words};
+use super::{Builder, Grammar, Pair, Rule};
+use crate::diagnostic::{Code, Finding, closest, list, printable};
+use crate::source::{FileId, Span};
+
+/// Characters that word processors and web pages put in place of the ones that belong.
+const LOOKALIKES: [(&str, &str, &str); 12] = [
+    ("“”„‟«»", "a curly quote", "\""),
+    ("‘’‚", "a curly single quote", "\""),
+    ("×✕✖", "a multiplication sign", "x"),
+    ("−", "a Unicode minus sign", "-"),
+    ("–—‐‑", "a dash", "-"),
+    ("\u{a0}\u{202f}\u{2007}", "a no-break space", " "),
+    ("\u{2002}\u{2003}\u{2009}\u{3000}", "a typographic space", " "),
+    ("\u{200b}\u{200c}\u{200d}\u{feff}\u{2060}\u{ad}", "an invisible character", ""),
+    ("≤", "a less-or-equal sign", "<="),
+    ("≥", "a greater-or-equal sign", ">="),
+    ("≠", "a not-equal sign", "!="),
+    ("÷", "a division sign", "/"),
+];
+
+/// Names the first character outside quotes that can't be part of the language.
+pub fn stray_character(file: FileId, start: usize, text: &str) -> Option<Finding> {
+    let mut in_string = false;
+    let (at, stray) = text.char_indices().find(|&(_, c)| {
+        in_string ^= c == '"';
+        !in_string
+            && ((!c.is_ascii() && !c.is_alphanumeric())
+                || (c.is_control() && c != '\n' && c != '\t'))
+    })?;
+    let span = Span::new(file, start + at..start + at + stray.len_utf8());
+    let code_point = format!("U+{:04X}", u32::from(stray));
+    let shown = if stray.is_whitespace() || stray.is_control() {
+        code_point
+    } else {
+        format!("`{stray}`, {code_point}")
+    };
+    let Some((_, what, plain)) =
+        LOOKALIKES.iter().find(|(characters, ..)| characters.contains(stray))
+    else {
+        let finding = Finding::new(
+            Code::StrayCharacter,
+            span,
+            format!("this character ({shown}) has no meaning here"),
+        );
+        return Some(finding.help("remove it, or put it in a comment or in quotes"));
+    };
+    let finding = Finding::new(Code::StrayCharacter, span, format!("this is {what} ({shown})"))
+        .fix(span, *plain);
+    Some(match *plain {
+        "" => finding.help("delete it"),
+        " " => finding.help("type an ordinary space in its place"),
+        "x" => finding.help("type the letter `x` in a stage, or `*` in an expression"),
+        _ => finding.help(format!("type `{plain}` in its place")),
+    })
+}
+
+/// Where a strict parse stopped, and what it wanted there.
+struct Stop<'a> {
+    context: Rule,
+    before: &'a str,
+    found: &'a str,
+    wanted: Vec<&'static str>,
+}
+
+const VALUE: &str = "a number or a name";
+const LINE_END: &str = "the end of the line";
+
+impl Builder<'_> {
+    /// Parses unreadable text again with a rule that has no way out, and reports where it stops.
+    pub(super) fn report(&mut self, bad: &Pair, strict: Rule) {
+        let whole = self.span(bad);
+        let (start, text) = (whole.range().start, &self.text[whole.range()]);
+        if let Some(finding) = stray_character(self.file, start, text) {
+            return self.findings.push(finding);
+        }
+        let (at, wanted) = match Grammar::parse(strict, text) {
+            Ok(_) => (text.len(), vec![Rule::open]),
+            Err(error) => {
+                let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
+                match error.variant {
+                    ErrorVariant::ParsingError { positives, .. } => (at, positives),
+                    ErrorVariant::CustomError { .. } => {
+                        return self.findings.push(super::too_deep(whole));
+                    }
+                }
+            }
+        };
+        let rest = text[at..].trim_start_matches([' ', '\t']);
+        let (at, found) = (text.len() - rest.len(), token(rest));
+        let mut wanted: Vec<&str> = wanted.into_iter().filter_map(describe).collect();
+        wanted.sort_unstable();
+        wanted.dedup();
+        let stop = Stop { context: strict, before: text[..at].trim_end(), found, wanted };
+        self.findings
+            .push(stop.finding(Span::new(self.file, start + at..start + at + found.len())));
+    }
+}
+
+/// The token that `text` starts with; empty at the end of a line.
+fn token(text: &str) -> &str {
+    let line = text.split('\n').next().unwrap_or_default();
+    let run = |belongs: fn(char) -> bool| line.find(|c| !belongs(c)).unwrap_or(line.len());
+    let length = match line.chars().next() {
+        Some('"') => line[1..].find('"').map_or(line.trim_end().len(), |end| end + 2),
+        Some(c) if c.is_alphanumeric() || c == '_' => run(|c| c.is_alphanumeric() || c == '_'),
+        Some(c) if "=<>!&|/".contains(c) => run(|c| "=<>!&|/".contains(c)),
+        Some(c) => c.len_utf8(),
+        None => 0,
+    };
+    &line[..length]
+}
+
+/// What a user calls the thing that a grammar rule reads. Optional trimmings have no words.
+fn describe(rule: Rule) -> Option<&'static str> {
+    Some(match rule {
+        Rule::expr | Rule::arithmetic | Rule::operand | Rule::number | Rule::fraction => VALUE,
+        Rule::name | Rule::any_name | Rule::bare_name | Rule::change | Rule::with_change => {
+            "a name"
+        }
+        Rule::stage | Rule::subject => "a stage",
+        Rule::cell => "a value",
+        Rule::setting => "a setting",
+        Rule::type_ => "a type",
+        Rule::signed => "a whole number",
+        Rule::string | Rule::reason => "text in double quotes",
+        Rule::arm => "a case such as `plains => 1`",
+        Rule::end => LINE_END,
+        Rule::open | Rule::members | Rule::grid | Rule::block | Rule::edits => "`{`",
+        Rule::close => "`}`",
+        Rule::close_round => "`)`",
+        Rule::close_square => "`]`",
+        Rule::colon => "`:`",
+        Rule::equals => "`=`",
+        Rule::arrow => "`=>`",
+        Rule::kw_then => "`then`",
+        Rule::kw_else => "`else`",
+        Rule::kw_when => "`when`",
+        Rule::kw_of => "`of`",
+        Rule::kw_by => "`by`",
+        Rule::kw_at => "`at`",
+        Rule::kw_per => "`per`",
+        Rule::kw_down => "`down`",
+        Rule::kw_up => "`up`",
+        Rule::kw_toward => "`toward zero`",
+        Rule::kw_zero => "`zero`",
+        Rule::kw_whole => "`whole`",
+        Rule::kw_helper => "`helper`",
+        Rule::kw_secondary => "`secondary`",
+        Rule::bound => "a bound such as `at least 0`",
+        _ => return None,
+    })
+}
+
+impl Stop<'_> {
+    fn finding(&self, span: Span) -> Finding {
+        let found = self.found;
+        let error = |message: &str| Finding::new(Code::Syntax, span, message);
+        if found.starts_with('"') && (found.len() == 1 || !found.ends_with('"')) {
+            return error("this quote is never closed")
+                .help("add a `\"` before the end of the line");
+        }
+        let first = words(self.before).next().unwrap_or(found);
+        let at_start = self.before.is_empty();
+        let start = span.range().start - self.before.len().min(span.range().start);
+        let unknown_opening = |what: &str, known: &[&str]| {
+            let place = if at_start {
+                span
+            } else {
+                Span::new(span.file, start.saturating_sub(1)..start.saturating_sub(1) + first.len())
+            };
+            Finding::new(
+                Code::Syntax,
+                place,
+                format!("`{}` does not start {what}", printable(first, 40)),
+            )
+            .suggest_or_list(
+                first,
+                "start the line with one of",
+                known.iter().copied(),
+            )
+        };
+        let edits = ["replace", "remove", "before", "after", "add"];
+        match self.context {
+            Rule::strict_declaration if found == "}" && at_start => {
+                return error("this `}` closes nothing")
+                    .help("remove it, or look above for a missing `{`");
+            }
+            Rule::strict_declaration
+                if !DECLARATION_WORDS.contains(&first) && !self.before.contains(':') =>
+            {
+                return self.with_hint(unknown_opening("a declaration", &DECLARATION_WORDS), span);
+            }
+            Rule::strict_edit if !edits.contains(&first) => {
+                let finding = unknown_opening("a change to a rule", &edits);
+                let help = "say where a new stage goes: `after STAGE { … }`, `before STAGE { … }` or `add { … }`";
+                return if finding.fix.is_some() { finding } else { finding.help(help) };
+            }
+            Rule::strict_action_line if at_start => {
+                return unknown_opening("a line of an action", &["needs", "takes", "sets"]);
+            }
+            Rule::strict_header if at_start => {
+                return error("a grid's header starts with `name`")
+                    .help("write `name`, then the columns: `name food ore`");
+            }
+            _ => {}
+        }
+        let shown = if found.is_empty() {
+            LINE_END.to_owned()
+        } else {
+            format!("`{}`", printable(found, 40))
+        };
+        let mut wanted = self.wanted.clone();
+        if wanted.contains(&VALUE) || wanted.contains(&"a stage") || wanted.contains(&LINE_END) {
+            wanted.retain(|word| *word != "a name");
+        }
+        let message = match wanted.as_slice() {
+            [] | [LINE_END] => format!("unexpected {}", shown.trim_start_matches("the ")),
+            _ => format!("expected {}, found {shown}", list(&wanted, "or")),
+        };
+        let keyword = closest(
+            found,
+            wanted.iter().filter_map(|word| word.strip_prefix('`')?.strip_suffix('`')),
+        );
+        let finding = match keyword.filter(|word| word.len() > 1) {
+            Some(word) => error(&message).suggest(found, [word]),
+            None => error(&message).help(self.usual_form(first)),
+        };
+        self.with_hint(finding, span)
+    }
+
+    /// Replaces the help where the slip is a well-known one.
+    fn with_hint(&self, finding: Finding, span: Span) -> Finding {
+        let previous = self.before.rsplit([' ', '\t', ':']).next().unwrap_or_default();
+        let in_stage = self.context == Rule::strict_step;
+        let wants = |word: &str| self.wanted.contains(&word);
+        let is_times = self.found == "x"
+            || self.found.strip_prefix('x').is_some_and(|rest| rest.starts_with(char::is_numeric));
+        let instead = |finding: Finding, right: &str, why: &str| {
+            finding.help(format!("write `{right}` {why}")).fix(span, right)
+        };
+        match self.found {
+            _ if in_stage && previous == "x" => finding.help("say what to multiply by, as in `x2`"),
+            _ if in_stage && ["+", "-", "="].contains(&previous) && wants(VALUE) => {
+                finding.help(format!("put a number after the `{previous}`, as in `{previous}1`"))
+            }
+            "//" | ";" => instead(finding, "#", "to start a comment"),
+            "&&" | "&" => instead(finding, "and", "to join conditions"),
+            "||" | "|" => instead(finding, "or", "to join conditions"),
+            "!" => instead(finding, "not ", "before a condition"),
+            "=" | "is" if !wants("`=`") && !wants("`:`") && self.is_in_expression() => instead(finding, "==", "to compare"),
+            "=>" if !wants("`=>`") => instead(finding, ">=", "to compare"),
+            "=<" => instead(finding, "<=", "to compare"),
+            "'" => finding.help("use double quotes"),
+            "%" => finding.help("`%` belongs to `+N%` and `-N%` stages and to table cells; elsewhere write a fraction such as `1/2`, or `mod` for a remainder"),
+            "*" if in_stage => finding.help("a stage multiplies with `x`, as in `x2`; put other arithmetic in brackets"),
+            "+" | "-" | "/" if in_stage => finding.help("a stage has one operation; put arithmetic in brackets, as in `+(a + 1)`"),
+            "if" if in_stage || self.context == Rule::strict_branch => finding.help("a stage's condition follows `when`; an `if` value goes in brackets"),
+            "not" if in_stage => finding.help("put the condition after `when`, as in `label: +1 when not road`"),
+            "else" if in_stage && self.before.is_empty() => finding.help("`else` follows the `}` of a `when` group"),
+            "," if self.context == Rule::strict_row => finding.help("separate cells with spaces, write decimals with a `.`, and join a set with `+`"),
+            _ if is_times && wants("a name") && !in_stage => finding.help("`x` and `x2…` mean multiplication; choose another name, or put it in quotes"),
+            _ if is_times && self.is_in_expression() => finding.help("in an expression, multiply with `*`"),
+            _ if in_stage && self.found.starts_with(char::is_numeric) => {
+                finding.help(format!("say what to do with the number: `+{0}`, `x{0}` or `= {0}`", printable(self.found, 20)))
+            }
+            _ if wants("a name") && !wants(VALUE) && Grammar::parse(Rule::reserved, self.found).is_ok() => {
+                finding.help(format!("`{0}` is a keyword; as a name it needs quotes: `\"{0}\"`", self.found))
+            }
+            _ => finding,
+        }
+    }
+
+    fn is_in_expression(&self) -> bool {
+        words(self.before)
+            .any(|word| ["when", "if", "let", "never", "expect", "always", "needs"].contains(&word))
+    }
+
+    fn usual_form(&self, first: &str) -> &'static str {
+        let is_never = words(self.before).take(3).any(|word| word == "never");
+        match (self.context, first) {
+            (Rule::strict_step | Rule::strict_declaration, _) if is_never && first != "remove" => {
+                "the form is `never CONDITION \"the reason\"`"
+            }
+            (Rule::strict_step, _) => {
+                "a stage is `[label:] [subject] [operation] [a, b] [when CONDITION] [last]`"
+            }
+            (Rule::strict_branch, _) => {
+                "a group is `when CONDITION { … } else when CONDITION { … } else { … }`"
+            }
+            (Rule::strict_rule_head, _) => {
+                "a rule starts like `rule yield per good: whole, at least 0 {`"
+            }
+            (Rule::strict_edit, _) => {
+                "write `replace STAGE { … }`, `remove STAGE`, `before STAGE { … }`, `after STAGE { … }` or `add { … }`"
+            }
+            (Rule::strict_action_line, _) => {
+                "write `needs CONDITION \"the reason\"`, `takes TURNS` or `sets INPUT = VALUE`"
+            }
+            (Rule::strict_header, _) => {
+                "a column is a name, or a name and a type such as `clears_to:Terrain?`"
+            }
+            (Rule::strict_row, _) => {
+                "a cell is a number, `yes`, `no`, a member, members joined by `+`, or `-`"
+            }
+            (Rule::strict_member, _) => {
+                "a name starts with a letter; any other needs double quotes"
+            }
+            (_, "input") => {
+                "write `input NAME: flag`, `input NAME: 0..9 = 0` or `input NAME: TYPE = MEMBER`"
+            }
+            (_, "let") => "the form is `let NAME = VALUE`",
+            (_, "expect") => "the form is `expect CONDITION at SETTING SETTING…`",
+            (_, "always") => "the form is `always CONDITION`",
+            (_, "extends") => "name a built-in ruleset, or give a path in double quotes",
+            (_, "patch" | "replace") => {
+                "write `patch TABLE { … }`, `patch RULE { … }`, `replace let NAME = …` or `replace default INPUT = …`"
+            }
+            (_, "remove") => {
+                "write `remove never LABEL` or `remove action NAME`; a stage is removed inside `patch RULE { … }`"
+            }
+            (_, "add") => "`add TYPE { … }` adds members; a new input, let or rule needs no `add`",
+            _ => "write the keyword, one name, and then `{`",
+        }
+    }
+}
