@@ -116,7 +116,7 @@ impl Explainer<'_, '_> {
         });
         let outcome = match event {
             Some((true, before, after)) => {
-                self.roots.push(stage.result);
+                self.roots.extend([stage.result].into_iter().chain(stage.guard));
                 Outcome::Applied { operation: self.operation(stage, before), before, after }
             }
             Some((false, before, _)) => {

@@ -1,13 +1,13 @@
 //! `verify`: what the observations that differ from a ruleset have in common.
 //!
-//! Each observation is described by simple facts: its inputs, and the lets that the rule reads. A
+//! Each observation is described by simple facts: its inputs, the rule's lets, and its stages. A
 //! cause is a few facts that together cover many differing observations and no agreeing one.
 
 use indexmap::IndexMap;
 
 use super::diff::describe_values;
-use crate::interpreter::Machine;
-use crate::model::{DefId, InputType, Program, Role, Scalar, Situation, Type};
+use crate::interpreter::{Event, Machine};
+use crate::model::{DefId, InputType, Program, Role, Scalar, Situation, Stage, Step, Type};
 
 pub struct Cause {
     /// Each entry lists alternatives, of which one holds.
@@ -17,7 +17,7 @@ pub struct Cause {
 }
 
 /// How many partial causes the search keeps, and how many facts one may have.
-const BEAM: usize = 40;
+const BEAM: usize = 150;
 const MOST_FACTS: usize = 6;
 /// Past this many causes, the rest are listed together.
 const MOST_CAUSES: usize = 30;
@@ -81,7 +81,10 @@ fn facts(program: &Program, rule: DefId, situations: &[&Situation]) -> Vec<(Stri
             }
         }
     }
-    let lets = program.definitions_read(&program.roots(&program[rule].body), |_| true).into_iter();
+    let lets = program.definition_ids().filter(|id| {
+        program[*id].is_read
+            && program[*id].reads.iter().all(|input| program[rule].reads.contains(input))
+    });
     let lets: Vec<DefId> = lets
         .filter(|id| {
             program[*id].role == Role::Let && matches!(program[*id].ty, Type::Flag | Type::Number)
@@ -105,10 +108,41 @@ fn facts(program: &Program, rule: DefId, situations: &[&Situation]) -> Vec<(Stri
         facts.push((other, Bits::of(count, |index| !zeros[index][column])));
         facts.push((zero, Bits::of(count, |index| zeros[index][column])));
     }
+    facts.extend(stage_facts(program, rule, situations));
     facts.extend(denials);
     let all = Bits::of(count, |_| true);
     facts.retain(|(_, holds)| *holds != all && holds.shared(&all) > 0);
     facts
+}
+
+/// For each stage, where it applies.
+fn stage_facts(program: &Program, rule: DefId, situations: &[&Situation]) -> Vec<(String, Bits)> {
+    let mut machine = Machine::plain(program);
+    let mut applied = |situation: &&Situation| {
+        let (_, events) = machine.at(situation).trace(rule, Scalar::ONE);
+        let spans = events.into_iter().filter_map(|event| match event {
+            Event::Stage { span, applied: Scalar::ONE, .. } => Some(span),
+            _ => None,
+        });
+        spans.collect::<Vec<_>>()
+    };
+    let applied: Vec<_> = situations.iter().map(&mut applied).collect();
+    let stages = program[rule].rule().map(|rule| Step::stages(&rule.steps)).unwrap_or_default();
+    let fact = |stage: &&Stage| {
+        (
+            format!("stage {} applies", stage.name),
+            Bits::of(situations.len(), |index| applied[index].contains(&stage.span)),
+        )
+    };
+    stages.iter().map(fact).collect()
+}
+
+/// The settings that all these situations have, besides the defaults.
+pub fn shared_settings(program: &Program, rule: DefId, situations: &[&Situation]) -> Vec<String> {
+    let mut each =
+        situations.iter().map(|situation| program.describe(situation, &program[rule].reads));
+    let first = each.next().unwrap_or_default();
+    each.fold(first, |shared, one| shared.into_iter().filter(|word| one.contains(word)).collect())
 }
 
 /// The facts that cover the most of `wanted` and none of `unwanted`, the fewest first.

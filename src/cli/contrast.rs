@@ -86,9 +86,11 @@ fn narrowing(words: &Words, programs: [&Program; 2]) -> Result<[Settings; 2], Er
             let set = programs[side].input_ids().filter(|input| {
                 settings[side].place_of(*input).is_some_and(|place| word.span.contains(place))
             });
-            set.into_iter().any(|input| {
-                programs[1 - side].input_named(&programs[side][input].name.text).is_some()
+            // A set's new member can be switched on for one side alone, like a new flag.
+            set.filter(|input| {
+                side == 0 || !matches!(programs[side][*input].ty, crate::model::InputType::Set(_))
             })
+            .any(|input| programs[1 - side].input_named(&programs[side][input].name.text).is_some())
         };
         mistakes.extend(match results {
             [Err(_), Err(mistake)] => Some(mistake),

@@ -90,3 +90,27 @@ impl Code {
         Code::lints().find(|code| code.name() == name)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Code;
+
+    #[test]
+    fn every_code_is_documented_and_has_a_snapshot() {
+        let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+        let page = std::fs::read_to_string(root.join("docs/diagnostics.md")).unwrap();
+        for code in Code::ALL {
+            let name = code.name();
+            assert!(
+                page.contains(&format!("| `{name}` | {} |", code.summary())),
+                "{name} is not in the docs"
+            );
+            let snapshot =
+                std::fs::read_to_string(root.join(format!("tests/cli/snapshots/{name}.snap")));
+            assert!(
+                snapshot.is_ok_and(|text| text.contains(&format!("[{name}]"))),
+                "{name} has no snapshot"
+            );
+        }
+    }
+}

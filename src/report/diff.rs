@@ -9,7 +9,8 @@ use crate::analysis::diff::{Comparison, Example, Group, Legality, RuleComparison
 use crate::diagnostic::{counted, short_list};
 
 /// The groups that fit on one screen, shared among the sections.
-const SCREEN_GROUPS: usize = 12;
+const SCREEN_GROUPS: usize = 14;
+const LEAST_GROUPS: usize = 2;
 const SCREEN_EXCEPTIONS: usize = 2;
 /// The sections that fit on one screen.
 const SCREEN_RULES: usize = 4;
@@ -41,28 +42,41 @@ fn example(example: &Example) -> String {
 
 struct Writer {
     document: Document,
-    /// How many groups each section may show, and how many exceptions each group.
-    groups: usize,
-    exceptions: usize,
+    /// The groups that may still be shown, and the sections still to come.
+    room: usize,
+    sections: usize,
+    is_full: bool,
     hidden: usize,
 }
 
 impl Writer {
     fn lines(&mut self, summary: &Summary) -> Vec<String> {
-        self.hidden += summary.groups.len().saturating_sub(self.groups);
+        // Each later section keeps a little room; the earlier ones matter more and get the rest.
+        self.sections = self.sections.saturating_sub(usize::from(!summary.is_empty()));
+        let shown = summary
+            .groups
+            .len()
+            .min(self.room.saturating_sub(LEAST_GROUPS * self.sections).max(LEAST_GROUPS));
+        self.room = self.room.saturating_sub(shown);
+        self.hidden += summary.groups.len() - shown;
         let line = |group: &Group| {
-            let share = if group.count == group.size {
+            let is_whole = group.count == group.size
+                || (!self.is_full && &group.count * 50_u8 >= &group.size * 49_u8);
+            let share = if is_whole {
                 String::new()
             } else {
                 format!(", in {} of these", percent(&group.count, &group.size))
             };
-            format!("{}{share}", group.sentence(self.exceptions))
+            format!(
+                "{}{share}",
+                group.sentence(if self.is_full { usize::MAX } else { SCREEN_EXCEPTIONS })
+            )
         };
-        let rest = (summary.ungrouped != BigUint::ZERO && self.groups >= summary.groups.len())
-            .then(|| {
+        let rest =
+            (summary.ungrouped != BigUint::ZERO && shown == summary.groups.len()).then(|| {
                 format!("and {} situations in smaller groups", with_commas(&summary.ungrouped))
             });
-        summary.groups.iter().take(self.groups).map(line).chain(rest).collect()
+        summary.groups.iter().take(shown).map(line).chain(rest).collect()
     }
 
     fn legality(&mut self, legality: &Legality, scope: &str) {
@@ -114,17 +128,14 @@ pub fn document(comparison: &Comparison, is_full: bool) -> Document {
             .iter()
             .filter(|summary| !summary.is_empty())
             .count();
-    let (groups, exceptions) = if is_full {
-        (usize::MAX, usize::MAX)
-    } else {
-        ((SCREEN_GROUPS / sections.max(1)).max(2), SCREEN_EXCEPTIONS)
-    };
-    let mut writer = Writer { document: Document::default(), groups, exceptions, hidden: 0 };
+    let room = if is_full { usize::MAX } else { SCREEN_GROUPS };
+    let mut writer = Writer { document: Document::default(), room, sections, is_full, hidden: 0 };
 
     if comparison.is_identical() {
         writer.document.text(format!(
-            "{old} and {new} are identical in all {}.",
-            counted(with_commas(&comparison.situations), "situation")
+            "{old} and {new} are identical in all {}{}.",
+            counted(with_commas(&comparison.situations), "situation"),
+            if comparison.left_out.is_empty() { "" } else { " that they share" }
         ));
     } else {
         writer.document.text(format!("From {old} to {new}:"));

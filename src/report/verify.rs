@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::eval::{Detail, brief, json_account};
 use super::{Document, Report, Table, findings, json_settings, json_value};
 use crate::analysis::explain::explain;
-use crate::analysis::verify::causes;
+use crate::analysis::verify::{causes, shared_settings};
 use crate::diagnostic::{Code, Diagnostic, counted, short_list};
 use crate::load::Loaded;
 use crate::model::{DefId, Scalar, Type};
@@ -66,7 +66,16 @@ pub fn report(
         ) {
             let members: Vec<&Observation> =
                 cause.members.iter().map(|index| own[*index]).collect();
-            let facts: Vec<String> = cause.facts.iter().map(|choice| choice.join(" or ")).collect();
+            let situations: Vec<_> = members.iter().map(|seen| &seen.situation).collect();
+            let mut facts = shared_settings(program, *rule, &situations);
+            let telling: Vec<String> =
+                cause.facts.iter().map(|choice| choice.join(" or ")).collect();
+            let is_new = |fact: &String| {
+                !facts
+                    .iter()
+                    .any(|known| known == fact || *fact == format!("stage {known} applies"))
+            };
+            facts.extend(telling.into_iter().filter(is_new).collect::<Vec<_>>());
             let gaps = members
                 .iter()
                 .map(|seen| seen.observed.minus(seen.computed))

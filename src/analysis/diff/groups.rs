@@ -215,7 +215,7 @@ impl Summariser<'_> {
         levels: &[usize],
     ) -> Change {
         let usual = self.store.at(measure.change, seed);
-        let mut exceptions = Vec::new();
+        let mut exceptions: Vec<(String, String)> = Vec::new();
         let mut point = seed.to_vec();
         for &level in levels {
             let mut by_change: IndexMap<Scalar, Vec<bool>> = IndexMap::new();
@@ -240,6 +240,14 @@ impl Summariser<'_> {
                 }),
             );
         }
+        // A single setting says the most in the least room, and a range's far values the least.
+        exceptions.sort_by_key(|(phrase, _)| {
+            (
+                phrase.contains(|c: char| c.is_ascii_digit()),
+                phrase.contains(['/', ' ']),
+                phrase.len(),
+            )
+        });
         let range = if measure.ty == Type::Number { self.range(members, measure) } else { None };
         Change {
             usual: self.show(usual, measure),

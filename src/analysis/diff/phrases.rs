@@ -41,6 +41,11 @@ pub fn describe_values(program: &Program, slot: SlotId, values: &[i32], others: 
                 _ if values == none => format!("no {name}"),
                 _ if others == none && values.len() > 1 => format!("any {name}"),
                 Some(column) if values.len() > 2 => format!("{column} {name}"),
+                None if values.len() > 3
+                    && let Some(column) = by_figure(program, kind, values, others) =>
+                {
+                    format!("{name} with {column}")
+                }
                 _ if values.len() > 2 && others.len() < values.len() => {
                     format!("{name} not {}", names(others))
                 }
@@ -65,6 +70,23 @@ fn by_column(program: &Program, kind: KindId, values: &[i32], others: &[i32]) ->
             .find(|(on, _)| all(values, *on) && all(others, !on))?;
         Some(format!("{prefix}{}", column.name))
     })
+}
+
+/// A column named after a member, such as a good, that has a figure for exactly these members.
+fn by_figure<'p>(
+    program: &'p Program,
+    kind: KindId,
+    values: &[i32],
+    others: &[i32],
+) -> Option<&'p str> {
+    let mut figures = program[kind].columns.iter().filter(|column| {
+        column.ty == Some(Type::Number) && program.members.contains_key(&column.name.text)
+    });
+    let fits = figures.find(|column| {
+        let is_zero = |member: &i32| column.cells[*member as usize] == CellValue::One(Scalar::ZERO);
+        !values.iter().any(is_zero) && others.iter().all(is_zero)
+    });
+    fits.map(|column| column.name.text.as_str())
 }
 
 impl super::Group {

@@ -71,7 +71,16 @@ impl Checks<'_> {
     }
 
     fn modifier(&mut self, modifier: &Modifier, owner: Family) {
-        self.exists(&modifier.goods, Family::Goods, "goods");
+        let id = &modifier.goods;
+        if id.text.starts_with("model.ability.") {
+            let finding = Finding::new(
+                Code::GameQuirk,
+                id.span,
+                format!("`{id}` is not a modifier's id, so this does nothing"),
+            );
+            return self.findings.push(finding.help("a yield modifier's id is that of its goods"));
+        }
+        self.exists(id, Family::Goods, "goods");
         let specification = self.specification;
         let outputs = specification
             .all(Family::Tile)
