@@ -1,0 +1,158 @@
+//! The three built-in rulesets against their sources.
+
+use crate::common::{Folder, assert_cases, run};
+
+#[test]
+fn every_case_table_matches() {
+    let tables = "col1-guide-yield col1-guide-center col1-yield col1-center col1-move col1-defence col1-clearing freeciv-yield freeciv-move freeciv-defence civ5-yield";
+    tables
+        .split(' ')
+        .for_each(|table| assert_cases(&Folder::new(), table, table.split('-').next().unwrap()));
+}
+
+#[test]
+fn builtins_samples_and_examples_check_clean() {
+    let folder =
+        Folder::new().with("examples", ".").with("tests/samples", ".").with("rulesets", "rulesets");
+    let all = "col1 freeciv civ5 orchard.yield master-planters.yield colonopedia major-rivers wrong-order canals.yield dust-bowl.yield rich-prairie.yield";
+    assert_eq!(folder.run(&format!("check --deny-warnings {all}")).exits(0).err, "");
+    folder.run("fmt --check rulesets colonopedia major-rivers wrong-order canals.yield dust-bowl.yield").exits(0);
+    assert_eq!(
+        folder.run("check fishing-as-written.yield --format json").findings(),
+        ["never_runs:14", "never_runs:16", "never_runs:18"]
+    );
+}
+
+#[test]
+fn a_copy_of_col1_is_live_and_catches_every_misspelt_subject() {
+    let folder = Folder::new().with("rulesets/col1", "copy");
+    let (file, text) = ("copy/production.yield", folder.read("copy/production.yield"));
+    assert_eq!(
+        folder.edit(file, "expert x2", "expert x3").run("eval copy prairie expert cotton").out,
+        "9\n"
+    );
+    let slips = [
+        ("expert x2", "expert: x2"),
+        ("expert x2", "exprt x2"),
+        ("base +1 food", "bsae +1 food"),
+        ("road step", "raod step"),
+        ("tory last", "tori last"),
+        ("  soil\n", "  siol\n"),
+        ("hudson x2", "hudsn x2"),
+        ("convert +1", "convrt +1"),
+    ];
+    for (right, wrong) in slips {
+        let line = text[..text.find(right).unwrap()].matches('\n').count() + 1;
+        let findings = folder
+            .write(file, text.replacen(right, wrong, 1))
+            .run("check copy --format json")
+            .exits(1)
+            .findings();
+        assert!(
+            findings.len() == 1 && findings[0].ends_with(&format!(":{line}")),
+            "{wrong}: {findings:?}"
+        );
+    }
+}
+
+#[test]
+fn nothing_is_guessed() {
+    run("eval col1 mixed_forest plowed").exits(1).says("can't be plowed");
+    run("eval plains prairie").exits(2).says("`terrain` is set twice");
+    run("eval civ5 gold").exits(2).says("`resource=gold` or `good=gold`");
+    run("eval colI plains").exits(2).says("did you mean the ruleset `col1`?");
+    let folder = Folder::new().with("rulesets/civ5", "freeciv");
+    folder.run("show freeciv").exits(2).says("`./freeciv` or `builtin:freeciv`");
+    folder.run("show ./freeciv").exits(0).says("golden_age");
+}
+
+/// Terrain, its yields, each special's, move cost, defence, then the result and turns of irrigating,
+/// mining, a road and transforming. From the Freeciv wiki's terrain chart.
+const CHART: &str = "\
+deep_ocean 1/0/2 - - 1 1 - - - -
+desert 0/1/0 oasis:3/1/0 oil:0/4/0 1 1 +1:3 +1:3 +1:1 plains:12
+forest 1/2/0 pheasant:3/2/0 silk:1/2/3 2 3/2 plains:3 swamp:8 +0:2 grassland:12
+grassland 2/0/0 resources:2/1/0 - 1 1 +1:3 forest:5 +1:1 hills:12
+hills 1/0/0 coal:1/2/0 wine:1/0/4 2 2 +1:5 +3:5 +0:2 plains:12
+jungle 1/0/0 gems:1/0/4 fruit:4/0/1 2 3/2 grassland:8 forest:8 +0:2 plains:12
+lake 1/0/2 fish:3/0/2 - 1 1 - - - swamp:18
+mountains 0/1/0 gold:0/1/6 iron:0/4/0 3 3 - +1:5 +0:3 hills:12
+ocean 1/0/2 fish:3/0/2 whales:2/1/2 1 1 - - - swamp:18
+plains 1/1/0 buffalo:1/3/0 wheat:3/1/0 1 1 +1:3 forest:8 +1:1 grassland:12
+swamp 1/0/0 peat:1/4/0 spice:3/0/4 2 3/2 grassland:8 forest:8 +0:2 ocean:18
+tundra 1/0/0 game:3/1/0 furs:2/0/3 1 1 +1:3 - +0:1 desert:24";
+
+#[test]
+fn every_cell_of_the_freeciv_chart_holds() {
+    let mut tests = String::from("# allow(empty_mod)\nextends freeciv\n");
+    for row in CHART.lines() {
+        let cells: Vec<&str> = row.split(' ').collect();
+        let mut expect = |claim: String, settings: &str| {
+            tests += &format!("expect {claim} at {} construction {settings}\n", cells[0])
+        };
+        let specials = cells[2..4].iter().filter_map(|cell| cell.split_once(':'));
+        for (resource, yields) in specials.chain([("none", cells[1])]) {
+            yields.split('/').zip(["food", "shield", "trade"]).for_each(|(amount, good)| {
+                expect(format!("yield == {amount}"), &format!("resource={resource} {good}"))
+            });
+        }
+        expect(
+            format!("move_cost == {} and defence == {}", cells[4], cells[5]),
+            if cells[8] == "-" { "sea" } else { "" },
+        );
+        let jobs = [
+            ("irrigate", "cultivate", "food"),
+            ("build_mine", "plant", "shield"),
+            ("build_road", "build_road", "trade"),
+        ];
+        for ((improve, change, good), cell) in jobs.into_iter().zip(&cells[6..]) {
+            let claim = match cell.split_once(':') {
+                None => format!("not {improve}.available and not {change}.available"),
+                Some((gain, turns)) if gain.starts_with('+') => format!(
+                    "{improve}.turns == {turns} and (yield with extras = {improve}.extras) == yield {gain}"
+                ),
+                Some((terrain, turns)) => {
+                    format!("{change}.terrain == {terrain} and {change}.turns == {turns}")
+                }
+            };
+            expect(claim, good);
+        }
+        // Only engineers transform, and they take half the chart's turns.
+        let claim = cells[9].split_once(':').map(|(terrain, turns)| {
+            format!("transform.terrain == {terrain} and transform.turns == {turns} / 2")
+        });
+        expect(
+            claim.unwrap_or("not transform.available".to_owned()),
+            "engineers on_transport water_neighbours=3",
+        );
+    }
+    Folder::new()
+        .write("chart.yield", tests)
+        .run("check chart.yield --deny-warnings")
+        .exits(0)
+        .says("156 tests passed");
+}
+
+#[test]
+fn plan_finds_the_quickest_way_and_draws_the_changes() {
+    let best = &run("plan col1 mixed_forest food --format json").exits(0).json()["states"][0];
+    assert_eq!(
+        (&best["actions"], &best["turns"], &best["gain"]),
+        (&serde_json::json!(["clear", "plow"]), &11.into(), &3.into())
+    );
+    assert!(run("plan civ5 jungle bananas --format json").json()["states"][0]["turns"].is_null());
+    run("plan freeciv --format dot")
+        .says("\"forest\" -> \"plains\" [label=\"cultivate, 3 turns\"]");
+    assert_eq!(run("plan mixed_forest --format mermaid").out.lines().count(), 2);
+}
+
+#[test]
+fn compare_says_what_a_game_lacks() {
+    run("compare col1 civ5 --rule move_cost --format csv")
+        .says("hills,col1,,2,")
+        .says("hills,civ5,,n/a,");
+    run("compare col1 freeciv --with river,farmed --format csv")
+        .says("plains,col1,food,7,")
+        .says("plains,freeciv,food,2,,river+irrigation food");
+    run("compare col1 --with rivr").exits(2).says("did you mean `river`?");
+}

@@ -1,0 +1,181 @@
+//! The importers, on small files of our own.
+
+use crate::common::Folder;
+
+fn games() -> Folder {
+    Folder::new().with("tests/fixtures", ".")
+}
+
+#[test]
+fn freeciv_follows_the_engines_order() {
+    let folder = games();
+    let cases = [
+        ("irrigation food", 3),
+        ("irrigation tyranny food", 2),
+        ("irrigation tyranny celebrating food", 3),
+        ("bees road kings_beacon trade", 5),
+        ("bees road kings_beacon radio trade", 4),
+        ("city_center shield", 2),
+    ];
+    cases.into_iter().for_each(|(settings, value)| {
+        assert_eq!(
+            folder.run(&format!("eval tiny {settings}")).out,
+            format!("{value}\n"),
+            "{settings}"
+        )
+    });
+    folder
+        .run("eval tiny bees kings_beacon trade --explain")
+        .says("effect_beacon")
+        .says("tiny/more.ruleset:1")
+        .says("tiny/terrain.ruleset:28");
+    folder.run("eval tiny irrigation mine").exits(1).says("can't share a tile");
+    folder.run("eval tiny open_sea road").exits(1);
+    folder.run("check tiny --deny-warnings").exits(0).says("units, combat");
+}
+
+#[test]
+fn freeciv_3_2_has_the_tile_range_and_a_penalty_that_ignores_celebration() {
+    let folder = games();
+    assert_eq!(
+        folder
+            .edit("tiny/terrain.ruleset", "3.0", "3.2")
+            .edit("tiny/terrain.ruleset", "road_time", "irrigation_time = 1\nroad_time")
+            .run("check tiny --format json")
+            .findings(),
+        ["game_quirk:6"]
+    );
+    assert_eq!(
+        folder
+            .edit("tiny/effects.ruleset", "\"Local\"", "\"Tile\"")
+            .run("eval tiny irrigation tyranny celebrating food")
+            .out,
+        "2\n"
+    );
+}
+
+#[test]
+fn freeciv_mistakes_are_all_found_in_one_run_at_their_lines() {
+    let folder = games();
+    folder
+        .edit("tiny/terrain.ruleset", "food = 2", "fod = 2")
+        .edit("tiny/terrain.ruleset", "shield = 1", "shield = -1")
+        .edit("tiny/terrain.ruleset", "trade = 3", "trade = \"3\"");
+    folder
+        .edit("tiny/terrain.ruleset", "food = 1\n", "food = 1\nfood = 2\n")
+        .edit("tiny/effects.ruleset", "100", "1.5")
+        .edit("tiny/effects.ruleset", "\"Player\"", "Player");
+    folder
+        .edit("tiny/effects.ruleset", "\"Irrigation\", ", "\"Irrigation, ")
+        .edit("tiny/more.ruleset", "Inc_Tile", "Inc_Tiel")
+        .edit("tiny/more.ruleset", "\"City\"", "\"Town\"");
+    let expected = "game_value:3 game_syntax:6 game_syntax:14 game_name:2 game_name:4 game_name:7 game_value:8 game_syntax:21 game_value:29";
+    assert_eq!(folder.run("check tiny --format json").exits(1).findings().join(" "), expected);
+}
+
+#[test]
+fn freeciv_requirements_are_proved_dead_or_become_inputs() {
+    let effect = |rows: &str| {
+        format!(
+            "[effect_new]\ntype = \"Output_Add_Tile\"\nreqs = {{ \"type\", \"name\", \"range\"\n{rows}\n}}\n"
+        )
+    };
+    let folder = games();
+    folder.write(
+        "tiny/more.ruleset",
+        effect("\"Extra\", \"Mine\", \"Local\"\n\"Extra\", \"Irrigation\", \"Local\""),
+    );
+    assert_eq!(folder.run("check tiny --format json").findings(), ["never_runs:1"]);
+    folder.write(
+        "tiny/more.ruleset",
+        effect("\"MinSize\", \"5\", \"City\"\n\"TerrainClass\", \"Oceanic\", \"Adjacent\""),
+    );
+    assert_eq!(
+        folder.run("check tiny --deny-warnings --format json").exits(0).findings(),
+        ["extra_input:4", "extra_input:5"]
+    );
+    assert_eq!(folder.run("eval tiny food city_size=5 adjacent_terrainclass_oceanic").out, "3\n");
+    assert_eq!(folder.run("eval tiny food city_size=4 adjacent_terrainclass_oceanic").out, "2\n");
+}
+
+#[test]
+fn freeciv_includes_are_found_along_the_data_path() {
+    let folder = games();
+    folder
+        .edit("tiny/effects.ruleset", "tiny/more", "far/more")
+        .write("data/far/more.ruleset", folder.read("tiny/more.ruleset"));
+    folder.run("check tiny").exits(1).says("--data-path");
+    folder.run("check tiny --data-path data").exits(0);
+    folder
+        .write("data/far/more.ruleset", "*include \"far/more.ruleset\"\n")
+        .run("check tiny --data-path data")
+        .exits(1)
+        .says("includes itself");
+}
+
+#[test]
+fn freecol_merges_and_orders_modifiers() {
+    let folder = games();
+    let cases = [
+        ("rules/small road expert lumber", 12),
+        ("rules/small prime_timber rebels=50 sawyer lumber", 18),
+        ("mods/richer prime_timber expert lumber", 24),
+        ("rules/small --mod mods/richer food", 1),
+        ("rules/small --rule center_yield food", 2),
+    ];
+    cases.into_iter().for_each(|(words, value)| {
+        assert_eq!(folder.run(&format!("eval {words}")).out, format!("{value}\n"), "{words}")
+    });
+    folder.edit("mods/richer/specification.xml", "pineWood\" preserve=\"true\"", "pineWood\"");
+    assert_eq!(folder.run("eval mods/richer lumber").out, "0\n");
+    folder
+        .edit("mods/richer/mod.xml", "small", "lost")
+        .run("check mods/richer")
+        .exits(1)
+        .says("--mod mods/richer");
+}
+
+#[test]
+fn freecol_mistakes_that_the_engine_swallows_are_found() {
+    let cases = [
+        ("goods.grain", "goods.grian", "game_name:11"),
+        ("unit.sawyer", "unit.sayer", "game_name:5"),
+        ("model.unit.sawyer", "model.tile.pineWood", "game_quirk:5"),
+        ("percentage", "percent", "game_value:4"),
+        ("\"50\"", "\"half\"", "game_value:4"),
+        (
+            "</resource-types>",
+            "<delete id=\"model.resource.lumber\"/></resource-types>",
+            "game_quirk:8",
+        ),
+        (
+            "<production><output goods-type=\"model.goods.grain\" value=\"1\"/></production>",
+            "<production goods-type=\"model.goods.grain\" value=\"1\"/>",
+            "game_quirk:11",
+        ),
+        ("</tile-type>", "", "game_syntax:13"),
+    ];
+    for (right, wrong, finding) in cases {
+        assert_eq!(
+            games()
+                .edit("mods/richer/specification.xml", right, wrong)
+                .run("check mods/richer --format json")
+                .findings(),
+            [finding],
+            "{wrong}"
+        );
+    }
+}
+
+#[test]
+fn an_import_is_formatted_clean_and_identical() {
+    let folder = games();
+    for (index, game) in ["tiny", "mods/richer"].into_iter().enumerate() {
+        folder.run(&format!("import {game} --out out{index}")).exits(0);
+        folder.run(&format!("fmt --check out{index}")).exits(0);
+        folder.run(&format!("check out{index} --deny-warnings")).exits(0);
+        folder.run(&format!("diff {game} out{index} --exit-code")).exits(0);
+        folder.run(&format!("doc {game}")).exits(0).says("class=\"heat\"");
+    }
+    folder.run("import tiny --out out0").exits(2);
+}

@@ -1,0 +1,152 @@
+//! The language server, over its protocol.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Child, ChildStdout, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::common::{BINARY, Folder};
+
+struct Editor {
+    server: Child,
+    replies: BufReader<ChildStdout>,
+    folder: Folder,
+    /// The latest diagnostics for each URI.
+    shown: Value,
+}
+
+impl Editor {
+    fn start(folder: Folder) -> Self {
+        let mut server = folder
+            .command(BINARY)
+            .arg("lsp")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut editor = Editor {
+            replies: BufReader::new(server.stdout.take().unwrap()),
+            server,
+            folder,
+            shown: json!({}),
+        };
+        assert_eq!(
+            editor.request("initialize", json!({ "capabilities": {} }))["capabilities"]["hoverProvider"],
+            true
+        );
+        editor.send(json!({ "method": "initialized", "params": {} }));
+        editor
+    }
+
+    fn send(&mut self, mut message: Value) {
+        message["jsonrpc"] = "2.0".into();
+        let text = message.to_string();
+        write!(self.server.stdin.as_ref().unwrap(), "Content-Length: {}\r\n\r\n{text}", text.len())
+            .unwrap();
+    }
+
+    fn request(&mut self, method: &str, params: Value) -> Value {
+        self.send(json!({ "id": 1, "method": method, "params": params }));
+        loop {
+            let head: Vec<String> = self
+                .replies
+                .by_ref()
+                .lines()
+                .map(Result::unwrap)
+                .take_while(|line| !line.is_empty())
+                .collect();
+            let mut body = vec![0; head[0].rsplit(' ').next().unwrap().parse().unwrap()];
+            self.replies.read_exact(&mut body).unwrap();
+            let message: Value = serde_json::from_slice(&body).unwrap();
+            match message["params"]["uri"].as_str() {
+                Some(uri) => self.shown[uri] = message["params"]["diagnostics"].clone(),
+                None => return message["result"].clone(),
+            }
+        }
+    }
+
+    fn uri(&self, name: &str) -> String {
+        format!("file://{}", self.folder.path(name).canonicalize().unwrap().display())
+    }
+
+    fn type_in(&mut self, name: &str, text: &str) {
+        self.send(json!({ "method": "textDocument/didOpen", "params": { "textDocument": { "uri": self.uri(name), "text": "" } } }));
+        self.send(json!({ "method": "textDocument/didChange", "params": { "textDocument": { "uri": self.uri(name) }, "contentChanges": [{ "text": text }] } }));
+    }
+
+    fn ask(&mut self, feature: &str, line: usize, character: usize) -> Value {
+        let position = json!({ "line": line, "character": character });
+        let params = json!({ "textDocument": { "uri": self.uri("m/a.yield") }, "position": position, "range": { "start": position, "end": position } });
+        self.request(&format!("textDocument/{feature}"), params)
+    }
+
+    fn offers(&mut self, text: &str) -> Vec<String> {
+        self.type_in("m/a.yield", &format!("extends col1\n{text}"));
+        let items = self.ask("completion", text.lines().count(), 999);
+        items
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|item| item["label"].as_str().unwrap().to_owned())
+            .collect()
+    }
+
+    fn leave(mut self) {
+        self.request("shutdown", Value::Null);
+        self.send(json!({ "method": "exit" }));
+        assert!(self.server.wait().unwrap().success());
+    }
+}
+
+fn editor() -> Editor {
+    let folder = Folder::new();
+    folder
+        .write("m/ruleset.toml", "")
+        .write("m/a.yield", "")
+        .write("m/b.yield", "patch yield { add { bonus } }");
+    Editor::start(folder)
+}
+
+#[test]
+fn unsaved_text_is_checked_across_files_with_fixes_at_the_right_place() {
+    let mut editor = editor();
+    editor.type_in("m/a.yield", "extends col1\nlet \"🌾é\" = raod");
+    let fix =
+        editor.ask("codeAction", 1, 13)[0]["edit"]["changes"][editor.uri("m/a.yield")][0].clone();
+    assert_eq!(
+        fix,
+        json!({ "range": { "start": { "line": 1, "character": 12 }, "end": { "line": 1, "character": 16 } }, "newText": "road" })
+    );
+    assert_eq!(editor.shown[editor.uri("m/b.yield")][0]["code"], "unknown_name");
+    editor.type_in("m/a.yield", "extends col1\nlet   bonus=1");
+    assert_eq!(editor.ask("formatting", 0, 0)[0]["newText"], "extends col1\nlet bonus = 1\n");
+    assert_eq!(editor.shown[editor.uri("m/b.yield")], json!([]));
+    editor.leave();
+}
+
+#[test]
+fn half_typed_lines_get_completion_by_type_hover_and_definitions() {
+    let mut editor = editor();
+    assert_eq!(editor.offers("let a = river == "), ["none", "minor", "major"]);
+    assert_eq!(editor.offers("let a = river."), ["size"]);
+    assert!(editor.offers("patch yield {\n  remove ").contains(&"thin_vein".to_owned()));
+    assert!(editor.offers("patch Terrain {\n  name food\n  pl").contains(&"plains".to_owned()));
+    editor.type_in("m/a.yield", "extends col1\nlet a = hills and hudson and (");
+    assert!(
+        editor.ask("hover", 1, 9)["contents"]["value"].as_str().unwrap().contains("| ore | 4 |")
+    );
+    assert!(
+        editor.ask("hover", 1, 20)["contents"]["value"].as_str().unwrap().contains("Henry Hudson")
+    );
+    let place = editor.ask("definition", 1, 20);
+    let text =
+        std::fs::read_to_string(place["uri"].as_str().unwrap().trim_start_matches("file://"))
+            .unwrap();
+    assert!(
+        text.lines()
+            .nth(place["range"]["start"]["line"].as_u64().unwrap() as usize)
+            .unwrap()
+            .starts_with("input hudson")
+    );
+    editor.leave();
+}

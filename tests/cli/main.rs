@@ -1,0 +1,16 @@
+//! The command line, tested through the binary.
+#![allow(clippy::unwrap_used)]
+
+mod authoring;
+mod bad_input;
+mod builtins;
+#[path = "../common/mod.rs"]
+mod common;
+mod diff;
+mod fit;
+mod importers;
+mod lsp;
+mod mods;
+#[cfg(unix)]
+mod pages;
+mod sheets;

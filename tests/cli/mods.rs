@@ -1,0 +1,162 @@
+//! Layering, blame, lint levels and `check`'s formats.
+
+use crate::common::Folder;
+
+fn with_mods(mods: &[(&str, &str)]) -> Folder {
+    let folder = Folder::new();
+    for (name, text) in mods {
+        folder.write(&format!("{name}.yield"), text);
+    }
+    folder
+}
+
+#[test]
+fn five_mistakes_are_five_in_every_format() {
+    let folder = Folder::new().with("tests/samples/five-mistakes.yield", "five.yield");
+    let lines = [6, 11, 12, 13, 15];
+    let json = folder
+        .run(&format!("check '{}' --format json", folder.path("five.yield").display()))
+        .exits(1)
+        .json();
+    let sarif = folder.run("check five.yield --format sarif").exits(1).json();
+    let (github, text) = (
+        folder.run("check five.yield --format github").exits(1).out,
+        folder.run("check five.yield").exits(1).err,
+    );
+    let results = sarif["runs"][0]["results"].as_array().unwrap();
+    assert_eq!(
+        [
+            json["diagnostics"].as_array().unwrap().len(),
+            results.len(),
+            github.lines().count(),
+            text.matches("= help: ").count()
+        ],
+        [5; 4]
+    );
+    for (index, line) in lines.into_iter().enumerate() {
+        assert_eq!(
+            (&json["diagnostics"][index]["file"], &json["diagnostics"][index]["line"]),
+            (&"five.yield".into(), &line.into())
+        );
+        assert_eq!(results[index]["locations"][0]["physicalLocation"]["region"]["startLine"], line);
+        let annotation = github.lines().nth(index).unwrap();
+        assert!(
+            annotation.starts_with(&format!("::error file=five.yield,line={line},"))
+                && annotation.contains("%0Ahelp: ")
+        );
+    }
+}
+
+#[test]
+fn last_stays_last_and_explanations_name_the_layer() {
+    let folder = with_mods(&[("a", "extends col1\npatch yield { add { double: x2 } }")]);
+    assert_eq!(folder.run("eval a.yield food population=8").out, "9\n");
+    let stages = folder.run("eval col1 --mod a.yield food --explain --format json").json()["results"][0]["explanation"][0]["stages"].clone();
+    let tail: Vec<_> = stages
+        .as_array()
+        .unwrap()
+        .iter()
+        .rev()
+        .take(2)
+        .map(|stage| format!("{} {}", stage["stage"], stage["layer"]))
+        .collect();
+    assert_eq!(tail, [r#""tory" "col1""#, r#""double" "a""#]);
+}
+
+#[test]
+fn siblings_conflict_but_a_mod_of_a_mod_does_not() {
+    let patch = |base: &str, factor: u8| {
+        format!("extends {base}\npatch yield {{ replace expert {{ expert x{factor} }} }}")
+    };
+    let folder = with_mods(&[
+        ("a", &patch("col1", 3)),
+        ("b", &patch("col1", 4)),
+        ("c", &patch("\"a.yield\"", 5)),
+    ]);
+    folder.run("check col1 --mod a.yield --mod b.yield --deny-warnings").exits(1).says("`b` wins");
+    assert_eq!(
+        folder.run("eval col1 --mod a.yield --mod b.yield prairie expert cotton").out,
+        "12\n"
+    );
+    folder.run("check c.yield --deny-warnings").exits(0);
+    folder.run("check freeciv --mod a.yield").exits(1).says("this mod is for `col1`");
+}
+
+#[test]
+fn a_name_added_by_a_mod_leaves_the_base_alone() {
+    let folder = with_mods(&[(
+        "a",
+        "extends col1\nadd Worker { lumber step }\npatch yield { add { guild: +1 when worker == step } }",
+    )]);
+    folder.run("check a.yield --deny-warnings").exits(0);
+    assert_eq!(folder.run("eval a.yield conifer_forest road good=lumber").out, "8\n");
+}
+
+#[test]
+fn findings_are_blamed_on_the_layer_that_caused_them() {
+    let base = "enum E { a b }\ninput e: E = a\ninput idle: flag\nlet n = match e { a => 1, b => 2 }\nrule yield {\n n\n more: +1\n}\nexpect yield == 2";
+    let folder = with_mods(&[
+        ("base", base),
+        ("fine", "extends \"base.yield\"\nreplace let n = 5"),
+        ("member", "extends \"base.yield\"\n\nadd E { c }"),
+        (
+            "wipe",
+            "extends \"base.yield\"\npatch yield {\n after n { cap: +1 }\n add { floor: = n }\n}",
+        ),
+    ]);
+    assert_eq!(folder.run("check base.yield --format json").findings(), ["unused:3"]);
+    folder.run("check fine.yield --deny-warnings").exits(0);
+    assert_eq!(
+        folder.run("check member.yield --format json").exits(1).findings(),
+        ["missing_case:3"]
+    );
+    let wiped = folder.run("check wipe.yield --format json").json();
+    assert!(
+        wiped["diagnostics"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|one| one["file"] == "wipe.yield" && one["code"] == "no_effect")
+            && wiped["warnings"] == 3
+    );
+}
+
+#[test]
+fn lints_can_be_allowed_or_denied() {
+    let folder = Folder::new();
+    folder
+        .write("m/a.yield", "rule yield { base +1 }\nlet one = 1\nlet two = 2 # allow(unused)\n")
+        .write("m/ruleset.toml", "");
+    assert_eq!(folder.run("check m --format json").exits(0).findings(), ["unused:2"]);
+    folder.write("m/ruleset.toml", "[lints]\nunused = \"deny\"").run("check m").exits(1);
+    folder.run("eval m").exits(0);
+    folder
+        .write("m/ruleset.toml", "[lints]\nunused = \"allow\"")
+        .run("check m --deny-warnings")
+        .exits(0);
+}
+
+#[test]
+fn one_bad_path_does_not_hide_the_other_rulesets() {
+    with_mods(&[("a", "rule yield { nope }")])
+        .run("check missing.yield a.yield civ5")
+        .exits(2)
+        .says("missing.yield")
+        .says("`nope`")
+        .says("civ5: ok");
+}
+
+#[test]
+fn users_text_can_not_forge_an_annotation() {
+    let folder = Folder::new();
+    let out = folder
+        .write("a,b.yield", "rule yield { \"100%0A::error::x\" }")
+        .run("check a,b.yield --format github")
+        .out;
+    assert!(
+        out.starts_with("::error file=a%2Cb.yield,")
+            && out.contains("100%250A")
+            && out.lines().count() == 1,
+        "{out}"
+    );
+}

@@ -1,0 +1,7 @@
+//! The public library. These tests also run without the `cli` feature.
+#![allow(clippy::unwrap_used)]
+
+mod api;
+mod language;
+mod mutations;
+mod properties;
