@@ -59,7 +59,7 @@ impl Rule {
 
     /// An evaluator, which is quick to make and works for any ruleset.
     pub fn evaluator(&self) -> Evaluator<'_> {
-        Evaluator { rule: self, machine: Machine::plain(self.ruleset.program()) }
+        Evaluator { rule: self, machine: Machine::plain_for(self.ruleset.program(), self.id) }
     }
 
     /// Works the rule out for every situation, which takes milliseconds for a real game. It fails

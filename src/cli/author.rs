@@ -196,11 +196,40 @@ pub fn import(arguments: &Import) -> Outcome {
     output::create_folder(
         &arguments.out,
         &[
-            (manifest::FILE_NAME.to_owned(), manifest.clone()),
+            (manifest::FILE_NAME.to_owned(), without_unusable_words(manifest, &loaded)),
             ("rules.yield".to_owned(), formatted(text)),
         ],
     )?;
     output::print(&format!("Made {}. It holds the tile yields only.\n", shown(&arguments.out)))
+}
+
+/// An importer's manifest has every usual word for its game, but a ruleset may lack some.
+fn without_unusable_words(manifest: &str, loaded: &Loaded) -> String {
+    fn prune(value: &mut toml::Value, is_unusable: &impl Fn(&str) -> bool) -> bool {
+        match value {
+            toml::Value::String(text) => return !is_unusable(text),
+            toml::Value::Array(items) => items.retain_mut(|item| prune(item, is_unusable)),
+            toml::Value::Table(table) => table.retain(|_, item| prune(item, is_unusable)),
+            _ => {}
+        }
+        true
+    }
+    let mistakes = crate::analysis::check::manifest::check(&loaded.program, &loaded.stack.details);
+    let phrases: Vec<&str> = mistakes
+        .iter()
+        .map(|mistake| loaded.sources().text(mistake.span).trim_matches('"'))
+        .collect();
+    let Ok(mut table) = manifest.parse::<toml::Table>() else { return manifest.to_owned() };
+    let words = &loaded.manifest.vocabulary.words;
+    let is_unusable = |text: &str| {
+        phrases.contains(&text)
+            || words.get(text).is_some_and(|phrase| phrases.contains(&phrase.text.as_str()))
+    };
+    table
+        .iter_mut()
+        .filter(|(_, value)| value.is_table())
+        .for_each(|(_, section)| _ = prune(section, &is_unusable));
+    table.to_string()
 }
 
 pub fn doc(arguments: &Doc) -> Outcome {

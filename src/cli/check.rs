@@ -1,15 +1,19 @@
 //! `check`.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
 use super::Outcome;
 use super::arguments::{Check, CheckFormat};
 use super::output::{self, Failure, Verdict};
 use crate::analysis::check::Checked;
-use crate::diagnostic::{Diagnostic, Severity, counted};
-use crate::import;
+use crate::diagnostic::{Code, Diagnostic, Finding, Severity, counted};
+use crate::load::reader::shown;
 use crate::load::{Loaded, Origin};
 use crate::report::findings::{self, count};
+use crate::source::{File, Sources, Span};
+use crate::{Error, import};
 
 pub fn check(arguments: &Check) -> Outcome {
     let mut verdict = Verdict::Fine;
@@ -20,6 +24,13 @@ pub fn check(arguments: &Check) -> Outcome {
             match Origin::named(argument).and_then(|origin| arguments.stacking.read(&origin)) {
                 Ok(loaded) => loaded,
                 Err(error) => {
+                    // A CI job may show only the formatted output, so the failure must be in it.
+                    if !matches!(arguments.format, CheckFormat::Text) {
+                        diagnostics.push(unreadable(argument, &error));
+                    }
+                    rulesets.push(
+                        json!({ "name": shown(argument), "ok": false, "expects": 0, "claims": 0 }),
+                    );
                     verdict = verdict.max(Failure(error).report());
                     continue;
                 }
@@ -73,20 +84,20 @@ fn summary(loaded: &Loaded, checked: &Checked, passes: bool) -> String {
             format!("{} proved", counted(checked.claims, "claim")),
         ),
     ];
-    let mut parts: Vec<String> =
+    let parts: Vec<String> =
         parts.into_iter().filter(|(count, _)| *count > 0).map(|(_, part)| part).collect();
-    parts.extend(
-        loaded
-            .stack
-            .details
-            .iter()
-            .any(|details| details.imported.is_some())
-            .then(|| import::SCOPE.to_owned()),
-    );
+    let is_imported = loaded.stack.details.iter().any(|details| details.imported.is_some());
+    let scope = if is_imported { format!("; {}", import::SCOPE) } else { String::new() };
     let details = if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) };
     format!(
-        "{}: {}{details}\n",
+        "{}: {}{details}{scope}\n",
         crate::diagnostic::printable(&loaded.name(), 200).replace('\n', " "),
         if passes { "ok" } else { "failed" }
     )
+}
+
+fn unreadable(path: &Path, error: &Error) -> Diagnostic {
+    let mut sources = Sources::default();
+    let place = Span::new(sources.add(File::new(shown(path), None, String::new())), 0..0);
+    Diagnostic::new(&Finding::new(Code::NothingToCheck, place, error.to_string()), &sources)
 }

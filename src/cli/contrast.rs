@@ -9,9 +9,10 @@ use super::subject::{Question, names_ruleset};
 use crate::analysis::compare;
 use crate::analysis::diff::{self, Side};
 use crate::analysis::words::{Words, add_word};
-use crate::diagnostic::{Code, Finding};
+use crate::diagnostic::{Code, Finding, quoted_list};
 use crate::load::{Loaded, Origin};
 use crate::model::{DEFAULT_RULE, Program, Settings};
+use crate::syntax::ast::Name;
 use crate::{Error, report};
 
 pub fn diff(arguments: &Diff) -> Outcome {
@@ -60,7 +61,7 @@ pub fn diff(arguments: &Diff) -> Outcome {
     }
     print_report(&report::diff::report(&comparison, arguments.all), arguments.format)?;
     Ok(Verdict::from(
-        comparison.unproved.is_empty() && (comparison.is_identical() || !arguments.exit_code),
+        comparison.is_complete() && (comparison.is_identical() || !arguments.exit_code),
     ))
 }
 
@@ -123,13 +124,16 @@ pub fn compare(arguments: &Compare) -> Outcome {
         )));
     }
     let rule = arguments.rule.as_deref().unwrap_or(DEFAULT_RULE);
-    let words = Words::new(
-        games[0].sources(),
-        "command line",
-        &[&[rule.to_owned()], &arguments.with[..]].concat(),
-    );
+    let flags =
+        [("--rule", Vec::from_iter(arguments.rule.clone())), ("--with", arguments.with.clone())];
+    let line = flags
+        .into_iter()
+        .filter(|(_, values)| !values.is_empty())
+        .flat_map(|(flag, values)| std::iter::once(flag.to_owned()).chain(values));
+    let words = Words::new(games[0].sources(), "command line", &line.collect::<Vec<_>>());
+    let (rule_words, with_words) = words.words.split_at(words.words.len() - arguments.with.len());
     let known = compare::words(&games);
-    let unknown = |name: &crate::syntax::ast::Name, noun: &str| {
+    let unknown = |name: &Name, noun: &str| {
         Finding::new(
             Code::UnknownName,
             name.span,
@@ -138,13 +142,24 @@ pub fn compare(arguments: &Compare) -> Outcome {
     };
     let tiles = compare::tiles(&games);
     let offered = || known.iter().copied().filter(|word| !tiles.contains(word));
-    let strangers = words.words[1..].iter().filter(|word| !known.contains(word.text.as_str()));
+    let strangers = with_words.iter().filter(|word| !known.contains(word.text.as_str()));
     let mut mistakes: Vec<Finding> = strangers
         .map(|word| unknown(word, "word").suggest_or_list(&word.text, "the words are", offered()))
         .collect();
+    let is_listed_tile =
+        |word: &&Name| tiles.len() < known.len() && tiles.contains(word.text.as_str());
+    mistakes.extend(with_words.iter().filter(is_listed_tile).map(|word| {
+        Finding::new(
+            Code::BadSetting,
+            word.span,
+            format!("`{word}` is a tile, and has a row of its own"),
+        )
+        .help(format!("`--with` takes {}", quoted_list(&offered().collect::<Vec<_>>(), "or")))
+    }));
     if games.iter().all(|game| game.program.definition_named(rule).is_none()) {
+        let default = Name { text: rule.to_owned(), span: words.whole };
         mistakes.push(
-            unknown(&words.words[0], "rule")
+            unknown(rule_words.get(1).unwrap_or(&default), "rule")
                 .suggest(rule, games.iter().flat_map(|game| game.program.askable_names()))
                 .or_help("`yieldc show RULESET` lists the rules"),
         );

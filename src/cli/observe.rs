@@ -137,10 +137,12 @@ pub fn fit(arguments: &Fit) -> Outcome {
         &read.all,
         &base_clause(&loaded.stack.details[loaded.stack.layers.len() - 1].origin, None),
     );
-    if !arguments.evidence.stacking.mods.is_empty() {
+    // `extends` names one base, so mods that stand side by side must be stacked by hand again.
+    let layers = &loaded.stack.layers;
+    if layers[layers.len() - 1].ancestors.len() + 1 < layers.len() {
+        let stack = loaded.arguments().replace('\n', " ");
         text = format!(
-            "# Stack this with --mod after: {}\n{text}",
-            loaded.arguments().replace('\n', " ")
+            "# This goes on top of the same mods: yieldc check {stack} --mod THIS_FILE\n#\n{text}"
         );
     }
     let text = formatted(&text);
@@ -164,7 +166,7 @@ impl Progress {
 
     fn show(&mut self, done: usize, total: usize) {
         if self.next.is_some_and(|next| Instant::now() >= next) {
-            let _ = write!(std::io::stderr(), "\rtrying orders: {done} of {total}");
+            let _ = write!(std::io::stderr(), "\rtrying orders: {}%", 100 * done / total);
             (self.next, self.is_shown) = (Some(Instant::now() + Self::PAUSE), true);
         }
     }

@@ -141,11 +141,7 @@ impl Findings {
             return;
         }
         self.errors += usize::from(is_error);
-        self.list.push(if is_error && self.is_full() {
-            finding.note(format!("only the first {} errors are reported", limits::DIAGNOSTICS))
-        } else {
-            finding
-        });
+        self.list.push(finding);
     }
 
     pub fn is_full(&self) -> bool {

@@ -13,6 +13,7 @@ pub use code::Code;
 pub use finding::{Finding, Findings};
 pub use wording::{closest, counted, list, printable, quoted_list, short_list};
 
+use crate::limits;
 use crate::source::{File, Sources, Span};
 
 /// How serious a [`Diagnostic`] is.
@@ -139,7 +140,14 @@ impl Diagnostic {
         sources: &Sources,
     ) -> Vec<Self> {
         let mut all: Vec<Self> = findings.into_iter().map(|f| Self::new(f, sources)).collect();
+        let errors = all.iter().filter(|one| one.severity == Severity::Error).count();
         Self::sort(&mut all);
+        if let Some(last) = all.last_mut().filter(|_| errors >= limits::DIAGNOSTICS) {
+            last.notes.push(format!(
+                "checking stops after {} errors; there may be more",
+                limits::DIAGNOSTICS
+            ));
+        }
         all
     }
 

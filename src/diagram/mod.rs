@@ -10,6 +10,7 @@ pub use layout::{Layout, Values, slot_order};
 pub use query::{Point, Region};
 pub use store::{Diagram, Store};
 
+use self::store::Edge;
 use crate::interpreter::{Domain, Machine};
 use crate::limits;
 use crate::model::{ExprId, Operator, Program, Scalar, Situation, SlotId};
@@ -84,6 +85,30 @@ impl<'p> Prover<'p> {
             program,
             Symbolic { store, layout, slots: vec![None; program.slots.len()], scope },
         )
+    }
+
+    /// Over these situations alone, and without a budget. A point is a group's place and a
+    /// situation's place in it. `layout` has no levels.
+    pub fn over_listed(
+        program: &'p Program,
+        layout: &'p Layout,
+        groups: &[Vec<&Situation>],
+    ) -> Self {
+        let width = groups.iter().map(Vec::len).max().unwrap_or(1);
+        let store = Store::new(vec![groups.len() as u32, width as u32], usize::MAX);
+        let mut prover = Prover::in_store(program, layout, store);
+        for slot in 0..program.slots.len() {
+            let edge = |(end, group): (u32, &Vec<&Situation>)| {
+                let value = |index: u32| group[(index as usize).min(group.len() - 1)].0[slot];
+                Edge {
+                    end,
+                    child: prover.store().variable(1, |index| Scalar::whole(value(index).into())),
+                }
+            };
+            let edges: Vec<Edge> = (1..).zip(groups).map(edge).collect();
+            prover.domain.slots[slot] = Some(prover.store().branch(0, &edges));
+        }
+        prover
     }
 
     pub fn store(&mut self) -> &mut Store {

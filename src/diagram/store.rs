@@ -86,6 +86,10 @@ impl Store {
         self.budget == 0
     }
 
+    pub fn size(&self) -> usize {
+        self.edges.len() + self.results.len()
+    }
+
     /// Whether optional work can go on without putting the results so far at risk.
     pub fn has_room(&self) -> bool {
         self.budget > crate::limits::DIAGRAM_BUDGET / 8 || self.budget > 4 * self.edges.len()

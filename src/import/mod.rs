@@ -22,9 +22,18 @@ pub enum Game {
     FreeCol,
 }
 
+impl Game {
+    pub fn title(self) -> &'static str {
+        match self {
+            Game::Freeciv => "Freeciv",
+            Game::FreeCol => "FreeCol",
+        }
+    }
+}
+
 /// Says what `check` leaves alone in a game's folder.
 pub const SCOPE: &str =
-    "only tile yields are checked; units, combat and the rest of the ruleset are not";
+    "only tile yields are checked, not units, combat or the rest of the ruleset";
 
 /// The game whose folder this is, unless it has a manifest of ours.
 pub fn detect(folder: &Path) -> Option<Game> {
@@ -51,9 +60,9 @@ pub fn import(
     reader: &mut Reader,
 ) -> Result<(FileId, FileId), Error> {
     let whole: Span = reader.place(folder);
-    let (writer, title, model) = match game {
-        Game::Freeciv => (freeciv::import(folder, mods, whole, reader)?, "Freeciv", "freeciv"),
-        Game::FreeCol => (freecol::import(folder, mods, whole, reader)?, "FreeCol", "col1"),
+    let (writer, model) = match game {
+        Game::Freeciv => (freeciv::import(folder, mods, whole, reader)?, "freeciv"),
+        Game::FreeCol => (freecol::import(folder, mods, whole, reader)?, "col1"),
     };
     let name = |folder: &Path| {
         canonical(folder).file_name().unwrap_or_default().to_string_lossy().into_owned()
@@ -64,6 +73,7 @@ pub fn import(
     let sections = builtin(model)
         .and_then(|model| Some(&model.manifest[model.manifest.find("[compare]")?..]))
         .unwrap_or_default();
+    let title = game.title();
     let manifest = format!(
         "name = {}\ndescription = \"Tile yields of a {title} ruleset\"\nlanguage = {}\n\n[lints]\nunused = \"allow\"\nrules_out = \"allow\"\n\n{sections}",
         toml::Value::String(names.join(" + ")),

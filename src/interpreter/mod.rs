@@ -5,6 +5,7 @@
 
 mod expressions;
 mod plain;
+mod screen;
 mod stages;
 
 pub use plain::Plain;
@@ -22,6 +23,10 @@ pub trait Domain {
     fn read(&mut self, slot: SlotId) -> Self::Value;
     /// `value` is one that the slot can hold.
     fn write(&mut self, slot: SlotId, value: Self::Value);
+    /// True only if the guard is already known to be false, so that it need not be evaluated.
+    fn has_failed(&self, _guard: ExprId) -> bool {
+        false
+    }
     /// `site` identifies `function`, so that a domain can remember its results.
     fn map(
         &mut self,
@@ -182,7 +187,9 @@ impl<'p, D: Domain> Machine<'p, D> {
     fn refusals(&mut self, nevers: &[NeverId]) -> D::Value {
         let mut verdict = self.domain.constant(Scalar::ONE);
         for never in nevers {
-            verdict = self.refuse::<false>(*never, verdict);
+            if !self.domain.has_failed(self.program[*never].condition) {
+                verdict = self.refuse::<false>(*never, verdict);
+            }
         }
         verdict
     }

@@ -1,10 +1,13 @@
 //! The domain of one situation.
 
+use super::screen::{Guards, Screen};
 use super::{Domain, Machine};
 use crate::model::{DefId, ExprId, Operator, Program, Scalar, Situation, SlotId};
 
 pub struct Plain {
     slots: Box<[i32]>,
+    screen: Screen,
+    failed: Guards,
 }
 
 impl Domain for Plain {
@@ -27,6 +30,12 @@ impl Domain for Plain {
 
     fn write(&mut self, slot: SlotId, value: Scalar) {
         self.slots[slot.index()] = value.parts().0 as i32;
+        self.failed = 0;
+    }
+
+    #[inline(always)]
+    fn has_failed(&self, guard: ExprId) -> bool {
+        self.failed & self.screen.bit(guard) != 0
     }
 
     #[inline(always)]
@@ -52,12 +61,23 @@ impl Domain for Plain {
 impl<'p> Machine<'p, Plain> {
     /// A machine at the defaults.
     pub fn plain(program: &'p Program) -> Self {
-        Machine::new(program, Plain { slots: program.defaults().0.into() })
+        Machine::new(
+            program,
+            Plain { slots: program.defaults().0.into(), screen: Screen::default(), failed: 0 },
+        )
+    }
+
+    /// A machine that is a little slower to make, and quicker at evaluating this definition.
+    pub fn plain_for(program: &'p Program, definition: DefId) -> Self {
+        let mut machine = Machine::plain(program);
+        machine.domain.screen = Screen::new(program, definition);
+        machine
     }
 
     #[inline]
     pub fn at(&mut self, situation: &Situation) -> &mut Self {
         self.domain.slots.copy_from_slice(&situation.0);
+        self.domain.failed = self.domain.screen.failed(&situation.0);
         self.forget();
         self
     }

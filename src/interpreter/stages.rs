@@ -24,6 +24,11 @@ impl<D: Domain> Machine<'_, D> {
     fn steps<const TRACE: bool>(&mut self, steps: &[Step], mut running: D::Value) -> D::Value {
         for step in steps {
             running = match step {
+                Step::Stage(stage)
+                    if !TRACE && stage.guard.is_some_and(|guard| self.domain.has_failed(guard)) =>
+                {
+                    continue;
+                }
                 Step::Stage(stage) => self.stage::<TRACE>(stage, running),
                 Step::Group(branches) => self.group::<TRACE>(branches, running),
                 Step::Never(never) => self.refuse::<TRACE>(*never, running),

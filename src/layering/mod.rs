@@ -35,6 +35,8 @@ pub struct Value {
 pub struct Change {
     pub span: Span,
     pub target: String,
+    /// Whether [`merge`] can leave it out. A new name can't be, since other text may use it.
+    pub is_optional: bool,
 }
 
 #[derive(Debug, Default)]
@@ -49,6 +51,7 @@ pub struct Merged {
     /// Names that unreadable text may have declared. Their uses are not reported.
     pub doubtful: FxHashSet<String>,
     pub changes: Vec<Change>,
+    pub removed_actions: Vec<String>,
     layer_of: FxHashMap<FileId, usize>,
 }
 
@@ -75,6 +78,7 @@ enum Place {
 
 struct Merger<'a> {
     layers: &'a [Layer],
+    left_out: &'a [Span],
     current: usize,
     merged: Merged,
     findings: &'a mut Findings,
@@ -82,9 +86,11 @@ struct Merger<'a> {
     removed: FxHashMap<Place, Span>,
 }
 
-pub fn merge(layers: &[Layer], findings: &mut Findings) -> Merged {
+/// The changes at `left_out` are not made.
+pub fn merge(layers: &[Layer], left_out: &[Span], findings: &mut Findings) -> Merged {
     let mut merger = Merger {
         layers,
+        left_out,
         current: 0,
         merged: Merged::default(),
         findings,
@@ -150,11 +156,22 @@ impl Merger<'_> {
         }
     }
 
-    fn note_change(&mut self, span: Span, target: &str) {
-        self.merged.changes.push(Change { span, target: target.to_owned() });
+    fn note_new_name(&mut self, span: Span, target: &str) {
+        self.merged.changes.push(Change { span, target: target.to_owned(), is_optional: false });
+    }
+
+    /// Notes a change, and says whether it is to be made.
+    fn takes(&mut self, span: Span, target: &str) -> bool {
+        self.merged.changes.push(Change { span, target: target.to_owned(), is_optional: true });
+        !self.left_out.contains(&span)
     }
 
     fn define(&mut self, definition: &Definition) {
+        if let Definition::Never(never) = definition
+            && !self.takes(never.span, "never")
+        {
+            return;
+        }
         let (name, keyword, earlier) = match (definition, value_name(definition)) {
             (_, Some((name, _))) => {
                 let earlier = self
@@ -173,8 +190,7 @@ impl Merger<'_> {
                 "action",
                 self.merged.actions.get(&action.name.text).map(|earlier| earlier.name.span),
             ),
-            (Definition::Never(never @ Never { label: Some(label), .. }), _) => {
-                self.note_change(never.span, "never");
+            (Definition::Never(Never { label: Some(label), .. }), _) => {
                 let labels = self.merged.nevers.iter().filter_map(|never| never.label.as_ref());
                 (
                     label,
@@ -185,10 +201,7 @@ impl Merger<'_> {
                         .map(|other| other.span),
                 )
             }
-            (Definition::Never(never), _) => {
-                self.note_change(never.span, "never");
-                return self.merged.nevers.push(never.clone());
-            }
+            (Definition::Never(never), _) => return self.merged.nevers.push(never.clone()),
             _ => return,
         };
         if let Some(earlier) = earlier {
@@ -220,21 +233,20 @@ impl Merger<'_> {
                 );
             }
         }
-        self.note_change(name.span, &name.text);
+        self.note_new_name(name.span, &name.text);
     }
 
     fn replace(&mut self, definition: &Definition) {
         match (definition, value_name(definition)) {
             (_, Some((name, keyword))) => {
-                if let Some(old) = self.value_to_change(name, keyword) {
-                    *old = definition.clone();
-                    self.write(
-                        Place::Value(name.text.clone()),
-                        name.span,
-                        &format!("`{name}`"),
-                        &name.text,
-                    );
-                    self.overwrite_stages(name);
+                if self.takes(name.span, &name.text)
+                    && let Some(old) = self.value_to_change(name, keyword)
+                {
+                    let old = std::mem::replace(old, definition.clone());
+                    self.write(Place::Value(name.text.clone()), name.span, &format!("`{name}`"));
+                    if let Definition::Rule(old) = old {
+                        self.overwrite_stages(name, &old.steps);
+                    }
                 }
             }
             (Definition::Action(action), _) => self.change_action(&action.name, Some(action)),
@@ -254,14 +266,12 @@ impl Merger<'_> {
     }
 
     fn replace_default(&mut self, name: &Name, value: &Cell) {
-        if let Some(Definition::Input(input)) = self.value_to_change(name, "input") {
+        if self.takes(name.span, &name.text)
+            && let Some(Definition::Input(input)) = self.value_to_change(name, "input")
+        {
             input.default = Some(value.clone());
-            self.write(
-                Place::Value(name.text.clone()),
-                name.span,
-                &format!("the default of `{name}`"),
-                &name.text,
-            );
+            let what = format!("the default of `{name}`");
+            self.write(Place::Value(name.text.clone()), name.span, &what);
         }
     }
 
@@ -315,6 +325,9 @@ impl Merger<'_> {
     }
 
     fn change_never(&mut self, label: &Name, replacement: Option<&Never>) {
+        if !self.takes(label.span, "never") {
+            return;
+        }
         let place = Place::Never(label.text.clone());
         let labelled =
             |never: &Never| never.label.as_ref().is_some_and(|other| other.text == label.text);
@@ -331,15 +344,19 @@ impl Merger<'_> {
         };
         self.merged.nevers.splice(index..=index, replacement.cloned());
         self.removed.extend(replacement.is_none().then(|| (place.clone(), label.span)));
-        self.write(place, label.span, &format!("the `never` `{label}`"), "never");
+        self.write(place, label.span, &format!("the `never` `{label}`"));
     }
 
     fn change_action(&mut self, name: &Name, replacement: Option<&Action>) {
+        if !self.takes(name.span, &name.text) {
+            return;
+        }
         let place = Place::Action(name.text.clone());
         match (self.merged.actions.get_mut(&name.text), replacement) {
             (Some(old), Some(new)) => *old = new.clone(),
             (Some(_), None) => {
                 self.merged.actions.shift_remove(&name.text);
+                self.merged.removed_actions.push(name.text.clone());
                 self.removed.insert(place.clone(), name.span);
             }
             (None, _) => {
@@ -350,28 +367,29 @@ impl Merger<'_> {
                 return self.findings.extend(finding);
             }
         }
-        self.write(place, name.span, &format!("the action `{name}`"), &name.text);
+        self.write(place, name.span, &format!("the action `{name}`"));
     }
 
     fn was_removed(&self, place: &Place, name: &Name) -> Option<Finding> {
         let removal = *self.removed.get(place)?;
         let layer = self.merged.layer_of(removal);
-        let finding = Finding::new(
-            Code::RemovedTarget,
-            name.span,
-            format!("`{name}` was removed by `{}`", self.layers[layer].name),
-        );
-        let help = if layer == self.current {
-            "drop one of the two changes"
+        let (message, help) = if layer == self.current {
+            (
+                format!("this mod has already removed or replaced `{name}`"),
+                "drop one of the two changes",
+            )
         } else {
-            "drop one of the two changes, or stack this mod first"
+            (
+                format!("`{name}` was removed by `{}`", self.layers[layer].name),
+                "drop one of the two changes, or stack this mod first",
+            )
         };
+        let finding = Finding::new(Code::RemovedTarget, name.span, message);
         Some(finding.label("changed here").also(removal, "removed here").help(help))
     }
 
     /// Records a write, and reports an earlier one that it silently undoes.
-    fn write(&mut self, place: Place, span: Span, what: &str, target: &str) {
-        self.note_change(span, target);
+    fn write(&mut self, place: Place, span: Span, what: &str) {
         let Some(earlier) = self.written.insert(place, span) else { return };
         if self.merged.layer_of(earlier) == self.current {
             let finding =

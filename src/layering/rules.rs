@@ -21,17 +21,25 @@ impl Merger<'_> {
     }
 
     fn edit(&mut self, rule: &Name, steps: &mut Vec<Step>, edit: &Edit) {
-        let (target, new) = match edit {
-            Edit::Add(span, new) => {
-                self.note_change(*span, &rule.text);
+        let mut taken = |new: &[Step]| -> Vec<Step> {
+            let is_taken =
+                |step: &&Step| place_of(step).is_none_or(|span| self.takes(span, &rule.text));
+            new.iter().filter(is_taken).cloned().collect()
+        };
+        let (target, mut new) = match edit {
+            Edit::Add(new) => {
                 let end = steps.len()
                     - usize::from(steps.last().is_some_and(|step| last_mark(step).is_some()));
-                return drop(steps.splice(end..end, new.iter().cloned()));
+                return drop(steps.splice(end..end, taken(new)));
             }
-            Edit::Replace(target, new) | Edit::Before(target, new) | Edit::After(target, new) => {
-                (target, new.as_slice())
+            Edit::Before(target, new) | Edit::After(target, new) => (target, taken(new)),
+            Edit::Replace(target, _) | Edit::Remove(target)
+                if !self.takes(target.span, &rule.text) =>
+            {
+                return;
             }
-            Edit::Remove(target) => (target, &[][..]),
+            Edit::Replace(target, new) => (target, new.clone()),
+            Edit::Remove(target) => (target, Vec::new()),
         };
         // A base's stage is preferred, so that two replacements can swap stages.
         let mut named: Vec<Span> = Vec::new();
@@ -60,16 +68,12 @@ impl Merger<'_> {
             Edit::After(..) => index + 1..index + 1,
             _ => index..index + 1,
         };
-        let mut new = new.to_vec();
         if let (Some(mark), Some(Step::Stage(heir))) =
             (list[range.clone()].first().and_then(last_mark), new.last_mut())
         {
             heir.last.get_or_insert(mark);
         }
         let old: Vec<Step> = list.splice(range, new).collect();
-        if old.is_empty() {
-            return self.note_change(target.span, &rule.text);
-        }
         self.overwrite(rule, target, &old);
     }
 
@@ -77,7 +81,6 @@ impl Merger<'_> {
     fn overwrite(&mut self, rule: &Name, target: &Name, old: &[Step]) {
         let mut gone: Vec<Name> = Vec::new();
         Step::walk(old, &mut |step| gone.extend(step.name().cloned()));
-        self.note_change(target.span, &rule.text);
         for name in gone {
             let place = Place::Stage { rule: rule.text.clone(), stage: name.text.clone() };
             let what = format!("the stage `{name}`");
@@ -85,7 +88,7 @@ impl Merger<'_> {
                 && self.merged.layer_of(name.span) == self.current
                 && self.written.contains_key(&place)
             {
-                self.write(place.clone(), target.span, &what, &rule.text);
+                self.write(place.clone(), target.span, &what);
             } else {
                 self.written.insert(place.clone(), target.span);
                 self.conflict(target.span, name.span, &what);
@@ -94,8 +97,13 @@ impl Merger<'_> {
         }
     }
 
-    /// Warns where replacing a whole rule undoes another mod's changes to its stages.
-    pub(super) fn overwrite_stages(&mut self, rule: &Name) {
+    /// Records that a whole rule's steps are gone, and warns if another mod had changed them.
+    pub(super) fn overwrite_stages(&mut self, rule: &Name, old: &[Step]) {
+        Step::walk(old, &mut |step| {
+            let place =
+                |name: &Name| Place::Stage { rule: rule.text.clone(), stage: name.text.clone() };
+            self.removed.extend(step.name().map(|name| (place(name), rule.span)));
+        });
         let changes = self.merged.changes.iter().filter(|change| change.target == rule.text);
         let by_others = changes.filter(|change| {
             !self.layers[self.current].ancestors.contains(&self.merged.layer_of(change.span))
@@ -138,4 +146,13 @@ fn find(steps: &mut Vec<Step>, name: Span) -> Option<(&mut Vec<Step>, usize)> {
         }
         _ => None,
     })
+}
+
+fn place_of(step: &Step) -> Option<Span> {
+    match step {
+        Step::Stage(stage) => Some(stage.span),
+        Step::Group { branches, .. } => Some(branches.first()?.head),
+        Step::Never(never) => Some(never.span),
+        Step::Bad(_) => None,
+    }
 }

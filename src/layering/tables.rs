@@ -129,7 +129,7 @@ impl Merger<'_> {
             };
             for member in members {
                 self.add_member(table, member);
-                self.note_change(member.span, &name.text);
+                self.note_new_name(member.span, &name.text);
             }
             if grid.is_none() && !self.merged.types[table].columns.is_empty() {
                 let finding = Finding::new(
@@ -349,6 +349,9 @@ impl Merger<'_> {
                     continue;
                 };
                 let (span, is_bad) = (cell.span, matches!(cell.kind, CellKind::Bad));
+                if !adding && !self.takes(span, &grid.table.text) {
+                    continue;
+                }
                 let target = &mut self.merged.types[table].columns[column];
                 target.set(member, cell);
                 let what = format!("`{}` of `{}`", target.name, row.member);
@@ -357,7 +360,6 @@ impl Merger<'_> {
                         Place::Cell { table: grid.table.text.clone(), column, member },
                         span,
                         &what,
-                        &grid.table.text,
                     );
                 }
             }

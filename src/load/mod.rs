@@ -1,6 +1,7 @@
 //! From a ruleset's name to its checked program: finding files, stacking layers, and blaming each
 //! finding on the layer that caused it.
 
+mod blame;
 pub mod builtin;
 pub mod manifest;
 pub mod reader;
@@ -124,8 +125,12 @@ pub fn shell_words(words: &[String]) -> String {
 
 impl Stack {
     pub fn compile(&self, depth: usize) -> Compiled {
+        self.compile_without(depth, &[])
+    }
+
+    fn compile_without(&self, depth: usize, changes: &[Span]) -> Compiled {
         let mut findings = Findings::default();
-        let merged = layering::merge(&self.layers[..depth], &mut findings);
+        let merged = layering::merge(&self.layers[..depth], changes, &mut findings);
         let program = typecheck::check(&merged, &self.sources, &mut findings);
         if !findings.has_errors() && !self.findings.has_errors() {
             findings.extend(analysis::fractions_in_whole_rules(&program));
@@ -141,63 +146,11 @@ impl Stack {
         self.layers.iter().position(|layer| layer.files.contains(&span.file)).unwrap_or(0)
     }
 
-    /// Moves each error in a base that was sound by itself to the mod that broke it.
-    fn blame_errors(&self, findings: Findings, changes: &[Change]) -> Vec<Finding> {
-        let top = self.layers.len() - 1;
-        let mut by_depth: Vec<Option<Findings>> = vec![None; top + 1];
-        let mut blamed: Vec<Finding> = Vec::new();
-        for finding in findings {
-            let layer = self.layer_of(finding.span);
-            let mut arises_in = |layer: &usize| {
-                let found =
-                    by_depth[*layer].get_or_insert_with(|| self.compile(layer + 1).findings);
-                found.iter().any(|other| (other.code, other.span) == (finding.code, finding.span))
-            };
-            let culprit = if finding.severity == Severity::Error {
-                (layer..top).find(&mut arises_in).unwrap_or(top)
-            } else {
-                layer
-            };
-            let finding =
-                if culprit > layer { self.blame(finding, culprit, changes, &[]) } else { finding };
-            if culprit == layer
-                || blamed
-                    .iter()
-                    .all(|other| (other.code, other.span) != (finding.code, finding.span))
-            {
-                blamed.push(finding);
-            }
-        }
-        blamed
-    }
-
-    /// Moves a finding to the change in `layer` that most likely caused it. `suspects` name what the
-    /// faulty text reads, nearest first.
-    pub fn blame(
-        &self,
-        finding: Finding,
-        layer: usize,
-        changes: &[Change],
-        suspects: &[&str],
-    ) -> Finding {
-        if let Some((span, label)) =
-            finding.related.iter().find(|(span, _)| self.layer_of(*span) == layer).cloned()
-        {
-            return finding.blame(span, label);
-        }
-        let changes: Vec<&Change> =
-            changes.iter().filter(|change| self.layer_of(change.span) == layer).collect();
-        let line = self.sources.text(finding.span);
-        let named = suspects
-            .iter()
-            .find_map(|suspect| changes.iter().find(|change| change.target == *suspect));
-        let change = named
-            .or_else(|| changes.iter().find(|change| line.contains(&change.target)))
-            .or(changes.first());
-        finding.blame(
-            change.map_or(self.details[layer].anchor, |change| change.span),
-            "the base is fine without this mod",
-        )
+    /// What could be read of a game's folder that has mistakes, if that is the whole stack.
+    pub fn salvage(&self) -> Option<Program> {
+        let is_game = matches!(&self.details[..], [only] if only.imported.is_some());
+        let compiled = (is_game && self.is_broken).then(|| self.compile(1))?;
+        (!compiled.findings.has_errors()).then_some(compiled.program)
     }
 
     /// Applies lint levels and `allow` comments, and hides the warnings of bases.
@@ -213,21 +166,17 @@ impl Stack {
                 .then(|| finding.clone().with_severity(severity))
         });
         let mut all = Diagnostic::all(&leveled.collect::<Vec<_>>(), &self.sources);
-        let warnings =
-            all.iter().filter(|diagnostic| diagnostic.severity != Severity::Error).count();
-        let mut room = limits::DIAGNOSTICS;
-        all.retain_mut(|diagnostic| {
-            if diagnostic.severity == Severity::Error {
-                return true;
-            }
-            if room == 1 && warnings > limits::DIAGNOSTICS {
-                diagnostic.notes.push(format!(
-                    "only the first {} of {warnings} warnings are reported",
-                    limits::DIAGNOSTICS
-                ));
-            }
-            std::mem::replace(&mut room, 0).checked_sub(1).map(|left| room = left).is_some()
+        let is_error = |diagnostic: &Diagnostic| diagnostic.severity == Severity::Error;
+        let warnings = all.iter().filter(|diagnostic| !is_error(diagnostic)).count();
+        let mut kept = 0;
+        all.retain(|diagnostic| {
+            kept += usize::from(!is_error(diagnostic));
+            is_error(diagnostic) || kept <= limits::DIAGNOSTICS
         });
+        if let Some(last) = all.last_mut().filter(|_| warnings > limits::DIAGNOSTICS) {
+            last.notes
+                .push(format!("only {} of {warnings} warnings are reported", limits::DIAGNOSTICS));
+        }
         all
     }
 }

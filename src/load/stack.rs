@@ -149,8 +149,9 @@ pub fn load(ruleset: &Origin, mods: &[Origin], environment: &Environment) -> Res
     stacker.details[top].arguments.clone_from(&arguments);
     if let Some(unused) = stacker.game_mods.first().filter(|_| !stacker.is_broken) {
         return Err(Error::Usage(format!(
-            "`{}` is in a game's own format, so it can only be stacked on that game's folder",
-            shown(unused)
+            "`{}` is in {title}'s own format, so it can only be stacked on a {title} folder",
+            shown(unused),
+            title = import::detect(unused).map_or("a game", Game::title),
         )));
     }
     for origin in mods.iter().filter(|origin| game_folder(origin).is_none()) {

@@ -116,10 +116,8 @@ pub fn stages_of_patched_rule<'a>(
                 edits
                     .iter()
                     .filter_map(|edit| {
-                        if let Replace(_, steps)
-                        | Before(_, steps)
-                        | After(_, steps)
-                        | Add(_, steps) = edit
+                        if let Replace(_, steps) | Before(_, steps) | After(_, steps) | Add(steps) =
+                            edit
                         {
                             Some(steps)
                         } else {

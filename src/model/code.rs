@@ -85,6 +85,8 @@ pub enum Step {
 #[derive(Clone, Debug)]
 pub struct Branch {
     pub head: Span,
+    /// The label of its group.
+    pub label: Option<Span>,
     /// `None` for a plain `else`.
     pub condition: Option<Condition>,
     pub steps: Vec<Step>,

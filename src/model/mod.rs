@@ -70,6 +70,8 @@ pub struct Program {
     /// The `never`s that hold for every rule.
     pub laws: Vec<NeverId>,
     pub actions: Vec<Action>,
+    /// The actions that a mod removed.
+    pub removed_actions: Vec<String>,
     /// The top layer's tests and claims. A mod is not held to its base's.
     pub expects: Vec<Expect>,
     pub claims: Vec<Condition>,

@@ -65,7 +65,7 @@ impl Writer {
             let share = if is_whole {
                 String::new()
             } else {
-                format!(", in {} of these", percent(&group.count, &group.size))
+                format!(", in {} of such situations", percent(&group.count, &group.size))
             };
             format!(
                 "{}{share}",
@@ -169,11 +169,17 @@ pub fn document(comparison: &Comparison, is_full: bool) -> Document {
         "Not proved, being too large to compare in every situation:",
         comparison.unproved.iter().cloned(),
     );
+    document.list(
+        "Not compared, for a mistake that `yieldc check` shows:",
+        comparison.faults.iter().cloned(),
+    );
+    document.list("Removed actions:", comparison.removed_actions.iter().cloned());
     document.list("Changed defaults:", comparison.changed_defaults.iter().cloned());
     if is_full || comparison.left_out.len() <= 3 {
         document.list("Left out:", comparison.left_out.iter().cloned());
     } else {
         document.text(format!("Left out: {}.", comparison.left_out.join("; ")));
+        remarks.push("To put different games side by side, use `yieldc compare`.".to_owned());
     }
     if !remarks.is_empty() {
         document.text(remarks.join("\n"));
@@ -223,19 +229,47 @@ pub fn report(comparison: &Comparison, is_full: bool) -> Report {
         "now_legal": json_summary(&comparison.legality.now_legal),
         "now_illegal": json_summary(&comparison.legality.now_illegal),
         "changed_defaults": comparison.changed_defaults,
+        "removed_actions": comparison.removed_actions,
         "left_out": comparison.left_out,
+        "faults": comparison.faults,
         "not_proved": comparison.unproved,
     });
-    let mut flat = Table::new(["rule", "group", "count", "situations"]);
-    for rule in &comparison.rules {
-        flat.rows.extend(rule.changed.groups.iter().map(|group| {
-            vec![
-                rule.name.clone(),
-                group.sentence(usize::MAX),
-                group.count.to_string(),
-                group.size.to_string(),
-            ]
-        }));
+    Report { document: document(comparison, is_full), flat: Some(flat(comparison)), json }
+}
+
+/// A row for each group and each remark, under its name in the JSON.
+fn flat(comparison: &Comparison) -> Table {
+    let mut table = Table::new(["kind", "rule", "summary", "count", "situations"]);
+    let mut add =
+        |kind: &str, rule: &str, summary: &Summary| {
+            let row = |text: String, count: &BigUint, size: String| {
+                vec![kind.to_owned(), rule.to_owned(), text, count.to_string(), size]
+            };
+            table.rows.extend(summary.groups.iter().map(|group| {
+                row(group.sentence(usize::MAX), &group.count, group.size.to_string())
+            }));
+            table.rows.extend(
+                (summary.ungrouped != BigUint::ZERO)
+                    .then(|| row("smaller groups".to_owned(), &summary.ungrouped, String::new())),
+            );
+        };
+    comparison.rules.iter().for_each(|rule| add("changed", &rule.name, &rule.changed));
+    let by_rule = comparison.rules.iter().map(|rule| (rule.name.as_str(), &rule.legality));
+    for (rule, legality) in by_rule.chain([("", &comparison.legality)]) {
+        add("now_legal", rule, &legality.now_legal);
+        add("now_illegal", rule, &legality.now_illegal);
     }
-    Report { document: document(comparison, is_full), flat: Some(flat), json }
+    let remarks = [
+        ("changed_defaults", &comparison.changed_defaults),
+        ("removed_actions", &comparison.removed_actions),
+        ("left_out", &comparison.left_out),
+        ("faults", &comparison.faults),
+        ("not_proved", &comparison.unproved),
+    ];
+    for (kind, texts) in remarks {
+        table
+            .rows
+            .extend(texts.iter().map(|text| [kind, "", text, "", ""].map(str::to_owned).to_vec()));
+    }
+    table
 }

@@ -58,15 +58,17 @@ pub fn expect_line(
 fn findings(loaded: &Loaded, rule: DefId, fit: &Fit, observations: &[Observation]) -> Vec<String> {
     let program = &loaded.program;
     let total = observations.len();
-    let rules = if fit.is_proved {
-        format!("which make {}", counted(with_commas(&fit.candidates.len()), "different rule"))
-    } else {
-        "too large to tell which are the same rule (not proved)".to_owned()
+    let tried = counted(with_commas(&fit.orders_tried), "order");
+    let rules = counted(with_commas(&(fit.candidates.len() - fit.uncompared)), "different rule");
+    let headline = match (fit.uncompared, fit.orders_tried - fit.uncompared) {
+        (0, _) => format!("Tried {tried}, which make {rules}."),
+        (_, 0) => format!("Tried {tried}, too large to tell which are the same rule (not proved)."),
+        (_, best) => format!(
+            "Tried {tried}. The best {} make {rules}; the others were not compared.",
+            with_commas(&best)
+        ),
     };
-    let mut lines = vec![
-        format!("Tried {}, {rules}.", counted(with_commas(&fit.orders_tried), "order")),
-        String::new(),
-    ];
+    let mut lines = vec![headline, String::new()];
     let ranked = |candidate: &Candidate| {
         let twins = if candidate.orders > 1 {
             format!("  (and {})", counted(with_commas(&(candidate.orders - 1)), "equivalent order"))
@@ -76,7 +78,7 @@ fn findings(loaded: &Loaded, rule: DefId, fit: &Fit, observations: &[Observation
         format!(
             "  {:>width$} of {total}: {}{twins}",
             candidate.explained,
-            candidate.stages.join(", "),
+            fit.stages(candidate).join(", "),
             width = total.to_string().len()
         )
     };
@@ -111,7 +113,8 @@ fn findings(loaded: &Loaded, rule: DefId, fit: &Fit, observations: &[Observation
         lines.push("One rule fits every observation.".to_owned());
     } else {
         lines.push(format!(
-            "{} rules still fit; the one nearest the ruleset's own order is written below.",
+            "{}{} rules still fit; the one nearest the ruleset's own order is written below.",
+            if fit.is_proved() { "" } else { "Up to " },
             with_commas(&fit.tied)
         ));
         if let Some((situation, values)) = &fit.experiment {
@@ -127,7 +130,7 @@ fn findings(loaded: &Loaded, rule: DefId, fit: &Fit, observations: &[Observation
             let outcome = |(value, left): (&&crate::model::Scalar, &Vec<&Candidate>)| {
                 format!(
                     "  {value} would leave {}{}",
-                    left[0].stages.join(", "),
+                    fit.stages(left[0]).join(", "),
                     if left.len() > 1 {
                         format!(" and {}", counted(left.len() - 1, "other rule"))
                     } else {
@@ -183,7 +186,7 @@ pub fn json(
     text: &str,
 ) -> Value {
     let program = &loaded.program;
-    let candidate = |candidate: &Candidate| json!({ "order": candidate.stages, "explained": candidate.explained, "equivalent_orders": candidate.orders });
+    let candidate = |candidate: &Candidate| json!({ "order": fit.stages(candidate), "explained": candidate.explained, "equivalent_orders": candidate.orders });
     let misses = observations
         .iter()
         .zip(&fit.predictions)
@@ -197,7 +200,7 @@ pub fn json(
         "ok": fit.candidates[0].explained == observations.len(),
         "observations": observations.len(),
         "orders": fit.orders_tried,
-        "proved": fit.is_proved,
+        "proved": fit.is_proved(),
         "tied": fit.tied,
         "candidates": fit.candidates.iter().map(candidate).collect::<Value>(),
         "try_next": experiment,

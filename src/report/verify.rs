@@ -101,8 +101,9 @@ pub fn report(
                 String::new()
             };
             lines.push(format!(
-                "{}{of_rule}: {shared} ({gap}at {})",
+                "{}{of_rule}: {shared} ({gap}row{} {})",
                 counted(rows.len(), "row"),
+                if rows.len() == 1 { "" } else { "s" },
                 short_list(&rows, if is_full { rows.len() } else { 3 }, "and")
             ));
             groups.push(

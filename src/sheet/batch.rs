@@ -67,7 +67,7 @@ impl<'a> Batch<'a> {
             inputs: sheet.input_columns(),
             sheet,
             settings,
-            machine: Machine::plain(program),
+            machine: Machine::plain_for(program, rule),
             fast: None,
         })
     }
@@ -168,7 +168,7 @@ impl<'a> Batch<'a> {
 
     #[inline]
     fn value(&mut self, row: &Row) -> Result<Scalar, Box<Diagnostic>> {
-        self.sheet.check_shape(row)?;
+        self.sheet.check_shape(self.program, row)?;
         match self.quick_value(row) {
             Some(value) if !value.is_fault() => Ok(value),
             _ => self.plain_value(row),

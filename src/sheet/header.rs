@@ -52,7 +52,9 @@ pub fn find(head: &[u8], program: &Program) -> (u8, usize) {
     let mut best = ((0, 0), b',', 0);
     for delimiter in DELIMITERS {
         let rows = reader(delimiter).from_reader(head).into_byte_records().map_while(Result::ok);
-        let rows = rows.map(|cells| Row { cells, last_line: 0 }).filter(|row| !row.is_empty());
+        let rows = rows
+            .map(|cells| Row { cells, last_line: 0, least_line: 0 })
+            .filter(|row| !row.is_empty());
         for (index, row) in rows.take(TITLE_ROWS).enumerate() {
             let is_near_name = |cell: &&[u8]| closest(&text(cell), names(program)).is_some();
             let known = row

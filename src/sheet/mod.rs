@@ -33,6 +33,8 @@ pub struct Row {
     pub cells: ByteRecord,
     /// The line that it ends on.
     last_line: usize,
+    /// The line that reading it began on. Empty lines may lie between that and its start.
+    least_line: usize,
 }
 
 /// A sheet's name and separator: what it takes to point at a cell.
@@ -55,7 +57,7 @@ impl Row {
     }
 
     pub fn line(&self) -> usize {
-        self.last_line.saturating_sub(self.extra_lines()).max(1)
+        self.last_line.saturating_sub(self.extra_lines()).max(self.least_line).max(1)
     }
 
     pub fn cell(&self, column: usize) -> &[u8] {
@@ -176,7 +178,10 @@ impl Sheet {
             self.reader.get_mut().start_row();
             match self.reader.read_byte_record(&mut row.cells) {
                 Ok(false) => return Ok(false),
-                Ok(true) => row.last_line = self.reader.position().line() as usize - 1,
+                Ok(true) => {
+                    row.last_line = self.reader.position().line() as usize - 1;
+                    row.least_line = start;
+                }
                 Err(error) => return Err(self.failure(error, start)),
             }
             if !row.is_empty() {
@@ -203,13 +208,30 @@ impl Sheet {
 
     /// Checks that a row's cells line up with the header. Empty cells at the end may be left off.
     #[inline]
-    pub fn check_shape(&self, row: &Row) -> Result<(), Box<Diagnostic>> {
-        let is_regular =
-            row.cells.len() == self.columns.len() && !self.columns.contains(&Column::Unnamed);
-        if is_regular { Ok(()) } else { self.check_odd_shape(row) }
+    pub fn check_shape(&self, program: &Program, row: &Row) -> Result<(), Box<Diagnostic>> {
+        let is_regular = row.cells.len() == self.columns.len()
+            && row.last_line == row.least_line
+            && !self.columns.contains(&Column::Unnamed);
+        if is_regular { Ok(()) } else { self.check_odd_shape(program, row) }
     }
 
-    fn check_odd_shape(&self, row: &Row) -> Result<(), Box<Diagnostic>> {
+    /// Whether a later line of a cell reads as a row, which an open quote has taken in.
+    fn has_swallowed_row(&self, program: &Program, cell: &[u8]) -> bool {
+        let (delimiter, inputs) = (self.pointer.delimiter, self.input_columns());
+        let is_row = |line: &[u8]| {
+            let cells: Vec<&[u8]> = line.split(|byte| *byte == delimiter).collect();
+            let is_value = |(column, input): &(usize, InputId)| {
+                cells.get(*column).is_some_and(|cell| {
+                    cells::input_value(program, *input, cell, delimiter).is_ok()
+                })
+            };
+            !line.trim_ascii().is_empty()
+                && 2 * inputs.iter().filter(|input| is_value(input)).count() > inputs.len()
+        };
+        cell.split(|byte| *byte == b'\n').skip(1).any(is_row)
+    }
+
+    fn check_odd_shape(&self, program: &Program, row: &Row) -> Result<(), Box<Diagnostic>> {
         let is_stray = |column: &usize| {
             self.columns.get(*column).is_none_or(|column| *column == Column::Unnamed)
                 && !cells::text(row.cell(*column)).is_empty()
@@ -219,21 +241,24 @@ impl Sheet {
             .iter()
             .rposition(|column| matches!(column, Column::Input(_)))
             .map_or(0, |last| last + 1);
+        let is_open = row.cells.iter().any(|cell| self.has_swallowed_row(program, cell))
+            || (row.cells.len() < needed && row.extra_lines() > 0);
         let (columns, message, help) = match (0..row.cells.len()).find(is_stray) {
+            _ if is_open => {
+                let column = row.cells.iter().position(|cell| cell.contains(&b'\n')).unwrap_or(0);
+                (
+                    column..column + 1,
+                    "this cell's quote is not closed, so the rows after it were read as part of it"
+                        .to_owned(),
+                    "close the quote, or remove it",
+                )
+            }
             Some(stray) => (
                 stray..stray + 1,
                 "this cell is under no heading".to_owned(),
                 "name its column, or put a cell that holds the separator in quotes",
             ),
             None if row.cells.len() >= needed => return Ok(()),
-            None if row.extra_lines() > 0 => (
-                0..row.cells.len(),
-                format!(
-                    "a quote is still open, so {} were read as this row",
-                    counted(row.extra_lines() + 1, "line")
-                ),
-                "close the quote",
-            ),
             None => (
                 0..row.cells.len().max(2),
                 format!(

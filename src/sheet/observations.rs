@@ -62,7 +62,7 @@ pub fn read(
     let (mut row, mut machine) = (Row::default(), Machine::plain(program));
     while !rules.is_empty() && sheet.next(&mut row)? {
         let mut observe = |read: &mut Observations| -> Result<(), Box<Diagnostic>> {
-            sheet.check_shape(&row)?;
+            sheet.check_shape(program, &row)?;
             let mut situation = settings.situation.clone();
             for (column, input) in &inputs {
                 situation.set(program, *input, &sheet.input_value(program, &row, *column, *input)?);

@@ -244,7 +244,7 @@ pub enum Edit {
     Before(Name, Vec<Step>),
     After(Name, Vec<Step>),
     Remove(Name),
-    Add(Span, Vec<Step>),
+    Add(Vec<Step>),
 }
 
 #[derive(Clone, Debug)]

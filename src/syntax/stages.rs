@@ -168,7 +168,7 @@ impl Builder<'_> {
             Rule::kw_before => Edit::Before(target, steps),
             Rule::kw_after => Edit::After(target, steps),
             Rule::kw_remove => Edit::Remove(target),
-            _ => Edit::Add(self.span(&word), steps),
+            _ => Edit::Add(steps),
         })
     }
 }

@@ -44,7 +44,8 @@ impl Checker<'_> {
             let operation = self.operation(bound);
             self.assemble(name, bound.span, Vec::new(), Some(operation), None)
         });
-        let bounds = bounds.collect();
+        let bounds: Vec<Stage> = bounds.collect();
+        self.findings.extend(self.clashing_bounds(&bounds));
         let per = if let Per::Input(input) = per { Some(input) } else { None };
         let body = Rule {
             head: rule.head,
@@ -56,6 +57,23 @@ impl Checker<'_> {
             bounds,
         };
         self.add_definition(rule.name.clone(), Role::Rule, Type::Number, Body::Rule(Box::new(body)))
+    }
+
+    fn clashing_bounds(&self, bounds: &[Stage]) -> Option<Finding> {
+        let [first, second, ..] = bounds else { return None };
+        let fixed = |bound: &Stage| {
+            let (operator, operand, _) = bound.operation?;
+            Some((operator, self.constant_of(operand.expr)?))
+        };
+        let ((operator, one), (other_operator, other)) = (fixed(first)?, fixed(second)?);
+        // If the second bound moves a value that stands at the first, the first is not kept.
+        let is_undone = other_operator.apply(one, other, second.result) != one;
+        let message = match operator == other_operator {
+            true => "this rule already has such a bound",
+            false => is_undone.then_some("no value lies within both of these bounds")?,
+        };
+        let finding = Finding::new(Code::BadStage, second.span, message);
+        Some(finding.also(first.span, "the other bound").help("correct or remove one of them"))
     }
 
     fn per(&mut self, name: &Name) -> Per {
@@ -160,7 +178,7 @@ impl Checker<'_> {
         match step {
             ast::Step::Stage(stage) => Some(Step::Stage(Arc::new(self.stage(stage, per)))),
             ast::Step::Never(never) => Some(Step::Never(self.never(never))),
-            ast::Step::Group { branches, .. } => {
+            ast::Step::Group { label, branches } => {
                 if let Some(extra) = branches.get(limits::NESTING) {
                     self.findings.push(Finding::over_limit(
                         extra.head,
@@ -171,6 +189,7 @@ impl Checker<'_> {
                 }
                 let branch = |branch: &ast::Branch| Branch {
                     head: branch.head,
+                    label: label.as_ref().map(|label| label.span),
                     condition: branch
                         .condition
                         .as_ref()
@@ -222,6 +241,15 @@ impl Checker<'_> {
                     }
                     Some((Typed::Bad, _)) => {}
                     _ if operation.is_some() || (stage.rounding.is_some() && addend.is_none()) => {}
+                    Some((_, addend))
+                        if addend.as_name().is_some_and(|name| self.declared(name).is_some()) =>
+                    {
+                        let (name, text) = (self.quote(addend.span), self.quote(subject.span));
+                        let finding = Finding::new(Code::TypeMismatch, addend.span, format!("`{name}` is not a number, so this stage can't add it"))
+                            .help(format!("name a number; if `{name}` is a condition, give an operation first: `{text} +1 {name}`"));
+                        self.findings.push(self.with_declaration(finding, addend));
+                        list.clear();
+                    }
                     _ => {
                         let text = self.quote(subject.span);
                         let finding = Finding::new(
@@ -309,6 +337,17 @@ impl Checker<'_> {
     /// The trailing list: any of these members of the `per` input, or conditions on it.
     fn list(&mut self, items: &[&Expr], per: Per) -> Option<Condition> {
         let span = items.first()?.span.to(items.last()?.span);
+        if let Some(word) = items[0].as_name().filter(|name| {
+            name.text == "round"
+                && self.declared(name).is_none()
+                && self.visible_members(name).is_empty()
+        }) {
+            let finding =
+                Finding::new(Code::BadStage, word.span, "this does not say which way to round");
+            self.findings
+                .push(finding.help("write `round down`, `round up` or `round toward zero`"));
+            return None;
+        }
         let input = match per {
             Per::Input(input) => input,
             Per::Bad => return None,

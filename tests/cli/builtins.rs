@@ -59,7 +59,7 @@ fn a_copy_of_col1_is_live_and_catches_every_misspelt_subject() {
 fn nothing_is_guessed() {
     run("eval col1 mixed_forest plowed").exits(1).says("can't be plowed");
     run("eval plains prairie").exits(2).says("`terrain` is set twice");
-    run("eval civ5 gold").exits(2).says("`resource=gold` or `good=gold`");
+    run("eval civ5 gold").exits(2).says("`good=gold` or `resource=gold`");
     run("eval colI plains").exits(2).says("did you mean the ruleset `col1`?");
     let folder = Folder::new().with("rulesets/civ5", "freeciv");
     folder.run("show freeciv").exits(2).says("`./freeciv` or `builtin:freeciv`");
@@ -154,5 +154,6 @@ fn compare_says_what_a_game_lacks() {
     run("compare col1 freeciv --with river,farmed --format csv")
         .says("plains,col1,food,7,")
         .says("plains,freeciv,food,2,,river+irrigation food");
+    run("compare col1 --with hills").exits(2).says("has a row of its own");
     run("compare col1 --with rivr").exits(2).says("did you mean `river`?");
 }

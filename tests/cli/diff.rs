@@ -80,3 +80,21 @@ fn names_stay_text_in_markdown() {
         .out;
     assert!(out.contains("&lt;b&gt;\\|\\[x\\](y)") && !out.contains("<b>"), "{out}");
 }
+
+#[test]
+fn a_division_by_zero_is_a_fault_and_not_a_change_in_legality() {
+    let run =
+        diff("patch yield { add { share: +round_down(6 / rebels) } }", "--format json").exits(1);
+    let json = run.says("`yield` of m divides by zero").json();
+    assert_eq!(json["rules"][0]["now_illegal"]["count"], "0");
+}
+
+#[test]
+fn a_removed_action_is_a_difference() {
+    diff("remove action plow", "--exit-code").exits(1).says("Removed actions:\n  plow");
+}
+
+#[test]
+fn csv_has_legality_too() {
+    diff("never road and arctic \"ice\"", "--format csv").says("now_illegal,,\"arctic, road\",");
+}

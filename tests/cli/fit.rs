@@ -33,6 +33,7 @@ fn a_stage_takes_its_groups_conditions_along() {
         .run("check fitted.yield")
         .exits(0);
     folder.run("verify fitted.yield s.csv").exits(0);
+    assert_eq!(folder.read("fitted.yield").matches("fertile: when").count(), 1);
 }
 
 #[test]

@@ -99,6 +99,41 @@ fn freeciv_requirements_are_proved_dead_or_become_inputs() {
 }
 
 #[test]
+fn freeciv_dead_effects_are_found_in_the_same_run_as_errors() {
+    let folder = games();
+    folder.edit("tiny/terrain.ruleset", "food = 2", "fod = 2");
+    folder.edit(
+        "tiny/more.ruleset",
+        "\"OutputType\", \"Food\", \"Local\", FALSE",
+        "\"Terrain\", \"Meadow\", \"Local\"\n\"Terrain\", \"Open Sea\", \"Local\"",
+    );
+    assert_eq!(
+        folder.run("check tiny --format json").exits(1).findings(),
+        ["never_runs:1", "game_name:7"]
+    );
+}
+
+#[test]
+fn freeciv_slips_get_one_finding_each() {
+    let cases = [
+        ("terrain", "[road_road]", "[raod_road]", "game_quirk:40"),
+        (
+            "effects",
+            "\"Extra\", \"Irrigation\", \"Local\"",
+            "\"MinYear\", \"abc\", \"World\"",
+            "game_value:6",
+        ),
+        ("effects", "    }\n", "", "game_syntax:4"),
+        ("effects", "100", "99999999999", "game_value:3"),
+    ];
+    for (file, right, wrong, finding) in cases {
+        let folder = games();
+        folder.edit(&format!("tiny/{file}.ruleset"), right, wrong);
+        assert_eq!(folder.run("check tiny --format json").findings(), [finding], "{wrong}");
+    }
+}
+
+#[test]
 fn freeciv_includes_are_found_along_the_data_path() {
     let folder = games();
     folder
@@ -126,6 +161,9 @@ fn freecol_merges_and_orders_modifiers() {
     cases.into_iter().for_each(|(words, value)| {
         assert_eq!(folder.run(&format!("eval {words}")).out, format!("{value}\n"), "{words}")
     });
+    folder.edit("mods/richer/specification.xml", "\"50\"", "\"1e2\"");
+    folder.edit("rules/small/specification.xml", "unit.freeColonist\"/>", "unit.freeColonist\"/><unit-type id=\"model.unit.road\" expert-production=\"model.goods.grain\"/>");
+    assert_eq!(folder.run("eval mods/richer prime_timber road expert lumber").out, "36\n");
     folder.edit("mods/richer/specification.xml", "pineWood\" preserve=\"true\"", "pineWood\"");
     assert_eq!(folder.run("eval mods/richer lumber").out, "0\n");
     folder
@@ -154,6 +192,10 @@ fn freecol_mistakes_that_the_engine_swallows_are_found() {
             "game_quirk:11",
         ),
         ("</tile-type>", "", "game_syntax:13"),
+        ("lumber\" preserve", "lumber\" preserv", "game_quirk:3"),
+        ("pineWood\" preserve", "pineWood\" is-water=\"true\" preserve", "game_quirk:10"),
+        ("<output", "<outptu", "game_quirk:11"),
+        ("<production>", "<production unattended=\"yes\">", "game_quirk:11"),
     ];
     for (right, wrong, finding) in cases {
         assert_eq!(

@@ -110,15 +110,80 @@ fn findings_are_blamed_on_the_layer_that_caused_them() {
         folder.run("check member.yield --format json").exits(1).findings(),
         ["missing_case:3"]
     );
-    let wiped = folder.run("check wipe.yield --format json").json();
-    assert!(
-        wiped["diagnostics"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .all(|one| one["file"] == "wipe.yield" && one["code"] == "no_effect")
-            && wiped["warnings"] == 3
-    );
+    let wiped = folder.run("check wipe.yield --format json").says("it also causes this: `more`");
+    assert_eq!(wiped.findings(), ["no_effect:3", "no_effect:4"]);
+}
+
+#[test]
+fn the_blame_falls_on_the_very_change() {
+    let base =
+        "table T {\nname n\na 1\nb 2\nc 3\n}\ninput t: T = a\nrule yield { share: +(6 / t.n) }";
+    let folder = with_mods(&[
+        ("base", base),
+        ("cell", "extends \"base.yield\"\npatch T {\nname n\na 2\nb 0\nc 1\n}"),
+        ("row", "extends \"base.yield\"\nadd T {\nname n\nd 1\ne 0\n}"),
+        (
+            "stage",
+            "extends col1\npatch yield {\nadd {\nfine: +1 food\nwipe: = 0 furs\nalso: +1 ore\n}\n}",
+        ),
+        ("default", "extends col1\nreplace default road = yes\nreplace default terrain = ocean"),
+    ]);
+    let cases = [
+        ("cell", "division_by_zero:5"),
+        ("row", "division_by_zero:5"),
+        ("stage", "no_effect:5"),
+        ("default", "rules_out:3"),
+    ];
+    for (name, finding) in cases {
+        assert_eq!(folder.run(&format!("check {name}.yield --format json")).findings(), [finding]);
+    }
+}
+
+#[test]
+fn a_bases_error_fails_its_mod_too() {
+    with_mods(&[
+        ("base", "input n: 0..3 = 1\nrule yield { share: +(6 / n) }"),
+        ("m", "extends \"base.yield\"\npatch yield { add { more: +1 } }"),
+    ])
+    .run("check m.yield")
+    .exits(1)
+    .says("division_by_zero");
+}
+
+#[test]
+fn a_stage_of_a_replaced_rule_counts_as_removed() {
+    let folder = with_mods(&[
+        ("a", "extends col1\nreplace rule yield per good { soil }"),
+        ("b", "extends col1\npatch yield { remove hudson }"),
+    ]);
+    folder
+        .run("check col1 --mod a.yield --mod b.yield")
+        .exits(1)
+        .says("`hudson` was removed by `a`")
+        .says("a.yield:2");
+}
+
+#[test]
+fn claims_and_bounds_that_say_nothing_are_reported() {
+    let cases = [
+        (
+            "extends col1\n# allow(empty_mod)\nalways (yield with terrain = ocean, road = yes) > 99",
+            "never_runs:3",
+        ),
+        ("rule yield: at least 5, at most 3 { base +1 }", "bad_stage:1"),
+        ("rule yield: at least 0, at least 3 { base +1 }", "bad_stage:1"),
+    ];
+    for (text, finding) in cases {
+        let findings = with_mods(&[("m", text)]).run("check m.yield --format json").findings();
+        assert!(findings.contains(&finding.to_owned()), "{text}: {findings:?}");
+    }
+}
+
+#[test]
+fn the_last_error_says_that_checking_stopped() {
+    let text: String = (0..150).rev().map(|n| format!("let a{n} = nope{n}\n")).collect();
+    let errors = with_mods(&[("m", &text)]).run("check m.yield").exits(1).err;
+    assert!(errors.rsplit("error[").next().unwrap().contains("stops after 100 errors"));
 }
 
 #[test]
@@ -144,6 +209,10 @@ fn one_bad_path_does_not_hide_the_other_rulesets() {
         .says("missing.yield")
         .says("`nope`")
         .says("civ5: ok");
+    for format in ["json", "github", "sarif"] {
+        let out = Folder::new().run(&format!("check missing.yield --format {format}")).exits(2).out;
+        assert!(out.contains("can't read `missing.yield`"), "{out}");
+    }
 }
 
 #[test]

@@ -109,3 +109,24 @@ fn the_remakes_differences_fall_into_three_causes() {
         "{causes:?}"
     );
 }
+
+#[test]
+fn an_open_quote_can_not_hide_rows() {
+    let sheet = |first: &str, last: &str| {
+        format!(
+            "terrain,good,yield,note\nplains,food,5,{first}\nhills,ore,99,\nhills,food,2,{last}\n"
+        )
+    };
+    for text in [sheet("\"oops", ""), sheet("\"oops", "\"again")] {
+        let folder = Folder::new();
+        folder
+            .write("s.csv", text)
+            .run("verify s.csv")
+            .exits(1)
+            .says("row 2, column 4: this cell's quote");
+        folder.run("eval --batch s.csv").exits(1).says("quote is not closed");
+    }
+    let long_note =
+        "terrain,good,yield,note\nplains,food,5,\"seen twice,\nonce, in 1600, at noon\"\n";
+    Folder::new().write("s.csv", long_note).run("verify s.csv").exits(0);
+}

@@ -23,6 +23,7 @@ fn assert_imports(path: &str) {
     let folder = Folder::new();
     folder.run(&format!("import {path} --out out")).exits(0);
     folder.run("fmt --check out").exits(0);
+    folder.run("check out").exits(0);
     folder.run(&format!("diff {path} out --exit-code")).exits(0);
 }
 

@@ -39,13 +39,13 @@ impl Examiner<'_> {
                 }
                 None => continue,
             };
-            self.report(finding, None);
+            self.report(finding);
         }
     }
 
     pub(super) fn claims(&mut self) {
         for claim in &self.program.claims {
-            if !self.attempt(None, |examiner| examiner.claim(*claim)) {
+            if !self.attempt(|examiner| examiner.claim(*claim)) {
                 let large = self
                     .subject_of(*claim)
                     .map_or("it".to_owned(), |id| format!("`{}`", self.program[id].name));
@@ -54,13 +54,23 @@ impl Examiner<'_> {
                     claim.span,
                     format!("not proved: {large} is too large to check in every situation"),
                 );
-                self.report(finding.note("the claim may still be true").help(TOO_LARGE_HELP), None);
+                self.report(finding.note("the claim may still be true").help(TOO_LARGE_HELP));
             }
         }
     }
 
     fn claim(&mut self, claim: Condition) -> Vec<Finding> {
         let (legal, verdicts) = (self.prover.legal(), self.prover.expression(claim.expr));
+        let tested = self.prover.store().filter(verdicts, |verdict| !verdict.is_refusal());
+        if legal != Diagram::NO && self.prover.store().and(legal, tested) == Diagram::NO {
+            let finding =
+                Finding::new(Code::NeverRuns, claim.span, "this claim is tested in no situation");
+            return vec![
+                finding
+                    .label("a `never` rules out every situation that this asks about")
+                    .help("set the other inputs that must change with those after `with`"),
+            ];
+        }
         let verdicts = self.prover.store().choose(legal, verdicts, Diagram::YES);
         let reads = self.program.inputs_read(&[claim.expr]);
         let mut findings = self.faults(verdicts, self.subject_of(claim), &reads);
@@ -98,10 +108,15 @@ impl Examiner<'_> {
             let fault = value.fault()?;
             let witnesses = self.prover.store().filter(values, |other| other == value);
             let situation: Situation = self.prover.simplest(witnesses)?;
-            Some(
-                fault_finding(self.program, fault, &situation, shown)
+            let finding = fault_finding(self.program, fault, &situation, shown);
+            // A fault in a claim's own text is in no rule that `eval` could show.
+            let is_in =
+                |rule: DefId| Machine::plain(self.program).evaluate(rule, &situation) == value;
+            Some(match rule.filter(|rule| is_in(*rule)) {
+                Some(_) => finding
                     .note(format!("to see it, run: {}", self.command(&situation, rule, shown))),
-            )
+                None => finding,
+            })
         };
         faults.filter_map(finding).collect()
     }

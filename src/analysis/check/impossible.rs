@@ -1,9 +1,11 @@
 //! `never` lines that rule out too much, and actions that nothing allows.
 
 use super::Examiner;
+use crate::analysis::words::settle_unread;
 use crate::diagnostic::{Code, Finding, quoted_list};
 use crate::diagram::{Diagram, Region};
-use crate::model::{Action, Condition, DefId, InputType, InputValue, NeverId, Rule, Scalar};
+use crate::interpreter::Machine;
+use crate::model::{Action, Condition, DefId, Fault, InputType, InputValue, NeverId, Rule, Scalar};
 
 pub const NOTHING_IS_LEGAL: &str = "this `never` leaves no situation possible";
 
@@ -16,6 +18,7 @@ impl Examiner<'_> {
         if legal != Diagram::NO
             && self.lost_values(&self.prover.domain.store.bounds(legal), &Region::new()).is_empty()
         {
+            findings.extend(self.illegal_defaults());
             return findings;
         }
         // Something is lost, so go through the lines in order to find the one that loses it.
@@ -40,6 +43,26 @@ impl Examiner<'_> {
             before = after;
         }
         findings
+    }
+
+    fn illegal_defaults(&self) -> Option<Finding> {
+        let mut defaults = self.program.defaults();
+        settle_unread(self.program, &mut defaults, |_| false);
+        let Fault::Refused(never) =
+            Machine::plain(self.program).at(&defaults).legality().fault()?
+        else {
+            return None;
+        };
+        let finding = Finding::new(
+            Code::RulesOut,
+            self.program[never].span,
+            "the defaults are an impossible situation",
+        );
+        Some(
+            finding
+                .label("this holds when nothing is set")
+                .help("change a default, or narrow the condition"),
+        )
     }
 
     fn allowed_by(&mut self, never: NeverId, allowed: Diagram) -> Diagram {
@@ -114,14 +137,8 @@ impl Examiner<'_> {
         let finding = finding
             .label("wherever its needs are met, it leads to an impossible situation")
             .help("set the other inputs that must change with it");
-        vec![match crate::interpreter::Machine::plain(program)
-            .at(&situation)
-            .expression(action.landing)
-            .fault()
-        {
-            Some(crate::model::Fault::Refused(never)) => {
-                finding.also(program[never].span, "such as this one")
-            }
+        vec![match Machine::plain(program).at(&situation).expression(action.landing).fault() {
+            Some(Fault::Refused(never)) => finding.also(program[never].span, "such as this one"),
             _ => finding,
         }]
     }

@@ -5,13 +5,9 @@ use crate::diagnostic::{Code, Finding};
 use crate::load::Details;
 use crate::model::{DEFAULT_RULE, Program, Settings};
 
-/// Checks the last of `layers`. An imported manifest is not the user's, and its words may not apply.
+/// Checks the last of `layers`.
 pub fn check(program: &Program, layers: &[Details]) -> Vec<Finding> {
-    let Some(manifest) =
-        layers.last().filter(|details| details.imported.is_none()).map(|details| &details.manifest)
-    else {
-        return Vec::new();
-    };
+    let Some(Details { manifest, .. }) = layers.last() else { return Vec::new() };
     let vocabulary = &manifest.vocabulary;
     let mut findings: Vec<Finding> = vocabulary
         .words

@@ -3,16 +3,16 @@
 mod claims;
 mod dead;
 mod impossible;
-mod manifest;
+pub mod manifest;
 mod unused;
 
 use crate::analysis::diff;
-use crate::diagnostic::{Code, Diagnostic, Finding, Findings};
+use crate::diagnostic::{Code, Diagnostic, Finding, Findings, Severity};
 use crate::diagram::{Layout, Prover, Store};
 use crate::layering::Change;
 use crate::limits;
 use crate::load::{Loaded, Stack, shell_words};
-use crate::model::{DefId, InputId, Program, Situation, Symbol};
+use crate::model::{DefId, InputId, Program, Situation};
 
 pub struct Checked {
     pub diagnostics: Vec<Diagnostic>,
@@ -23,12 +23,14 @@ pub struct Checked {
 
 pub fn check(loaded: &Loaded) -> Checked {
     let mut checked = Checked { diagnostics: loaded.diagnostics.clone(), expects: 0, claims: 0 };
-    if !loaded.is_sound {
-        return checked;
-    }
     let stack = &loaded.stack;
     let mut findings = Findings::default();
     limits::with_deep_stack(|| {
+        if !loaded.is_sound {
+            let found = stack.salvage().map(|program| in_every_situation(stack, 0, &program));
+            let doubt = "this takes no account of the lines that have errors";
+            return findings.extend(found.into_iter().flatten().map(|finding| finding.note(doubt)));
+        }
         for layer in (0..stack.layers.len()).filter(|layer| stack.details[*layer].is_own) {
             // Each mod is held to its own lines as it stands, before later mods change it.
             let lower = (layer + 1 < stack.layers.len()).then(|| stack.compile(layer + 1));
@@ -53,28 +55,30 @@ fn check_layer(stack: &Stack, layer: usize, program: &Program, changes: &[Change
     examiner.expects();
     examiner.claims();
     examiner.situations();
-    let (mut own, inherited): (Vec<Found>, Vec<Found>) =
-        examiner.found.into_iter().partition(|found| stack.layer_of(found.finding.span) == layer);
+    let (mut findings, inherited): (Vec<Finding>, Vec<Finding>) =
+        examiner.found.into_iter().partition(|finding| stack.layer_of(finding.span) == layer);
 
-    let mut findings = unused::declarations(program, |span| stack.layer_of(span) == layer);
-    findings.extend(manifest::check(program, &stack.details[..=layer]));
+    findings.extend(unused::declarations(program, |span| stack.layer_of(span) == layer));
+    // An imported manifest is not the user's, and its words may not apply.
+    if stack.details[layer].imported.is_none() {
+        findings.extend(manifest::check(program, &stack.details[..=layer]));
+    }
     if layer > 0 {
         let base = stack.compile(layer).program;
         if !inherited.is_empty() {
-            let layout = Layout::of(&base);
-            let mut before = Examiner::new(stack, layer - 1, &base, &layout);
-            before.situations();
-            let is_new = |found: &Found| {
-                before.found.iter().all(|old| {
-                    (old.finding.code, old.finding.span) != (found.finding.code, found.finding.span)
-                })
-            };
-            let blamed =
-                inherited.into_iter().filter(is_new).map(|Found { finding, within }| Found {
-                    finding: stack.blame(finding, layer, changes, &suspects(program, within)),
-                    within,
+            let before = in_every_situation(stack, layer - 1, &base);
+            let (old, new): (Vec<Finding>, Vec<Finding>) =
+                inherited.into_iter().partition(|finding| {
+                    before.iter().any(|old| (old.code, old.span) == (finding.code, finding.span))
                 });
-            own.extend(blamed);
+            // A base's warnings are its own affair, but its errors are in the mod's results too.
+            findings.extend(old.into_iter().filter(|finding| finding.severity == Severity::Error));
+            findings.extend(stack.blame(new, layer, changes, |trial| {
+                match trial.findings.has_errors() {
+                    true => Vec::new(),
+                    false => in_every_situation(stack, layer, &trial.program),
+                }
+            }));
         }
         if diff::changes_nothing(&base, program) {
             let finding = Finding::new(
@@ -85,30 +89,14 @@ fn check_layer(stack: &Stack, layer: usize, program: &Program, changes: &[Change
             findings.push(finding.label("every result is the same as in this base").help("change a cell or a stage; if the mod only holds tests, write `# allow(empty_mod)` above this line"));
         }
     }
-    findings.extend(own.into_iter().map(|found| found.finding));
     findings
 }
 
-/// The names of a definition and of what it reads, then of the types whose cells it may read.
-fn suspects(program: &Program, within: Option<DefId>) -> Vec<&str> {
-    let read = within
-        .map(|id| program.definitions_read(&program.roots(&program[id].body), |_| true))
-        .unwrap_or_default();
-    let definitions = within.into_iter().chain(read).map(|id| program[id].name.text.as_str());
-    let tables = program.references.iter().filter_map(|(_, symbol)| {
-        if let Symbol::Column(kind, _) = symbol {
-            Some(program[*kind].name.text.as_str())
-        } else {
-            None
-        }
-    });
-    definitions.chain(["never"]).chain(tables).collect()
-}
-
-/// A finding, and the definition that it is in.
-struct Found {
-    finding: Finding,
-    within: Option<DefId>,
+fn in_every_situation(stack: &Stack, layer: usize, program: &Program) -> Vec<Finding> {
+    let layout = Layout::of(program);
+    let mut examiner = Examiner::new(stack, layer, program, &layout);
+    examiner.situations();
+    examiner.found
 }
 
 struct Examiner<'a> {
@@ -120,7 +108,7 @@ struct Examiner<'a> {
     /// Whether the prover holds diagrams from earlier questions.
     is_used: bool,
     failures: u32,
-    found: Vec<Found>,
+    found: Vec<Finding>,
 }
 
 impl<'a> Examiner<'a> {
@@ -137,29 +125,20 @@ impl<'a> Examiner<'a> {
         }
     }
 
-    fn report(&mut self, finding: Finding, within: Option<DefId>) {
-        if self
-            .found
-            .iter()
-            .rev()
-            .take(200)
-            .all(|old| (old.finding.code, old.finding.span) != (finding.code, finding.span))
-        {
-            self.found.push(Found { finding, within });
+    fn report(&mut self, finding: Finding) {
+        let repeats = |old: &Finding| (old.code, old.span) == (finding.code, finding.span);
+        if !self.found.iter().rev().take(200).any(repeats) {
+            self.found.push(finding);
         }
     }
 
     /// Reports what `question` finds, or returns false if its diagrams pass the budget.
-    fn attempt(
-        &mut self,
-        within: Option<DefId>,
-        question: impl Fn(&mut Self) -> Vec<Finding>,
-    ) -> bool {
+    fn attempt(&mut self, question: impl Fn(&mut Self) -> Vec<Finding>) -> bool {
         loop {
             let findings = question(self);
             let was_used = std::mem::replace(&mut self.is_used, true);
             if !self.prover.store().is_exhausted() {
-                findings.into_iter().for_each(|finding| self.report(finding, within));
+                findings.into_iter().for_each(|finding| self.report(finding));
                 return true;
             }
             self.failures += u32::from(!was_used);
@@ -179,35 +158,31 @@ impl<'a> Examiner<'a> {
     /// The lints and errors that come from looking at every situation.
     fn situations(&mut self) {
         let program = self.program;
-        if !self.attempt(None, Examiner::laws) {
-            self.skipped(program[program.laws[0]].span, "the `never` lines are", None);
+        if !self.attempt(Examiner::laws) {
+            self.skipped(program[program.laws[0]].span, "the `never` lines are");
         }
-        if self.found.iter().any(|found| found.finding.message == impossible::NOTHING_IS_LEGAL) {
+        if self.found.iter().any(|found| found.message == impossible::NOTHING_IS_LEGAL) {
             return;
         }
         for id in program.definition_ids().filter(|id| {
             program[*id].is_askable() || program[*id].role == crate::model::Role::Element
         }) {
-            if !self.attempt(Some(id), |examiner| examiner.definition(id)) {
-                self.skipped(
-                    program[id].name.span,
-                    &format!("`{}` is", program[id].name),
-                    Some(id),
-                );
+            if !self.attempt(|examiner| examiner.definition(id)) {
+                self.skipped(program[id].name.span, &format!("`{}` is", program[id].name));
             }
         }
         for action in &program.actions {
-            self.attempt(Some(action.available), |examiner| examiner.action(action));
+            self.attempt(|examiner| examiner.action(action));
         }
     }
 
-    fn skipped(&mut self, span: crate::source::Span, what: &str, within: Option<DefId>) {
+    fn skipped(&mut self, span: crate::source::Span, what: &str) {
         let finding = Finding::new(
             Code::LintSkipped,
             span,
             format!("not proved: {what} too large to check in every situation"),
         );
-        self.report(finding.note("dead stages and divisions by zero here may go unreported; evaluation still works").help(TOO_LARGE_HELP), within);
+        self.report(finding.note("dead stages and divisions by zero here may go unreported; evaluation still works").help(TOO_LARGE_HELP));
     }
 
     /// The command that evaluates a situation.

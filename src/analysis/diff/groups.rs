@@ -130,9 +130,18 @@ impl Summariser<'_> {
                     self.store.and(set, same)
                 })
             });
-            let region = self.widen(&seed, like_seed, &levels);
-            let inside = self.store.region(&region);
-            let members = self.store.and(inside, set);
+            let mut inside = self.widen(&seed, like_seed, &levels);
+            let mut members = self.store.and(inside, set);
+            // A group that mostly repeats earlier ones is cut down to what it adds.
+            let added = self.store.and(inside, left);
+            if measure.is_some()
+                && self.store.count(added, self.counted) * 2_u8
+                    < self.store.count(members, self.counted)
+            {
+                let fresh = self.store.and(like_seed, left);
+                inside = self.widen(&seed, fresh, &levels);
+                members = self.store.and(inside, set);
+            }
             left = self.store.without(left, inside);
             let region = self.tightened(members);
             let change =
@@ -150,7 +159,7 @@ impl Summariser<'_> {
     }
 
     /// The region around a seed in which, one input at a time, the situations stay in `target`.
-    fn widen(&mut self, seed: &[u32], target: Diagram, levels: &[usize]) -> Region {
+    fn widen(&mut self, seed: &[u32], target: Diagram, levels: &[usize]) -> Diagram {
         let defaults = self.layout.defaults(self.program);
         let mut core: Region =
             levels.iter().map(|level| (*level, self.store.only(*level, seed[*level]))).collect();
@@ -178,7 +187,7 @@ impl Summariser<'_> {
             }
             core.insert(level, values);
         }
-        region
+        self.store.region(&region)
     }
 
     /// The smallest region around a set, without the limits that follow from the others.
@@ -234,11 +243,9 @@ impl Summariser<'_> {
                 }
             }
             point[level] = seed[level];
-            exceptions.extend(
-                by_change.into_iter().map(|(change, values)| {
-                    (self.phrase(level, &values), self.show(change, measure))
-                }),
-            );
+            exceptions.extend(by_change.into_iter().map(|(change, values)| {
+                (self.phrase(level, &values, None), self.show(change, measure))
+            }));
         }
         // A single setting says the most in the least room, and a range's far values the least.
         exceptions.sort_by_key(|(phrase, _)| {
@@ -264,16 +271,21 @@ impl Summariser<'_> {
         }
     }
 
-    fn phrase(&self, level: usize, admitted: &[bool]) -> String {
+    /// Values that are not `possible` may be counted in or out, whichever reads better.
+    fn phrase(&self, level: usize, admitted: &[bool], possible: Option<&[bool]>) -> String {
         let (slot, values) = &self.layout.levels[level];
-        let pick = |wanted: bool| {
-            (0..)
-                .zip(admitted)
-                .filter(|(_, on)| **on == wanted)
-                .map(|(index, _)| values.get(index))
-                .collect::<Vec<i32>>()
+        let pick = |wanted: &dyn Fn(usize) -> bool| -> Vec<i32> {
+            (0..admitted.len())
+                .filter(|index| wanted(*index))
+                .map(|index| values.get(index as u32))
+                .collect()
         };
-        describe_values(self.program, *slot, &pick(true), &pick(false))
+        let others = Some(pick(&|index| {
+            !admitted[index] && possible.is_none_or(|possible| possible[index])
+        }))
+        .filter(|others| !others.is_empty())
+        .unwrap_or_else(|| pick(&|index| !admitted[index]));
+        describe_values(self.program, *slot, &pick(&|index| admitted[index]), &others)
     }
 
     /// Adds a group, or joins it to one that says the same of other values of one input.
@@ -319,8 +331,18 @@ impl Summariser<'_> {
         levels.sort_by_key(|level| {
             (self.per == Some(self.input_at(*level)), self.layout.levels[*level].0)
         });
-        let conditions =
-            levels.iter().map(|level| self.phrase(*level, &found.region[level])).collect();
+        // Only the first condition leans on the others, or two could each rely on the other's words.
+        let possible = levels.first().and_then(|first| {
+            let mut rest = found.region.clone();
+            rest.remove(first);
+            let rest = self.store.region(&rest);
+            let nearby = self.store.and(rest, self.universe);
+            self.store.bounds(nearby).remove(first)
+        });
+        let phrase = |(index, level): (usize, &usize)| {
+            self.phrase(*level, &found.region[level], possible.as_deref().filter(|_| index == 0))
+        };
+        let conditions = levels.iter().enumerate().map(phrase).collect();
         Group { conditions, count, size, change: found.change.take() }
     }
 }

@@ -46,6 +46,12 @@ pub fn describe_values(program: &Program, slot: SlotId, values: &[i32], others: 
                 {
                     format!("{name} with {column}")
                 }
+                None if others.len() > 2
+                    && values.len() > 3
+                    && let Some(column) = by_figure(program, kind, others, values) =>
+                {
+                    format!("{name} without {column}")
+                }
                 _ if values.len() > 2 && others.len() < values.len() => {
                     format!("{name} not {}", names(others))
                 }

@@ -70,23 +70,21 @@ fn regroup(leaves: &[&Leaf], depth: usize) -> Vec<Step> {
         let branch = |(index, branch): (usize, &Branch)| {
             let inside = &run[run.partition_point(|leaf| leaf.path[depth].1 < index)
                 ..run.partition_point(|leaf| leaf.path[depth].1 <= index)];
-            Branch {
-                head: branch.head,
-                condition: branch.condition,
-                steps: regroup(inside, depth + 1),
-            }
+            Branch { steps: regroup(inside, depth + 1), ..*branch }
         };
         Step::Group(group[..=*last].iter().enumerate().map(branch).collect())
     };
     leaves.chunk_by(follows).map(step).collect()
 }
 
-/// Steps as source text, not yet indented. `last` is kept only on a stage that still is.
+/// Steps as source text, not yet indented. `last` is kept only on a stage that still is, and the
+/// label of a group that was split only on its first part. `labels` are those written so far.
 pub fn source(
     program: &crate::model::Program,
     sources: &Sources,
     steps: &[Step],
     is_end: bool,
+    labels: &mut Vec<Span>,
 ) -> String {
     let line = |(index, step): (usize, &Step)| match step {
         Step::Stage(stage) => format!(
@@ -96,28 +94,32 @@ pub fn source(
         ),
         Step::Never(never) => format!("{}\n", sources.text(program[*never].span)),
         Step::Group(branches) => {
-            let branch = |branch: &Branch| {
-                let head = branch.condition.map_or(String::new(), |condition| {
-                    format!("when {} ", sources.text(condition.span))
-                });
-                format!("{head}{{\n{}}}", source(program, sources, &branch.steps, false))
+            let label = branches[0].label.filter(|label| !labels.contains(label));
+            labels.extend(label);
+            let label = label.map_or(String::new(), |label| format!("{}: ", sources.text(label)));
+            let mut block = |steps: &[Step]| {
+                format!("{{\n{}}}", source(program, sources, steps, false, labels))
             };
             // A group of which only the `else` is left reads better as its opposite.
-            match &branches[..] {
-                [
-                    Branch { condition: Some(condition), steps: first, .. },
-                    Branch { condition: None, steps: rest, .. },
-                ] if first.is_empty() => {
-                    format!(
-                        "when not ({}) {{\n{}}}\n",
-                        sources.text(condition.span),
-                        source(program, sources, rest, false)
-                    )
-                }
-                _ => {
-                    format!("{}\n", branches.iter().map(branch).collect::<Vec<_>>().join(" else "))
-                }
+            if let [
+                Branch { condition: Some(condition), steps: first, .. },
+                Branch { condition: None, steps: rest, .. },
+            ] = &branches[..]
+                && first.is_empty()
+            {
+                return format!(
+                    "{label}when not ({}) {}\n",
+                    sources.text(condition.span),
+                    block(rest)
+                );
             }
+            let branch = |branch: &Branch| match branch.condition {
+                Some(condition) => {
+                    format!("when {} {}", sources.text(condition.span), block(&branch.steps))
+                }
+                None => block(&branch.steps),
+            };
+            format!("{label}{}\n", branches.iter().map(branch).collect::<Vec<_>>().join(" else "))
         }
     };
     steps.iter().enumerate().map(line).collect()

@@ -4,6 +4,7 @@ mod arrange;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use self::arrange::{Arranger, source};
 use crate::diagram::{Diagram, Layout, Prover, Store, slot_order};
@@ -18,18 +19,30 @@ pub struct Fit {
     pub candidates: Vec<Candidate>,
     /// How many of them explain as much as the first.
     pub tied: usize,
-    /// Whether orders were merged by proof. If the diagrams were too large, each stands alone.
-    pub is_proved: bool,
+    /// The last candidates, which the budget left as single orders, twins or not.
+    pub uncompared: usize,
     /// The simplest situation in which the tied candidates disagree, with each one's value there.
     pub experiment: Option<(Situation, Vec<Scalar>)>,
     /// The first candidate's value for each observation.
     pub predictions: Vec<Scalar>,
     /// The declaration that makes the first candidate the rule. Empty if it already is.
     pub patch: String,
+    /// The moving stages, in the rule's own order.
+    names: Vec<String>,
+}
+
+impl Fit {
+    pub fn stages(&self, candidate: &Candidate) -> Vec<&str> {
+        candidate.order.iter().map(|index| self.names[*index].as_str()).collect()
+    }
+
+    /// Whether the tied candidates are proved to be different rules.
+    pub fn is_proved(&self) -> bool {
+        self.tied == 1 || self.tied + self.uncompared <= self.candidates.len()
+    }
 }
 
 pub struct Candidate {
-    pub stages: Vec<String>,
     pub explained: usize,
     /// The orders that are provably this same rule.
     pub orders: usize,
@@ -50,35 +63,47 @@ fn swaps(order: &[usize]) -> usize {
 }
 
 impl Problem<'_> {
-    /// `progress` hears how many orders are done, and of how many.
+    /// `progress` hears how much of the work is done, and of how much.
     pub fn fit(&self, progress: &mut dyn FnMut(usize, usize)) -> Fit {
         let Problem { program, rule, observations, .. } = *self;
         let arranger = Arranger::new(rule, self.moving);
         let count = arranger.places.len();
         let total: usize = (1..=count).product();
+        let orders = (0..count).permutations(count).enumerate().map(|(done, order)| {
+            progress(done, 2 * total);
+            order
+        });
+        let mut scored = self.scored(&arranger, orders);
+        scored.sort_by_cached_key(|one| (std::cmp::Reverse(one.explained), swaps(&one.order)));
+        let best = scored[0].explained;
+
         // With the `per` input on top, orders that differ only for other members share their work.
-        let mut order = slot_order(program);
-        order.sort_by_key(|slot| Some(program[*slot].input) != rule.per);
-        let layout = Layout::free(program, &order);
+        let mut slots = slot_order(program);
+        slots.sort_by_key(|slot| Some(program[*slot].input) != rule.per);
+        let layout = Layout::free(program, &slots);
         let mut prover =
             Prover::in_store(program, &layout, Store::new(layout.sizes(), limits::FIT_BUDGET));
         let legal = prover.legal();
 
-        let mut classes: IndexMap<Diagram, (Vec<usize>, usize)> = IndexMap::new();
-        for (done, order) in (0..count).permutations(count).enumerate() {
-            let values = prover.rearranged(rule, &arranger.steps(&order));
+        // The best orders are compared first, so that running out of room costs only the worst.
+        let mut classes: IndexMap<Diagram, Candidate> = IndexMap::new();
+        let mut disputed = Diagram::NO;
+        let mut scored = scored.into_iter().peekable();
+        while let Some(next) = scored.peek() {
+            let values = prover.rearranged(rule, &arranger.steps(&next.order));
             let values = prover.store().choose(legal, values, Diagram::NO);
-            if prover.store().is_exhausted() {
-                break;
-            }
-            let (nearest, orders) = classes.entry(values).or_insert_with(|| (order.clone(), 0));
-            *orders += 1;
-            if swaps(&order) < swaps(nearest) {
-                *nearest = order;
-            }
-            progress(done, total);
+            let rival = classes.keys().next().filter(|_| next.explained == best);
+            let differences =
+                rival.map_or(Diagram::NO, |first| prover.store().differences(*first, values));
+            let wider = prover.store().or(disputed, differences);
+            let Some(candidate) = scored.next_if(|_| !prover.store().is_exhausted()) else { break };
+            classes.entry(values).and_modify(|twin| twin.orders += 1).or_insert(candidate);
+            disputed = wider;
+            progress(2 * total - scored.len(), 2 * total);
         }
-        let is_proved = !prover.store().is_exhausted();
+        let uncompared = scored.len();
+        let candidates: Vec<Candidate> = classes.into_values().chain(scored).collect();
+        let tied = candidates.iter().take_while(|candidate| candidate.explained == best).count();
 
         let mut machine = Machine::plain(program);
         let mut predict = |order: &[usize], situations: &mut dyn Iterator<Item = &Situation>| {
@@ -87,75 +112,63 @@ impl Problem<'_> {
                 .map(|situation| machine.at(situation).rearranged(rule, &steps))
                 .collect::<Vec<Scalar>>()
         };
-        let candidate = |order: Vec<usize>, orders: usize, explained: usize| {
-            let stages = order
-                .iter()
-                .filter_map(|index| Some(arranger.stage(*index)?.name.text.clone()))
-                .collect();
-            Candidate { stages, explained, orders, order }
-        };
-        let mut ranked: Vec<(Candidate, Diagram)> = if is_proved {
-            let points: Vec<_> = observations
-                .iter()
-                .map(|(situation, seen)| (layout.point(situation), *seen))
-                .collect();
-            let store = &prover.domain.store;
-            let explained = |values: Diagram| {
-                points.iter().filter(|(point, seen)| store.at(values, point) == *seen).count()
-            };
-            classes
-                .into_iter()
-                .map(|(values, (order, orders))| {
-                    (candidate(order, orders, explained(values)), values)
-                })
-                .collect()
-        } else {
-            let one_by_one = (0..count).permutations(count).enumerate().map(|(done, order)| {
-                progress(done, total);
-                let predicted =
-                    predict(&order, &mut observations.iter().map(|(situation, _)| situation));
-                let explained = predicted
-                    .iter()
-                    .zip(observations)
-                    .filter(|(value, (_, seen))| *value == seen)
-                    .count();
-                (candidate(order, 1, explained), Diagram::NO)
-            });
-            one_by_one.collect()
-        };
-        ranked.sort_by_cached_key(|(candidate, _)| {
-            (std::cmp::Reverse(candidate.explained), swaps(&candidate.order))
-        });
-        let tied = ranked
-            .iter()
-            .take_while(|(candidate, _)| candidate.explained == ranked[0].0.explained)
-            .count();
-
-        let disputed = ranked[1..tied].iter().fold(Diagram::NO, |disputed, (_, values)| {
-            let differences = prover.store().differences(ranked[0].1, *values);
-            prover.store().or(disputed, differences)
-        });
         let experiment = prover.simplest(disputed).map(|situation| {
-            let values = ranked[..tied]
-                .iter()
-                .flat_map(|(candidate, _)| {
-                    predict(&candidate.order, &mut std::iter::once(&situation))
-                })
-                .collect();
+            let predicted =
+                |candidate: &Candidate| predict(&candidate.order, &mut std::iter::once(&situation));
+            let values = candidates[..tied].iter().flat_map(predicted).collect();
             (situation, values)
         });
         let predictions =
-            predict(&ranked[0].0.order, &mut observations.iter().map(|(situation, _)| situation));
-        let patch = self.patch(&arranger, &ranked[0].0.order);
+            predict(&candidates[0].order, &mut observations.iter().map(|(situation, _)| situation));
         Fit {
+            patch: self.patch(&arranger, &candidates[0].order),
+            names: (0..count)
+                .filter_map(|index| Some(arranger.stage(index)?.name.text.clone()))
+                .collect(),
             orders_tried: total,
-            candidates: ranked.into_iter().map(|(candidate, _)| candidate).collect(),
+            candidates,
             tied,
-            is_proved,
+            uncompared,
             experiment,
             predictions,
-            patch,
         }
+    }
+
+    /// Counts the observations that each order explains, all of them in one run of the rule.
+    fn scored(
+        &self,
+        arranger: &Arranger,
+        orders: impl Iterator<Item = Vec<usize>>,
+    ) -> Vec<Candidate> {
+        let Problem { program, rule, observations, .. } = *self;
+        let member =
+            |situation: &Situation| rule.per.map(|per| situation.0[program[per].slot().index()]);
+        let by_member = observations.iter().into_group_map_by(|(situation, _)| member(situation));
+        let situations: Vec<Vec<&Situation>> = by_member
+            .values()
+            .map(|seen| seen.iter().map(|(situation, _)| situation).collect())
+            .collect();
+        let layout = Layout::free(program, &[]);
+        let fresh = || (Prover::over_listed(program, &layout, &situations), FxHashMap::default());
+        let (mut prover, mut scores) = fresh();
+        let candidate = |order: Vec<usize>| {
+            if prover.store().size() > limits::DIAGRAM_BUDGET {
+                (prover, scores) = fresh();
+            }
+            let values = prover.rearranged(rule, &arranger.steps(&order));
+            let store = &prover.domain.store;
+            let explained = *scores.entry(values).or_insert_with(|| {
+                let matches = |(group, seen): (u32, &Vec<&(Situation, Scalar)>)| {
+                    (0..)
+                        .zip(seen)
+                        .filter(|(index, (_, value))| store.at(values, &[group, *index]) == *value)
+                        .count()
+                };
+                (0..).zip(by_member.values()).map(matches).sum()
+            });
+            Candidate { explained, orders: 1, order }
+        };
+        orders.map(candidate).collect()
     }
 
     fn patch(&self, arranger: &Arranger, order: &[usize]) -> String {
@@ -186,7 +199,7 @@ impl Problem<'_> {
         format!(
             "replace {} {{\n{nevers}{}}}\n",
             sources.text(rule.head),
-            source(program, sources, &arranger.steps(order), true)
+            source(program, sources, &arranger.steps(order), true, &mut Vec::new())
         )
     }
 }

@@ -26,12 +26,22 @@ impl<'a> Conditions<'a> {
         Conditions { things, findings, inputs: IndexMap::new(), largest_city: CITY_SIZES }
     }
 
-    pub fn new_input(&mut self, name: &str, ty: String, what: &str, span: Span) -> String {
+    pub fn new_input(
+        &mut self,
+        name: &str,
+        ty: String,
+        what: &str,
+        span: Span,
+        doubt: Option<String>,
+    ) -> String {
         let first = self.inputs.get(name).map(|(_, first)| *first);
         if first.is_none() {
             let finding =
                 Finding::new(Code::ExtraInput, span, format!("{what} became the input `{name}`"));
-            self.findings.push(finding.help(format!("set it like any other; it is `{ty}`")));
+            let example =
+                ty.split_once("..").map_or(name.to_owned(), |(low, _)| format!("{name}={low}"));
+            let finding = finding.help(format!("set it like any other: `{example}`"));
+            self.findings.push(doubt.into_iter().fold(finding, Finding::note));
         }
         self.inputs.insert(name.to_owned(), (ty, first.unwrap_or(span)));
         spelled(name)
@@ -102,6 +112,7 @@ impl<'a> Conditions<'a> {
                     format!("1..{} = 1", self.largest_city),
                     "the city's size",
                     requirement.span,
+                    None,
                 );
                 vec![format!("{input} >= {size}")]
             }
@@ -110,12 +121,17 @@ impl<'a> Conditions<'a> {
         if !requirement.is_local || requirement.subject == Subject::Other {
             let Requirement { kind, name, range, .. } = requirement;
             let what = format!("the requirement {kind} `{name}` at {range} range");
-            ways.push(self.new_input(
-                &snake_case(&format!("{range} {kind} {name}")),
-                "flag".to_owned(),
-                &what,
-                requirement.span,
-            ));
+            ways.push(
+                self.new_input(
+                    &snake_case(&format!("{range} {kind} {name}")),
+                    "flag".to_owned(),
+                    &what,
+                    requirement.span,
+                    requirement
+                        .has_unchecked_name()
+                        .then(|| format!("yieldc does not check that `{name}` exists")),
+                ),
+            );
         }
         let holds = match &ways[..] {
             [] => "no".to_owned(),

@@ -47,6 +47,19 @@ pub struct Requirement {
     pub span: Span,
 }
 
+impl Requirement {
+    /// Whether its name belongs to a part of the ruleset that is not read.
+    pub fn has_unchecked_name(&self) -> bool {
+        self.subject == Subject::Other
+            && !is_numeric(self.kind)
+            && !["Tech", "Building", "CityTile"].contains(&self.kind)
+    }
+}
+
+fn is_numeric(kind: &str) -> bool {
+    kind.starts_with("Min") || kind.starts_with("Max") || kind.ends_with("Age")
+}
+
 impl Things<'_> {
     pub fn requirements(
         &self,
@@ -219,6 +232,15 @@ impl Things<'_> {
                 Subject::CitySize(findings.accept(
                     name.text.parse().ok().filter(|size| (1..=255).contains(size)).ok_or(wrong),
                 )?)
+            }
+            _ if is_numeric(kind) && name.text.trim().parse::<i32>().is_err() => {
+                let finding = Finding::new(
+                    Code::GameValue,
+                    name.span,
+                    format!("`{kind}` takes a whole number, not `{name}`"),
+                );
+                findings.push(finding.help("write the number in quotes"));
+                return None;
             }
             _ => Subject::Other,
         })

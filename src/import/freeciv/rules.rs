@@ -13,16 +13,23 @@ use crate::syntax::spelled;
 const DECLARED: &str = "terrain resource extras government buildings techs city_center celebrating good yield city_size \
     mining_percent irrigation_percent road_increment road_percent bonus_percent penalty_limit loss_percent";
 
+/// Stands for the figures that mistakes have hidden, so that no effect seems idle for want of them.
+const UNREAD: &str = "unread_output";
+
 pub fn write(things: &Things, writer: &mut Writer, findings: &mut Findings) {
     writer.reserve(DECLARED.split(' '));
     writer.line(
         "# The tile yields of a Freeciv ruleset. Its units, combat and the rest are not here.\n",
     );
     tables(things, writer);
+    let is_damaged = findings.has_errors();
     let mut rules =
         Rules { things, conditions: Conditions::new(things, findings), writer: writer.fork() };
+    if is_damaged {
+        rules.writer.line(&format!("input {UNREAD}: 0..9 = 0"));
+    }
     rules.nevers();
-    rules.yield_rule();
+    rules.yield_rule(is_damaged);
     for (name, (ty, origin)) in &rules.conditions.inputs {
         writer.pieces(&[Piece::plain(format!("input {}: {ty}", spelled(name)))], Some(*origin));
     }
@@ -264,6 +271,7 @@ impl<'a> Rules<'a> {
             format!("{start}..{stop} = {default}"),
             &format!("the policy `{title}`"),
             section.span,
+            None,
         );
         format!("+round_toward_zero({value} * ({input} + {offset}) * {factor} / 100)")
     }
@@ -328,7 +336,7 @@ impl<'a> Rules<'a> {
         }
     }
 
-    fn yield_rule(&mut self) {
+    fn yield_rule(&mut self, is_damaged: bool) {
         let things = self.things;
         let mining = self.total("mining_percent", EffectType::Mining);
         let irrigation = self.total("irrigation_percent", EffectType::Irrigation);
@@ -342,6 +350,11 @@ impl<'a> Rules<'a> {
 
         self.writer.line("# What the tile makes in a turn.\nrule yield per good: whole {");
         self.step("terrain_output", "+terrain[good]", first_terrain);
+        self.step(
+            "unread",
+            &format!("+{UNREAD} food, shield, trade"),
+            first_terrain.filter(|_| is_damaged),
+        );
         self.step("resource_output", "+resource[good] when resource", first_terrain);
         self.step(
             "mining",

@@ -293,11 +293,12 @@ impl SectionReader<'_, '_> {
                     .parse::<i32>()
                     .map(|number| Datum::Integer(number.into()))
                     .unwrap_or_else(|_| {
-                        self.report(Finding::over_limit(
+                        let finding = Finding::new(
+                            Code::GameValue,
                             span,
                             "this number is too large for the server",
-                            i32::MAX,
-                        ));
+                        );
+                        self.report(finding.help(format!("write one within ±{}", i32::MAX)));
                         Datum::Bad
                     }),
                 _ => {

@@ -115,6 +115,16 @@ fn figures(section: &Section, pattern: &str, findings: &mut Findings) -> Figures
     keys(pattern).map(|key| section.integer(&key, findings))
 }
 
+/// The server passes over a section of `terrain.ruleset` whose name starts wrongly.
+fn misspelt_heading(section: &Section) -> Option<Finding> {
+    let (prefix, rest) = section.name.split_once('_')?;
+    let known = ["terrain", "extra", "resource", "road", "base"];
+    let meant = closest(prefix, known).filter(|_| !known.contains(&prefix))?;
+    let finding = Finding::new(Code::GameQuirk, section.span, "the server ignores this section");
+    let heading = format!("[{meant}_{rest}]");
+    Some(finding.help(format!("did you mean `{heading}`?")).fix(section.span, heading))
+}
+
 impl<'a> Things<'a> {
     pub fn read(files: &'a Files, format: Format, findings: &mut Findings) -> Self {
         let mut has_nameless = false;
@@ -169,6 +179,7 @@ impl<'a> Things<'a> {
                 declared.map(|flag| flag.text.rsplit(':').next().unwrap_or_default().to_owned()),
             );
         }
+        findings.extend(files.terrain.iter().filter_map(misspelt_heading));
         things.extra_details =
             things.extras.iter().map(|extra| things.extra(extra.section, findings)).collect();
         things.read_extra_roles(&files.terrain, findings);
@@ -304,10 +315,11 @@ impl<'a> Things<'a> {
         let mut allows = |job: &str| match self.format {
             Format::V30 if job == "irrigation" || job == "mining" => {
                 section.text(&format!("{job}_result"), findings).is_some_and(|result| {
-                    let known = ["yes", "no", "none", "", &title.text]
-                        .into_iter()
-                        .chain(self.terrains.iter().map(|other| other.title.text.as_str()));
-                    matches!(position(&result, "terrain", known, findings), Some(0 | 4))
+                    let is = |word: &str| result.text.eq_ignore_ascii_case(word);
+                    if !["yes", "no", "none", ""].into_iter().any(is) {
+                        self.find(&result, "terrain", &self.terrains, findings);
+                    }
+                    is("yes") || is(&title.text)
                 })
             }
             _ => section.number(&format!("{job}_time"), findings) > 0,
@@ -361,7 +373,10 @@ impl<'a> Things<'a> {
         let ty = section
             .required("type", findings)
             .and_then(|name| position(&name, "effect type", types, findings));
-        let value = section.integer("value", findings).map_or(1, |(value, _)| value);
+        let value = match section.entries.contains_key("value") {
+            true => section.integer("value", findings).map(|(value, _)| value),
+            false => Some(1),
+        };
         let multiplier = section
             .text("multiplier", findings)
             .and_then(|name| self.find(&name, "multiplier", &self.multipliers, findings));
@@ -374,7 +389,7 @@ impl<'a> Things<'a> {
         (!has_mistake && !section.is_damaged).then_some(Effect {
             section,
             ty,
-            value,
+            value: value?,
             multiplier,
             requirements,
         })

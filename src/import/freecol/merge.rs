@@ -10,7 +10,6 @@ use super::specification::{
 use super::vocabulary::DIFFICULTIES;
 use crate::diagnostic::{Code, Finding, Findings};
 use crate::load::reader::Reader;
-use crate::model::Scalar;
 use crate::source::{FileId, Span};
 use crate::syntax::ast::Name;
 use crate::{Error, limits};
@@ -83,88 +82,13 @@ impl Specification {
     }
 }
 
-struct Merge<'a> {
+pub struct Merge<'a> {
     specification: &'a mut Specification,
-    file: FileId,
-    findings: &'a mut Findings,
+    pub file: FileId,
+    pub findings: &'a mut Findings,
 }
 
 impl Merge<'_> {
-    /// An element's opening tag.
-    fn tag(&self, node: Node) -> Span {
-        let range = node.range();
-        let length = node.document().input_text()[range.clone()].find('>').map_or(0, |end| end + 1);
-        Span::new(self.file, range.start..range.start + length)
-    }
-
-    /// The first of these attributes that the element has; later ones are old spellings.
-    fn attribute(&self, node: Node, names: &[&str]) -> Option<Name> {
-        let attribute = names.iter().find_map(|name| node.attribute_node(*name))?;
-        Some(Name {
-            text: attribute.value().to_owned(),
-            span: Span::new(self.file, attribute.range_value()),
-        })
-    }
-
-    fn required(&mut self, node: Node, name: &str) -> Option<Name> {
-        let missing = Finding::new(
-            Code::GameValue,
-            self.tag(node),
-            format!("this `{}` has no `{name}`", node.tag_name().name()),
-        );
-        self.findings.accept(
-            self.attribute(node, &[name]).ok_or(missing.help(format!("add `{name}=\"…\"`"))),
-        )
-    }
-
-    fn flag(&self, node: Node, names: &[&str], default: bool) -> bool {
-        self.attribute(node, names).map_or(default, |value| value.text.eq_ignore_ascii_case("true"))
-    }
-
-    fn quirk(&mut self, span: Span, message: impl Into<String>, help: &str) {
-        self.findings.push(Finding::new(Code::GameQuirk, span, message).help(help));
-    }
-
-    /// The engine passes over an attribute that it does not know.
-    fn check_attributes(&mut self, node: Node, known: &str) {
-        for attribute in node
-            .attributes()
-            .filter(|attribute| known.split(' ').all(|name| name != attribute.name()))
-        {
-            let finding = Finding::new(
-                Code::GameQuirk,
-                Span::new(self.file, attribute.range_qname()),
-                format!("the engine ignores the attribute `{}`", attribute.name()),
-            );
-            self.findings
-                .push(finding.suggest(attribute.name(), known.split(' ')).or_help("remove it"));
-        }
-    }
-
-    fn whole_number(&mut self, value: &Name) -> Option<i64> {
-        let (sign, digits) = value
-            .text
-            .strip_prefix('-')
-            .map_or((1, value.text.trim_start_matches('+')), |digits| (-1, digits));
-        let is_octal = digits.len() > 1 && digits.starts_with('0');
-        let number = u32::from_str_radix(digits, if is_octal { 8 } else { 10 })
-            .map(|number| sign * i64::from(number));
-        if let Some(number) = number.as_ref().ok().filter(|number| is_octal && number.abs() > 7) {
-            self.quirk(
-                value.span,
-                format!("the engine reads `{value}` as octal, which is {number}"),
-                "remove the leading 0",
-            );
-        }
-        let wrong =
-            Finding::new(Code::GameValue, value.span, format!("`{value}` is not a whole number"));
-        self.findings.accept(number.map_err(|_| {
-            wrong
-                .note("the engine silently uses another value")
-                .help("write digits only, without a leading 0")
-        }))
-    }
-
     fn document(&mut self, root: Node) {
         let ids = root.descendants().filter(|node| {
             node.has_tag_name("ability")
@@ -258,6 +182,7 @@ impl Merge<'_> {
     }
 
     fn game_type(&mut self, element: Node, family: Family) {
+        self.check_spelling(element);
         let Some(id) = self.required(element, "id") else { return };
         let key = (family, id.text.clone());
         let known = self.specification.types.get(&key).cloned();
@@ -294,7 +219,9 @@ impl Merge<'_> {
                 ..ty
             };
         }
-        if !self.flag(element, &["preserve"], false) {
+        if self.flag(element, &["preserve"], false) {
+            self.check_preserved(element, &ty.attributes);
+        } else {
             match &parent {
                 Some(parent) => {
                     ty.attributes =
@@ -435,14 +362,7 @@ impl Merge<'_> {
                 )
             }))
         });
-        let value = self.required(element, "value").and_then(|value| {
-            let number =
-                Scalar::parse(value.text.trim()).filter(|_| !value.text.contains(['/', '%']));
-            let wrong =
-                Finding::new(Code::GameValue, value.span, format!("`{value}` is not a number"))
-                    .note("in the engine, the whole yield becomes 0 wherever this applies");
-            self.findings.accept(number.ok_or(wrong.help("write a number such as `2` or `1.5`")))
-        });
+        let value = self.required(element, "value").and_then(|value| self.decimal(&value));
         if let Some(timed) = self.attribute(element, &["first-turn", "last-turn", "increment"]) {
             self.quirk(timed.span, "yieldc has no turns, so this modifier is taken as always in force at its first value", "allow this warning if that is close enough");
         }

@@ -1,6 +1,7 @@
 //! Imports the tile yields of a FreeCol rule set and its mods, in Colonization's vocabulary.
 
 mod checks;
+mod elements;
 mod merge;
 mod modifiers;
 mod specification;

@@ -74,11 +74,21 @@ pub fn names<'a>(members: &'a [Member]) -> Vec<&'a str> {
 
 impl<'a> Vocabulary<'a> {
     pub fn new(specification: &'a Specification, whole: Span) -> Result<Self, Finding> {
+        // These become inputs, so a member of the same name could not be told from them.
+        let becomes_input = |family: Family| matches!(family, Family::Improvement | Family::Father);
+        let inputs: Vec<String> = specification
+            .types
+            .keys()
+            .filter(|(family, _)| becomes_input(*family))
+            .map(|(_, id)| name_of(id))
+            .chain(["docks", RIVER, ROAD, "plowed", "hudson"].map(str::to_owned))
+            .collect();
         let members = |family: Family, keep: &dyn Fn(&GameType) -> bool| {
             let mut members: Vec<Member> = Vec::new();
             for ty in specification.all(family).filter(|ty| keep(ty)) {
                 let is_taken = |name: &String| {
                     ["none", "expert"].contains(&name.as_str())
+                        || (!becomes_input(family) && inputs.contains(name))
                         || members.iter().any(|other| other.name == *name)
                 };
                 let name = Some(name_of(&ty.id.text))
