@@ -2,7 +2,6 @@
 
 local function check()
   dofile("editors/neovim.lua")
-  vim.cmd("filetype on")
   vim.cmd("edit " .. vim.fn.tempname() .. ".yield")
   local lines = { "extends col1", "patch yield { add { \"é🌾\":   raod +1 } }" }
   vim.api.nvim_buf_set_lines(0, 0, -1, false, lines)
@@ -26,7 +25,8 @@ local function check()
   wait_for(0)
   local hover = ask("hover", { textDocument = document, position = position })
   assert(hover.contents.value:find("input road: flag"), "the hover is wrong")
-  vim.lsp.buf.format({ timeout_ms = 20000 })
+  local edits = ask("formatting", { textDocument = document, options = { tabSize = 2, insertSpaces = true } })
+  vim.lsp.util.apply_text_edits(edits, vim.api.nvim_get_current_buf(), "utf-16")
   assert(vim.fn.getline(2) == "patch yield { add { \"é🌾\": road +1 } }", "the formatting is wrong")
 end
 
