@@ -39,6 +39,8 @@ pub struct Diff {
     pub is_identical: bool,
     /// One for each result that both have.
     pub rules: Vec<RuleDiff>,
+    /// Where either side divides by zero or overflows, in words. Those situations are not compared.
+    pub faults: Vec<String>,
 }
 
 /// How one rule differs. The counts are decimal digits, since they can pass any integer type.
@@ -121,6 +123,10 @@ impl Ruleset {
             changed: rule.changed.count.to_string(),
             summary: rule.changed.groups.iter().map(|group| group.sentence(usize::MAX)).collect(),
         });
-        Ok(Diff { is_identical: comparison.is_identical(), rules: rules.collect() })
+        Ok(Diff {
+            is_identical: comparison.is_identical(),
+            rules: rules.collect(),
+            faults: comparison.faults.clone(),
+        })
     }
 }

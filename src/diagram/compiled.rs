@@ -12,7 +12,7 @@ use crate::limits;
 use crate::model::{DefId, Program, Scalar, Situation, SlotId};
 
 /// A step takes in levels until its table would have more entries than this.
-const STEP_ENTRIES: usize = 1 << 15;
+const STEP_ENTRIES: usize = 1 << 16;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Field {
@@ -76,18 +76,22 @@ impl Packing {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+/// A node's place among those that one step can reach. Small entries keep the tables in the cache.
+type Row = u16;
+
+#[derive(Debug)]
 struct Step {
-    word: u32,
+    word: usize,
     shift: u32,
+    bits: u32,
     mask: u64,
+    /// Each entry is a row of the next step's table, or after the last step a place in `results`.
+    table: Box<[Row]>,
 }
 
 #[derive(Debug)]
 pub struct Compiled {
     steps: Box<[Step]>,
-    /// Each entry is where the next step's row starts, or after the last step a place in `results`.
-    table: Box<[u32]>,
     results: Box<[Scalar]>,
 }
 
@@ -104,8 +108,7 @@ impl Compiled {
         let support = store.support(root);
         let mut rest = support.as_slice();
         let mut frontier = Frontier::from_iter([root]);
-        let (mut steps, mut table): (Vec<Step>, Vec<u32>) = (Vec::new(), Vec::new());
-        let mut unlinked = 0;
+        let (mut steps, mut room) = (Vec::new(), limits::DIAGRAM_BUDGET);
         while let Some(first) = rest.first().map(|level| field(*level)) {
             let width = |level: &usize| field(*level).shift + field(*level).bits - first.shift;
             let fits = |level: &&usize| {
@@ -114,54 +117,54 @@ impl Compiled {
             };
             let (levels, later) = rest.split_at(rest.iter().take_while(fits).count().max(1));
             let bits = width(levels.last()?);
-            if frontier.len() > limits::DIAGRAM_BUDGET.saturating_sub(table.len()) >> bits {
-                return None;
-            }
-            let start = table.len();
-            table[unlinked..].iter_mut().for_each(|row| *row = start as u32 + (*row << bits));
+            room = room.checked_sub(frontier.len().checked_mul(1_usize.checked_shl(bits)?)?)?;
             let fields: Vec<(usize, Field)> = levels
                 .iter()
                 .map(|level| {
                     (*level, Field { shift: field(*level).shift - first.shift, ..field(*level) })
                 })
                 .collect();
-            frontier = fill_rows(&store, &frontier, &fields, bits, &mut table);
-            steps.push(Step { word: first.word, shift: first.shift, mask: (1 << bits) - 1 });
-            (rest, unlinked) = (later, start);
+            let (table, next) = fill_rows(&store, &frontier, &fields, bits)?;
+            steps.push(Step {
+                word: first.word as usize,
+                shift: first.shift,
+                bits,
+                mask: (1 << bits) - 1,
+                table,
+            });
+            (rest, frontier) = (later, next);
         }
         let results = frontier.iter().map(|leaf| store.value(*leaf)).collect::<Option<_>>()?;
-        Some(Compiled { steps: steps.into(), table: table.into(), results })
+        Some(Compiled { steps: steps.into(), results })
     }
 
     #[inline]
     pub fn evaluate(&self, packed: &[u64]) -> Scalar {
         let mut row = 0;
         for step in &self.steps {
-            let column = packed[step.word as usize].wrapping_shr(step.shift) & step.mask;
-            row = self.table[row + column as usize] as usize;
+            let column = packed[step.word].wrapping_shr(step.shift) & step.mask;
+            row = step.table[usize::wrapping_shl(row, step.bits) | column as usize].into();
         }
         self.results[row]
     }
 }
 
-/// Adds a row for each node of the frontier, and returns the nodes that those rows lead to.
+/// A row for each node of the frontier, and the nodes that those rows lead to.
 fn fill_rows(
     store: &Store,
     frontier: &Frontier,
     fields: &[(usize, Field)],
     bits: u32,
-    table: &mut Vec<u32>,
-) -> Frontier {
+) -> Option<(Box<[Row]>, Frontier)> {
     let mut next = Frontier::default();
-    for node in frontier {
-        table.extend((0..1_u64 << bits).map(|column| {
-            let reached = fields.iter().fold(*node, |node, (level, field)| {
-                let value = (column >> field.shift) as u32 & ((1_u64 << field.bits) - 1) as u32;
-                // Bit patterns past a slot's last value never occur; any child will do for them.
-                store.follow(node, *level as u32, value.min(store.sizes[*level] - 1))
-            });
-            next.insert_full(reached).0 as u32
-        }));
-    }
-    next
+    let cells = frontier.iter().flat_map(|node| (0..1_u64 << bits).map(|column| (*node, column)));
+    let entry = |(node, column): (Diagram, u64)| {
+        let reached = fields.iter().fold(node, |node, (level, field)| {
+            let value = (column >> field.shift) as u32 & ((1_u64 << field.bits) - 1) as u32;
+            // Bit patterns past a slot's last value never occur; any child will do for them.
+            store.follow(node, *level as u32, value.min(store.sizes[*level] - 1))
+        });
+        Row::try_from(next.insert_full(reached).0).ok()
+    };
+    Some((cells.map(entry).collect::<Option<_>>()?, next))
 }

@@ -47,6 +47,10 @@ impl Domain for Symbolic<'_> {
         self.slots[slot.index()] = Some(value);
     }
 
+    fn only_where(&mut self, condition: Diagram, value: Diagram) -> Diagram {
+        self.store.and(condition, value)
+    }
+
     fn map(
         &mut self,
         site: ExprId,

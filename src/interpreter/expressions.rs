@@ -12,29 +12,26 @@ fn strict(function: impl Fn(Scalar) -> Scalar) -> impl Fn(Scalar) -> Scalar {
 impl<D: Domain> Machine<'_, D> {
     /// Like `eval`, without a call for the simplest expressions. Most operands are those.
     #[inline(always)]
-    pub(super) fn operand<const TRACE: bool>(&mut self, id: ExprId, running: D::Value) -> D::Value {
+    fn operand<const TRACE: bool>(&mut self, id: ExprId, running: D::Value) -> D::Value {
         match &self.program[id] {
-            Node::Test { slot, mask } => self.test(id, *slot, *mask),
-            Node::All(parts) => self.junction::<TRACE>(parts, true, running),
             Node::Constant(value) => self.domain.constant(*value),
             Node::Running => running,
             _ => self.eval::<TRACE>(id, running),
         }
     }
 
+    /// The work is in the methods that this calls, so that it needs no stack frame of its own.
     pub(super) fn eval<const TRACE: bool>(&mut self, id: ExprId, running: D::Value) -> D::Value {
-        let program = self.program;
-        match &program[id] {
-            Node::Test { .. } | Node::All(_) | Node::Constant(_) | Node::Running => {
-                self.operand::<TRACE>(id, running)
-            }
+        match &self.program[id] {
+            Node::Constant(value) => self.domain.constant(*value),
+            Node::Running => running,
             Node::Slot(slot) => self.domain.read(*slot),
+            Node::Test { slot, mask } => self.test(id, *slot, *mask),
             Node::Read(definition) => self.definition(*definition),
-            Node::Any(parts) => self.junction::<TRACE>(parts, false, running),
+            Node::All(parts) => self.junction::<TRACE, true>(parts, running),
+            Node::Any(parts) => self.junction::<TRACE, false>(parts, running),
             Node::Binary(operator, left, right) => {
-                let left = self.operand::<TRACE>(*left, running);
-                let right = self.operand::<TRACE>(*right, running);
-                self.domain.combine(id, *operator, left, right)
+                self.binary::<TRACE>(id, *operator, (*left, *right), running)
             }
             Node::Not(inner) => self.map::<TRACE>(
                 id,
@@ -48,35 +45,67 @@ impl<D: Domain> Machine<'_, D> {
             Node::Lookup { cells, row } => {
                 self.map::<TRACE>(id, *row, running, strict(|row| cells[row.index()]))
             }
-            Node::Fits(slot, inner) => {
-                let range = i64::from(program[*slot].low)..=i64::from(program[*slot].high);
-                let fits =
-                    |value: Scalar| value.as_whole().is_some_and(|whole| range.contains(&whole));
-                self.map::<TRACE>(
-                    id,
-                    *inner,
-                    running,
-                    strict(|value| if fits(value) { value } else { Fault::OutOfRange(id).into() }),
-                )
-            }
+            Node::Fits(slot, inner) => self.fits::<TRACE>(id, *slot, *inner, running),
             Node::Possible(inner) => self.map::<TRACE>(id, *inner, running, |value| {
                 if value.is_refusal() { Scalar::ZERO } else { strict(|_| Scalar::ONE)(value) }
             }),
             Node::If { condition, then, otherwise, arms } => {
-                let condition = self.operand::<TRACE>(*condition, running);
-                let arms =
-                    arms.filter(|_| TRACE).map_or([None; 2], |arms| program.arms[arms as usize]);
-                self.fork::<TRACE>(
-                    condition,
-                    (arms, running),
-                    |machine| machine.eval::<TRACE>(*then, running),
-                    |machine| machine.eval::<TRACE>(*otherwise, running),
-                )
+                self.either::<TRACE>(*condition, (*then, *otherwise), *arms, running)
             }
             Node::Select { member, options } => self.select::<TRACE>(id, *member, options, running),
             Node::Best { candidates, none } => self.best::<TRACE>(id, candidates, *none, running),
             Node::With { changes, body } => self.with(changes, *body, running),
         }
+    }
+
+    #[inline(never)]
+    fn binary<const TRACE: bool>(
+        &mut self,
+        id: ExprId,
+        operator: Operator,
+        (left, right): (ExprId, ExprId),
+        running: D::Value,
+    ) -> D::Value {
+        let left = self.operand::<TRACE>(left, running);
+        let right = self.operand::<TRACE>(right, running);
+        self.domain.combine(id, operator, left, right)
+    }
+
+    #[inline(never)]
+    fn fits<const TRACE: bool>(
+        &mut self,
+        id: ExprId,
+        slot: SlotId,
+        inner: ExprId,
+        running: D::Value,
+    ) -> D::Value {
+        let range = i64::from(self.program[slot].low)..=i64::from(self.program[slot].high);
+        let fits = |value: Scalar| value.as_whole().is_some_and(|whole| range.contains(&whole));
+        self.map::<TRACE>(
+            id,
+            inner,
+            running,
+            strict(|value| if fits(value) { value } else { Fault::OutOfRange(id).into() }),
+        )
+    }
+
+    #[inline(never)]
+    fn either<const TRACE: bool>(
+        &mut self,
+        condition: ExprId,
+        (then, otherwise): (ExprId, ExprId),
+        arms: Option<u32>,
+        running: D::Value,
+    ) -> D::Value {
+        let condition = self.eval::<TRACE>(condition, running);
+        let arms =
+            arms.filter(|_| TRACE).map_or([None; 2], |arms| self.program.arms[arms as usize]);
+        self.fork::<TRACE>(
+            condition,
+            (arms, running),
+            |machine| machine.eval::<TRACE>(then, running),
+            |machine| machine.eval::<TRACE>(otherwise, running),
+        )
     }
 
     #[inline(always)]
@@ -86,7 +115,7 @@ impl<D: Domain> Machine<'_, D> {
             .map(id, value, |value| Scalar::flag(mask.wrapping_shr(value.index() as u32) & 1 != 0))
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn map<const TRACE: bool>(
         &mut self,
         id: ExprId,
@@ -101,15 +130,14 @@ impl<D: Domain> Machine<'_, D> {
         self.domain.map(id, value, function)
     }
 
-    /// `and` if `all`, else `or`. A part is not evaluated once the answer is settled.
-    #[inline(always)]
-    fn junction<const TRACE: bool>(
+    /// `and` if `ALL`, else `or`. A part is not evaluated once the answer is settled.
+    #[inline(never)]
+    fn junction<const TRACE: bool, const ALL: bool>(
         &mut self,
         parts: &[ExprId],
-        all: bool,
         running: D::Value,
     ) -> D::Value {
-        let neutral = Scalar::flag(all);
+        let neutral = Scalar::flag(ALL);
         let mut result = self.domain.constant(neutral);
         for part in parts {
             let value = match self.program[*part] {
@@ -119,7 +147,7 @@ impl<D: Domain> Machine<'_, D> {
             if self.domain.known(value) == Some(neutral) {
                 continue;
             }
-            result = if all {
+            result = if ALL {
                 self.domain.choose(result, value, result)
             } else {
                 self.domain.choose(result, result, value)
@@ -131,7 +159,7 @@ impl<D: Domain> Machine<'_, D> {
         result
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn select<const TRACE: bool>(
         &mut self,
         id: ExprId,

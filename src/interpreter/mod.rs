@@ -10,7 +10,9 @@ mod stages;
 
 pub use plain::Plain;
 
-use crate::model::{Body, DefId, ExprId, Fault, NeverId, Node, Operator, Program, Scalar, SlotId};
+use crate::model::{
+    BlockId, Body, DefId, ExprId, Fault, NeverId, Node, Operator, Program, Scalar, SlotId,
+};
 use crate::source::Span;
 
 /// What the interpreter computes with.
@@ -23,9 +25,13 @@ pub trait Domain {
     fn read(&mut self, slot: SlotId) -> Self::Value;
     /// `value` is one that the slot can hold.
     fn write(&mut self, slot: SlotId, value: Self::Value);
-    /// True only if the guard is already known to be false, so that it need not be evaluated.
-    fn has_failed(&self, _guard: ExprId) -> bool {
-        false
+    /// A bit for each line of a block whose condition is already known to be false.
+    fn failed_lines(&self, _block: BlockId) -> u64 {
+        0
+    }
+    /// Any value that equals `value` where `condition` holds. A simpler one saves work.
+    fn only_where(&mut self, _condition: Self::Value, value: Self::Value) -> Self::Value {
+        value
     }
     /// `site` identifies `function`, so that a domain can remember its results.
     fn map(
@@ -117,7 +123,10 @@ impl<'p, D: Domain> Machine<'p, D> {
 
     /// 1 in a legal situation, else the refusal of the first `never` that holds.
     pub fn legality(&mut self) -> D::Value {
-        self.refusals(&self.program.laws)
+        self.refusals(screen::remaining(
+            &self.program.laws,
+            self.domain.failed_lines(BlockId::LAWS),
+        ))
     }
 
     /// A definition's value, or the refusal if the situation is not legal.
@@ -131,9 +140,11 @@ impl<'p, D: Domain> Machine<'p, D> {
     #[inline]
     pub fn definition(&mut self, id: DefId) -> D::Value {
         let (frame, value) = self.memo[id.index()];
-        if frame == self.frame {
-            return value;
-        }
+        if frame == self.frame { value } else { self.work_out(id) }
+    }
+
+    #[inline(never)]
+    fn work_out(&mut self, id: DefId) -> D::Value {
         let value = self.body::<false>(id);
         self.memo[id.index()] = (self.frame, value);
         value
@@ -166,6 +177,7 @@ impl<'p, D: Domain> Machine<'p, D> {
         value
     }
 
+    #[inline(always)]
     fn body<const TRACE: bool>(&mut self, id: DefId) -> D::Value {
         let zero = self.domain.constant(Scalar::ZERO);
         match &self.program[id].body {
@@ -183,21 +195,16 @@ impl<'p, D: Domain> Machine<'p, D> {
         value
     }
 
-    #[inline]
-    fn refusals(&mut self, nevers: &[NeverId]) -> D::Value {
-        let mut verdict = self.domain.constant(Scalar::ONE);
-        for never in nevers {
-            if !self.domain.has_failed(self.program[*never].condition) {
-                verdict = self.refuse::<false>(*never, verdict);
-            }
-        }
-        verdict
+    #[inline(always)]
+    fn refusals<'n>(&mut self, nevers: impl Iterator<Item = &'n NeverId>) -> D::Value {
+        let legal = self.domain.constant(Scalar::ONE);
+        nevers.fold(legal, |verdict, never| self.refuse::<false>(*never, verdict))
     }
 
     /// `value`, or the refusal where the `never` holds. An earlier fault stays.
-    #[inline(always)]
+    #[inline(never)]
     fn refuse<const TRACE: bool>(&mut self, never: NeverId, value: D::Value) -> D::Value {
-        let holds = self.operand::<TRACE>(self.program[never].condition, value);
+        let holds = self.eval::<TRACE>(self.program[never].condition, value);
         if self.domain.known(holds) == Some(Scalar::ZERO) {
             return value;
         }

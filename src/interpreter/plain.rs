@@ -1,13 +1,13 @@
 //! The domain of one situation.
 
-use super::screen::{Guards, Screen};
+use super::screen::{Lines, Screen};
 use super::{Domain, Machine};
-use crate::model::{DefId, ExprId, Operator, Program, Scalar, Situation, SlotId};
+use crate::model::{BlockId, DefId, ExprId, Operator, Program, Scalar, Situation, SlotId};
 
 pub struct Plain {
     slots: Box<[i32]>,
     screen: Screen,
-    failed: Guards,
+    failed: Lines,
 }
 
 impl Domain for Plain {
@@ -34,8 +34,8 @@ impl Domain for Plain {
     }
 
     #[inline(always)]
-    fn has_failed(&self, guard: ExprId) -> bool {
-        self.failed & self.screen.bit(guard) != 0
+    fn failed_lines(&self, block: BlockId) -> u64 {
+        self.screen.within(block, self.failed)
     }
 
     #[inline(always)]

@@ -61,6 +61,14 @@ pub struct Condition {
     pub span: Span,
 }
 
+/// Identifies a list of lines: the steps of a rule or a branch, or the `never`s outside rules.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct BlockId(pub u32);
+
+impl BlockId {
+    pub const LAWS: BlockId = BlockId(0);
+}
+
 #[derive(Clone, Debug)]
 pub struct Rule {
     /// Its first line, without the `{`.
@@ -70,12 +78,15 @@ pub struct Rule {
     pub helper: bool,
     /// Its own `never`s, tested before any stage.
     pub nevers: Vec<NeverId>,
+    pub block: BlockId,
     pub steps: Vec<Step>,
     /// The header's `at least` and `at most`, applied after every stage.
     pub bounds: Vec<Stage>,
 }
 
+// Here and on `Body` and `Operator`, a tag of its own is quicker to test than a packed one.
 #[derive(Clone, Debug)]
+#[repr(u8)]
 pub enum Step {
     Stage(Arc<Stage>),
     Group(Vec<Branch>),
@@ -89,6 +100,7 @@ pub struct Branch {
     pub label: Option<Span>,
     /// `None` for a plain `else`.
     pub condition: Option<Condition>,
+    pub block: BlockId,
     pub steps: Vec<Step>,
 }
 

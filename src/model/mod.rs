@@ -10,7 +10,7 @@ use std::ops::{Index, IndexMut};
 
 use rustc_hash::FxHashMap;
 
-pub use code::{Branch, Condition, Node, Rule, Stage, Step};
+pub use code::{BlockId, Branch, Condition, Node, Rule, Stage, Step};
 pub use scalar::{Fault, Operator, Rounding, Scalar};
 pub use settings::{InputValue, Settings, Situation, parse_word};
 pub use types::{CellValue, Column, Input, InputType, Kind, Slot, Type};
@@ -66,6 +66,7 @@ pub struct Program {
     pub node_spans: Vec<Span>,
     /// The two arms of each `if`, for the lint on dead branches.
     pub arms: Vec<[Option<Span>; 2]>,
+    pub last_block: BlockId,
     pub nevers: Vec<Never>,
     /// The `never`s that hold for every rule.
     pub laws: Vec<NeverId>,
@@ -97,6 +98,7 @@ pub struct Definition {
 }
 
 #[derive(Debug)]
+#[repr(u8)]
 pub enum Body {
     Expr(ExprId),
     Rule(Box<Rule>),

@@ -49,6 +49,7 @@ pub enum Rounding {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)]
 pub enum Operator {
     Add,
     Subtract,

@@ -9,8 +9,8 @@ use super::{Checker, Typed};
 use crate::diagnostic::{Code, Finding};
 use crate::limits;
 use crate::model::{
-    Body, Branch, Condition, DefId, ExprId, InputId, InputType, Operator, Role, Rule, Scalar,
-    Stage, Step, Symbol, Type,
+    BlockId, Body, Branch, Condition, DefId, ExprId, InputId, InputType, Operator, Role, Rule,
+    Scalar, Stage, Step, Symbol, Type,
 };
 use crate::source::Span;
 use crate::syntax::ast::{self, Expr, ExprKind, Name};
@@ -53,10 +53,16 @@ impl Checker<'_> {
             whole: rule.whole,
             helper: rule.helper,
             nevers,
+            block: self.new_block(),
             steps,
             bounds,
         };
         self.add_definition(rule.name.clone(), Role::Rule, Type::Number, Body::Rule(Box::new(body)))
+    }
+
+    fn new_block(&mut self) -> BlockId {
+        self.program.last_block.0 += 1;
+        self.program.last_block
     }
 
     fn clashing_bounds(&self, bounds: &[Stage]) -> Option<Finding> {
@@ -189,6 +195,7 @@ impl Checker<'_> {
                 }
                 let branch = |branch: &ast::Branch| Branch {
                     head: branch.head,
+                    block: self.new_block(),
                     label: label.as_ref().map(|label| label.span),
                     condition: branch
                         .condition

@@ -6,6 +6,7 @@ use yieldc::{Number, Ruleset};
 
 const HEAD: &str = "enum Tech { sail oar }\ntable Plot {\nname size\nmeadow 1\ngrove 3/2\nwood -2\n}\n\
     input plot: Plot = meadow\ninput techs: set of Tech\ninput a: flag\ninput n: -2..3 = 0\n\
+    rule bonus: helper {\nsail +1\na +n when grove\n}\n\
     let everything = (if a or sail or oar then n else plot.size) * 0\n";
 
 fn number() -> BoxedStrategy<String> {
@@ -63,8 +64,11 @@ fn condition() -> BoxedStrategy<String> {
 /// A `never`, and the text of each stage after its label.
 fn parts() -> impl Strategy<Value = (String, Vec<String>)> {
     let operation = select(["+", "-", "x ", "= ", "at least ", "at most "].to_vec());
-    let stage = (operation, number(), condition())
-        .prop_map(|(operation, number, test)| format!("{operation}{number} when {test}"));
+    let more = select(["", "", " and bonus > 0", " and bonus < 1"].to_vec());
+    let stage =
+        (operation, number(), condition(), more).prop_map(|(operation, number, test, more)| {
+            format!("{operation}{number} when {test}{more}")
+        });
     (condition().prop_map(|test| format!("{test} and n == 1")), prop::collection::vec(stage, 1..5))
 }
 

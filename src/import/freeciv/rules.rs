@@ -358,12 +358,18 @@ impl<'a> Rules<'a> {
         self.step("resource_output", "+resource[good] when resource", first_terrain);
         self.step(
             "mining",
-            &format!("+{} shield", share("terrain.mine_shield", "mining_percent")),
+            &format!(
+                "+{} shield when mining_percent != 0",
+                share("terrain.mine_shield", "mining_percent")
+            ),
             mining,
         );
         self.step(
             "watering",
-            &format!("+{} food", share("terrain.irrigation_food", "irrigation_percent")),
+            &format!(
+                "+{} food when irrigation_percent != 0",
+                share("terrain.irrigation_food", "irrigation_percent")
+            ),
             irrigation,
         );
         self.road_stages(0, "");
