@@ -28,13 +28,15 @@ fn report(work: &str, measured: f64, baseline: f64, unit: &str, most: f64) {
 
 type Outcome = Result<(), Box<dyn std::error::Error>>;
 
+type Measure = fn() -> Outcome;
+
 fn main() -> Outcome {
     let arguments: Vec<String> =
         std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
     if let [mode, path, calls] = &arguments[..] {
         return evaluation::under_callgrind(mode, path, calls.parse()?);
     }
-    let groups: [(&str, fn() -> Outcome); 5] = [
+    let groups: [(&str, Measure); 5] = [
         ("col1", evaluation::col1),
         ("instructions", evaluation::instructions),
         ("commands", processes::commands),

@@ -5,16 +5,13 @@ use std::path::{Component, Path, PathBuf};
 use super::Outcome;
 use super::arguments::{Doc, Fmt, Import, New, Stacking};
 use super::output::{self, Failure, Verdict};
+use super::starter::starter;
 use super::subject::default_ruleset;
 use crate::diagnostic::{Diagnostic, Findings};
-use crate::diagram::{Layout, Prover};
-use crate::interpreter::Machine;
 use crate::load::reader::{Reader, canonical, is_yield_file, read_bytes, shown, yield_files};
 use crate::load::{Environment, Loaded, Origin, manifest};
-use crate::model::{DEFAULT_RULE, Role, Step};
-use crate::report::fit::expect_line;
 use crate::source::{File, Sources, decode};
-use crate::syntax::{self, spelled};
+use crate::syntax;
 use crate::{Error, report};
 
 /// Text that this program wrote, in the one style.
@@ -90,45 +87,6 @@ pub fn new(arguments: &New) -> Outcome {
     ))
 }
 
-/// A small change to a ruleset's main rule that is sure to matter, with a test of it.
-fn starter(loaded: &Loaded, base: &Origin, environment: &Environment) -> Option<String> {
-    let program = &loaded.program;
-    let id = program
-        .definition_named(DEFAULT_RULE)
-        .filter(|id| program[*id].role == Role::Rule)
-        .or_else(|| program.results().into_iter().find(|id| program[*id].role == Role::Rule))?;
-    let (rule, name) = (program[id].rule()?, spelled(&program[id].name.text));
-    let is_taken = |label: &String| {
-        Step::stages(&rule.steps).iter().any(|stage| stage.name.text == *label)
-            || program.setting_words().chain(program.askable_names()).any(|word| word == label)
-    };
-    let label = std::iter::once("house_rule".to_owned())
-        .chain((2..).map(|n| format!("house_rule_{n}")))
-        .find(|label| !is_taken(label))?;
-    let layout = Layout::of(program);
-    let mut prover = Prover::over(program, &layout);
-    let values = prover.answer(id);
-    let [positive, legal] = [1, i64::MIN].map(|least| {
-        prover.store().filter(values, |value| !value.is_fault() && value.signum() >= least)
-    });
-    let situation = prover
-        .simplest(positive)
-        .or_else(|| prover.simplest(legal))
-        .unwrap_or_else(|| program.defaults());
-    let good = rule
-        .per
-        .map_or(String::new(), |per| format!(" {}", spelled(&program.show_in(&situation, per))));
-    let before = Machine::plain(program).evaluate(id, &situation);
-
-    // A bound or a later stage may swallow one change, so others are tried after it.
-    [format!("+1{good} when value > 0"), format!("+1{good}"), format!("-1{good}")].into_iter().find_map(|stage| {
-        let patch = format!("# An example to replace with your own changes.\npatch {name} {{\nadd {{ {label}: {stage} }}\n}}\n");
-        let modded = Loaded::new(base, &[Origin::Text { name: String::new(), text: patch.clone() }], environment).and_then(Loaded::sound).ok()?;
-        let after = Machine::plain(&modded.program).evaluate(modded.program.definition_named(&program[id].name.text)?, &situation);
-        (after != before && !after.is_fault()).then(|| format!("{patch}\n# A test, which `yieldc check` runs. Without the mod this is {before}.\n{}", expect_line(program, id, &situation, after)))
-    })
-}
-
 pub fn fmt(arguments: &Fmt) -> Outcome {
     let mut verdict = Verdict::Fine;
     for path in &arguments.paths {
@@ -189,7 +147,7 @@ pub fn import(arguments: &Import) -> Outcome {
     let (Some((text, manifest)), 1) = (loaded.stack.details[0].imported, loaded.stack.layers.len())
     else {
         return Err(Failure::usage(
-            "`import` takes a Freeciv or FreeCol folder, with mods in the same game's format; a .yield mod can extend what it writes",
+            "`import` takes a game's own folder, with mods in the same game's format; a .yield mod can extend what it writes",
         ));
     };
     let [text, manifest] = [text, manifest].map(|file| &loaded.sources().file(file).text);

@@ -43,7 +43,12 @@ pub fn check(arguments: &Check) -> Outcome {
         let passes = errors == 0 && (warnings == 0 || !arguments.deny_warnings);
         verdict = verdict.max(passes.into());
         summaries.push(summary(&loaded, &checked, passes));
-        rulesets.push(json!({ "name": loaded.name(), "ok": passes, "expects": checked.expects, "claims": checked.claims }));
+        rulesets.push(json!({
+            "name": loaded.name(),
+            "ok": passes,
+            "expects": checked.expects,
+            "claims": checked.claims,
+        }));
         diagnostics.extend(checked.diagnostics);
     }
     Diagnostic::sort(&mut diagnostics);

@@ -183,7 +183,8 @@ pub fn table(arguments: &arguments::Table) -> Outcome {
     let base = question.situation(&settings, rule, &varied)?;
     let too_large = || {
         Failure::usage(format!(
-            "the table would have more than {} cells; use fewer inputs, or pick values as in `input=a,b`",
+            "the table would have more than {} cells; use fewer inputs, or pick values as in \
+             `input=a,b`",
             limits::TABLE_CELLS
         ))
     };
@@ -240,7 +241,12 @@ pub fn plan(arguments: &arguments::Plan) -> Outcome {
         PlanFormat::Csv => Format::Csv,
         PlanFormat::Markdown => Format::Markdown,
         drawing => {
-            let mut chart = flowchart(program, &settings.situation)?.ok_or_else(|| Failure::usage("no action turns one member of a type into another, so there is nothing to draw"))?;
+            let mut chart = flowchart(program, &settings.situation)?.ok_or_else(|| {
+                Failure::usage(
+                    "no action turns one member of a type into another, so there is nothing to \
+                     draw",
+                )
+            })?;
             if settings.is_given(chart.input) {
                 chart.start_at(settings.situation.0[program[chart.input].slot().index()]);
             }

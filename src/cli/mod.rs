@@ -7,6 +7,7 @@ mod contrast;
 mod evaluate;
 mod observe;
 mod output;
+mod starter;
 mod subject;
 
 use std::process::ExitCode;

@@ -77,10 +77,10 @@ mod tests {
 
     #[test]
     fn suggests_slips_but_not_strangers() {
-        let names = ["road", "river", "fresh_water", "b"];
-        assert_eq!(closest("raod", names), Some("road"));
-        assert_eq!(closest("Fresh_Water", names), Some("fresh_water"));
-        assert_eq!(closest("fresh", names), Some("fresh_water"));
+        let names = ["lamp", "ladder", "spare_key", "b"];
+        assert_eq!(closest("lmap", names), Some("lamp"));
+        assert_eq!(closest("Spare_Key", names), Some("spare_key"));
+        assert_eq!(closest("spare", names), Some("spare_key"));
         assert_eq!(closest("volcano", names), None);
         assert_eq!(closest("a", names), None);
     }

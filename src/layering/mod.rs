@@ -1,5 +1,6 @@
 //! Applies a stack of layers, base first, to give one set of declarations.
 
+mod cells;
 mod rules;
 mod tables;
 

@@ -1,8 +1,8 @@
-//! Gathers each type's members and cells from `enum`, `table`, `columns`, `add` and `patch`.
+//! Gathers each type's members and columns from `enum`, `table`, `columns` and `add`.
 
 use indexmap::IndexMap;
 
-use super::{Merger, Place, duplicate};
+use super::{Merger, duplicate};
 use crate::diagnostic::{Code, Finding, counted, quoted_list};
 use crate::limits;
 use crate::source::Span;
@@ -10,8 +10,6 @@ use crate::syntax::ast::{Cell, CellKind, Column, Declaration, Grid, Name, Row, T
 
 /// In `columns`, the row that stands for every member without one.
 const OTHERS: &str = "else";
-/// In `add`, the column that names a member to copy.
-const LIKE: &str = "like";
 
 #[derive(Debug)]
 pub struct TypeDeclaration {
@@ -35,7 +33,7 @@ pub struct ColumnDeclaration {
 }
 
 impl ColumnDeclaration {
-    fn set(&mut self, member: usize, cell: Cell) {
+    pub(super) fn set(&mut self, member: usize, cell: Cell) {
         if self.cells.len() <= member {
             self.cells.resize(member + 1, None);
         }
@@ -48,12 +46,12 @@ impl ColumnDeclaration {
 }
 
 impl TypeDeclaration {
-    fn column(&self, grid: &Grid, name: &str) -> Option<usize> {
+    pub(super) fn column(&self, grid: &Grid, name: &str) -> Option<usize> {
         self.columns.iter().position(|column| column.name.text == name && is_in_grid(column, grid))
     }
 }
 
-fn is_in_grid(column: &ColumnDeclaration, grid: &Grid) -> bool {
+pub(super) fn is_in_grid(column: &ColumnDeclaration, grid: &Grid) -> bool {
     column.grid.as_deref() == grid.name.as_ref().map(|name| name.text.as_str())
 }
 
@@ -182,7 +180,7 @@ impl Merger<'_> {
     }
 
     /// A row's cells, or `Bad` ones if they don't line up with the header.
-    fn cells(&mut self, row: &Row, header: &[Column]) -> Vec<Cell> {
+    pub(super) fn cells(&mut self, row: &Row, header: &[Column]) -> Vec<Cell> {
         match &row.cells {
             Some(cells) if cells.len() == header.len() => return cells.clone(),
             Some(cells) => {
@@ -210,7 +208,7 @@ impl Merger<'_> {
         vec![Cell { kind: CellKind::Bad, span: row.span }; header.len()]
     }
 
-    fn member_of(&mut self, table: usize, name: &Name, help: &str) -> Option<usize> {
+    pub(super) fn member_of(&mut self, table: usize, name: &Name, help: &str) -> Option<usize> {
         let declaration = &self.merged.types[table];
         let member = declaration.members.get_index_of(&name.text);
         if member.is_none()
@@ -318,130 +316,6 @@ impl Merger<'_> {
                 finding
                     .help("give every member a row, or end with a row named `else` for the rest"),
             );
-        }
-    }
-
-    /// Writes the cells of an `add` or a `patch`.
-    fn fill_rows(&mut self, table: usize, grid: &Grid, adding: bool) {
-        let Some(header) = &grid.header else { return };
-        let is_like = |column: &Column| adding && column.name.text == LIKE;
-        let targets: Vec<Option<usize>> =
-            header
-                .iter()
-                .map(|column| {
-                    if is_like(column) { None } else { self.column_to_change(table, grid, column) }
-                })
-                .collect();
-        for row in &grid.rows {
-            let help =
-                format!("`patch` changes only what exists; `add {}` creates a member", grid.table);
-            let member = self.member_of(table, &row.member, &help);
-            let cells = self.cells(row, header);
-            let Some(member) = member else { continue };
-            if adding && self.merged.types[table].members[member] != row.member.span {
-                continue;
-            }
-            if let Some(like) = header.iter().position(is_like) {
-                self.copy_row(table, member, &cells[like]);
-            }
-            for (cell, column) in cells.into_iter().zip(&targets) {
-                let Some(column) = column.filter(|_| !matches!(cell.kind, CellKind::Keep)) else {
-                    continue;
-                };
-                let (span, is_bad) = (cell.span, matches!(cell.kind, CellKind::Bad));
-                if !adding && !self.takes(span, &grid.table.text) {
-                    continue;
-                }
-                let target = &mut self.merged.types[table].columns[column];
-                target.set(member, cell);
-                let what = format!("`{}` of `{}`", target.name, row.member);
-                if !adding && !is_bad {
-                    self.write(
-                        Place::Cell { table: grid.table.text.clone(), column, member },
-                        span,
-                        &what,
-                    );
-                }
-            }
-        }
-    }
-
-    fn column_to_change(&mut self, table: usize, grid: &Grid, column: &Column) -> Option<usize> {
-        let (declaration, name) = (&self.merged.types[table], &column.name);
-        let found = declaration.column(grid, &name.text);
-        let siblings: Vec<&str> = declaration
-            .columns
-            .iter()
-            .filter(|other| is_in_grid(other, grid))
-            .map(|other| other.name.text.as_str())
-            .collect();
-        let finding = match (found, &grid.name) {
-            (Some(_), _) if column.ty.is_some() => {
-                Finding::new(Code::BadPatch, name.span, "a column's type can't be changed")
-                    .help("leave the type out")
-            }
-            (Some(_), _) => return found,
-            (None, _) if declaration.has_bad_header => return None,
-            (None, Some(grid)) if siblings.is_empty() => Finding::new(
-                Code::UnknownName,
-                grid.span,
-                format!("`{}` has no grid `{grid}`", declaration.name),
-            )
-            .suggest(
-                &grid.text,
-                declaration.columns.iter().filter_map(|column| column.grid.as_deref()),
-            ),
-            (None, _) => Finding::new(
-                Code::UnknownName,
-                name.span,
-                format!("`{}` has no column `{name}`", declaration.name),
-            )
-            .suggest(&name.text, siblings)
-            .or_help(format!(
-                "a new column is declared with `columns {} {{ … }}`",
-                declaration.name
-            )),
-        };
-        self.findings.push(finding);
-        None
-    }
-
-    /// Gives a new member every cell of another, in every grid, unless it has its own.
-    fn copy_row(&mut self, table: usize, member: usize, like: &Cell) {
-        let model = match &like.kind {
-            CellKind::Names(names) if names.len() == 1 => {
-                self.member_of(table, &names[0], "`like` names the member to copy")
-            }
-            CellKind::Blank | CellKind::Keep => return,
-            CellKind::Bad => None,
-            _ => {
-                self.findings.push(
-                    Finding::new(Code::TypeMismatch, like.span, "`like` takes one member")
-                        .help("name the member to copy, or write `-`"),
-                );
-                None
-            }
-        };
-        if let Some(later) = model.filter(|model| *model >= member) {
-            let finding = Finding::new(
-                Code::BadPatch,
-                like.span,
-                "a member can only be like one that is added before it",
-            );
-            self.findings.push(
-                finding
-                    .also(self.merged.types[table].members[later], "added here")
-                    .help("put that row first"),
-            );
-        }
-        for column in &mut self.merged.types[table].columns {
-            let cell = match model.filter(|model| *model < member) {
-                Some(model) => column.cell(model).cloned(),
-                None => Some(Cell { kind: CellKind::Bad, span: like.span }),
-            };
-            if let Some(cell) = cell.filter(|_| column.cell(member).is_none()) {
-                column.set(member, cell);
-            }
         }
     }
 }

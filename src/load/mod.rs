@@ -4,11 +4,13 @@
 mod blame;
 pub mod builtin;
 pub mod manifest;
+mod origin;
 pub mod reader;
 mod stack;
 
+pub use origin::Origin;
 pub use reader::Environment;
-pub use stack::{Details, Origin, Stack};
+pub use stack::{Details, Stack};
 
 use self::manifest::Manifest;
 use crate::diagnostic::{Diagnostic, Finding, Findings, Severity};

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::builtin::{self, Builtin, builtin, builtin_names};
 use super::manifest::{self, Manifest};
+use super::origin::{Origin, offer_builtin};
 use super::reader::{Environment, Reader, canonical, shown, unreadable, yield_files};
 use crate::diagnostic::{Code, Finding, Findings, closest};
 use crate::import::{self, Game};
@@ -13,71 +14,6 @@ use crate::layering::Layer;
 use crate::source::{File, FileId, Sources, Span};
 use crate::syntax::ast::{Declaration, Name};
 use crate::{Error, limits, syntax};
-
-/// Where a layer comes from.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Origin {
-    Builtin(&'static str),
-    Path(PathBuf),
-    Text { name: String, text: String },
-}
-
-impl Origin {
-    /// Reads a RULESET argument.
-    pub fn named(argument: &Path) -> Result<Origin, Error> {
-        let text = argument.to_string_lossy();
-        let name = text.strip_prefix(builtin::PREFIX).unwrap_or(&text);
-        let is_marked = name.len() < text.len();
-        match builtin(name) {
-            Some(_) if !is_marked && argument.exists() => Err(Error::Usage(format!(
-                "`{name}` is both a built-in ruleset and a path here; write `./{name}` or `{}{name}`",
-                builtin::PREFIX
-            ))),
-            Some(builtin) => Ok(Origin::Builtin(builtin.name)),
-            None if argument.exists()
-                || argument.extension().is_some()
-                || argument.components().count() > 1 =>
-            {
-                Ok(Origin::Path(argument.to_owned()))
-            }
-            None => Err(Error::Usage(format!(
-                "`{text}` is not a built-in ruleset, a file or a folder; {}",
-                offer_builtin(name)
-            ))),
-        }
-    }
-
-    /// How to name it on a command line.
-    pub fn argument(&self) -> String {
-        match self {
-            Origin::Builtin(name) if Path::new(name).exists() => {
-                format!("{}{name}", builtin::PREFIX)
-            }
-            Origin::Builtin(name) => (*name).to_owned(),
-            Origin::Path(path) => Some(shown(path))
-                .filter(|path| builtin(path).is_none())
-                .unwrap_or_else(|| format!("./{}", shown(path))),
-            Origin::Text { name, .. } => name.clone(),
-        }
-    }
-
-    fn is_same(&self, other: &Origin) -> bool {
-        match (self, other) {
-            (Origin::Path(one), Origin::Path(other)) => canonical(one) == canonical(other),
-            _ => self == other,
-        }
-    }
-}
-
-fn offer_builtin(name: &str) -> String {
-    match closest(name, builtin_names()) {
-        Some(near) => format!("did you mean `{near}`?"),
-        None => format!(
-            "the built-ins are {}",
-            crate::diagnostic::quoted_list(&builtin_names().collect::<Vec<_>>(), "and")
-        ),
-    }
-}
 
 /// What is known about a layer besides its declarations.
 #[derive(Debug)]
@@ -233,7 +169,12 @@ impl Stacker<'_> {
             .iter()
             .flat_map(|file| syntax::parse(*file, &sources.file(*file).text, findings))
             .collect();
-        let may_have_lost_base = |declaration: &Declaration| matches!(declaration, Declaration::Bad(words) if words.first().is_some_and(|word| word == "extends" || closest(word, ["extends"]).is_some()));
+        let may_have_lost_base = |declaration: &Declaration| {
+            let Declaration::Bad(words) = declaration else { return false };
+            words
+                .first()
+                .is_some_and(|word| word == "extends" || closest(word, ["extends"]).is_some())
+        };
         self.is_broken |= declarations.iter().any(may_have_lost_base)
             || findings.iter().any(|finding| finding.code == Code::OverLimit);
         let mut anchor = Span::new(files.sources[0], 0..0);
@@ -341,9 +282,18 @@ impl Stacker<'_> {
                 } else if self.waiting.len() >= limits::LAYERS {
                     Finding::over_limit(base.span, "too many rulesets are stacked", limits::LAYERS)
                 } else {
-                    match self.position(&origin).map_or_else(|| self.add(&origin), |layer| Ok(Some(layer)))? {
-                        None => error(format!("this mod is for `{base}`, but it is stacked on `{}`", self.layers[0].name))
-                            .help("name its base as the ruleset, or remove this line to use the mod on any base"),
+                    match self
+                        .position(&origin)
+                        .map_or_else(|| self.add(&origin), |layer| Ok(Some(layer)))?
+                    {
+                        None => error(format!(
+                            "this mod is for `{base}`, but it is stacked on `{}`",
+                            self.layers[0].name
+                        ))
+                        .help(
+                            "name its base as the ruleset, or remove this line to use the mod on \
+                             any base",
+                        ),
                         layer => return Ok(layer),
                     }
                 }
@@ -400,9 +350,18 @@ impl Stacker<'_> {
             let lacks = if manifest.is_some() { "`.yield` files" } else { "`ruleset.toml`" };
             let folder = shown(path);
             self.break_with(
-                Finding::new(Code::NothingToCheck, place, format!("`{folder}` is not a ruleset: it has no {lacks}"))
-                    .note("a ruleset is a `.yield` file, a folder of them with a `ruleset.toml`, or a game's own folder")
-                    .help(format!("if the folder holds several rulesets, name each of them: `{folder}/*`")),
+                Finding::new(
+                    Code::NothingToCheck,
+                    place,
+                    format!("`{folder}` is not a ruleset: it has no {lacks}"),
+                )
+                .note(
+                    "a ruleset is a `.yield` file, a folder of them with a `ruleset.toml`, or a \
+                     game's own folder",
+                )
+                .help(format!(
+                    "if the folder holds several rulesets, name each of them: `{folder}/*`"
+                )),
             );
             return Ok(Files { name, manifest, sources: vec![place.file], is_imported: false });
         }

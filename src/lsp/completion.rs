@@ -76,7 +76,12 @@ pub fn complete(view: &View, offset: usize) -> Value {
             Symbol::Definition(_) => FUNCTION,
         };
         let name = program.declaration_of(symbol);
-        json!({ "label": spelled(&name.text), "kind": kind, "detail": signature(program, symbol), "documentation": view.loaded.sources().description(name.span) })
+        json!({
+            "label": spelled(&name.text),
+            "kind": kind,
+            "detail": signature(program, symbol),
+            "documentation": view.loaded.sources().description(name.span),
+        })
     };
     let mut seen = rustc_hash::FxHashSet::default();
     let items = symbols

@@ -24,7 +24,13 @@ pub fn serve() -> Result<bool, Box<dyn Error>> {
         "documentFormattingProvider": true,
         "codeActionProvider": { "codeActionKinds": ["quickfix"] },
     });
-    connection.initialize_finish(id, json!({ "capabilities": capabilities, "serverInfo": { "name": "yieldc", "version": env!("CARGO_PKG_VERSION") } }))?;
+    connection.initialize_finish(
+        id,
+        json!({
+            "capabilities": capabilities,
+            "serverInfo": { "name": "yieldc", "version": env!("CARGO_PKG_VERSION") },
+        }),
+    )?;
 
     let mut workspace = Workspace::default();
     let mut is_shut_down = false;

@@ -12,7 +12,10 @@ use crate::source::File;
 pub fn range(file: &File, range: &Range<usize>) -> Value {
     let position = |offset: usize| {
         let line = file.line_index(offset);
-        json!({ "line": line, "character": file.text[file.line_range(line).start..offset].encode_utf16().count() })
+        json!({
+            "line": line,
+            "character": file.text[file.line_range(line).start..offset].encode_utf16().count(),
+        })
     };
     json!({ "start": position(range.start), "end": position(range.end) })
 }

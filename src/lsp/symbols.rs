@@ -219,7 +219,8 @@ pub fn hover(view: &View, offset: usize) -> Option<Value> {
     }
     let text =
         format!("```yield\n{}\n```\n\n{}", code.replace('`', "'"), document.to_markdown().trim());
-    Some(
-        json!({ "contents": { "kind": "markdown", "value": text }, "range": positions::range(view.file, &word_at(&view.file.text, offset)) }),
-    )
+    Some(json!({
+        "contents": { "kind": "markdown", "value": text },
+        "range": positions::range(view.file, &word_at(&view.file.text, offset)),
+    }))
 }

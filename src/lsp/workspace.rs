@@ -82,9 +82,10 @@ impl Workspace {
     }
 
     pub fn location(&self, place: &Location) -> Option<Value> {
-        Some(
-            json!({ "uri": self.uri(&place.source)?, "range": positions::range(&place.source, &place.range) }),
-        )
+        Some(json!({
+            "uri": self.uri(&place.source)?,
+            "range": positions::range(&place.source, &place.range),
+        }))
     }
 
     /// Checks every open ruleset if anything changed, and gives the diagnostics to publish for each file.
@@ -166,7 +167,10 @@ impl View<'_> {
         let tidy = crate::syntax::format(self.id, &self.file.text).ok().filter(|_| {
             self.file.path.as_deref().is_some_and(crate::load::reader::is_yield_file)
         })?;
-        let edit = json!({ "range": positions::range(self.file, &(0..self.file.text.len())), "newText": tidy });
+        let edit = json!({
+            "range": positions::range(self.file, &(0..self.file.text.len())),
+            "newText": tidy,
+        });
         Some(Vec::from_iter((tidy != self.file.text).then_some(edit)).into())
     }
 
@@ -189,9 +193,13 @@ impl View<'_> {
                 format!("Change to `{text}`")
             };
             let changes = Value::from_iter([(self.workspace.uri(&place.source)?, json!([edit]))]);
-            Some(
-                json!({ "title": title, "kind": "quickfix", "isPreferred": true, "diagnostics": [self.workspace.diagnostic(diagnostic)], "edit": { "changes": changes } }),
-            )
+            Some(json!({
+                "title": title,
+                "kind": "quickfix",
+                "isPreferred": true,
+                "diagnostics": [self.workspace.diagnostic(diagnostic)],
+                "edit": { "changes": changes },
+            }))
         };
         self.diagnostics.iter().filter(is_here).filter_map(action).collect()
     }

@@ -84,7 +84,15 @@ pub fn report(table: &SideBySide, rule: &str, with: &[&str], show_settings: bool
                     json!(figure.shown)
                 }
             });
-            cells.push(json!({ "tile": tile, "ruleset": game, "good": good, "value": value, "own_good": figure.and_then(|figure| figure.good.as_ref()), "settings": figure.map(|figure| &figure.settings), "reason": reason }));
+            cells.push(json!({
+                "tile": tile,
+                "ruleset": game,
+                "good": good,
+                "value": value,
+                "own_good": figure.and_then(|figure| figure.good.as_ref()),
+                "settings": figure.map(|figure| &figure.settings),
+                "reason": reason,
+            }));
         }
     }
     let mut document = Document::default();
@@ -125,6 +133,12 @@ pub fn report(table: &SideBySide, rule: &str, with: &[&str], show_settings: bool
     Report {
         document,
         flat: Some(flat),
-        json: json!({ "rule": rule, "with": with, "rulesets": rulesets, "goods": table.goods, "cells": cells }),
+        json: json!({
+            "rule": rule,
+            "with": with,
+            "rulesets": rulesets,
+            "goods": table.goods,
+            "cells": cells,
+        }),
     }
 }

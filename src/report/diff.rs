@@ -188,7 +188,12 @@ pub fn document(comparison: &Comparison, is_full: bool) -> Document {
 }
 
 fn json_example(example: &Example) -> Value {
-    json!({ "settings": example.settings, "old": json_number(example.old), "new": json_number(example.new), "change": json_number(example.new.minus(example.old)) })
+    json!({
+        "settings": example.settings,
+        "old": json_number(example.old),
+        "new": json_number(example.new),
+        "change": json_number(example.new.minus(example.old)),
+    })
 }
 
 fn json_summary(summary: &Summary) -> Value {
@@ -204,7 +209,11 @@ fn json_summary(summary: &Summary) -> Value {
             "example": group.change.as_ref().filter(|_| range.is_some()).map(|change| json_example(&change.example)),
         })
     };
-    json!({ "count": summary.count.to_string(), "groups": summary.groups.iter().map(group).collect::<Value>(), "ungrouped": summary.ungrouped.to_string() })
+    json!({
+        "count": summary.count.to_string(),
+        "groups": summary.groups.iter().map(group).collect::<Value>(),
+        "ungrouped": summary.ungrouped.to_string(),
+    })
 }
 
 pub fn report(comparison: &Comparison, is_full: bool) -> Report {

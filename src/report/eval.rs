@@ -39,7 +39,10 @@ pub fn report(
             .into_iter()
             .chain([program.show(definition.ty, *value)])
             .collect();
-        let mut entry = json!({ "settings": json_settings(program, situation, definition.reads.iter().copied().chain(by)), "value": json_value(program, definition.ty, *value) });
+        let mut entry = json!({
+            "settings": json_settings(program, situation, definition.reads.iter().copied().chain(by)),
+            "value": json_value(program, definition.ty, *value),
+        });
         if let Some(fault) = value.fault() {
             entry["reason"] = json!(fault_reason(program, fault));
         } else if detail != Detail::Value {
@@ -148,7 +151,11 @@ fn write_accounts(document: &mut Document, loaded: &Loaded, accounts: &[Account]
 pub fn json_account(loaded: &Loaded, account: &Account, detail: Detail) -> Value {
     let program = &loaded.program;
     let stage = |line: &Line| {
-        let mut stage = json!({ "stage": (!line.is_bound).then_some(&line.name), "layer": layer_name(loaded, line.span), "source": json_location(&Location::of(place(loaded, line), loaded.sources())) });
+        let mut stage = json!({
+            "stage": (!line.is_bound).then_some(&line.name),
+            "layer": layer_name(loaded, line.span),
+            "source": json_location(&Location::of(place(loaded, line), loaded.sources())),
+        });
         stage["applied"] = json!(matches!(line.outcome, Outcome::Applied { .. }));
         match &line.outcome {
             Outcome::Applied { operation, after, .. } => {
@@ -167,7 +174,12 @@ pub fn json_account(loaded: &Loaded, account: &Account, detail: Detail) -> Value
         .collect();
     let stages: Value =
         account.lines.iter().filter(|line| is_shown(line, detail)).map(stage).collect();
-    json!({ "rule": program[account.rule].name.text, "value": json_value(program, program[account.rule].ty, account.value), "stages": stages, "reads": reads })
+    json!({
+        "rule": program[account.rule].name.text,
+        "value": json_value(program, program[account.rule].ty, account.value),
+        "stages": stages,
+        "reads": reads,
+    })
 }
 
 /// The stages that changed the value, on one line: `soil +3 = 3, expert x2 = 6`.

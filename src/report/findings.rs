@@ -38,10 +38,14 @@ pub fn json(diagnostic: &Diagnostic) -> Value {
         "code": diagnostic.code(),
         "message": diagnostic.message,
         "label": diagnostic.label,
-        "related": diagnostic.related.iter().map(|(place, text)| with(place, json!({ "label": text }))).collect::<Value>(),
+        "related": diagnostic.related.iter().map(|(place, text)| with(place, json!({
+            "label": text,
+        }))).collect::<Value>(),
         "notes": diagnostic.notes,
         "help": diagnostic.help,
-        "fix": diagnostic.fix.as_ref().map(|(place, text)| with(place, json!({ "replacement": text }))),
+        "fix": diagnostic.fix.as_ref().map(|(place, text)| with(place, json!({
+            "replacement": text,
+        }))),
     });
     with(&diagnostic.location, fields)
 }
@@ -86,23 +90,45 @@ fn uri(place: &Location) -> String {
 
 fn region(place: &Location) -> Value {
     let (end_line, end_column) = place.end();
-    json!({ "startLine": place.line(), "startColumn": place.column(), "endLine": end_line, "endColumn": end_column })
+    json!({
+        "startLine": place.line(),
+        "startColumn": place.column(),
+        "endLine": end_line,
+        "endColumn": end_column,
+    })
 }
 
 pub fn sarif(diagnostics: &[Diagnostic]) -> Value {
     let mut codes: Vec<Code> = diagnostics.iter().map(|diagnostic| diagnostic.code).collect();
     codes.sort_unstable();
     codes.dedup();
-    let physical = |place: &Location| json!({ "artifactLocation": { "uri": uri(place) }, "region": region(place) });
+    let physical = |place: &Location| {
+        json!({
+            "artifactLocation": { "uri": uri(place) },
+            "region": region(place),
+        })
+    };
     // In SARIF's messages, square brackets make links and braces make placeholders.
-    let message = |text: &str| json!({ "text": text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]").replace('{', "{{").replace('}', "}}") });
+    let message = |text: &str| {
+        json!({
+            "text": text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]").replace('{', "{{").replace('}', "}}"),
+        })
+    };
     let result = |diagnostic: &Diagnostic| {
         // A built-in's file is not in the user's repository, so only the message can name it.
         let related =
             diagnostic.related.iter().filter(|(place, _)| place.source.path.is_some()).enumerate();
         let fixes = diagnostic.fix.iter().map(|(place, text)| {
-            let replacement = json!({ "deletedRegion": region(place), "insertedContent": { "text": text } });
-            json!({ "artifactChanges": [{ "artifactLocation": { "uri": uri(place) }, "replacements": [replacement] }] })
+            let replacement = json!({
+                "deletedRegion": region(place),
+                "insertedContent": { "text": text },
+            });
+            json!({
+                "artifactChanges": [{
+                    "artifactLocation": { "uri": uri(place) },
+                    "replacements": [replacement],
+                }],
+            })
         });
         json!({
             "ruleId": diagnostic.code(),
@@ -110,7 +136,11 @@ pub fn sarif(diagnostics: &[Diagnostic]) -> Value {
             "level": diagnostic.severity.to_string(),
             "message": message(&full_message(diagnostic)),
             "locations": [{ "physicalLocation": physical(&diagnostic.location) }],
-            "relatedLocations": related.map(|(id, (place, text))| json!({ "id": id, "physicalLocation": physical(place), "message": message(text) })).collect::<Value>(),
+            "relatedLocations": related.map(|(id, (place, text))| json!({
+                "id": id,
+                "physicalLocation": physical(place),
+                "message": message(text),
+            })).collect::<Value>(),
             "fixes": fixes.collect::<Value>(),
         })
     };
@@ -122,7 +152,13 @@ pub fn sarif(diagnostics: &[Diagnostic]) -> Value {
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
         "runs": [{
-            "tool": { "driver": { "name": env!("CARGO_PKG_NAME"), "version": env!("CARGO_PKG_VERSION"), "rules": rules } },
+            "tool": {
+                "driver": {
+                    "name": env!("CARGO_PKG_NAME"),
+                    "version": env!("CARGO_PKG_VERSION"),
+                    "rules": rules,
+                },
+            },
             "columnKind": "unicodeCodePoints",
             "results": diagnostics.iter().map(result).collect::<Value>(),
         }],

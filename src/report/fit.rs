@@ -186,13 +186,22 @@ pub fn json(
     text: &str,
 ) -> Value {
     let program = &loaded.program;
-    let candidate = |candidate: &Candidate| json!({ "order": fit.stages(candidate), "explained": candidate.explained, "equivalent_orders": candidate.orders });
+    let candidate = |candidate: &Candidate| {
+        json!({
+            "order": fit.stages(candidate),
+            "explained": candidate.explained,
+            "equivalent_orders": candidate.orders,
+        })
+    };
     let misses = observations
         .iter()
         .zip(&fit.predictions)
         .filter(|(seen, predicted)| seen.observed != **predicted);
     let experiment = fit.experiment.as_ref().map(|(situation, values)| {
-        json!({ "settings": json_settings(program, situation, program[rule].reads.iter().copied()), "values": values.iter().copied().map(json_number).collect::<Value>() })
+        json!({
+            "settings": json_settings(program, situation, program[rule].reads.iter().copied()),
+            "values": values.iter().copied().map(json_number).collect::<Value>(),
+        })
     });
     json!({
         "ruleset": loaded.name(),
@@ -204,7 +213,11 @@ pub fn json(
         "tied": fit.tied,
         "candidates": fit.candidates.iter().map(candidate).collect::<Value>(),
         "try_next": experiment,
-        "misses": misses.map(|(seen, predicted)| json!({ "row": seen.row.line(), "observed": json_number(seen.observed), "computed": json_number(*predicted) })).collect::<Value>(),
+        "misses": misses.map(|(seen, predicted)| json!({
+            "row": seen.row.line(),
+            "observed": json_number(seen.observed),
+            "computed": json_number(*predicted),
+        })).collect::<Value>(),
         "mod": text,
     })
 }

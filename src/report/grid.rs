@@ -28,7 +28,10 @@ pub fn report(loaded: &Loaded, grid: &Grid) -> Report {
         );
         let values: Value =
             row.cells.iter().map(|cell| json_value(program, rule.ty, *cell)).collect();
-        rows.push(json!({ "settings": json_settings(program, &row.situation, grid.row_inputs.iter().copied()), "values": values }));
+        rows.push(json!({
+            "settings": json_settings(program, &row.situation, grid.row_inputs.iter().copied()),
+            "values": values,
+        }));
     }
     let json = json!({
         "ruleset": loaded.name(),

@@ -76,7 +76,13 @@ pub fn json_settings(
 
 pub fn json_location(location: &Location) -> Value {
     let (end_line, end_column) = location.end();
-    json!({ "file": location.file(), "line": location.line(), "column": location.column(), "end_line": end_line, "end_column": end_column })
+    json!({
+        "file": location.file(),
+        "line": location.line(),
+        "column": location.column(),
+        "end_line": end_line,
+        "end_column": end_column,
+    })
 }
 
 /// Digits in groups of three.

@@ -129,7 +129,10 @@ pub fn report(loaded: &Loaded, rule: DefId, plan: &Plan, is_full: bool) -> Repor
         "start": state(&plan.start),
         "states": plan.states.iter().map(state).collect::<Value>(),
         "complete": !plan.is_cut_short,
-        "unavailable": plan.unavailable.iter().map(|(action, reason)| json!({ "action": program.actions[*action].name.text, "reason": reason })).collect::<Value>(),
+        "unavailable": plan.unavailable.iter().map(|(action, reason)| json!({
+            "action": program.actions[*action].name.text,
+            "reason": reason,
+        })).collect::<Value>(),
     });
     Report { document, flat: Some(flat), json }
 }

@@ -17,7 +17,12 @@ pub fn builtins(all: &[Loaded]) -> Report {
         .iter()
         .map(|loaded| vec![loaded.name(), loaded.manifest.description.clone().unwrap_or_default()])
         .collect();
-    let json = json!({ "rulesets": table.rows.iter().map(|row| json!({ "name": row[0], "description": row[1] })).collect::<Value>() });
+    let json = json!({
+        "rulesets": table.rows.iter().map(|row| json!({
+            "name": row[0],
+            "description": row[1],
+        })).collect::<Value>(),
+    });
     let mut document = Document::default();
     document.table(table);
     document.text(format!(
@@ -89,7 +94,12 @@ pub fn ruleset(loaded: &Loaded) -> Report {
     }
     document.table(inputs);
 
-    let mut json = json!({ "ruleset": loaded.name(), "version": manifest.version, "description": manifest.description, "inputs": json_inputs });
+    let mut json = json!({
+        "ruleset": loaded.name(),
+        "version": manifest.version,
+        "description": manifest.description,
+        "inputs": json_inputs,
+    });
     let mut ids: Vec<DefId> =
         program.definition_ids().filter(|id| program[*id].is_askable()).collect();
     ids.sort_by_key(|id| program[*id].name.span);
@@ -102,7 +112,13 @@ pub fn ruleset(loaded: &Loaded) -> Report {
         let entry = |one: &&crate::model::Definition| {
             let reads: Value =
                 one.reads.iter().map(|input| program[*input].name.text.as_str()).collect();
-            json!({ "name": one.name.text, "type": program.type_name(one.ty), "per": one.per().map(|per| &program[per].name.text), "reads": reads, "description": sources.description(one.name.span) })
+            json!({
+                "name": one.name.text,
+                "type": program.type_name(one.ty),
+                "per": one.per().map(|per| &program[per].name.text),
+                "reads": reads,
+                "description": sources.description(one.name.span),
+            })
         };
         json[format!("{noun}s")] = chosen.iter().map(entry).collect();
         let mut table = Table::new([noun, ""]);
@@ -135,7 +151,16 @@ pub fn ruleset(loaded: &Loaded) -> Report {
             .lines()
             .map(str::to_owned),
     );
-    json["actions"] = program.actions.iter().map(|action| json!({ "name": action.name.text, "description": sources.description(action.name.span) })).collect();
+    json["actions"] = program
+        .actions
+        .iter()
+        .map(|action| {
+            json!({
+                "name": action.name.text,
+                "description": sources.description(action.name.span),
+            })
+        })
+        .collect();
     Report { document, flat: None, json }
 }
 
@@ -181,7 +206,13 @@ pub fn definition(loaded: &Loaded, id: DefId) -> Report {
                     if stage.last { " last" } else { "" }
                 );
                 let layer = &loaded.stack.layers[loaded.stack.layer_of(stage.span)].name;
-                stages.push(json!({ "stage": stage.name.text, "text": text, "guards": guards, "layer": layer, "source": json_location(&place) }));
+                stages.push(json!({
+                    "stage": stage.name.text,
+                    "text": text,
+                    "guards": guards,
+                    "layer": layer,
+                    "source": json_location(&place),
+                }));
                 table.rows.push(vec![
                     stage.name.text.clone(),
                     text,
@@ -209,6 +240,12 @@ pub fn definition(loaded: &Loaded, id: DefId) -> Report {
     Report {
         document,
         flat: None,
-        json: json!({ "ruleset": loaded.name(), "rule": definition.name.text, "type": program.type_name(definition.ty), "reads": reads, "stages": stages }),
+        json: json!({
+            "ruleset": loaded.name(),
+            "rule": definition.name.text,
+            "type": program.type_name(definition.ty),
+            "reads": reads,
+            "stages": stages,
+        }),
     }
 }

@@ -162,7 +162,7 @@ impl Builder<'_> {
             None => {
                 let finding = Finding::new(Code::BadRow, table.span, "this grid is empty");
                 self.findings.push(finding.help(
-                    "start with a header such as `name food`, then write a row for each member",
+                    "start with a header such as `name size`, then write a row for each member",
                 ));
                 None
             }

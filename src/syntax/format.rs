@@ -57,7 +57,7 @@ pub fn format(file: FileId, text: &str) -> Result<String, Findings> {
 
 fn collect<'a>(pair: Pair<'a>, parent: Rule, tokens: &mut Vec<Token<'a>>) {
     let rule = pair.as_rule();
-    if rule != Rule::cell && pair.clone().into_inner().len() > 0 {
+    if rule != Rule::cell && !pair.clone().into_inner().is_empty() {
         pair.into_inner().for_each(|inner| collect(inner, rule, tokens));
     } else if !pair.as_str().trim().is_empty() {
         tokens.push(Token { rule, parent, text: pair.as_str(), start: pair.as_span().start() });

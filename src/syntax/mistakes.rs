@@ -129,7 +129,7 @@ fn describe(rule: Rule) -> Option<&'static str> {
         Rule::type_ => "a type",
         Rule::signed => "a whole number",
         Rule::string | Rule::reason => "text in double quotes",
-        Rule::arm => "a case such as `plains => 1`",
+        Rule::arm => "a case such as `MEMBER => 1`",
         Rule::end => LINE_END,
         Rule::open | Rule::members | Rule::grid | Rule::block | Rule::edits => "`{`",
         Rule::close => "`}`",
@@ -198,7 +198,8 @@ impl Stop<'_> {
             }
             Rule::strict_edit if !edits.contains(&first) => {
                 let finding = unknown_opening("a change to a rule", &edits);
-                let help = "say where a new stage goes: `after STAGE { … }`, `before STAGE { … }` or `add { … }`";
+                let help = "say where a new stage goes: `after STAGE { … }`, `before STAGE { … }` \
+                            or `add { … }`";
                 return if finding.fix.is_some() { finding } else { finding.help(help) };
             }
             Rule::strict_action_line if at_start => {
@@ -206,7 +207,7 @@ impl Stop<'_> {
             }
             Rule::strict_header if at_start => {
                 return error("a grid's header starts with `name`")
-                    .help("write `name`, then the columns: `name food ore`");
+                    .help("write `name`, then the columns: `name size cost`");
             }
             _ => {}
         }
@@ -253,24 +254,50 @@ impl Stop<'_> {
             "&&" | "&" => instead(finding, "and", "to join conditions"),
             "||" | "|" => instead(finding, "or", "to join conditions"),
             "!" => instead(finding, "not ", "before a condition"),
-            "=" | "is" if !wants("`=`") && !wants("`:`") && self.is_in_expression() => instead(finding, "==", "to compare"),
+            "=" | "is" if !wants("`=`") && !wants("`:`") && self.is_in_expression() => {
+                instead(finding, "==", "to compare")
+            }
             "=>" if !wants("`=>`") => instead(finding, ">=", "to compare"),
             "=<" => instead(finding, "<=", "to compare"),
             "'" => finding.help("use double quotes"),
-            "%" => finding.help("`%` belongs to `+N%` and `-N%` stages and to table cells; elsewhere write a fraction such as `1/2`, or `mod` for a remainder"),
-            "*" if in_stage => finding.help("a stage multiplies with `x`, as in `x2`; put other arithmetic in brackets"),
-            "+" | "-" | "/" if in_stage => finding.help("a stage has one operation; put arithmetic in brackets, as in `+(a + 1)`"),
-            "if" if in_stage || self.context == Rule::strict_branch => finding.help("a stage's condition follows `when`; an `if` value goes in brackets"),
-            "not" if in_stage => finding.help("put the condition after `when`, as in `label: +1 when not road`"),
-            "else" if in_stage && self.before.is_empty() => finding.help("`else` follows the `}` of a `when` group"),
-            "," if self.context == Rule::strict_row => finding.help("separate cells with spaces, write decimals with a `.`, and join a set with `+`"),
-            _ if is_times && wants("a name") && !in_stage => finding.help("`x` and `x2…` mean multiplication; choose another name, or put it in quotes"),
-            _ if is_times && self.is_in_expression() => finding.help("in an expression, multiply with `*`"),
-            _ if in_stage && self.found.starts_with(char::is_numeric) => {
-                finding.help(format!("say what to do with the number: `+{0}`, `x{0}` or `= {0}`", printable(self.found, 20)))
+            "%" => finding.help(
+                "`%` belongs to `+N%` and `-N%` stages and to table cells; elsewhere write a \
+                 fraction such as `1/2`, or `mod` for a remainder",
+            ),
+            "*" if in_stage => finding
+                .help("a stage multiplies with `x`, as in `x2`; put other arithmetic in brackets"),
+            "+" | "-" | "/" if in_stage => finding
+                .help("a stage has one operation; put arithmetic in brackets, as in `+(a + 1)`"),
+            "if" if in_stage || self.context == Rule::strict_branch => {
+                finding.help("a stage's condition follows `when`; an `if` value goes in brackets")
             }
-            _ if wants("a name") && !wants(VALUE) && Grammar::parse(Rule::reserved, self.found).is_ok() => {
-                finding.help(format!("`{0}` is a keyword; as a name it needs quotes: `\"{0}\"`", self.found))
+            "not" if in_stage => {
+                finding.help("put the condition after `when`, as in `label: +1 when not CONDITION`")
+            }
+            "else" if in_stage && self.before.is_empty() => {
+                finding.help("`else` follows the `}` of a `when` group")
+            }
+            "," if self.context == Rule::strict_row => finding.help(
+                "separate cells with spaces, write decimals with a `.`, and join a set with `+`",
+            ),
+            _ if is_times && wants("a name") && !in_stage => finding.help(
+                "`x` and `x2…` mean multiplication; choose another name, or put it in quotes",
+            ),
+            _ if is_times && self.is_in_expression() => {
+                finding.help("in an expression, multiply with `*`")
+            }
+            _ if in_stage && self.found.starts_with(char::is_numeric) => finding.help(format!(
+                "say what to do with the number: `+{0}`, `x{0}` or `= {0}`",
+                printable(self.found, 20)
+            )),
+            _ if wants("a name")
+                && !wants(VALUE)
+                && Grammar::parse(Rule::reserved, self.found).is_ok() =>
+            {
+                finding.help(format!(
+                    "`{0}` is a keyword; as a name it needs quotes: `\"{0}\"`",
+                    self.found
+                ))
             }
             _ => finding,
         }
@@ -297,13 +324,14 @@ impl Stop<'_> {
                 "a rule starts like `rule yield per good: whole, at least 0 {`"
             }
             (Rule::strict_edit, _) => {
-                "write `replace STAGE { … }`, `remove STAGE`, `before STAGE { … }`, `after STAGE { … }` or `add { … }`"
+                "write `replace STAGE { … }`, `remove STAGE`, `before STAGE { … }`, `after STAGE { \
+                 … }` or `add { … }`"
             }
             (Rule::strict_action_line, _) => {
                 "write `needs CONDITION \"the reason\"`, `takes TURNS` or `sets INPUT = VALUE`"
             }
             (Rule::strict_header, _) => {
-                "a column is a name, or a name and a type such as `clears_to:Terrain?`"
+                "a column is a name, or a name and a type such as `cost:number`"
             }
             (Rule::strict_row, _) => {
                 "a cell is a number, `yes`, `no`, a member, members joined by `+`, or `-`"
@@ -319,10 +347,12 @@ impl Stop<'_> {
             (_, "always") => "the form is `always CONDITION`",
             (_, "extends") => "name a built-in ruleset, or give a path in double quotes",
             (_, "patch" | "replace") => {
-                "write `patch TABLE { … }`, `patch RULE { … }`, `replace let NAME = …` or `replace default INPUT = …`"
+                "write `patch TABLE { … }`, `patch RULE { … }`, `replace let NAME = …` or `replace \
+                 default INPUT = …`"
             }
             (_, "remove") => {
-                "write `remove never LABEL` or `remove action NAME`; a stage is removed inside `patch RULE { … }`"
+                "write `remove never LABEL` or `remove action NAME`; a stage is removed inside \
+                 `patch RULE { … }`"
             }
             (_, "add") => "`add TYPE { … }` adds members; a new input, let or rule needs no `add`",
             _ => "write the keyword, one name, and then `{`",

@@ -100,10 +100,20 @@ impl Checker<'_> {
                     self.program.type_phrase(found)
                 );
                 let help = match (wanted, found) {
-                    (Type::Number, Type::Flag) => format!("choose a number with it: `(if {text} then 1 else 0)`"),
-                    (Type::Number, Type::Member { kind, .. }) => match self.program[kind].columns.iter().find(|column| column.ty == Some(Type::Number)) {
-                        Some(column) => format!("read one of its cells, as in `{text}.{}`", column.name),
-                        None => "members have no order or size; test them with `==`, or choose a number with `match`".to_owned(),
+                    (Type::Number, Type::Flag) => {
+                        format!("choose a number with it: `(if {text} then 1 else 0)`")
+                    }
+                    (Type::Number, Type::Member { kind, .. }) => match self.program[kind]
+                        .columns
+                        .iter()
+                        .find(|column| column.ty == Some(Type::Number))
+                    {
+                        Some(column) => {
+                            format!("read one of its cells, as in `{text}.{}`", column.name)
+                        }
+                        None => "members have no order or size; test them with `==`, or choose a \
+                                 number with `match`"
+                            .to_owned(),
                     },
                     _ => format!("write {} here", self.program.type_phrase(wanted)),
                 };

@@ -10,6 +10,7 @@ mod choices;
 mod expressions;
 mod inputs;
 mod names;
+mod rules;
 mod sets;
 mod stages;
 mod tables;

@@ -105,14 +105,26 @@ impl<'a> Checker<'a> {
         }
         match name.text.as_str() {
             "yes" | "no" => Typed::One(Type::Flag, self.flag(name.text == "yes", span)),
-            "value" if self.scope.has_running_value => Typed::One(Type::Number, self.push(Node::Running, span)),
-            "value" => self.fail(
-                Finding::new(Code::UnknownName, span, "`value` has no meaning here")
-                    .help("it is the result so far, in a rule's stages; elsewhere read the rule by its name"),
-            ),
+            "value" if self.scope.has_running_value => {
+                Typed::One(Type::Number, self.push(Node::Running, span))
+            }
+            "value" => {
+                self
+                    .fail(Finding::new(Code::UnknownName, span, "`value` has no meaning here").help(
+                    "it is the result so far, in a rule's stages; elsewhere read the rule by its \
+                     name",
+                ))
+            }
             _ => match self.declared_value(name) {
-                Some(typed) if hint == Some(Type::Flag) && self.is_condition_like(&typed) && !self.bare_meanings(name).is_empty() => {
-                    let own = format!("{name} {}", if typed.ty() == Some(Type::Flag) { "== yes" } else { "!= none" });
+                Some(typed)
+                    if hint == Some(Type::Flag)
+                        && self.is_condition_like(&typed)
+                        && !self.bare_meanings(name).is_empty() =>
+                {
+                    let own = format!(
+                        "{name} {}",
+                        if typed.ty() == Some(Type::Flag) { "== yes" } else { "!= none" }
+                    );
                     self.ambiguous(name, vec![own])
                 }
                 Some(typed) => typed,

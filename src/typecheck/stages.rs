@@ -1,215 +1,18 @@
-//! Checks rules and their stages.
-
-use std::sync::Arc;
-
-use rustc_hash::FxHashMap;
+//! Checks one stage.
 
 use super::names::ALWAYS;
+use super::rules::Per;
 use super::{Checker, Typed};
 use crate::diagnostic::{Code, Finding};
-use crate::limits;
-use crate::model::{
-    BlockId, Body, Branch, Condition, DefId, ExprId, InputId, InputType, Operator, Role, Rule,
-    Scalar, Stage, Step, Symbol, Type,
-};
+use crate::model::{Condition, ExprId, InputId, Operator, Scalar, Stage, Symbol, Type};
 use crate::source::Span;
 use crate::syntax::ast::{self, Expr, ExprKind, Name};
-
-/// The input that the rule being checked is `per`.
-#[derive(Clone, Copy)]
-enum Per {
-    Nothing,
-    Input(InputId),
-    Bad,
-}
 
 /// A stage's operator and operand, and whether that is a percentage.
 type Operation = (Operator, Condition, bool);
 
 impl Checker<'_> {
-    pub(super) fn rule(&mut self, rule: &ast::Rule) -> DefId {
-        let per = rule.per.as_ref().map_or(Per::Nothing, |name| self.per(name));
-        self.check_names(&rule.steps);
-        let (mut nevers, mut steps) = (Vec::new(), Vec::new());
-        for step in &rule.steps {
-            self.scope.has_running_value = !matches!(step, ast::Step::Never(_));
-            match self.step(step, per) {
-                Some(Step::Never(never)) => nevers.push(never),
-                other => steps.extend(other),
-            }
-        }
-        self.scope.has_running_value = true;
-        let bounds = rule.bounds.iter().map(|bound| {
-            let name = Name { text: rule.name.text.clone(), span: bound.span };
-            let operation = self.operation(bound);
-            self.assemble(name, bound.span, Vec::new(), Some(operation), None)
-        });
-        let bounds: Vec<Stage> = bounds.collect();
-        self.findings.extend(self.clashing_bounds(&bounds));
-        let per = if let Per::Input(input) = per { Some(input) } else { None };
-        let body = Rule {
-            head: rule.head,
-            per,
-            whole: rule.whole,
-            helper: rule.helper,
-            nevers,
-            block: self.new_block(),
-            steps,
-            bounds,
-        };
-        self.add_definition(rule.name.clone(), Role::Rule, Type::Number, Body::Rule(Box::new(body)))
-    }
-
-    fn new_block(&mut self) -> BlockId {
-        self.program.last_block.0 += 1;
-        self.program.last_block
-    }
-
-    fn clashing_bounds(&self, bounds: &[Stage]) -> Option<Finding> {
-        let [first, second, ..] = bounds else { return None };
-        let fixed = |bound: &Stage| {
-            let (operator, operand, _) = bound.operation?;
-            Some((operator, self.constant_of(operand.expr)?))
-        };
-        let ((operator, one), (other_operator, other)) = (fixed(first)?, fixed(second)?);
-        // If the second bound moves a value that stands at the first, the first is not kept.
-        let is_undone = other_operator.apply(one, other, second.result) != one;
-        let message = match operator == other_operator {
-            true => "this rule already has such a bound",
-            false => is_undone.then_some("no value lies within both of these bounds")?,
-        };
-        let finding = Finding::new(Code::BadStage, second.span, message);
-        Some(finding.also(first.span, "the other bound").help("correct or remove one of them"))
-    }
-
-    fn per(&mut self, name: &Name) -> Per {
-        let Some(&input) = self.inputs.get(name.text.as_str()) else {
-            let is_new = !self.has_bad_input && !self.merged.doubtful.contains(&name.text);
-            self.findings.extend(is_new.then(|| self.program.unknown_input(name)));
-            return Per::Bad;
-        };
-        self.refer(name.span, Symbol::Input(input));
-        if matches!(self.program[input].ty, InputType::Member { .. }) {
-            return Per::Input(input);
-        }
-        let finding = Finding::new(
-            Code::TypeMismatch,
-            name.span,
-            "a rule is `per` an input whose type is an enum or a table",
-        );
-        self.findings.push(
-            finding
-                .also(self.program[input].name.span, "declared here")
-                .help("name another input, or leave `per` out"),
-        );
-        Per::Bad
-    }
-
-    /// Names are unique, labels are new, and nothing follows `last`.
-    fn check_names(&mut self, steps: &[ast::Step]) {
-        let mut seen: FxHashMap<&str, Span> = FxHashMap::default();
-        let mut last: Option<(Span, &ast::Stage)> = None;
-        ast::Step::walk(steps, &mut |step| {
-            let label = match step {
-                ast::Step::Stage(stage) => {
-                    if let Some((mark, earlier)) = last.take() {
-                        let name = earlier.name.as_ref().map_or("it", |name| &name.text);
-                        let finding = Finding::new(
-                            Code::AfterLast,
-                            stage.span,
-                            "this stage comes after one that is `last`",
-                        );
-                        self.findings.push(
-                            finding
-                                .also(mark, "nothing may follow this")
-                                .help(format!("put it before `{name}`")),
-                        );
-                    }
-                    last = stage.last.map(|mark| (mark, &**stage));
-                    stage.label.as_ref()
-                }
-                ast::Step::Bad(_) => return,
-                other => other.name(),
-            };
-            if let Some(finding) = label.and_then(|label| self.label_clash(label, step)) {
-                return self.findings.push(finding);
-            }
-            let Some(name) = step.name() else { return };
-            if let Some(earlier) = seen.insert(&name.text, name.span) {
-                let mut places = [earlier, name.span];
-                places.sort_by_key(|place| self.merged.layer_of(*place));
-                let finding = Finding::new(
-                    Code::DuplicateName,
-                    places[1],
-                    format!("this rule already has a stage called `{name}`"),
-                );
-                self.findings.push(
-                    finding.also(places[0], "the other one").help(format!(
-                        "give one of them a label of its own, as in `more_{name}: …`"
-                    )),
-                );
-            }
-        });
-    }
-
-    fn label_clash(&self, label: &Name, step: &ast::Step) -> Option<Finding> {
-        let member = self
-            .visible_members(label)
-            .first()
-            .map(|(kind, member)| self.member_span(*kind, *member));
-        let declared = self.declared(label).map(|(_, value)| value.introduced).or(member)?;
-        let finding = Finding::new(
-            Code::LabelIsName,
-            label.span,
-            format!("`{label}` is a declared name, so it can't be a label"),
-        )
-        .also(declared, "declared here");
-        let colon = label.span.range().end..label.span.range().end + 1;
-        let colon = Span::new(label.span.file, colon);
-        Some(match step {
-            ast::Step::Stage(stage)
-                if stage.subject.is_none()
-                    && self.sources.file(colon.file).text.get(colon.range()) == Some(":") =>
-            {
-                finding
-                    .note(format!("with the colon, this stage would no longer depend on `{label}`"))
-                    .help("remove the colon, or choose another label")
-                    .fix(colon, "")
-            }
-            _ => finding.help("choose another label"),
-        })
-    }
-
-    fn step(&mut self, step: &ast::Step, per: Per) -> Option<Step> {
-        match step {
-            ast::Step::Stage(stage) => Some(Step::Stage(Arc::new(self.stage(stage, per)))),
-            ast::Step::Never(never) => Some(Step::Never(self.never(never))),
-            ast::Step::Group { label, branches } => {
-                if let Some(extra) = branches.get(limits::NESTING) {
-                    self.findings.push(Finding::over_limit(
-                        extra.head,
-                        "this group has too many branches",
-                        limits::NESTING,
-                    ));
-                    return None;
-                }
-                let branch = |branch: &ast::Branch| Branch {
-                    head: branch.head,
-                    block: self.new_block(),
-                    label: label.as_ref().map(|label| label.span),
-                    condition: branch
-                        .condition
-                        .as_ref()
-                        .map(|condition| self.spanned_condition(condition)),
-                    steps: branch.steps.iter().filter_map(|step| self.step(step, per)).collect(),
-                };
-                Some(Step::Group(branches.iter().map(branch).collect()))
-            }
-            ast::Step::Bad(_) => None,
-        }
-    }
-
-    fn operation(&mut self, operation: &ast::Operation) -> Operation {
+    pub(super) fn operation(&mut self, operation: &ast::Operation) -> Operation {
         (
             operation.operator,
             Condition { expr: self.number(&operation.operand), span: operation.operand.span },
@@ -217,7 +20,7 @@ impl Checker<'_> {
         )
     }
 
-    fn stage(&mut self, stage: &ast::Stage, per: Per) -> Stage {
+    pub(super) fn stage(&mut self, stage: &ast::Stage, per: Per) -> Stage {
         let mut conditions = Vec::new();
         let mut list: Vec<&Expr> = stage.list.iter().collect();
         let mut operation = stage.operation.as_ref().map(|operation| self.operation(operation));
@@ -252,8 +55,15 @@ impl Checker<'_> {
                         if addend.as_name().is_some_and(|name| self.declared(name).is_some()) =>
                     {
                         let (name, text) = (self.quote(addend.span), self.quote(subject.span));
-                        let finding = Finding::new(Code::TypeMismatch, addend.span, format!("`{name}` is not a number, so this stage can't add it"))
-                            .help(format!("name a number; if `{name}` is a condition, give an operation first: `{text} +1 {name}`"));
+                        let finding = Finding::new(
+                            Code::TypeMismatch,
+                            addend.span,
+                            format!("`{name}` is not a number, so this stage can't add it"),
+                        )
+                        .help(format!(
+                            "name a number; if `{name}` is a condition, give an operation first: \
+                             `{text} +1 {name}`"
+                        ));
                         self.findings.push(self.with_declaration(finding, addend));
                         list.clear();
                     }
@@ -334,7 +144,8 @@ impl Checker<'_> {
                 format!("`{text}` is a number, so this stage adds it and takes no other operation"),
             );
             let help = format!(
-                "to test it, write `label: {} when {text} > 0`; to compute with it, `label: +({text} …)`",
+                "to test it, write `label: {} when {text} > 0`; to compute with it, `label: \
+                 +({text} …)`",
                 self.quote(span)
             );
             self.findings.push(self.with_declaration(finding.help(help), subject));
@@ -410,7 +221,7 @@ impl Checker<'_> {
         self.as_condition(typed, item)
     }
 
-    fn assemble(
+    pub(super) fn assemble(
         &mut self,
         name: Name,
         span: Span,

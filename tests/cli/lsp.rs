@@ -31,7 +31,12 @@ impl Editor {
             shown: json!({}),
         };
         assert_eq!(
-            editor.request("initialize", json!({ "capabilities": {} }))["capabilities"]["hoverProvider"],
+            editor.request(
+                "initialize",
+                json!({
+                    "capabilities": {},
+                })
+            )["capabilities"]["hoverProvider"],
             true
         );
         editor.send(json!({ "method": "initialized", "params": {} }));
@@ -70,13 +75,26 @@ impl Editor {
     }
 
     fn type_in(&mut self, name: &str, text: &str) {
-        self.send(json!({ "method": "textDocument/didOpen", "params": { "textDocument": { "uri": self.uri(name), "text": "" } } }));
-        self.send(json!({ "method": "textDocument/didChange", "params": { "textDocument": { "uri": self.uri(name) }, "contentChanges": [{ "text": text }] } }));
+        self.send(json!({
+            "method": "textDocument/didOpen",
+            "params": { "textDocument": { "uri": self.uri(name), "text": "" } },
+        }));
+        self.send(json!({
+            "method": "textDocument/didChange",
+            "params": {
+                "textDocument": { "uri": self.uri(name) },
+                "contentChanges": [{ "text": text }],
+            },
+        }));
     }
 
     fn ask(&mut self, feature: &str, line: usize, character: usize) -> Value {
         let position = json!({ "line": line, "character": character });
-        let params = json!({ "textDocument": { "uri": self.uri("m/a.yield") }, "position": position, "range": { "start": position, "end": position } });
+        let params = json!({
+            "textDocument": { "uri": self.uri("m/a.yield") },
+            "position": position,
+            "range": { "start": position, "end": position },
+        });
         self.request(&format!("textDocument/{feature}"), params)
     }
 
@@ -115,7 +133,13 @@ fn unsaved_text_is_checked_across_files_with_fixes_at_the_right_place() {
         editor.ask("codeAction", 1, 13)[0]["edit"]["changes"][editor.uri("m/a.yield")][0].clone();
     assert_eq!(
         fix,
-        json!({ "range": { "start": { "line": 1, "character": 12 }, "end": { "line": 1, "character": 16 } }, "newText": "road" })
+        json!({
+            "range": {
+                "start": { "line": 1, "character": 12 },
+                "end": { "line": 1, "character": 16 },
+            },
+            "newText": "road",
+        })
     );
     assert_eq!(editor.shown[editor.uri("m/b.yield")][0]["code"], "unknown_name");
     editor.type_in("m/a.yield", "extends col1\nlet   bonus=1");

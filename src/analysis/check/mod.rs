@@ -86,7 +86,10 @@ fn check_layer(stack: &Stack, layer: usize, program: &Program, changes: &[Change
                 stack.details[layer].anchor,
                 format!("`{}` changes nothing", stack.layers[layer].name),
             );
-            findings.push(finding.label("every result is the same as in this base").help("change a cell or a stage; if the mod only holds tests, write `# allow(empty_mod)` above this line"));
+            findings.push(finding.label("every result is the same as in this base").help(
+                "change a cell or a stage; if the mod only holds tests, write `# \
+                 allow(empty_mod)` above this line",
+            ));
         }
     }
     findings
@@ -182,7 +185,14 @@ impl<'a> Examiner<'a> {
             span,
             format!("not proved: {what} too large to check in every situation"),
         );
-        self.report(finding.note("dead stages and divisions by zero here may go unreported; evaluation still works").help(TOO_LARGE_HELP));
+        self.report(
+            finding
+                .note(
+                    "dead stages and divisions by zero here may go unreported; evaluation still \
+                     works",
+                )
+                .help(TOO_LARGE_HELP),
+        );
     }
 
     /// The command that evaluates a situation.

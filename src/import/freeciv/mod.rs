@@ -5,6 +5,7 @@ mod requirements;
 mod rules;
 mod sections;
 mod things;
+mod tiles;
 mod values;
 mod words;
 

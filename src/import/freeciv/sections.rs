@@ -202,12 +202,20 @@ impl SectionReader<'_, '_> {
         let (name, span) = (unescaped(line.clone().into_inner().as_str()), span_of(file, line));
         self.files_read += 1;
         let finding = match (self.find)(&name) {
-            _ if self.files_read > limits::INCLUDES => Finding::over_limit(span, "too many files are included", limits::INCLUDES),
+            _ if self.files_read > limits::INCLUDES => {
+                Finding::over_limit(span, "too many files are included", limits::INCLUDES)
+            }
             Some(path) if self.open_files.contains(&canonical(&path)) => {
-                Finding::new(Code::GameFile, span, format!("`{name}` includes itself")).help("remove one of the includes in the circle")
+                Finding::new(Code::GameFile, span, format!("`{name}` includes itself"))
+                    .help("remove one of the includes in the circle")
             }
             Some(path) => return self.file(&path, table),
-            None => Finding::new(Code::GameFile, span, format!("`{name}` was not found")).note("includes are looked up from the folder that holds the rulesets, not from this file").help(super::DATA_PATH_HELP),
+            None => Finding::new(Code::GameFile, span, format!("`{name}` was not found"))
+                .note(
+                    "includes are looked up from the folder that holds the rulesets, not from \
+                     this file",
+                )
+                .help(super::DATA_PATH_HELP),
         };
         self.report(finding);
         Ok(())

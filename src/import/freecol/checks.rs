@@ -40,10 +40,23 @@ pub fn check(specification: &Specification, findings: &mut Findings) {
             0 => String::new(),
             _ => format!(", so worked tiles of {} yield 0", counted(idle, "type")),
         };
-        let finding = Finding::new(Code::GameQuirk, *first, format!("this file has {} in an old form{outcome}", counted(count, "production")))
-            .note("the engine reads `production` with `goods-type` on the element itself as having no output")
-            .note("`primary-production` and `secondary-production` become separate productions, of which the colony tile uses only one")
-            .help("write `<production><output goods-type=\"…\" value=\"…\"/></production>`, with `unattended=\"true\"` for the colony tile");
+        let finding = Finding::new(
+            Code::GameQuirk,
+            *first,
+            format!("this file has {} in an old form{outcome}", counted(count, "production")),
+        )
+        .note(
+            "the engine reads `production` with `goods-type` on the element itself as having no \
+             output",
+        )
+        .note(
+            "`primary-production` and `secondary-production` become separate productions, of \
+             which the colony tile uses only one",
+        )
+        .help(
+            "write `<production><output goods-type=\"…\" value=\"…\"/></production>`, with \
+             `unattended=\"true\"` for the colony tile",
+        );
         findings.push(finding);
     }
 }
@@ -144,9 +157,18 @@ impl Checks<'_> {
         } else if let Some((method, _)) = scope.method.as_ref().filter(|(method, _)| {
             specification.all(subjects).all(|ty| ty.call(&method.text).is_none())
         }) {
-            quirk(method.span, format!("yieldc does not know the method `{method}`, and takes this scope as not holding"))
-                .suggest(&method.text, ["isWater", "isForested", "isElevation", "canSettle", "isPerson", "getSkill"])
-                .or_help("test a `type` or an `ability-id` instead")
+            quirk(
+                method.span,
+                format!(
+                    "yieldc does not know the method `{method}`, and takes this scope as not \
+                     holding"
+                ),
+            )
+            .suggest(
+                &method.text,
+                ["isWater", "isForested", "isElevation", "canSettle", "isPerson", "getSkill"],
+            )
+            .or_help("test a `type` or an `ability-id` instead")
         } else if specification.all(subjects).all(|subject| !scope.accepts(Some(subject))) {
             quirk(scope.span, "this scope never matches".to_owned())
                 .label(format!("it is tested against a {noun}"))

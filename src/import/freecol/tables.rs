@@ -107,12 +107,14 @@ fn row<'a>(member: &'a Member, cells: Vec<Piece>) -> (&'a str, Option<Span>, Vec
 }
 
 /// A tile's base for each good that it lists.
+type Bases = Vec<Option<(i64, Span)>>;
+
 fn bases(
     vocabulary: &Vocabulary,
     tile: &GameType,
     is_unattended: bool,
     level: Option<&str>,
-) -> Vec<Option<(i64, Span)>> {
+) -> Bases {
     let candidates = tile.candidates(is_unattended, level);
     let largest =
         |production: &&&Production| production.outputs.iter().map(|(_, amount)| *amount).max();
@@ -134,7 +136,7 @@ fn bases(
 
 /// Writes a grid for each set of difficulties that share their figures, and gives the lets that read them.
 fn productions(vocabulary: &Vocabulary, is_unattended: bool, writer: &mut Writer) -> String {
-    let mut grids: Vec<(Vec<&str>, Vec<Vec<Option<(i64, Span)>>>)> = Vec::new();
+    let mut grids: Vec<(Vec<&str>, Vec<Bases>)> = Vec::new();
     for (id, name) in DIFFICULTIES {
         let level =
             vocabulary.specification.setting("tileProduction", id).map(|level| level.text.as_str());

@@ -1,0 +1,55 @@
+//! The text of a new mod.
+
+use crate::diagram::{Layout, Prover};
+use crate::interpreter::Machine;
+use crate::load::{Environment, Loaded, Origin};
+use crate::model::{DEFAULT_RULE, Role, Step};
+use crate::report::fit::expect_line;
+use crate::syntax::spelled;
+
+const PATCH_COMMENT: &str = "# An example to replace with your own changes.";
+const TEST_COMMENT: &str = "# A test, which `yieldc check` runs.";
+
+/// A small change to a ruleset's main rule that is sure to matter, with a test of it.
+pub fn starter(loaded: &Loaded, base: &Origin, environment: &Environment) -> Option<String> {
+    let program = &loaded.program;
+    let id = program
+        .definition_named(DEFAULT_RULE)
+        .filter(|id| program[*id].role == Role::Rule)
+        .or_else(|| program.results().into_iter().find(|id| program[*id].role == Role::Rule))?;
+    let (rule, name) = (program[id].rule()?, spelled(&program[id].name.text));
+    let is_taken = |label: &String| {
+        Step::stages(&rule.steps).iter().any(|stage| stage.name.text == *label)
+            || program.setting_words().chain(program.askable_names()).any(|word| word == label)
+    };
+    let label = std::iter::once("house_rule".to_owned())
+        .chain((2..).map(|n| format!("house_rule_{n}")))
+        .find(|label| !is_taken(label))?;
+    let layout = Layout::of(program);
+    let mut prover = Prover::over(program, &layout);
+    let values = prover.answer(id);
+    let [positive, legal] = [1, i64::MIN].map(|least| {
+        prover.store().filter(values, |value| !value.is_fault() && value.signum() >= least)
+    });
+    let situation = prover
+        .simplest(positive)
+        .or_else(|| prover.simplest(legal))
+        .unwrap_or_else(|| program.defaults());
+    let good = rule
+        .per
+        .map_or(String::new(), |per| format!(" {}", spelled(&program.show_in(&situation, per))));
+    let before = Machine::plain(program).evaluate(id, &situation);
+
+    // A bound or a later stage may swallow one change, so others are tried after it.
+    let stages = [format!("+1{good} when value > 0"), format!("+1{good}"), format!("-1{good}")];
+    stages.into_iter().find_map(|stage| {
+        let patch = format!("{PATCH_COMMENT}\npatch {name} {{\nadd {{ {label}: {stage} }}\n}}\n");
+        let mods = [Origin::Text { name: String::new(), text: patch.clone() }];
+        let modded = Loaded::new(base, &mods, environment).and_then(Loaded::sound).ok()?.program;
+        let twin = modded.definition_named(&program[id].name.text)?;
+        let after = Machine::plain(&modded).evaluate(twin, &situation);
+        let test = expect_line(program, id, &situation, after);
+        (after != before && !after.is_fault())
+            .then(|| format!("{patch}\n{TEST_COMMENT} Without the mod this is {before}.\n{test}"))
+    })
+}
