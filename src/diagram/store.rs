@@ -196,6 +196,7 @@ impl Store {
     }
 
     /// Combines diagrams leaf by leaf. `settle` gives the result as soon as it can tell it.
+    #[inline(always)]
     fn apply<const N: usize>(
         &mut self,
         operation: u32,
@@ -205,9 +206,16 @@ impl Store {
         if self.is_exhausted() {
             return Diagram::NO;
         }
-        if let Some(result) = settle(self, operands) {
-            return result;
-        }
+        settle(self, operands).unwrap_or_else(|| self.descend(operation, operands, settle))
+    }
+
+    /// Applies an operation to each run of values of the operands' topmost variable.
+    fn descend<const N: usize>(
+        &mut self,
+        operation: u32,
+        operands: [Diagram; N],
+        settle: &impl Fn(&mut Store, [Diagram; N]) -> Option<Diagram>,
+    ) -> Diagram {
         let key =
             (operation, std::array::from_fn(|n| operands.get(n).copied().unwrap_or(Diagram::NO)));
         if let Some(result) = self.results.get(&key) {

@@ -11,7 +11,7 @@ mod stages;
 pub use plain::Plain;
 
 use crate::model::{
-    BlockId, Body, DefId, ExprId, Fault, NeverId, Node, Operator, Program, Scalar, SlotId,
+    BlockId, Body, DefId, ExprId, Fault, NeverId, Operator, Program, Scalar, SlotId,
 };
 use crate::source::Span;
 
@@ -98,16 +98,13 @@ pub struct Machine<'p, D: Domain> {
 impl<'p, D: Domain> Machine<'p, D> {
     pub fn new(program: &'p Program, mut domain: D) -> Self {
         let yes = domain.constant(Scalar::ONE);
-        let changes =
-            |node: &Node| if let Node::With { changes, .. } = node { changes.len() } else { 0 };
         Machine {
             program,
             domain,
             memo: vec![(0, yes); program.definitions.len()],
             frame: 1,
             frames_made: 1,
-            // Enough for every `with` at once, so that evaluation never allocates.
-            saved: Vec::with_capacity(program.nodes.iter().map(changes).sum()),
+            saved: Vec::new(),
             skipped: None,
             reach: yes,
             events: Vec::new(),

@@ -2,7 +2,7 @@
 
 use super::screen::{Lines, Screen};
 use super::{Domain, Machine};
-use crate::model::{BlockId, DefId, ExprId, Operator, Program, Scalar, Situation, SlotId};
+use crate::model::{BlockId, DefId, ExprId, Node, Operator, Program, Scalar, Situation, SlotId};
 
 pub struct Plain {
     slots: Box<[i32]>,
@@ -68,9 +68,13 @@ impl<'p> Machine<'p, Plain> {
     }
 
     /// A machine that is a little slower to make, and quicker at evaluating this definition.
+    /// Evaluating with it never allocates.
     pub fn plain_for(program: &'p Program, definition: DefId) -> Self {
         let mut machine = Machine::plain(program);
         machine.domain.screen = Screen::new(program, definition);
+        let changes =
+            |node: &Node| if let Node::With { changes, .. } = node { changes.len() } else { 0 };
+        machine.saved.reserve(program.nodes.iter().map(changes).sum());
         machine
     }
 

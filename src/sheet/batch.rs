@@ -5,6 +5,7 @@ use std::io::Write;
 use csv::ByteRecord;
 use rustc_hash::FxHashMap;
 
+use super::spellings::Spellings;
 use super::{Column, Row, Sheet};
 use crate::analysis::words::settle_unread;
 use crate::diagnostic::Diagnostic;
@@ -15,8 +16,8 @@ use crate::report::escape::{csv_text, may_be_formula};
 
 /// After this many rows, compiling the rule costs less than it saves.
 const ROWS_BEFORE_COMPILING: usize = 20_000;
-/// The spellings remembered for one column.
-const SPELLINGS: usize = 4096;
+/// The values whose text is remembered.
+const SHOWN_VALUES: usize = 4096;
 
 /// What a cell's text does to a packed situation.
 type Patch = Box<[(usize, u64, u64)]>;
@@ -26,7 +27,7 @@ struct FastPath {
     packing: Packing,
     tables: Compiled,
     packed: Box<[u64]>,
-    spellings: Vec<FxHashMap<Box<[u8]>, Patch>>,
+    spellings: Vec<Spellings<Patch>>,
 }
 
 pub struct Batch<'a> {
@@ -51,6 +52,12 @@ impl From<csv::Error> for Stop {
             other => std::io::Error::other(format!("{other:?}")),
         })
     }
+}
+
+/// Whether there are only ASCII letters, digits and `_`. It has no early exit, so that it is vectorised.
+#[inline]
+fn is_all_words(bytes: &[u8]) -> bool {
+    bytes.iter().fold(true, |all, byte| all & (byte.is_ascii_alphanumeric() | (*byte == b'_')))
 }
 
 impl<'a> Batch<'a> {
@@ -115,7 +122,7 @@ impl<'a> Batch<'a> {
             if count == ROWS_BEFORE_COMPILING {
                 self.compile();
             }
-            if shown.len() == SPELLINGS {
+            if shown.len() == SHOWN_VALUES {
                 shown.clear();
             }
             let text = match self.value(&row) {
@@ -131,8 +138,8 @@ impl<'a> Batch<'a> {
                 }
             };
             let is_plain = row.cells.len() == width
-                && row.cells.as_slice().is_ascii()
-                && !row.cells.iter().any(may_be_formula);
+                && (is_all_words(row.cells.as_slice())
+                    || (row.cells.as_slice().is_ascii() && !row.cells.iter().any(may_be_formula)));
             if is_plain && target + 1 >= width {
                 row.cells.truncate(target);
                 row.cells.push_field(text);
@@ -160,7 +167,7 @@ impl<'a> Batch<'a> {
         let packing = Packing::of(self.program);
         self.fast = Compiled::new(self.program, &packing, self.rule).map(|tables| FastPath {
             packed: packing.pack(&self.settings.situation),
-            spellings: vec![FxHashMap::default(); self.inputs.len()],
+            spellings: self.inputs.iter().map(|_| Spellings::new()).collect(),
             packing,
             tables,
         });
@@ -203,9 +210,7 @@ impl<'a> Batch<'a> {
                 )
                 .into();
             apply(&patch);
-            if known.len() < SPELLINGS && row.cell(column).len() < 256 {
-                known.insert(row.cell(column).into(), patch);
-            }
+            known.remember(row.cell(column), patch);
         }
         Some(tables.evaluate(packed))
     }

@@ -4,6 +4,7 @@ pub mod batch;
 mod cells;
 mod header;
 pub mod observations;
+mod spellings;
 mod stream;
 
 use std::io::Read;
@@ -49,6 +50,7 @@ pub struct Sheet {
     pub pointer: Pointer,
     pub header: Row,
     pub columns: Vec<Column>,
+    has_unnamed_column: bool,
 }
 
 impl Row {
@@ -136,6 +138,7 @@ impl Sheet {
             pointer: Pointer { name, delimiter },
             header: Row::default(),
             columns: Vec::new(),
+            has_unnamed_column: false,
         };
         let mut header = Row::default();
         let refuse = |sheet: &Sheet, code: Code, message: &str, help: &str| {
@@ -166,6 +169,7 @@ impl Sheet {
         }
         sheet.columns =
             header::columns(&header, &sheet.pointer, program).map_err(Error::Invalid)?;
+        sheet.has_unnamed_column = sheet.columns.contains(&Column::Unnamed);
         sheet.header = header;
         Ok(sheet)
     }
@@ -211,7 +215,7 @@ impl Sheet {
     pub fn check_shape(&self, program: &Program, row: &Row) -> Result<(), Box<Diagnostic>> {
         let is_regular = row.cells.len() == self.columns.len()
             && row.last_line == row.least_line
-            && !self.columns.contains(&Column::Unnamed);
+            && !self.has_unnamed_column;
         if is_regular { Ok(()) } else { self.check_odd_shape(program, row) }
     }
 

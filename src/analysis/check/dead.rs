@@ -7,7 +7,7 @@ use super::Examiner;
 use crate::diagnostic::{Code, Finding};
 use crate::diagram::Diagram;
 use crate::interpreter::{Event, Machine};
-use crate::model::{Branch, Condition, DefId, Node, Role, Scalar, Stage, Step};
+use crate::model::{Branch, Condition, DefId, Node, Role, Scalar, Situation, Stage, Step};
 use crate::source::Span;
 
 type Events = FxHashMap<Span, Event<Diagram>>;
@@ -149,9 +149,12 @@ impl Examiner<'_> {
                 Finding::new(Code::NeverRuns, stage.span, format!("`{name}` can never run"));
             return Some(self.with_conflict(finding, &stage.conditions, reached, before));
         }
+        let judges = self.judges(rule);
+        if judges.iter().any(|judge| self.has_witness(stage.span, applied, *judge)) {
+            return None;
+        }
         let changed = self.prover.store().differences(before, after);
         let changed = self.prover.store().and(applied, changed);
-        let judges = self.judges(rule);
         if changed != Diagram::NO
             && judges.iter().any(|judge| self.matters(stage.span, changed, *judge))
         {
@@ -184,18 +187,21 @@ impl Examiner<'_> {
         if readers.is_empty() { vec![rule] } else { readers }
     }
 
-    /// Whether leaving the stage out changes `judge` in some legal situation.
-    fn matters(&mut self, stage: Span, changed: Diagram, judge: DefId) -> bool {
-        // One witness settles it, and most stages have one close at hand.
+    /// Whether leaving the stage out changes `judge` in the simplest or the highest situation of a
+    /// set. One such witness settles it, and most stages have one.
+    fn has_witness(&self, stage: Span, among: Diagram, judge: DefId) -> bool {
         let mut machine = Machine::plain(self.program);
-        let highest =
-            crate::model::Situation(self.program.slots.iter().map(|slot| slot.high).collect());
+        let highest = Situation(self.program.slots.iter().map(|slot| slot.high).collect());
         let mut is_witness = |situation| {
             machine.at(&situation).definition(judge) != machine.without_stage(stage, judge)
         };
-        if self.prover.simplest(changed).is_some_and(&mut is_witness)
-            || self.prover.nearest(changed, &highest).is_some_and(is_witness)
-        {
+        self.prover.simplest(among).is_some_and(&mut is_witness)
+            || self.prover.nearest(among, &highest).is_some_and(is_witness)
+    }
+
+    /// Whether leaving the stage out changes `judge` in some legal situation.
+    fn matters(&mut self, stage: Span, changed: Diagram, judge: DefId) -> bool {
+        if self.has_witness(stage, changed, judge) {
             return true;
         }
         let (legal, with, without) = (
