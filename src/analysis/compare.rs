@@ -6,7 +6,7 @@ use super::fault_reason;
 use super::words::{add_phrase, settle_unread};
 use crate::interpreter::Machine;
 use crate::load::Loaded;
-use crate::model::{InputValue, Scalar, Settings, Situation};
+use crate::model::{DefId, InputId, InputValue, Program, Scalar, Settings, Situation};
 
 pub struct SideBySide {
     pub games: Vec<Game>,
@@ -78,12 +78,21 @@ pub fn compare(games: &[Loaded], rule: &str, with: &[&str]) -> SideBySide {
             .iter()
             .map(|game| Game {
                 name: game.name(),
-                note: game.manifest.vocabulary.note.clone().filter(|_| by_goods),
+                note: match by_goods {
+                    true => game.manifest.vocabulary.note.clone(),
+                    false => description(game, rule),
+                },
             })
             .collect(),
         rows: tiles(games).into_iter().filter(|tile| !with.contains(tile)).map(row).collect(),
         goods: goods.into_iter().cloned().collect(),
     }
+}
+
+/// Games mean different things by one rule's name, so each says what its own is.
+fn description(game: &Loaded, rule: &str) -> Option<String> {
+    let name = &game.program[game.program.definition_named(rule)?].name;
+    Some(game.sources().description(name.span)).filter(|text| !text.is_empty())
 }
 
 fn situation(game: &Loaded, words: &[&str]) -> Result<Situation, String> {
@@ -160,6 +169,14 @@ fn cell(game: &Loaded, rule: &str, words: &[&str], good: Option<&str>) -> Cell {
         value: *value,
         shown: program.show(program[id].ty, *value),
         good,
-        settings: program.describe(situation, &program[id].reads),
+        settings: program.describe(&only_read(program, id, situation), &program[id].reads),
     })
+}
+
+/// A word may also set inputs that only other rules read.
+fn only_read(program: &Program, id: DefId, situation: &Situation) -> Situation {
+    let keep = |kept: Situation, input: &InputId| {
+        kept.with(program, *input, &situation.get(program, *input))
+    };
+    program[id].reads.iter().fold(program.defaults(), keep)
 }

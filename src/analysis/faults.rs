@@ -3,7 +3,7 @@
 use crate::diagnostic::{Code, Finding};
 use crate::diagram::{Layout, Prover};
 use crate::interpreter::{Event, Machine};
-use crate::model::{DefId, ExprId, Fault, InputId, Node, Program, Scalar, Situation};
+use crate::model::{Action, DefId, ExprId, Fault, InputId, Node, Program, Scalar, Situation};
 use crate::source::Span;
 use crate::typecheck::possible_fractions;
 
@@ -41,7 +41,11 @@ pub fn fault_finding(
     };
     match fault {
         Fault::Refused(never) => {
-            impossible(program[never].span).label(format!("this holds {place}"))
+            let refusal = impossible(program[never].span);
+            match program.actions.iter().find(|action| action.name.span == refusal.span) {
+                Some(action) => with_obstacle(refusal.label(place), program, action, situation),
+                None => refusal.label(format!("this holds {place}")),
+            }
         }
         Fault::OutOfRange(site) => impossible(at(site)).label(place),
         Fault::DivisionByZero(site) => Finding::new(Code::DivisionByZero, at(site), &reason)
@@ -50,6 +54,25 @@ pub fn fault_finding(
         Fault::Overflow(site) => Finding::new(Code::Overflow, at(site), &reason).label(place).help(
             "round sooner, or use smaller numbers: each side of a fraction holds about 19 digits",
         ),
+    }
+}
+
+/// Points at what keeps an action from being available.
+fn with_obstacle(
+    finding: Finding,
+    program: &Program,
+    action: &Action,
+    situation: &Situation,
+) -> Finding {
+    let mut machine = Machine::plain(program);
+    let machine = machine.at(situation);
+    let unmet = action.needs.iter().find(|(need, _)| machine.expression(need.expr) != Scalar::ONE);
+    match (unmet, machine.expression(action.landing).fault()) {
+        (Some((need, reason)), _) => {
+            finding.also(need.span, reason.as_deref().unwrap_or("this is not met"))
+        }
+        (None, Some(fault)) => finding.note(fault_reason(program, fault)),
+        (None, None) => finding,
     }
 }
 

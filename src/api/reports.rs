@@ -126,7 +126,7 @@ impl Ruleset {
         Ok(Diff {
             is_identical: comparison.is_identical(),
             rules: rules.collect(),
-            faults: comparison.faults.clone(),
+            faults: comparison.faults(),
         })
     }
 }

@@ -7,6 +7,7 @@ use super::arguments::{Doc, Fmt, Import, New, Stacking};
 use super::output::{self, Failure, Verdict};
 use super::starter::starter;
 use super::subject::default_ruleset;
+use crate::analysis::check::manifest::{self as words, require_usable};
 use crate::diagnostic::{Diagnostic, Findings};
 use crate::load::reader::{Reader, canonical, is_yield_file, read_bytes, shown, yield_files};
 use crate::load::{Environment, Loaded, Origin, manifest};
@@ -172,7 +173,7 @@ fn without_unusable_words(manifest: &str, loaded: &Loaded) -> String {
         }
         true
     }
-    let mistakes = crate::analysis::check::manifest::check(&loaded.program, &loaded.stack.details);
+    let mistakes = words::check(&loaded.program, &loaded.stack.details);
     let phrases: Vec<&str> = mistakes
         .iter()
         .map(|mistake| loaded.sources().text(mistake.span).trim_matches('"'))
@@ -191,7 +192,7 @@ fn without_unusable_words(manifest: &str, loaded: &Loaded) -> String {
 }
 
 pub fn doc(arguments: &Doc) -> Outcome {
-    let loaded = arguments.stacking.load(&Origin::named(&arguments.ruleset)?)?;
+    let loaded = require_usable(arguments.stacking.load(&Origin::named(&arguments.ruleset)?)?)?;
     let page = report::html::reference(&loaded);
     let Some(path) = &arguments.out else { return output::print(&page) };
     if loaded.sources().iter().any(|(_, file)| file.path == Some(canonical(path))) {

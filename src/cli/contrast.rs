@@ -6,6 +6,7 @@ use super::Outcome;
 use super::arguments::{Compare, CompareFormat, Diff, Format};
 use super::output::{Failure, Verdict, print, print_report};
 use super::subject::{Question, names_ruleset};
+use crate::analysis::check::manifest::require_usable;
 use crate::analysis::compare;
 use crate::analysis::diff::{self, Side};
 use crate::analysis::words::{Words, add_word};
@@ -112,8 +113,9 @@ fn narrowing(words: &Words, programs: [&Program; 2]) -> Result<[Settings; 2], Er
 pub fn compare(arguments: &Compare) -> Outcome {
     let plain = arguments.stacking.without_mods();
     let load = |(index, path): (usize, &std::path::PathBuf)| {
-        if index + 1 == arguments.rulesets.len() { &arguments.stacking } else { &plain }
-            .load(&Origin::named(path)?)
+        let stacking =
+            if index + 1 == arguments.rulesets.len() { &arguments.stacking } else { &plain };
+        require_usable(stacking.load(&Origin::named(path)?)?).map_err(Failure)
     };
     let games: Vec<Loaded> =
         arguments.rulesets.iter().enumerate().map(load).collect::<Result<_, _>>()?;

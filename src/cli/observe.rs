@@ -11,6 +11,7 @@ use super::output::{self, Failure, Verdict};
 use super::subject::{Question, names_ruleset};
 use crate::analysis::fit::Problem;
 use crate::diagnostic::{Code, Finding, counted};
+use crate::load::Origin;
 use crate::model::{DefId, Step};
 use crate::sheet::observations;
 use crate::source::Span;
@@ -130,22 +131,15 @@ pub fn fit(arguments: &Fit) -> Outcome {
     .fit(&mut |done, total| progress.show(done, total));
     progress.clear();
 
-    let mut text = report::fit::as_mod(
-        loaded,
-        id,
-        &fit,
-        &read.all,
-        &base_clause(&loaded.stack.details[loaded.stack.layers.len() - 1].origin, None),
-    );
-    // `extends` names one base, so mods that stand side by side must be stacked by hand again.
-    let layers = &loaded.stack.layers;
-    if layers[layers.len() - 1].ancestors.len() + 1 < layers.len() {
-        let stack = loaded.arguments().replace('\n', " ");
-        text = format!(
-            "# This goes on top of the same mods: yieldc check {stack} --mod THIS_FILE\n#\n{text}"
-        );
+    let base = Origin::named(Path::new(
+        &loaded.stack.details[loaded.stack.layers.len() - 1].arguments[0],
+    ))?;
+    let mut clause = base_clause(&base, None);
+    for (index, path) in arguments.evidence.stacking.mods.iter().enumerate() {
+        clause += if index == 0 { " with " } else { ", " };
+        clause += &base_clause(&Origin::Path(path.clone()), None);
     }
-    let text = formatted(&text);
+    let text = formatted(&report::fit::as_mod(loaded, id, &fit, &read.all, &clause));
     match arguments.format {
         PlainFormat::Text => output::print(&text)?,
         PlainFormat::Json => {

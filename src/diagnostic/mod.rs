@@ -120,14 +120,19 @@ impl Diagnostic {
     pub(crate) fn new(finding: &Finding, sources: &Sources) -> Self {
         let text = |text: &String| printable(text, TEXT_LENGTH);
         let place = |(span, words): &(Span, String)| (Location::of(*span, sources), text(words));
+        // What an importer adds of itself has no line in the game's files to show.
+        let (related, placeless): (Vec<_>, Vec<_>) =
+            finding.related.iter().map(place).partition(|(at, _)| !at.source.text.is_empty());
+        let placeless =
+            placeless.into_iter().map(|(_, words)| words).filter(|words| !words.is_empty());
         Diagnostic {
             code: finding.code,
             severity: finding.severity,
             message: text(&finding.message),
             location: Location::of(finding.span, sources),
             label: text(&finding.label),
-            related: finding.related.iter().map(place).collect(),
-            notes: finding.notes.iter().map(text).collect(),
+            related,
+            notes: placeless.chain(finding.notes.iter().map(text)).collect(),
             help: finding.help.as_ref().map(text),
             // A fix to text that an importer wrote would not fit the game's file.
             fix: finding.fix.as_ref().filter(|(span, _)| sources.origin(*span) == *span).map(place),

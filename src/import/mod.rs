@@ -73,6 +73,12 @@ pub fn import(
     let sections = builtin(model)
         .and_then(|model| Some(&model.manifest[model.manifest.find("[compare]")?..]))
         .unwrap_or_default();
+    // Movement is not imported, so the settings for the tile being left must go.
+    let without_movement = |line: &str| match line.split_once(" from_") {
+        Some((kept, _)) => format!("{kept}\"\n"),
+        None => format!("{line}\n"),
+    };
+    let sections: String = sections.lines().map(without_movement).collect();
     let title = game.title();
     let manifest = format!(
         "name = {}\ndescription = \"Tile yields of a {title} ruleset\"\nlanguage = {}\n\n[lints]\nunused = \"allow\"\nrules_out = \"allow\"\n\n{sections}",

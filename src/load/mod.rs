@@ -3,6 +3,7 @@
 
 mod blame;
 pub mod builtin;
+mod files;
 pub mod manifest;
 mod origin;
 pub mod reader;
@@ -92,11 +93,6 @@ impl Loaded {
             .map(|index| self.stack.layers[index].name.as_str())
             .collect::<Vec<_>>()
             .join(" + ")
-    }
-
-    /// The arguments that load it, quoted for a shell.
-    pub fn arguments(&self) -> String {
-        self.stack.arguments(self.stack.layers.len() - 1)
     }
 
     pub fn error(&self, finding: &Finding) -> Error {

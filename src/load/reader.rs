@@ -1,6 +1,6 @@
 //! The only place where loading touches the disk.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
@@ -15,7 +15,7 @@ pub struct Environment {
     /// Folders in which to look for a game's shared files.
     pub data_path: Vec<PathBuf>,
     /// Text to use in place of files, by canonical path.
-    pub unsaved: HashMap<PathBuf, String>,
+    pub unsaved: BTreeMap<PathBuf, String>,
 }
 
 pub struct Reader<'a> {

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::builtin::{self, Builtin, builtin, builtin_names};
+use super::builtin::{self, builtin, builtin_names};
+use super::files::Files;
 use super::manifest::{self, Manifest};
 use super::origin::{Origin, offer_builtin};
-use super::reader::{Environment, Reader, canonical, shown, unreadable, yield_files};
+use super::reader::{Environment, Reader, canonical, shown};
 use crate::diagnostic::{Code, Finding, Findings, closest};
 use crate::import::{self, Game};
 use crate::layering::Layer;
@@ -42,12 +43,14 @@ pub struct Stack {
     pub is_broken: bool,
 }
 
-struct Stacker<'a> {
-    reader: Reader<'a>,
+pub struct Stacker<'a> {
+    pub reader: Reader<'a>,
     layers: Vec<Layer>,
     details: Vec<Details>,
     /// Mods in a game's own format. They apply to the game's folder, before it is imported.
-    game_mods: Vec<PathBuf>,
+    pub game_mods: Vec<PathBuf>,
+    /// Those that have been applied, by canonical path.
+    pub applied: Vec<PathBuf>,
     /// The layers being loaded, each waiting for its base.
     waiting: Vec<(Origin, String)>,
     is_broken: bool,
@@ -68,13 +71,14 @@ pub fn load(ruleset: &Origin, mods: &[Origin], environment: &Environment) -> Res
         layers: Vec::new(),
         details: Vec::new(),
         game_mods: game_mods.clone(),
+        applied: Vec::new(),
         waiting: Vec::new(),
         is_broken: false,
     };
 
     let mut arguments = vec![ruleset.argument()];
     arguments.extend(game_mods.iter().flat_map(|path| ["--mod".to_owned(), shown(path)]));
-    let top = stacker.add(ruleset)?.unwrap_or(0);
+    let top = stacker.add(ruleset, Role::Base)?.unwrap_or(0);
     let mut own_folders: Vec<PathBuf> = game_mods.iter().map(|path| canonical(path)).collect();
     let is_own = mods.is_empty()
         || top > 0
@@ -83,21 +87,21 @@ pub fn load(ruleset: &Origin, mods: &[Origin], environment: &Environment) -> Res
     stacker.details[top].is_own = is_own;
     stacker.details[0].is_own |= !game_mods.is_empty();
     stacker.details[top].arguments.clone_from(&arguments);
-    if let Some(unused) = stacker.game_mods.first().filter(|_| !stacker.is_broken) {
-        return Err(Error::Usage(format!(
-            "`{}` is in {title}'s own format, so it can only be stacked on a {title} folder",
-            shown(unused),
-            title = import::detect(unused).map_or("a game", Game::title),
-        )));
-    }
     for origin in mods.iter().filter(|origin| game_folder(origin).is_none()) {
         if stacker.position(origin).is_some() {
             return Err(Error::Usage(format!("`{}` is already in the stack", origin.argument())));
         }
         arguments.extend(["--mod".to_owned(), origin.argument()]);
-        let layer = stacker.add(origin)?.unwrap_or(0);
+        let layer = stacker.add(origin, Role::Mod)?.unwrap_or(0);
         stacker.details[layer].is_own = true;
         stacker.details[layer].arguments.clone_from(&arguments);
+    }
+    if let Some(unused) = stacker.game_mods.first().filter(|_| !stacker.is_broken) {
+        return Err(Error::Usage(format!(
+            "`{}` is in {title}'s own format, so it can only go directly on a {title} folder",
+            shown(unused),
+            title = import::detect(unused).map_or("a game", Game::title),
+        )));
     }
 
     let Stacker { reader: Reader { sources, findings, .. }, layers, details, is_broken, .. } =
@@ -116,12 +120,11 @@ pub fn load(ruleset: &Origin, mods: &[Origin], environment: &Environment) -> Res
     Ok(Stack { sources, layers, details, own_files, findings, is_broken })
 }
 
-/// A layer's files, before they are parsed.
-struct Files {
-    name: String,
-    manifest: Option<FileId>,
-    sources: Vec<FileId>,
-    is_imported: bool,
+/// What a layer is loaded as. Without an `extends`, a base stands alone and a mod fits any base.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Base,
+    Mod,
 }
 
 impl Stacker<'_> {
@@ -129,14 +132,14 @@ impl Stacker<'_> {
         self.details.iter().position(|details| details.origin.is_same(origin))
     }
 
-    fn break_with(&mut self, finding: Finding) {
+    pub fn break_with(&mut self, finding: Finding) {
         self.reader.findings.push(finding);
         self.is_broken = true;
     }
 
     /// Adds a layer after its bases, and gives its place in the stack. `None` if it is the base of
     /// a mod, and the stack already stands on another.
-    fn add(&mut self, origin: &Origin) -> Result<Option<usize>, Error> {
+    fn add(&mut self, origin: &Origin, role: Role) -> Result<Option<usize>, Error> {
         let errors_before = self.reader.findings.iter().len();
         let files = match origin {
             Origin::Builtin(name) => self.embedded(builtin(name).unwrap_or(&builtin::BUILTINS[0])),
@@ -191,28 +194,32 @@ impl Stacker<'_> {
 
         let name = manifest.name.clone().unwrap_or(files.name);
         let mut bases = declarations.iter().filter_map(|declaration| match declaration {
-            Declaration::Extends { base, is_path } => Some((base, *is_path)),
+            Declaration::Extends { base, is_path, mods } => Some((base, *is_path, mods)),
             _ => None,
         });
         let mut ancestors = Vec::new();
-        if let Some((base, is_path)) = bases.next() {
+        if let Some((base, is_path, mods)) = bases.next() {
             anchor = base.span;
-            for (other, _) in bases.filter(|(other, _)| other.text != base.text) {
+            let differs = |(other, _, more): &(&Name, bool, &Vec<Name>)| {
+                other.text != base.text
+                    || !(more.is_empty()
+                        || more.iter().map(|one| &one.text).eq(mods.iter().map(|one| &one.text)))
+            };
+            for (other, ..) in bases.filter(differs) {
                 let finding = Finding::new(Code::BadExtends, other.span, "a mod has one base")
                     .also(base.span, "the first");
                 self.break_with(
-                    finding.help("keep one `extends`, and stack other mods with `--mod`"),
+                    finding
+                        .help("keep one `extends`, and list other mods after it: `with \"PATH\"`"),
                 );
             }
             self.waiting.push((origin.clone(), name.clone()));
-            let parent = self.base(base, is_path)?;
+            let parents = self.parents(base, is_path, mods)?;
             self.waiting.pop();
-            ancestors.extend(
-                parent.into_iter().flat_map(|parent| {
-                    self.layers[parent].ancestors.iter().copied().chain([parent])
-                }),
-            );
-        } else if !self.layers.is_empty() && !self.waiting.is_empty() {
+            for parent in parents {
+                ancestors.extend(self.layers[parent].ancestors.iter().copied().chain([parent]));
+            }
+        } else if !self.layers.is_empty() && role == Role::Base {
             // A copy of the base that keeps its name will do.
             return Ok((self.layers[0].name == name).then_some(0));
         }
@@ -244,13 +251,35 @@ impl Stacker<'_> {
         Ok(Some(self.layers.len() - 1))
     }
 
-    /// Finds what an `extends` names, loading it if it is not in the stack yet.
-    fn base(&mut self, base: &Name, is_path: bool) -> Result<Option<usize>, Error> {
-        let error = |message: String| Finding::new(Code::BadExtends, base.span, message);
-        let file = self.reader.sources.file(base.span.file);
+    /// The path that an `extends` gives, which starts from the folder of its file.
+    fn path_of(&self, written: &Name) -> PathBuf {
+        let file = self.reader.sources.file(written.span.file);
         let folder =
             file.path.as_ref().and(Path::new(&file.name).parent()).unwrap_or(Path::new(""));
-        let path = folder.join(base.text.replace('\\', "/"));
+        folder.join(written.text.replace('\\', "/"))
+    }
+
+    /// The layers that an `extends` names: its base, and the mods after `with`.
+    fn parents(&mut self, base: &Name, is_path: bool, mods: &[Name]) -> Result<Vec<usize>, Error> {
+        let (for_game, others): (Vec<&Name>, Vec<&Name>) =
+            mods.iter().partition(|one| import::detect(&self.path_of(one)).is_some());
+        let game_mods: Vec<PathBuf> = for_game
+            .iter()
+            .map(|one| self.path_of(one))
+            .filter(|path| !self.applied.contains(&canonical(path)))
+            .collect();
+        self.game_mods.splice(0..0, game_mods);
+        let mut parents = Vec::from_iter(self.parent(base, is_path, Role::Base)?);
+        for one in others {
+            parents.extend(self.parent(one, true, Role::Mod)?);
+        }
+        Ok(parents)
+    }
+
+    /// Finds one of them, loading it if it is not in the stack yet.
+    fn parent(&mut self, base: &Name, is_path: bool, role: Role) -> Result<Option<usize>, Error> {
+        let error = |message: String| Finding::new(Code::BadExtends, base.span, message);
+        let path = self.path_of(base);
         let finding = match builtin(&base.text)
             .filter(|_| !is_path)
             .map(|builtin| Origin::Builtin(builtin.name))
@@ -284,7 +313,7 @@ impl Stacker<'_> {
                 } else {
                     match self
                         .position(&origin)
-                        .map_or_else(|| self.add(&origin), |layer| Ok(Some(layer)))?
+                        .map_or_else(|| self.add(&origin, role), |layer| Ok(Some(layer)))?
                     {
                         None => error(format!(
                             "this mod is for `{base}`, but it is stacked on `{}`",
@@ -301,80 +330,5 @@ impl Stacker<'_> {
         };
         self.break_with(finding);
         Ok(None)
-    }
-
-    fn embedded(&mut self, builtin: &Builtin) -> Files {
-        let mut add = |name: &str, text: &str| {
-            self.reader.sources.add(File::new(
-                format!("{}{}/{name}", builtin::PREFIX, builtin.name),
-                None,
-                text.replace("\r\n", "\n"),
-            ))
-        };
-        let manifest = Some(add(manifest::FILE_NAME, builtin.manifest));
-        Files {
-            name: builtin.name.to_owned(),
-            manifest,
-            sources: builtin.files.iter().map(|(name, text)| add(name, text)).collect(),
-            is_imported: false,
-        }
-    }
-
-    fn on_disk(&mut self, path: &Path) -> Result<Files, Error> {
-        let whole = canonical(path);
-        let name = if path.is_dir() { whole.file_name() } else { whole.file_stem() };
-        let name = name.unwrap_or_default().to_string_lossy().into_owned();
-        if let Some(game) = import::detect(path) {
-            return self.imported(game, path, name);
-        }
-        if path.file_name().is_some_and(|file| file == manifest::FILE_NAME) && path.is_file() {
-            return self.on_disk(&path.with_file_name("."));
-        }
-        if !path.is_dir() {
-            return Ok(Files {
-                name,
-                manifest: None,
-                sources: vec![self.reader.read(path)?],
-                is_imported: false,
-            });
-        }
-        std::fs::read_dir(path).map_err(|source| unreadable(path, source))?;
-        let manifest_path = path.join(manifest::FILE_NAME);
-        let manifest =
-            manifest_path.exists().then(|| self.reader.read(&manifest_path)).transpose()?;
-        let paths = yield_files(path, &|inner| {
-            manifest.is_some() && !inner.join(manifest::FILE_NAME).exists()
-        })?;
-        if paths.is_empty() || manifest.is_none() {
-            let place = self.reader.place(if manifest.is_some() { &manifest_path } else { path });
-            let lacks = if manifest.is_some() { "`.yield` files" } else { "`ruleset.toml`" };
-            let folder = shown(path);
-            self.break_with(
-                Finding::new(
-                    Code::NothingToCheck,
-                    place,
-                    format!("`{folder}` is not a ruleset: it has no {lacks}"),
-                )
-                .note(
-                    "a ruleset is a `.yield` file, a folder of them with a `ruleset.toml`, or a \
-                     game's own folder",
-                )
-                .help(format!(
-                    "if the folder holds several rulesets, name each of them: `{folder}/*`"
-                )),
-            );
-            return Ok(Files { name, manifest, sources: vec![place.file], is_imported: false });
-        }
-        let sources = paths.iter().map(|path| self.reader.read(path)).collect::<Result<_, _>>()?;
-        Ok(Files { name, manifest, sources, is_imported: false })
-    }
-
-    fn imported(&mut self, game: Game, path: &Path, name: String) -> Result<Files, Error> {
-        let mods = self
-            .game_mods
-            .extract_if(.., |path| import::detect(path) == Some(game))
-            .collect::<Vec<_>>();
-        let (text, manifest) = import::import(game, path, &mods, &mut self.reader)?;
-        Ok(Files { name, manifest: Some(manifest), sources: vec![text], is_imported: true })
     }
 }

@@ -3,6 +3,7 @@
 mod completion;
 mod positions;
 mod symbols;
+mod wanted;
 mod workspace;
 
 use std::error::Error;

@@ -11,7 +11,9 @@ use crate::diagnostic::{counted, short_list};
 /// The groups that fit on one screen, shared among the sections.
 const SCREEN_GROUPS: usize = 14;
 const LEAST_GROUPS: usize = 2;
-const SCREEN_EXCEPTIONS: usize = 2;
+/// A line shows this many exceptions, and more while it is no wider than the screen.
+const LEAST_EXCEPTIONS: usize = 2;
+const SCREEN_WIDTH: usize = 100;
 /// The sections that fit on one screen.
 const SCREEN_RULES: usize = 4;
 
@@ -47,6 +49,8 @@ struct Writer {
     sections: usize,
     is_full: bool,
     hidden: usize,
+    /// Whether some exceptions are not shown.
+    is_abridged: bool,
 }
 
 impl Writer {
@@ -67,10 +71,11 @@ impl Writer {
             } else {
                 format!(", in {} of such situations", percent(&group.count, &group.size))
             };
-            format!(
-                "{}{share}",
-                group.sentence(if self.is_full { usize::MAX } else { SCREEN_EXCEPTIONS })
-            )
+            let all = group.change.as_ref().map_or(0, |change| change.exceptions.len());
+            let fits = |most: &usize| self.is_full || group.sentence(*most).len() <= SCREEN_WIDTH;
+            let most = (LEAST_EXCEPTIONS..=all).rev().find(fits).unwrap_or(LEAST_EXCEPTIONS);
+            self.is_abridged |= most < all;
+            format!("{}{share}", group.sentence(most))
         };
         let rest =
             (summary.ungrouped != BigUint::ZERO && shown == summary.groups.len()).then(|| {
@@ -129,7 +134,14 @@ pub fn document(comparison: &Comparison, is_full: bool) -> Document {
             .filter(|summary| !summary.is_empty())
             .count();
     let room = if is_full { usize::MAX } else { SCREEN_GROUPS };
-    let mut writer = Writer { document: Document::default(), room, sections, is_full, hidden: 0 };
+    let mut writer = Writer {
+        document: Document::default(),
+        room,
+        sections,
+        is_full,
+        hidden: 0,
+        is_abridged: false,
+    };
 
     if comparison.is_identical() {
         writer.document.text(format!(
@@ -142,7 +154,7 @@ pub fn document(comparison: &Comparison, is_full: bool) -> Document {
     }
     changed[..shown].iter().for_each(|rule| writer.rule(rule));
     writer.legality(&comparison.legality, "");
-    let Writer { mut document, hidden, .. } = writer;
+    let Writer { mut document, hidden, is_abridged, .. } = writer;
     let mut remarks = Vec::new();
     let names = |rules: &mut dyn Iterator<Item = &RuleComparison>| {
         rules.map(|rule| rule.name.clone()).collect::<Vec<_>>()
@@ -165,21 +177,22 @@ pub fn document(comparison: &Comparison, is_full: bool) -> Document {
             counted(hidden + unshown.len(), "smaller group")
         )
     }));
+    if is_abridged && hidden == 0 && unshown.is_empty() {
+        remarks.push("Add --all to see every exception, or settings to narrow it.".to_owned());
+    }
     document.list(
         "Not proved, being too large to compare in every situation:",
         comparison.unproved.iter().cloned(),
     );
-    document.list(
-        "Not compared, for a mistake that `yieldc check` shows:",
-        comparison.faults.iter().cloned(),
-    );
+    document.list("Not compared, for a mistake that yieldc check shows:", comparison.faults());
+    document.list("Changed types:", comparison.changed_types.iter().cloned());
     document.list("Removed actions:", comparison.removed_actions.iter().cloned());
     document.list("Changed defaults:", comparison.changed_defaults.iter().cloned());
     if is_full || comparison.left_out.len() <= 3 {
         document.list("Left out:", comparison.left_out.iter().cloned());
     } else {
         document.text(format!("Left out: {}.", comparison.left_out.join("; ")));
-        remarks.push("To put different games side by side, use `yieldc compare`.".to_owned());
+        remarks.push("To put different games side by side, use yieldc compare.".to_owned());
     }
     if !remarks.is_empty() {
         document.text(remarks.join("\n"));
@@ -238,9 +251,10 @@ pub fn report(comparison: &Comparison, is_full: bool) -> Report {
         "now_legal": json_summary(&comparison.legality.now_legal),
         "now_illegal": json_summary(&comparison.legality.now_illegal),
         "changed_defaults": comparison.changed_defaults,
+        "changed_types": comparison.changed_types,
         "removed_actions": comparison.removed_actions,
         "left_out": comparison.left_out,
-        "faults": comparison.faults,
+        "faults": comparison.faults(),
         "not_proved": comparison.unproved,
     });
     Report { document: document(comparison, is_full), flat: Some(flat(comparison)), json }
@@ -270,9 +284,10 @@ fn flat(comparison: &Comparison) -> Table {
     }
     let remarks = [
         ("changed_defaults", &comparison.changed_defaults),
+        ("changed_types", &comparison.changed_types),
         ("removed_actions", &comparison.removed_actions),
         ("left_out", &comparison.left_out),
-        ("faults", &comparison.faults),
+        ("faults", &comparison.faults()),
         ("not_proved", &comparison.unproved),
     ];
     for (kind, texts) in remarks {

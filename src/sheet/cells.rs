@@ -69,7 +69,12 @@ fn number(text: &str, delimiter: u8) -> Result<Scalar, Complaint> {
             "write it without a thousands mark, or as a fraction",
         ));
     }
-    let plain = Scalar::parse(&text.replace(',', ".")).filter(|_| !text.ends_with('%'));
+    let mut digits = text.replace(',', ".");
+    // A spreadsheet's scientific format, as in `1.40E+01`.
+    if let Some(number) = digits.parse::<f64>().ok().filter(|_| digits.contains(['e', 'E'])) {
+        digits = number.to_string();
+    }
+    let plain = Scalar::parse(&digits).filter(|_| !text.ends_with('%'));
     plain.ok_or_else(|| {
         complaint(format!("`{text}` is not a number"), "write digits, as in `14`, `1.5` or `1/3`")
     })

@@ -20,6 +20,8 @@ pub enum Declaration {
     Extends {
         base: Name,
         is_path: bool,
+        /// The paths after `with`.
+        mods: Vec<Name>,
     },
     Enum {
         name: Name,

@@ -58,7 +58,11 @@ impl Builder<'_> {
     fn other_declaration(&mut self, name: Name, pair: &Pair) -> Option<Declaration> {
         let has = |rule: Rule| child(pair, rule).is_some();
         Some(match pair.as_rule() {
-            Rule::extends => Declaration::Extends { base: name, is_path: has(Rule::string) },
+            Rule::extends => Declaration::Extends {
+                base: name,
+                is_path: has(Rule::string),
+                mods: children(pair, Rule::stacked).map(|path| self.name(&path)).collect(),
+            },
             Rule::enum_ => Declaration::Enum { name, members: self.members(pair)? },
             Rule::table => Declaration::Table(self.grid(name, pair)?),
             Rule::columns => Declaration::Columns(self.grid(name, pair)?),

@@ -128,7 +128,7 @@ fn describe(rule: Rule) -> Option<&'static str> {
         Rule::setting => "a setting",
         Rule::type_ => "a type",
         Rule::signed => "a whole number",
-        Rule::string | Rule::reason => "text in double quotes",
+        Rule::string | Rule::reason | Rule::stacked => "text in double quotes",
         Rule::arm => "a case such as `MEMBER => 1`",
         Rule::end => LINE_END,
         Rule::open | Rule::members | Rule::grid | Rule::block | Rule::edits => "`{`",

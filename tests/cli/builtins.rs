@@ -157,3 +157,21 @@ fn compare_says_what_a_game_lacks() {
     run("compare col1 --with hills").exits(2).says("has a row of its own");
     run("compare col1 --with rivr").exits(2).says("did you mean `river`?");
 }
+
+#[test]
+fn compare_refuses_a_manifests_slip_and_says_what_each_rule_is() {
+    let folder = Folder::new().with("examples/colonopedia", "m");
+    folder.write("m/ruleset.toml", "[compare.words]\nforest = \"mixd_forest\"");
+    folder.run("compare col1 m").exits(1).says("did you mean `mixed_forest`?");
+    folder.run("doc m").exits(1);
+    run("compare col1 civ5 --rule defence").says("Terrain bonuses are left out");
+    run("compare col1 freeciv --rule move_cost --with road --format csv")
+        .says("mountains,col1,,1/3,")
+        .says("mountains,freeciv,,1/3,");
+}
+
+#[test]
+fn an_action_that_is_not_available_gives_its_reason() {
+    run("eval freeciv river --rule build_road.turns").exits(1).says("needs Bridge Building");
+    run("eval col1 hills --rule plow.turns").exits(1).says("can't be plowed");
+}

@@ -85,8 +85,9 @@ fn names_stay_text_in_markdown() {
 fn a_division_by_zero_is_a_fault_and_not_a_change_in_legality() {
     let run =
         diff("patch yield { add { share: +round_down(6 / rebels) } }", "--format json").exits(1);
-    let json = run.says("`yield` of m divides by zero").json();
+    let json = run.says("yield of m divides by zero").json();
     assert_eq!(json["rules"][0]["now_illegal"]["count"], "0");
+    assert_eq!(json["rules"][0]["identical"], false);
 }
 
 #[test]
@@ -97,4 +98,21 @@ fn a_removed_action_is_a_difference() {
 #[test]
 fn csv_has_legality_too() {
     diff("never road and arctic \"ice\"", "--format csv").says("now_illegal,,\"arctic, road\",");
+}
+
+#[test]
+fn a_changed_type_is_a_difference() {
+    diff("replace let can_settle = 1", "--exit-code")
+        .exits(1)
+        .says("can_settle: flag becomes number");
+}
+
+#[test]
+fn a_line_shows_every_exception_or_says_that_it_does_not() {
+    let patch = |rows: &str| {
+        format!("patch Terrain {{\nname food\nplains 5\ndesert 3\nprairie 6\ngrassland 5\n{rows}}}")
+    };
+    diff(&patch(""), "--rule yield").says("(desert +2, prairie +4, grassland +3)");
+    let more = patch("savannah 9\nmarsh 9\nswamp 10\ntundra 11\n");
+    diff(&more, "--rule yield").says(" more; +1 to +9 overall)").says("--all");
 }

@@ -74,3 +74,21 @@ fn a_shuffled_rule_is_put_back_in_an_equivalent_order() {
         folder.run("diff true.yield fitted.yield --exit-code").exits(0);
     }
 }
+
+#[test]
+fn the_winner_builds_on_the_whole_stack() {
+    let folder = Folder::new().with("tests/fixtures", ".");
+    folder.write("a.yield", "input saw: flag\npatch yield { add { saw +1 lumber } }");
+    folder.write("b.yield", "extends col1\npatch yield { add { twice: x2 lumber } }");
+    folder.write("s.csv", "terrain,good,saw,yield\nconifer_forest,lumber,y,13\n");
+    let fitted =
+        folder.run("fit col1 s.csv --mod a.yield --mod b.yield --reorder saw,twice").exits(0).out;
+    folder
+        .write("f.yield", fitted)
+        .run("check f.yield --deny-warnings")
+        .exits(0)
+        .says("1 test passed");
+
+    folder.write("g.yield", "# allow(empty_mod)\nextends \"rules/small\" with \"mods/richer\"\nexpect yield == 1 at food");
+    folder.run("check g.yield --deny-warnings").exits(0);
+}

@@ -124,6 +124,10 @@ fn freeciv_slips_get_one_finding_each() {
             "game_value:6",
         ),
         ("effects", "    }\n", "", "game_syntax:4"),
+        ("terrain", "conflicts", "conflict", "game_name:33"),
+        ("terrain", "[terrain_sea]", "[terrain_sea", "game_syntax:17"),
+        ("buildings", "obsolete_by", "obsoleted_by", "game_name:4"),
+        ("game", "[civstyle]", "[civstyl]", "game_quirk:1"),
         ("effects", "100", "99999999999", "game_value:3"),
     ];
     for (file, right, wrong, finding) in cases {
@@ -131,6 +135,7 @@ fn freeciv_slips_get_one_finding_each() {
         folder.edit(&format!("tiny/{file}.ruleset"), right, wrong);
         assert_eq!(folder.run("check tiny --format json").findings(), [finding], "{wrong}");
     }
+    games().edit("tiny/effects.ruleset", "    }\n", "").run("check tiny").says("never closed");
 }
 
 #[test]

@@ -71,7 +71,7 @@ impl Editor {
     }
 
     fn uri(&self, name: &str) -> String {
-        format!("file://{}", self.folder.path(name).canonicalize().unwrap().display())
+        format!("file://{}", self.folder.path("").canonicalize().unwrap().join(name).display())
     }
 
     fn type_in(&mut self, name: &str, text: &str) {
@@ -149,10 +149,33 @@ fn unsaved_text_is_checked_across_files_with_fixes_at_the_right_place() {
 }
 
 #[test]
+fn a_file_that_was_never_saved_belongs_to_its_folder() {
+    let mut editor = editor();
+    editor.type_in("m/a.yield", "extends col1");
+    editor.type_in("m/new.yield", "let bonus = 1");
+    editor.ask("hover", 0, 0);
+    assert!(editor.shown[editor.uri("m/b.yield")].as_array().is_none_or(Vec::is_empty));
+    editor.leave();
+}
+
+#[test]
 fn half_typed_lines_get_completion_by_type_hover_and_definitions() {
     let mut editor = editor();
     assert_eq!(editor.offers("let a = river == "), ["none", "minor", "major"]);
     assert_eq!(editor.offers("let a = river."), ["size"]);
+    assert_eq!(editor.offers("let a = River."), ["none", "minor", "major"]);
+    assert_eq!(editor.offers("let a = match river { "), ["none", "minor", "major"]);
+    assert_eq!(editor.offers("let a = terrain["), ["good"]);
+    let goods_only =
+        ["patch yield {\n add {\n q: +1 food, ", "patch Resource {\n name doubles\n wheat "];
+    for offers in goods_only.map(|text| editor.offers(text)) {
+        assert!(
+            offers.contains(&"furs".to_owned()) && !offers.contains(&"wheat".to_owned()),
+            "{offers:?}"
+        );
+    }
+    let lets = editor.offers("replace let ");
+    assert!(lets.contains(&"step".to_owned()) && !lets.contains(&"road".to_owned()));
     assert!(editor.offers("patch yield {\n  remove ").contains(&"thin_vein".to_owned()));
     assert!(editor.offers("patch Terrain {\n  name food\n  pl").contains(&"plains".to_owned()));
     editor.type_in("m/a.yield", "extends col1\nlet a = hills and hudson and (");

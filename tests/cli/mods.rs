@@ -140,6 +140,15 @@ fn the_blame_falls_on_the_very_change() {
 }
 
 #[test]
+fn an_overflow_does_not_make_other_stages_seem_idle() {
+    let text = "extends col1\npatch yield { add {\nbig: x1000000000000\nbigger: x1000000000000 when expert\n} }";
+    assert_eq!(
+        with_mods(&[("m", text)]).run("check m.yield --format json").findings(),
+        ["overflow:4"]
+    );
+}
+
+#[test]
 fn a_bases_error_fails_its_mod_too() {
     with_mods(&[
         ("base", "input n: 0..3 = 1\nrule yield { share: +(6 / n) }"),

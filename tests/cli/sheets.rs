@@ -13,6 +13,7 @@ fn sheets_as_people_save_them_agree() {
         CLEAN.replace('\n', "\r\n"),
         format!("\u{feff}{}", CLEAN.trim_end()),
         CLEAN.replace("yes", "1"),
+        CLEAN.replace("14", "1.40E+01"),
         typed.to_owned(),
     ];
     for bytes in texts.map(String::into_bytes).into_iter().chain([utf16(CLEAN)]) {

@@ -65,11 +65,9 @@ impl Examiner<'_> {
         if legal != Diagram::NO && self.prover.store().and(legal, tested) == Diagram::NO {
             let finding =
                 Finding::new(Code::NeverRuns, claim.span, "this claim is tested in no situation");
-            return vec![
-                finding
-                    .label("a `never` rules out every situation that this asks about")
-                    .help("set the other inputs that must change with those after `with`"),
-            ];
+            return vec![finding.label("every situation that this asks about is impossible").help(
+                "after `with`, keep values in range, and set the inputs that must change together",
+            )];
         }
         let verdicts = self.prover.store().choose(legal, verdicts, Diagram::YES);
         let reads = self.program.inputs_read(&[claim.expr]);

@@ -31,7 +31,8 @@ impl Examiner<'_> {
                     (*span, *event)
                 })
                 .collect();
-            if findings.iter().all(|finding| finding.code != Code::RulesOut) {
+            // Where the rule has no value, no stage seems to matter.
+            if findings.is_empty() {
                 self.steps(id, &rule.steps, &by_span, &mut findings);
             }
         }

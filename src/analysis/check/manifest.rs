@@ -1,9 +1,23 @@
 //! The names in a manifest, which can only be checked against the compiled ruleset.
 
+use crate::Error;
 use crate::analysis::words::add_phrase;
-use crate::diagnostic::{Code, Finding};
-use crate::load::Details;
+use crate::diagnostic::{Code, Diagnostic, Finding};
+use crate::load::{Details, Loaded};
 use crate::model::{DEFAULT_RULE, Program, Settings};
+
+/// Refuses a ruleset whose own manifests name what it lacks.
+pub fn require_usable(loaded: Loaded) -> Result<Loaded, Error> {
+    let details = &loaded.stack.details;
+    let own = (0..details.len())
+        .filter(|layer| details[*layer].is_own && details[*layer].imported.is_none());
+    let mistakes: Vec<Finding> =
+        own.flat_map(|layer| check(&loaded.program, &details[..=layer])).collect();
+    match mistakes.is_empty() {
+        true => Ok(loaded),
+        false => Err(Error::Invalid(Diagnostic::all(&mistakes, loaded.sources()))),
+    }
+}
 
 /// Checks the last of `layers`.
 pub fn check(program: &Program, layers: &[Details]) -> Vec<Finding> {

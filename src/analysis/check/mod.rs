@@ -13,6 +13,7 @@ use crate::layering::Change;
 use crate::limits;
 use crate::load::{Loaded, Stack, shell_words};
 use crate::model::{DefId, InputId, Program, Situation};
+use crate::source::Span;
 
 pub struct Checked {
     pub diagnostics: Vec<Diagnostic>,
@@ -40,8 +41,12 @@ pub fn check(loaded: &Loaded) -> Checked {
             }
             let program = lower.as_ref().map_or(&loaded.program, |lower| &lower.program);
             checked.expects += program.expects.len();
-            checked.claims += program.claims.len();
-            findings.extend(check_layer(stack, layer, program, &loaded.changes));
+            let found = check_layer(stack, layer, program, &loaded.changes);
+            let is_idle = |span: Span| {
+                found.iter().any(|one| (one.code, one.span) == (Code::NeverRuns, span))
+            };
+            checked.claims += program.claims.iter().filter(|claim| !is_idle(claim.span)).count();
+            findings.extend(found);
         }
     });
     checked.diagnostics.extend(stack.diagnostics(findings.iter()));
@@ -179,7 +184,7 @@ impl<'a> Examiner<'a> {
         }
     }
 
-    fn skipped(&mut self, span: crate::source::Span, what: &str) {
+    fn skipped(&mut self, span: Span, what: &str) {
         let finding = Finding::new(
             Code::LintSkipped,
             span,

@@ -165,7 +165,7 @@ impl<'a> Differ<'a> {
     }
 
     /// For each side that divides by zero or overflows in a legal situation, the simplest such.
-    pub fn faults(&mut self, pair: [DefId; 2]) -> Vec<String> {
+    fn faults(&mut self, pair: [DefId; 2]) -> Vec<String> {
         let answers = self.on_each_side(|prover, side| prover.answer(pair[side]));
         let fault = |side: usize| {
             let (Side { program, name, .. }, layout) = (self.sides[side], &self.layouts[side]);
@@ -179,7 +179,7 @@ impl<'a> Differ<'a> {
             };
             let definition = &program[pair[side]];
             let place = program.phrase(&layout.situation(&point), &definition.reads);
-            Some(format!("`{}` of {name} {what} {place}", definition.name))
+            Some(format!("{} of {name} {what} {place}", definition.name))
         };
         (0..2).filter_map(fault).collect()
     }
@@ -217,6 +217,7 @@ impl<'a> Differ<'a> {
             largest_gain: None,
             largest_loss: None,
             legality,
+            faults: self.faults(pair),
         };
         if changed == Diagram::NO {
             return comparison;

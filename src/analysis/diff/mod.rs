@@ -16,7 +16,7 @@ use self::shared::shared;
 use crate::diagnostic::short_list;
 use crate::diagram::Diagram;
 use crate::limits;
-use crate::model::{DefId, ExprId, Fault, Program, Role, Scalar, Settings};
+use crate::model::{DefId, Definition, ExprId, Fault, Program, Role, Scalar, Settings, Type};
 
 pub struct Comparison {
     pub names: [String; 2],
@@ -27,8 +27,8 @@ pub struct Comparison {
     pub situations: BigUint,
     /// What was too large to compare.
     pub unproved: Vec<String>,
-    /// Where a side divides by zero or overflows, and so can't be compared.
-    pub faults: Vec<String>,
+    /// The results that are of another type on the new side.
+    pub changed_types: Vec<String>,
     pub removed_actions: Vec<String>,
     pub left_out: Vec<String>,
     pub changed_defaults: Vec<String>,
@@ -58,6 +58,8 @@ pub struct RuleComparison {
     pub largest_loss: Option<Example>,
     /// What the rule's own `never`s changed.
     pub legality: Legality,
+    /// Where a side divides by zero or overflows, and so can't be compared.
+    pub faults: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -81,19 +83,24 @@ impl Legality {
 
 impl RuleComparison {
     pub fn is_same(&self) -> bool {
-        self.changed.is_empty() && self.legality.is_same()
+        self.changed.is_empty() && self.legality.is_same() && self.faults.is_empty()
     }
 }
 
 impl Comparison {
+    pub fn faults(&self) -> Vec<String> {
+        self.rules.iter().flat_map(|rule| rule.faults.clone()).collect()
+    }
+
     /// Whether every shared situation could be compared.
     pub fn is_complete(&self) -> bool {
-        self.unproved.is_empty() && self.faults.is_empty()
+        self.unproved.is_empty() && self.faults().is_empty()
     }
 
     pub fn is_identical(&self) -> bool {
         self.is_complete()
             && self.removed_actions.is_empty()
+            && self.changed_types.is_empty()
             && self.legality.is_same()
             && self.rules.iter().all(RuleComparison::is_same)
     }
@@ -108,7 +115,13 @@ pub fn changes_nothing(base: &Program, modded: &Program) -> bool {
     ];
     let common = shared(sides);
     let (pairs, left_out) = paired_results(sides, None);
-    let notes = [common.left_out, common.changed_defaults, left_out, removed_actions(sides)];
+    let notes = [
+        common.left_out,
+        common.changed_defaults,
+        left_out,
+        removed_actions(sides),
+        changed_types(sides, None),
+    ];
     if notes.iter().any(|notes| !notes.is_empty()) {
         return false;
     }
@@ -148,7 +161,7 @@ pub fn diff(sides: [Side; 2], rule: Option<&str>) -> Option<Comparison> {
         legality: Legality::default(),
         situations: BigUint::ZERO,
         unproved: Vec::new(),
-        faults: Vec::new(),
+        changed_types: changed_types(sides, rule),
         removed_actions: removed_actions(sides),
         left_out: common.left_out.iter().cloned().chain(unpaired).collect(),
         changed_defaults: common.changed_defaults.clone(),
@@ -157,15 +170,12 @@ pub fn diff(sides: [Side; 2], rule: Option<&str>) -> Option<Comparison> {
         let mut differ = Differ::new(sides, &common.layouts);
         match differ.attempt(|differ| differ.legality(&pairs)) {
             Some(found) => (comparison.legality, comparison.situations) = found,
-            None => return comparison.unproved.push("the `never` lines".to_owned()),
+            None => return comparison.unproved.push("what is legal".to_owned()),
         }
         for pair in &pairs {
-            match differ.attempt(|differ| (differ.rule(*pair), differ.faults(*pair))) {
-                Some((rule, faults)) => {
-                    comparison.rules.push(rule);
-                    comparison.faults.extend(faults);
-                }
-                None => comparison.unproved.push(format!("`{}`", sides[1].program[pair[1]].name)),
+            match differ.attempt(|differ| differ.rule(*pair)) {
+                Some(rule) => comparison.rules.push(rule),
+                None => comparison.unproved.push(sides[1].program[pair[1]].name.text.clone()),
             }
         }
         if let [only] = &comparison.rules[..] {
@@ -188,6 +198,23 @@ fn removed_actions([old, new]: [Side; 2]) -> Vec<String> {
         .collect()
 }
 
+fn is_same_sort(one: Type, other: Type) -> bool {
+    std::mem::discriminant(&one) == std::mem::discriminant(&other)
+}
+
+fn changed_types(sides: [Side; 2], only: Option<&str>) -> Vec<String> {
+    let [old, new] = sides.map(|side| side.program);
+    let change = |id: DefId| {
+        let Definition { name, ty, .. } = &new[id];
+        let before = &old[old.definition_named(&name.text)?];
+        let is_wanted =
+            only.map_or(new[id].is_result() || before.is_result(), |only| only == name.text);
+        (is_wanted && !is_same_sort(before.ty, *ty))
+            .then(|| format!("{name}: {} becomes {}", old.type_name(before.ty), new.type_name(*ty)))
+    };
+    new.definition_ids().filter_map(change).collect()
+}
+
 /// The results that both sides have, and notes on those that only one has.
 fn paired_results(sides: [Side; 2], only: Option<&str>) -> (Vec<[DefId; 2]>, Vec<String>) {
     let (mut pairs, mut notes) = (Vec::new(), Vec::new());
@@ -200,10 +227,8 @@ fn paired_results(sides: [Side; 2], only: Option<&str>) -> (Vec<[DefId; 2]>, Vec
         let mut alone: Vec<&str> = Vec::new();
         for id in wanted {
             let name = &program[id].name.text;
-            let same_sort = |twin: &DefId| {
-                std::mem::discriminant(&other[*twin].ty) == std::mem::discriminant(&program[id].ty)
-            };
-            match other.definition_named(name).filter(same_sort) {
+            match other.definition_named(name) {
+                Some(twin) if !is_same_sort(other[twin].ty, program[id].ty) => {}
                 Some(twin) => pairs.extend(
                     Some(if index == 0 { [id, twin] } else { [twin, id] })
                         .filter(|pair| !pairs.contains(pair)),

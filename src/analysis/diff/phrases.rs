@@ -106,8 +106,12 @@ impl super::Group {
         };
         let Some(change) = &self.change else { return subject };
         let shown = &change.exceptions[..most.min(change.exceptions.len())];
-        let exceptions: Vec<String> =
-            shown.iter().map(|(setting, amount)| format!("{setting} {amount}")).collect();
+        let unshown = change.exceptions.len() - shown.len();
+        let exceptions: Vec<String> = shown
+            .iter()
+            .map(|(setting, amount)| format!("{setting} {amount}"))
+            .chain((unshown > 0).then(|| format!("and {unshown} more")))
+            .collect();
         let is_shown = |amount: Scalar| {
             change.usual == amount.signed()
                 || shown.iter().any(|(_, other)| *other == amount.signed())

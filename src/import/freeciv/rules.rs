@@ -217,13 +217,12 @@ impl<'a> Rules<'a> {
 
         self.writer.excuse();
         self.writer.line("when value > 0 {");
-        let is_coarse = things.granularity > 1;
-        if is_coarse {
-            self.writer.line(&format!("when value >= {} {{", things.granularity));
+        if let Some((size, origin)) = things.granularity {
+            self.writer.pieces(&[Piece::plain(format!("when value >= {size} {{"))], Some(origin));
         }
         self.effects(EffectType::Celebrate, Some("celebrating"));
         self.effects(EffectType::Increase, None);
-        if is_coarse {
+        if things.granularity.is_some() {
             self.writer.line("}");
         }
         self.step(
@@ -232,7 +231,7 @@ impl<'a> Rules<'a> {
             percent,
         );
         let amount =
-            if is_coarse { format!("min(value, {})", things.granularity) } else { "1".to_owned() };
+            things.granularity.map_or("1".to_owned(), |(size, _)| format!("min(value, {size})"));
         let unless = if things.format < Format::V32 { "not celebrating and " } else { "" };
         self.step(
             "penalty",

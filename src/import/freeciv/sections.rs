@@ -33,6 +33,8 @@ pub enum Datum {
 pub struct Entry {
     /// Its key, or for a table's cell the column's heading.
     pub key: Span,
+    /// The key before the `=`, which for a cell is its table's.
+    pub statement: Span,
     pub values: Vec<(Datum, Span)>,
 }
 
@@ -58,6 +60,7 @@ pub struct SectionReader<'a, 'e> {
 /// A table being read.
 struct Table {
     key: String,
+    span: Span,
     columns: Option<Vec<(String, Span)>>,
     rows: usize,
     is_damaged: bool,
@@ -120,8 +123,18 @@ impl SectionReader<'_, '_> {
         for line in lines {
             match (line.as_rule(), table.as_deref_mut()) {
                 (_, Some(table)) => self.table_line(id, &line, table)?,
-                (Rule::section, _) => self.section(id, &line),
-                (Rule::entry, _) => self.entry(id, line)?,
+                (Rule::section, _) => {
+                    self.section(line.clone().into_inner().as_str(), span_of(id, &line))
+                }
+                // The keys below a broken heading still belong to it, not to the section above.
+                (Rule::bad_line, _) if let Some(rest) = line.as_str().trim().strip_prefix('[') => {
+                    self.section(
+                        rest.split([']', ';', '#']).next().unwrap_or(rest).trim(),
+                        span_of(id, &line),
+                    );
+                    self.bad_line(id, &line);
+                }
+                (Rule::entry | Rule::open_entry, _) => self.entry(id, line)?,
                 (Rule::include, _) => self.include(id, &line, None)?,
                 (Rule::bad_line, _) => {
                     // The lines after a broken one are usually the rest of the same value.
@@ -181,13 +194,12 @@ impl SectionReader<'_, '_> {
         self.damage();
     }
 
-    fn section(&mut self, file: FileId, line: &Pair) {
-        let name = line.clone().into_inner().as_str().to_owned();
-        let entry = self.sections.entry(name.clone());
+    fn section(&mut self, name: &str, span: Span) {
+        let entry = self.sections.entry(name.to_owned());
         self.current = Some(entry.index());
         entry.or_insert(Section {
-            name,
-            span: span_of(file, line),
+            name: name.to_owned(),
+            span,
             entries: IndexMap::new(),
             is_damaged: false,
         });
@@ -224,24 +236,19 @@ impl SectionReader<'_, '_> {
     fn entry(&mut self, file: FileId, entry: Pair) -> Result<(), Error> {
         let mut parts = entry.into_inner();
         let (Some(key), Some(value)) = (parts.next(), parts.next()) else { return Ok(()) };
+        let span = span_of(file, &key);
         if value.as_rule() == Rule::values {
             let values = self.values(file, &value);
-            self.set(key.as_str(), Entry { key: span_of(file, &key), values }, span_of(file, &key));
+            self.set(key.as_str(), Entry { key: span, statement: span, values }, span);
             return Ok(());
         }
         let mut table =
-            Table { key: key.as_str().to_owned(), columns: None, rows: 0, is_damaged: false };
+            Table { key: key.as_str().to_owned(), span, columns: None, rows: 0, is_damaged: false };
+        if value.as_rule() == Rule::open_table {
+            let finding = Finding::new(Code::GameSyntax, span, "this table is never closed");
+            self.report(finding.help("end it with `}` on a line of its own"));
+        }
         for line in value.into_inner() {
-            if line.as_rule() == Rule::unclosed {
-                self.report(
-                    Finding::new(
-                        Code::GameSyntax,
-                        span_of(file, &key),
-                        "this table is never closed",
-                    )
-                    .help("end it with `}` on a line of its own"),
-                );
-            }
             self.table_line(file, &line, &mut table)?;
         }
         Ok(())
@@ -275,7 +282,7 @@ impl SectionReader<'_, '_> {
                     if let Some((_, place)) = values.first().cloned() {
                         self.set(
                             &format!("{}{}.{column}", table.key, table.rows),
-                            Entry { key: *key, values },
+                            Entry { key: *key, statement: table.span, values },
                             place,
                         );
                     }

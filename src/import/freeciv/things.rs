@@ -37,6 +37,17 @@ const TILE_EFFECTS: [(&str, EffectType); 8] = [
     ("Output_Tile_Punish_Pct", EffectType::Punish),
 ];
 
+/// The keys that bear on yields in one sort of section. A terrain's are checked apart, in full.
+fn yield_keys(prefix: &str) -> &'static [&'static str] {
+    match prefix {
+        "terrain_" => &[],
+        "extra_" => &["rule_name", "flags", "reqs", "causes", "conflicts"],
+        "building_" => &["rule_name", "obsolete_by", "genus"],
+        "multiplier_" => &["rule_name", "default", "offset", "factor"],
+        _ => &["rule_name", "flags"],
+    }
+}
+
 /// Something with a name, and the section that declares it.
 pub struct Thing<'a> {
     /// As the game's files spell it.
@@ -98,7 +109,8 @@ pub struct Things<'a> {
     pub obsolete_by: Vec<Vec<Requirement>>,
     pub effects: Vec<Effect<'a>>,
     pub center_minimum: Figures,
-    pub granularity: i64,
+    /// Only if it is above 1.
+    pub granularity: Option<(i64, Span)>,
     /// Something's name could not be read, so an unknown name may be its.
     pub has_nameless: bool,
 }
@@ -115,13 +127,31 @@ fn figures(section: &Section, pattern: &str, findings: &mut Findings) -> Figures
     keys(pattern).map(|key| section.integer(&key, findings))
 }
 
-/// The server passes over a section of `terrain.ruleset` whose name starts wrongly.
+/// The server passes over a section whose name starts wrongly.
 fn misspelt_heading(section: &Section) -> Option<Finding> {
-    let (prefix, rest) = section.name.split_once('_')?;
-    let known = ["terrain", "extra", "resource", "road", "base"];
-    let meant = closest(prefix, known).filter(|_| !known.contains(&prefix))?;
+    let (prefix, rest) =
+        section.name.split_at(section.name.find('_').unwrap_or(section.name.len()));
+    let known = [
+        "terrain",
+        "extra",
+        "resource",
+        "road",
+        "base",
+        "civstyle",
+        "building",
+        "advance",
+        "government",
+        "multiplier",
+    ];
+    let is_slip =
+        |meant: &&str| *meant != prefix && strsim::osa_distance(&prefix.to_lowercase(), meant) <= 1;
+    // `[governments]` is a section of its own.
+    let meant = known
+        .into_iter()
+        .find(is_slip)
+        .filter(|meant| rest.is_empty() == (*meant == "civstyle"))?;
     let finding = Finding::new(Code::GameQuirk, section.span, "the server ignores this section");
-    let heading = format!("[{meant}_{rest}]");
+    let heading = format!("[{meant}{rest}]");
     Some(finding.help(format!("did you mean `{heading}`?")).fix(section.span, heading))
 }
 
@@ -131,6 +161,7 @@ impl<'a> Things<'a> {
         let mut named = |sections: &'a [Section], prefix: &'a str| {
             let mut things: Vec<Thing> = Vec::new();
             for section in with_prefix(sections, prefix) {
+                section.check_slips(yield_keys(prefix), findings);
                 let Some(title) = section.rule_name(findings) else {
                     has_nameless = true;
                     continue;
@@ -169,7 +200,7 @@ impl<'a> Things<'a> {
             obsolete_by: Vec::new(),
             effects: Vec::new(),
             center_minimum: Figures::default(),
-            granularity: 1,
+            granularity: None,
             has_nameless,
         };
         for control in files.terrain.iter().filter(|section| section.name == "control") {
@@ -179,7 +210,9 @@ impl<'a> Things<'a> {
                 declared.map(|flag| flag.text.rsplit(':').next().unwrap_or_default().to_owned()),
             );
         }
-        findings.extend(files.terrain.iter().filter_map(misspelt_heading));
+        let headed =
+            [&files.terrain, &files.game, &files.buildings, &files.techs, &files.governments];
+        findings.extend(headed.into_iter().flatten().filter_map(misspelt_heading));
         things.extra_details =
             things.extras.iter().map(|extra| things.extra(extra.section, findings)).collect();
         things.read_extra_roles(&files.terrain, findings);
@@ -196,8 +229,7 @@ impl<'a> Things<'a> {
             things.center_minimum = figures(style, "min_city_center_*", findings);
             things.granularity = style
                 .integer("output_granularity", findings)
-                .filter(|_| format > Format::V30)
-                .map_or(1, |(size, _)| size);
+                .filter(|(size, _)| format > Format::V30 && *size > 1);
             let yields = keys("min_city_center_*");
             for (key, entry) in style.entries.iter().filter(|(key, _)| !yields.contains(key)) {
                 let meant = closest(key, yields.iter().map(String::as_str));

@@ -92,26 +92,33 @@ impl Section {
         Some(name)
     }
 
+    /// For a section with many keys that are not known here: reports those a letter off one of `keys`.
+    pub fn check_slips(&self, keys: &[&str], findings: &mut Findings) {
+        let mut seen = Vec::new();
+        for (key, entry) in &self.entries {
+            let stem = stem(key);
+            let meant =
+                keys.iter().find(|known| strsim::osa_distance(&stem.to_lowercase(), known) <= 1);
+            if let Some(meant) = meant.filter(|meant| **meant != stem && !seen.contains(&stem)) {
+                findings.push(
+                    unknown_key(stem, entry.statement).help(format!("did you mean `{meant}`?")),
+                );
+                seen.push(stem);
+            }
+        }
+    }
+
     /// Reports keys that the server would pass over: as errors where they look like one of `yields`.
     pub fn check_keys(&self, yields: &[String], others: &[&str], findings: &mut Findings) {
         for (key, entry) in &self.entries {
-            let stem = key.split_once('.').map_or(key.as_str(), |(table, _)| {
-                table.trim_end_matches(|c: char| c.is_ascii_digit())
-            });
+            let stem = stem(key);
             let is_other = |known: &&str| {
                 known.strip_suffix('*').map_or(*known == stem, |prefix| stem.starts_with(prefix))
             };
             if yields.iter().any(|known| known == stem) || others.iter().any(is_other) {
                 continue;
             }
-            let span = if stem == key {
-                entry.key
-            } else {
-                self.entries
-                    .iter()
-                    .find(|(other, _)| other.starts_with(stem))
-                    .map_or(entry.key, |(_, first)| first.key)
-            };
+            let span = entry.statement;
             findings.push(match closest(stem, yields.iter().map(String::as_str)) {
                 Some(meant) if stem == key => unknown_key(stem, span).suggest(stem, [meant]),
                 Some(meant) => unknown_key(stem, span).help(format!("did you mean `{meant}`?")),
@@ -125,6 +132,12 @@ impl Section {
             });
         }
     }
+}
+
+/// A key, or for a cell such as `reqs0.type` its table's key.
+fn stem(key: &str) -> &str {
+    key.split_once('.')
+        .map_or(key, |(table, _)| table.trim_end_matches(|c: char| c.is_ascii_digit()))
 }
 
 pub fn unknown_key(key: &str, span: Span) -> Finding {

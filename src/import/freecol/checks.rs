@@ -170,8 +170,12 @@ impl Checks<'_> {
             )
             .or_help("test a `type` or an `ability-id` instead")
         } else if specification.all(subjects).all(|subject| !scope.accepts(Some(subject))) {
-            quirk(scope.span, "this scope never matches".to_owned())
-                .label(format!("it is tested against a {noun}"))
+            let label = match subjects == Family::Unit && scope.matches_null {
+                true => "it fits no worker, but passes on the colony's own tile, which has none",
+                false => "nothing that it is tested against fits",
+            };
+            quirk(scope.span, format!("this scope never matches a {noun}"))
+                .label(label)
                 .help(format!("name a {noun}, or an ability that one has"))
         } else {
             return;
