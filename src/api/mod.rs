@@ -122,7 +122,8 @@ impl Ruleset {
     }
 
     fn packing(&self) -> &Packing {
-        self.0.packing.get_or_init(|| Packing::of(self.program()))
+        let program = self.program();
+        self.0.packing.get_or_init(|| Packing::of(program, program.results().first().copied()))
     }
 
     fn words(&self, words: &[&str]) -> Words {

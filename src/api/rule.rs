@@ -92,25 +92,23 @@ impl Rule {
 
     #[inline]
     pub(super) fn value(&self, scalar: Scalar) -> Result<Value<'_>, NoValue> {
-        if self.ty == Type::Number && !scalar.is_fault() {
-            Ok(Value::Number(Number(scalar)))
-        } else {
-            self.other_value(scalar)
+        match (scalar.is_fault(), self.ty) {
+            (true, _) => Err(self.no_value(scalar)),
+            (_, Type::Number) => Ok(Value::Number(Number(scalar))),
+            (_, Type::Member { kind, .. }) => {
+                Ok(Value::Member(self.ruleset.program()[kind].member_name(scalar.index())))
+            }
+            _ => Ok(Value::Flag(scalar != Scalar::ZERO)),
         }
     }
 
-    fn other_value(&self, scalar: Scalar) -> Result<Value<'_>, NoValue> {
-        match (scalar.fault(), self.ty) {
-            (Some(Fault::Refused(never)), _) => {
-                Err(NoValue::Impossible(self.reasons[never.index()].clone()))
-            }
-            (Some(Fault::OutOfRange(_)), _) => Err(NoValue::Impossible(self.out_of_range.clone())),
-            (Some(Fault::DivisionByZero(_)), _) => Err(NoValue::DivisionByZero),
-            (Some(Fault::Overflow(_)), _) => Err(NoValue::Overflow),
-            (None, Type::Member { kind, .. }) => {
-                Ok(Value::Member(self.ruleset.program()[kind].member_name(scalar.index())))
-            }
-            (None, _) => Ok(Value::Flag(scalar != Scalar::ZERO)),
+    #[cold]
+    fn no_value(&self, scalar: Scalar) -> NoValue {
+        match scalar.fault() {
+            Some(Fault::Refused(never)) => NoValue::Impossible(self.reasons[never.index()].clone()),
+            Some(Fault::DivisionByZero(_)) => NoValue::DivisionByZero,
+            Some(Fault::Overflow(_)) => NoValue::Overflow,
+            Some(Fault::OutOfRange(_)) | None => NoValue::Impossible(self.out_of_range.clone()),
         }
     }
 }

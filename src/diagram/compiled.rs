@@ -1,6 +1,6 @@
 //! A diagram flattened into lookup tables: the fastest way to evaluate.
 //!
-//! A situation is packed into words, in the order of the diagram's levels. Each step of an
+//! A situation is packed into words, mostly in the order of the diagram's levels. Each step of an
 //! evaluation takes a run of those bits, several levels at once, and looks up the next node. There
 //! are only a handful of steps and no branch that depends on the situation.
 
@@ -31,11 +31,16 @@ pub struct Packing {
 }
 
 impl Packing {
-    pub fn of(program: &Program) -> Self {
+    /// The slots that `favoured` and the `never`s read lie together, which gives it the fewest steps.
+    pub fn of(program: &Program, favoured: Option<DefId>) -> Self {
         let layout = Layout::of(program);
         let mut fields = vec![Field::default(); program.slots.len()];
         let (mut word, mut shift) = (0, 0);
-        for (slot, values) in &layout.levels {
+        let mut reads = program.inputs_read(&program.law_conditions());
+        reads.extend(favoured.into_iter().flat_map(|id| &program[id].reads));
+        let mut levels: Vec<_> = layout.levels.iter().collect();
+        levels.sort_by_key(|(slot, _)| !reads.contains(&program[*slot].input));
+        for (slot, values) in levels {
             let bits = u32::BITS - (values.size() - 1).leading_zeros();
             if shift + bits >= u64::BITS {
                 (word, shift) = (word + 1, 0);
@@ -110,13 +115,16 @@ impl Compiled {
         let mut frontier = Frontier::from_iter([root]);
         let (mut steps, mut room) = (Vec::new(), limits::DIAGRAM_BUDGET);
         while let Some(first) = rest.first().map(|level| field(*level)) {
-            let width = |level: &usize| field(*level).shift + field(*level).bits - first.shift;
+            let mut end = first.shift;
             let fits = |level: &&usize| {
-                field(**level).word == first.word
-                    && frontier.len() <= STEP_ENTRIES >> width(level).min(32)
+                let Field { word, shift, bits, .. } = field(**level);
+                let follows =
+                    word == first.word && shift >= std::mem::replace(&mut end, shift + bits);
+                follows && frontier.len() <= STEP_ENTRIES >> (end - first.shift).min(32)
             };
             let (levels, later) = rest.split_at(rest.iter().take_while(fits).count().max(1));
-            let bits = width(levels.last()?);
+            let last = field(*levels.last()?);
+            let bits = last.shift + last.bits - first.shift;
             room = room.checked_sub(frontier.len().checked_mul(1_usize.checked_shl(bits)?)?)?;
             let fields: Vec<(usize, Field)> = levels
                 .iter()

@@ -2,17 +2,16 @@
 
 use std::io::Write;
 
-use csv::ByteRecord;
 use rustc_hash::FxHashMap;
 
-use super::spellings::Spellings;
+use super::output::RowWriter;
+use super::spellings::{Padded, Spellings};
 use super::{Column, Row, Sheet};
 use crate::analysis::words::settle_unread;
 use crate::diagnostic::Diagnostic;
 use crate::diagram::{Compiled, Packing};
 use crate::interpreter::{Machine, Plain};
 use crate::model::{DefId, InputId, Program, Scalar, Settings, Situation};
-use crate::report::escape::{csv_text, may_be_formula};
 
 /// After this many rows, compiling the rule costs less than it saves.
 const ROWS_BEFORE_COMPILING: usize = 20_000;
@@ -28,6 +27,7 @@ struct FastPath {
     tables: Compiled,
     packed: Box<[u64]>,
     spellings: Vec<Spellings<Patch>>,
+    padded: Padded,
 }
 
 pub struct Batch<'a> {
@@ -45,19 +45,10 @@ pub enum Stop {
     Output(std::io::Error),
 }
 
-impl From<csv::Error> for Stop {
-    fn from(error: csv::Error) -> Self {
-        Stop::Output(match error.into_kind() {
-            csv::ErrorKind::Io(error) => error,
-            other => std::io::Error::other(format!("{other:?}")),
-        })
+impl From<std::io::Error> for Stop {
+    fn from(error: std::io::Error) -> Self {
+        Stop::Output(error)
     }
-}
-
-/// Whether there are only ASCII letters, digits and `_`. It has no early exit, so that it is vectorised.
-#[inline]
-fn is_all_words(bytes: &[u8]) -> bool {
-    bytes.iter().fold(true, |all, byte| all & (byte.is_ascii_alphanumeric() | (*byte == b'_')))
 }
 
 impl<'a> Batch<'a> {
@@ -85,8 +76,7 @@ impl<'a> Batch<'a> {
         output: impl Write,
         report: &mut dyn FnMut(Diagnostic),
     ) -> Result<(), Stop> {
-        let mut writer =
-            csv::WriterBuilder::new().flexible(true).buffer_capacity(1 << 16).from_writer(output);
+        let mut writer = RowWriter::new(output);
         let width = self.sheet.columns.len();
         let target = self
             .sheet
@@ -105,11 +95,10 @@ impl<'a> Batch<'a> {
             Column::Rule(rule) => self.program[rule].name.text.clone(),
             Column::Note | Column::Unnamed => super::cells::text(self.sheet.header.cell(column)),
         };
-        writer.write_record(
-            (0..width.max(target + 1)).map(|column| csv_text(&heading(column)).into_owned()),
-        )?;
+        let headings: Vec<String> = (0..width.max(target + 1)).map(heading).collect();
+        writer.write_escaped(headings.iter().map(String::as_bytes))?;
 
-        let (mut row, mut rewritten) = (Row::default(), ByteRecord::new());
+        let mut row = Row::default();
         let mut shown: FxHashMap<Scalar, String> = FxHashMap::default();
         for count in 0.. {
             match self.sheet.next(&mut row) {
@@ -128,46 +117,23 @@ impl<'a> Batch<'a> {
             let text = match self.value(&row) {
                 Ok(value) => shown
                     .entry(value)
-                    .or_insert_with(|| {
-                        csv_text(&self.program.show(self.program[self.rule].ty, value)).into_owned()
-                    })
-                    .as_bytes(),
+                    .or_insert_with(|| self.program.show(self.program[self.rule].ty, value)),
                 Err(diagnostic) => {
                     report(*diagnostic);
-                    b""
+                    ""
                 }
             };
-            let is_plain = row.cells.len() == width
-                && (is_all_words(row.cells.as_slice())
-                    || (row.cells.as_slice().is_ascii() && !row.cells.iter().any(may_be_formula)));
-            if is_plain && target + 1 >= width {
-                row.cells.truncate(target);
-                row.cells.push_field(text);
-                writer.write_byte_record(&row.cells)?;
-                continue;
-            }
-            rewritten.clear();
-            for column in 0..width.max(target + 1) {
-                match column == target {
-                    true => rewritten.push_field(text),
-                    false => rewritten
-                        .push_field(csv_text(&super::cells::decoded(row.cell(column))).as_bytes()),
-                }
-            }
-            let strays = row.cells.iter().skip(width).filter(|cell| !cell.trim_ascii().is_empty());
-            strays.for_each(|cell| {
-                rewritten.push_field(csv_text(&super::cells::decoded(cell)).as_bytes())
-            });
-            writer.write_byte_record(&rewritten)?;
+            writer.write(&row.cells, width, target, text)?;
         }
-        writer.flush().map_err(Stop::Output)
+        Ok(writer.flush()?)
     }
 
     fn compile(&mut self) {
-        let packing = Packing::of(self.program);
+        let packing = Packing::of(self.program, Some(self.rule));
         self.fast = Compiled::new(self.program, &packing, self.rule).map(|tables| FastPath {
             packed: packing.pack(&self.settings.situation),
             spellings: self.inputs.iter().map(|_| Spellings::new()).collect(),
+            padded: Padded::default(),
             packing,
             tables,
         });
@@ -185,14 +151,16 @@ impl<'a> Batch<'a> {
     /// `None` if the rule is not compiled or a cell can't be read.
     #[inline]
     fn quick_value(&mut self, row: &Row) -> Option<Scalar> {
-        let FastPath { packing, tables, packed, spellings } = self.fast.as_mut()?;
+        let FastPath { packing, tables, packed, spellings, padded } = self.fast.as_mut()?;
+        padded.fill(row.cells.as_slice());
         for (&(column, input), known) in self.inputs.iter().zip(spellings) {
             let mut apply = |patch: &Patch| {
                 patch
                     .iter()
                     .for_each(|(word, kept, set)| packed[*word] = packed[*word] & kept | set)
             };
-            if let Some(patch) = known.get(row.cell(column)) {
+            let cell = row.cells.range(column)?;
+            if let Some(patch) = known.get(padded, cell.clone()) {
                 apply(patch);
                 continue;
             }
@@ -210,7 +178,7 @@ impl<'a> Batch<'a> {
                 )
                 .into();
             apply(&patch);
-            known.remember(row.cell(column), patch);
+            known.remember(padded, cell, patch);
         }
         Some(tables.evaluate(packed))
     }

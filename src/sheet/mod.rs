@@ -4,6 +4,7 @@ pub mod batch;
 mod cells;
 mod header;
 pub mod observations;
+mod output;
 mod spellings;
 mod stream;
 

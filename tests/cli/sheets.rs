@@ -50,6 +50,15 @@ fn a_batch_keeps_its_good_rows_and_its_text() {
 }
 
 #[test]
+fn a_batch_quotes_what_needs_it_and_leaves_negative_numbers_alone() {
+    let folder = Folder::new();
+    folder.write("r.yield", "input n: -3..3 = 0\nrule yield { half: +(n / 2) }");
+    folder.write("s.csv", "n;note\n-2;a, b\n-1;\"say \"\"é\"\"\"\n2;@me\n3\n");
+    let expected = "n,note,yield\n-2,\"a, b\",-1\n-1,\"say \"\"é\"\"\",-1/2\n2,'@me,1\n3,,3/2\n";
+    assert_eq!(folder.run("eval r.yield --batch s.csv").exits(0).out, expected);
+}
+
+#[test]
 fn a_long_batch_gives_the_same_answers_on_the_fast_path() {
     for (table, ruleset) in [("col1-yield", "col1"), ("freeciv-yield", "freeciv")] {
         let text = std::fs::read_to_string(root(&format!("tests/cases/{table}.csv")))
