@@ -62,22 +62,18 @@ pub fn col1() -> Outcome {
     )));
 
     let each = |work: &mut dyn FnMut() -> i64| {
-        best_of(500, || _ = black_box(work())).as_secs_f64() * 1e9 / rows.len() as f64
+        best_of(100, || _ = black_box(work())).as_secs_f64() * 1e9 / rows.len() as f64
     };
-    let by_hand =
-        each(&mut || black_box(&squares).iter().map(|square| i64::from(square.production())).sum());
-    report(
-        "Col1 yield, compiled",
-        each(&mut || {
-            black_box(&situations)
-                .iter()
-                .map(|situation| integer(compiled.evaluate(situation)))
-                .sum()
-        }),
-        by_hand,
-        "ns",
-        2.0,
-    );
+    let mut formula =
+        || black_box(&squares).iter().map(|square| i64::from(square.production())).sum();
+    let mut tables =
+        || black_box(&situations).iter().map(|one| integer(compiled.evaluate(one))).sum();
+    // They take turns, so that a busy spell of the machine does not fall on one alone.
+    let (mut by_hand, mut fastest) = (f64::MAX, f64::MAX);
+    for _ in 0..300 {
+        (by_hand, fastest) = (by_hand.min(each(&mut formula)), fastest.min(each(&mut tables)));
+    }
+    report("Col1 yield, compiled", fastest, by_hand, "ns", 2.0);
     println!(
         "{:<44} {:>9.1} ns",
         "Col1 yield, interpreted",
