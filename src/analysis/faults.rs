@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Code, Finding};
 use crate::diagram::{Layout, Prover};
-use crate::interpreter::{Event, Machine};
+use crate::interpreter::{Event, Machine, Plain};
 use crate::model::{Action, DefId, ExprId, Fault, InputId, Node, Program, Scalar, Situation};
 use crate::source::Span;
 use crate::typecheck::possible_fractions;
@@ -42,9 +42,18 @@ pub fn fault_finding(
     match fault {
         Fault::Refused(never) => {
             let refusal = impossible(program[never].span);
-            match program.actions.iter().find(|action| action.name.span == refusal.span) {
-                Some(action) => with_obstacle(refusal.label(place), program, action, situation),
-                None => refusal.label(format!("this holds {place}")),
+            let Some(action) =
+                program.actions.iter().find(|action| action.name.span == refusal.span)
+            else {
+                return refusal.label(format!("this holds {place}"));
+            };
+            let refusal = refusal.label(place);
+            match Obstacle::of(action, Machine::plain(program).at(situation)) {
+                Some(Obstacle::Need(span, reason)) => {
+                    refusal.also(span, reason.unwrap_or("this is not met"))
+                }
+                Some(Obstacle::Landing(reason)) => refusal.note(reason),
+                None => refusal,
             }
         }
         Fault::OutOfRange(site) => impossible(at(site)).label(place),
@@ -57,22 +66,24 @@ pub fn fault_finding(
     }
 }
 
-/// Points at what keeps an action from being available.
-fn with_obstacle(
-    finding: Finding,
-    program: &Program,
-    action: &Action,
-    situation: &Situation,
-) -> Finding {
-    let mut machine = Machine::plain(program);
-    let machine = machine.at(situation);
-    let unmet = action.needs.iter().find(|(need, _)| machine.expression(need.expr) != Scalar::ONE);
-    match (unmet, machine.expression(action.landing).fault()) {
-        (Some((need, reason)), _) => {
-            finding.also(need.span, reason.as_deref().unwrap_or("this is not met"))
+/// What keeps an action from being available.
+pub enum Obstacle<'a> {
+    /// The first need that is not met, and the ruleset's reason for it.
+    Need(Span, Option<&'a str>),
+    /// Why the result would have no place.
+    Landing(String),
+}
+
+impl<'a> Obstacle<'a> {
+    /// In the machine's situation.
+    pub fn of(action: &'a Action, machine: &mut Machine<Plain>) -> Option<Self> {
+        match action.needs.iter().find(|(need, _)| machine.expression(need.expr) != Scalar::ONE) {
+            Some((need, reason)) => Some(Obstacle::Need(need.span, reason.as_deref())),
+            None => {
+                let fault = machine.expression(action.landing).fault()?;
+                Some(Obstacle::Landing(fault_reason(machine.program, fault)))
+            }
         }
-        (None, Some(fault)) => finding.note(fault_reason(program, fault)),
-        (None, None) => finding,
     }
 }
 

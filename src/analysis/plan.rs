@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use indexmap::IndexMap;
 
-use super::fault_reason;
+use super::faults::Obstacle;
 use crate::interpreter::{Machine, Plain};
 use crate::limits;
 use crate::model::{Action, DefId, ExprId, InputValue, Operator, Program, Scalar, Situation};
@@ -171,10 +171,9 @@ pub fn plan(
 }
 
 fn obstacle(machine: &mut Machine<Plain>, sources: &Sources, action: &Action) -> Option<String> {
-    match action.needs.iter().find(|(need, _)| machine.expression(need.expr) != Scalar::ONE) {
-        Some((need, reason)) => Some(
-            reason.clone().unwrap_or_else(|| format!("it needs `{}`", sources.phrase(need.span))),
-        ),
-        None => Some(fault_reason(machine.program, machine.expression(action.landing).fault()?)),
-    }
+    Some(match Obstacle::of(action, machine)? {
+        Obstacle::Need(_, Some(reason)) => reason.to_owned(),
+        Obstacle::Need(span, None) => format!("it needs `{}`", sources.phrase(span)),
+        Obstacle::Landing(reason) => reason,
+    })
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Outcome;
 use super::arguments::{Compare, CompareFormat, Diff, Format};
 use super::output::{Failure, Verdict, print, print_report};
-use super::subject::{Question, names_ruleset};
+use super::subject::{COMMAND_LINE, Question, names_ruleset};
 use crate::analysis::check::manifest::require_usable;
 use crate::analysis::compare;
 use crate::analysis::diff::{self, Side};
@@ -132,7 +132,7 @@ pub fn compare(arguments: &Compare) -> Outcome {
         .into_iter()
         .filter(|(_, values)| !values.is_empty())
         .flat_map(|(flag, values)| std::iter::once(flag.to_owned()).chain(values));
-    let words = Words::new(games[0].sources(), "command line", &line.collect::<Vec<_>>());
+    let words = Words::new(games[0].sources(), COMMAND_LINE, &line.collect::<Vec<_>>());
     let (rule_words, with_words) = words.words.split_at(words.words.len() - arguments.with.len());
     let known = compare::words(&games);
     let unknown = |name: &Name, noun: &str| {

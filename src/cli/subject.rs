@@ -12,7 +12,7 @@ use crate::model::{DEFAULT_RULE, DefId, InputId, Scalar, Settings, Situation};
 use crate::{Error, import};
 
 /// Stands where a file's name would, in a diagnostic about an argument.
-const COMMAND_LINE: &str = "command line";
+pub const COMMAND_LINE: &str = "command line";
 
 impl Stacking {
     pub fn environment(&self) -> Environment {

@@ -47,6 +47,11 @@ impl Finding {
         Finding::new(Code::OverLimit, span, what).note(format!("the limit is {limit}"))
     }
 
+    /// What stays the same when another compilation finds it again.
+    pub fn key(&self) -> (Code, Span) {
+        (self.code, self.span)
+    }
+
     pub fn label(mut self, text: impl Into<String>) -> Self {
         self.0.label = text.into();
         self

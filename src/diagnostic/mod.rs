@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 pub use code::Code;
 pub use finding::{Finding, Findings};
-pub use wording::{closest, counted, list, printable, quoted_list, short_list};
+pub use wording::{closest, counted, list, printable, quoted_list, short_list, slip_for};
 
 use crate::limits;
 use crate::source::{File, Sources, Span};

@@ -27,6 +27,13 @@ pub fn closest<'a>(
     scored.min_by_key(|(distance, exact, _)| (*distance, *exact)).map(|(_, _, name)| name)
 }
 
+/// The known name that `written` misses by a letter or by its case. It is for places where most
+/// names are not known, so that anything further off may well be right.
+pub fn slip_for<'a>(written: &str, known: &[&'a str]) -> Option<&'a str> {
+    let folded = written.to_lowercase();
+    known.iter().copied().find(|name| *name != written && strsim::osa_distance(&folded, name) <= 1)
+}
+
 /// `a, b and c`.
 pub fn list<T: Display>(items: &[T], conjunction: &str) -> String {
     let words: Vec<String> = items.iter().map(T::to_string).collect();

@@ -16,10 +16,6 @@ const TRIALS: usize = 24;
 /// The findings of one change that are named.
 const NAMED: usize = 3;
 
-fn key(finding: &Finding) -> (Code, Span) {
-    (finding.code, finding.span)
-}
-
 impl Stack {
     /// Moves each error in a base that was sound by itself to the mod that broke it.
     pub(super) fn blame_errors(&self, findings: Findings, changes: &[Change]) -> Vec<Finding> {
@@ -32,7 +28,7 @@ impl Stack {
             let arises_in = |layer: &usize| {
                 let found =
                     by_depth[*layer].get_or_insert_with(|| self.compile(layer + 1).findings);
-                found.iter().any(|other| key(other) == key(&finding))
+                found.iter().any(|other| other.key() == finding.key())
             };
             let culprit = match finding.severity {
                 Severity::Error => (layer..top).find(arises_in).unwrap_or(top),
@@ -74,7 +70,7 @@ impl Stack {
                 let found = trials
                     .entry(made)
                     .or_insert_with(|| examine(self.compile_without(layer + 1, &optional[made..])));
-                if found.iter().any(|other| key(other) == key(finding)) {
+                if found.iter().any(|other| other.key() == finding.key()) {
                     most = made;
                 } else {
                     least = made + 1;

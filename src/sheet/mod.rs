@@ -246,8 +246,9 @@ impl Sheet {
             .iter()
             .rposition(|column| matches!(column, Column::Input(_)))
             .map_or(0, |last| last + 1);
-        let is_open = row.cells.iter().any(|cell| self.has_swallowed_row(program, cell))
-            || (row.cells.len() < needed && row.extra_lines() > 0);
+        let is_open = row.extra_lines() > 0
+            && (row.cells.len() < needed
+                || row.cells.iter().any(|cell| self.has_swallowed_row(program, cell)));
         let (columns, message, help) = match (0..row.cells.len()).find(is_stray) {
             _ if is_open => {
                 let column = row.cells.iter().position(|cell| cell.contains(&b'\n')).unwrap_or(0);

@@ -42,9 +42,7 @@ pub fn check(loaded: &Loaded) -> Checked {
             let program = lower.as_ref().map_or(&loaded.program, |lower| &lower.program);
             checked.expects += program.expects.len();
             let found = check_layer(stack, layer, program, &loaded.changes);
-            let is_idle = |span: Span| {
-                found.iter().any(|one| (one.code, one.span) == (Code::NeverRuns, span))
-            };
+            let is_idle = |span: Span| found.iter().any(|one| one.key() == (Code::NeverRuns, span));
             checked.claims += program.claims.iter().filter(|claim| !is_idle(claim.span)).count();
             findings.extend(found);
         }
@@ -72,10 +70,9 @@ fn check_layer(stack: &Stack, layer: usize, program: &Program, changes: &[Change
         let base = stack.compile(layer).program;
         if !inherited.is_empty() {
             let before = in_every_situation(stack, layer - 1, &base);
-            let (old, new): (Vec<Finding>, Vec<Finding>) =
-                inherited.into_iter().partition(|finding| {
-                    before.iter().any(|old| (old.code, old.span) == (finding.code, finding.span))
-                });
+            let (old, new): (Vec<Finding>, Vec<Finding>) = inherited
+                .into_iter()
+                .partition(|finding| before.iter().any(|old| old.key() == finding.key()));
             // A base's warnings are its own affair, but its errors are in the mod's results too.
             findings.extend(old.into_iter().filter(|finding| finding.severity == Severity::Error));
             findings.extend(stack.blame(new, layer, changes, |trial| {
@@ -134,7 +131,7 @@ impl<'a> Examiner<'a> {
     }
 
     fn report(&mut self, finding: Finding) {
-        let repeats = |old: &Finding| (old.code, old.span) == (finding.code, finding.span);
+        let repeats = |old: &Finding| old.key() == finding.key();
         if !self.found.iter().rev().take(200).any(repeats) {
             self.found.push(finding);
         }

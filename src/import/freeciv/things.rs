@@ -4,7 +4,7 @@ use super::requirements::Requirement;
 use super::sections::Section;
 use super::values::{position, unknown_key};
 use super::{Files, Format, words};
-use crate::diagnostic::{Code, Finding, Findings, closest};
+use crate::diagnostic::{Code, Finding, Findings, closest, slip_for};
 use crate::import::snake_case;
 use crate::source::Span;
 use crate::syntax::ast::Name;
@@ -143,13 +143,9 @@ fn misspelt_heading(section: &Section) -> Option<Finding> {
         "government",
         "multiplier",
     ];
-    let is_slip =
-        |meant: &&str| *meant != prefix && strsim::osa_distance(&prefix.to_lowercase(), meant) <= 1;
     // `[governments]` is a section of its own.
-    let meant = known
-        .into_iter()
-        .find(is_slip)
-        .filter(|meant| rest.is_empty() == (*meant == "civstyle"))?;
+    let meant =
+        slip_for(prefix, &known).filter(|meant| rest.is_empty() == (*meant == "civstyle"))?;
     let finding = Finding::new(Code::GameQuirk, section.span, "the server ignores this section");
     let heading = format!("[{meant}{rest}]");
     Some(finding.help(format!("did you mean `{heading}`?")).fix(section.span, heading))

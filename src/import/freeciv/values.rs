@@ -1,7 +1,7 @@
 //! Typed reads of a section's keys. The server coerces nothing, so neither does this.
 
 use super::sections::{Datum, Section};
-use crate::diagnostic::{Code, Finding, Findings, closest};
+use crate::diagnostic::{Code, Finding, Findings, closest, slip_for};
 use crate::source::Span;
 use crate::syntax::ast::Name;
 
@@ -97,9 +97,7 @@ impl Section {
         let mut seen = Vec::new();
         for (key, entry) in &self.entries {
             let stem = stem(key);
-            let meant =
-                keys.iter().find(|known| strsim::osa_distance(&stem.to_lowercase(), known) <= 1);
-            if let Some(meant) = meant.filter(|meant| **meant != stem && !seen.contains(&stem)) {
+            if let Some(meant) = slip_for(stem, keys).filter(|_| !seen.contains(&stem)) {
                 findings.push(
                     unknown_key(stem, entry.statement).help(format!("did you mean `{meant}`?")),
                 );

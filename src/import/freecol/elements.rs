@@ -3,7 +3,7 @@
 use roxmltree::Node;
 
 use super::merge::Merge;
-use crate::diagnostic::{Code, Finding};
+use crate::diagnostic::{Code, Finding, slip_for};
 use crate::model::Scalar;
 use crate::source::Span;
 use crate::syntax::ast::Name;
@@ -41,14 +41,6 @@ const FLAGS: [&str; 13] = [
     "match-negated",
     "matches-null",
 ];
-
-/// The known name that `written` misses by a letter or by its case. Most names are not known here,
-/// so anything further off may well be right.
-fn slip_for<const N: usize>(written: &str, known: [&'static str; N]) -> Option<&'static str> {
-    let is_near =
-        |name: &&str| *name != written && strsim::osa_distance(&written.to_lowercase(), name) <= 1;
-    known.into_iter().find(is_near)
-}
 
 impl Merge<'_> {
     /// An element's opening tag.
@@ -129,14 +121,14 @@ impl Merge<'_> {
     /// Reports near misses of the names that matter, in a type and everything inside it.
     pub(super) fn check_spelling(&mut self, ty: Node) {
         for attribute in ty.attributes() {
-            if let Some(meant) = slip_for(attribute.name(), TYPE_ATTRIBUTES) {
+            if let Some(meant) = slip_for(attribute.name(), &TYPE_ATTRIBUTES) {
                 let span = Span::new(self.file, attribute.range_qname());
                 self.ignored(span, "attribute", attribute.name(), meant);
             }
         }
         for element in ty.descendants().filter(Node::is_element) {
             let name = element.tag_name().name();
-            if let Some(meant) = slip_for(name, TYPE_ELEMENTS) {
+            if let Some(meant) = slip_for(name, &TYPE_ELEMENTS) {
                 self.ignored(self.tag(element), "element", name, meant);
             }
             let values: Vec<Name> =
