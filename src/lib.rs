@@ -22,14 +22,19 @@
 
 // Without the command line, parts of the analyses' results have no reader.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// `clippy.toml` lists the ways to reach the disk and the environment. See `files`.
+#![cfg_attr(not(test), deny(clippy::disallowed_methods))]
 
 mod analysis;
 mod api;
 #[cfg(feature = "cli")]
+#[allow(clippy::disallowed_methods, reason = "commands write files")]
 mod cli;
 mod diagnostic;
 mod diagram;
-mod import;
+mod error;
+mod files;
+mod formats;
 mod interpreter;
 mod layering;
 mod limits;
@@ -37,6 +42,7 @@ mod load;
 #[cfg(feature = "cli")]
 mod lsp;
 mod model;
+mod number;
 #[cfg(feature = "cli")]
 mod report;
 #[cfg(feature = "cli")]
@@ -46,10 +52,11 @@ mod syntax;
 mod typecheck;
 
 pub use api::{
-    CompiledRule, Diff, Error, Evaluator, Explanation, Input, Loader, NoValue, Number, Rule,
-    RuleDiff, Ruleset, Setting, Situation, Step, Value,
+    CompiledRule, Diff, Evaluator, Explanation, Input, Loader, Number, Rule, RuleDiff, Ruleset,
+    Setting, Situation, Step, Value,
 };
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run as run_command_line;
 pub use diagnostic::{Diagnostic, Location, Severity};
+pub use error::{Error, NoValue};

@@ -30,7 +30,10 @@ fn changed_input(program: &Program) -> Option<InputId> {
 
 /// Every change that some legal situation allows. `Ok(None)` if no action changes a member, and an
 /// error if the diagrams pass the budget.
-pub fn flowchart(program: &Program, near: &Situation) -> Result<Option<Flowchart>, crate::Error> {
+pub fn flowchart(
+    program: &Program,
+    near: &Situation,
+) -> Result<Option<Flowchart>, crate::error::Error> {
     let Some(input) = changed_input(program) else { return Ok(None) };
     let (slot, layout) = (program[input].slot(), Layout::of(program));
     let (mut prover, mut machine) = (Prover::over(program, &layout), Machine::plain(program));
@@ -58,7 +61,7 @@ pub fn flowchart(program: &Program, near: &Situation) -> Result<Option<Flowchart
     }
     edges.sort_by_key(|edge| edge.from);
     if prover.store().is_exhausted() {
-        Err(crate::Error::TooLarge("the flowchart".to_owned()))
+        Err(crate::error::Error::TooLarge("the flowchart".to_owned()))
     } else {
         Ok(Some(Flowchart { input, edges }))
     }

@@ -18,4 +18,4 @@ pub mod plan;
 pub mod verify;
 pub mod words;
 
-pub use faults::{fault_finding, fault_reason, fractions_in_whole_rules};
+pub use faults::{fault_finding, fault_reason};

@@ -1,11 +1,11 @@
 //! Settings that come as plain words: from a command line, a manifest or a program.
 
 use crate::diagnostic::{Code, Diagnostic, Finding};
+use crate::error::Error;
 use crate::interpreter::Machine;
 use crate::model::{DefId, InputId, Program, Settings, Situation, parse_word};
-use crate::source::{File, Sources, Span};
-use crate::syntax::ast::Name;
-use crate::{Error, syntax};
+use crate::source::{File, Name, Sources, Span};
+use crate::syntax;
 
 /// Words with a source of their own, so that a mistake among them can be underlined.
 pub struct Words {

@@ -1,6 +1,5 @@
 //! The public library. Whatever is public here is kept in every later release.
 
-mod error;
 mod reports;
 mod rule;
 mod situation;
@@ -9,16 +8,17 @@ mod value;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-pub use error::{Error, NoValue};
+use crate::error::{Error, NoValue};
 pub use reports::{Diff, Explanation, RuleDiff, Step};
 pub use rule::{CompiledRule, Evaluator, Rule};
 pub use situation::{Input, Setting, Situation};
 pub use value::{Number, Value};
 
-use crate::Diagnostic;
 use crate::analysis::words::{Words, find_definition};
+use crate::diagnostic::Diagnostic;
 use crate::diagram::Packing;
-use crate::load::{Environment, Loaded, Origin};
+use crate::files::{Environment, Memory};
+use crate::load::{Loaded, Origin};
 
 /// Loads a ruleset with mods on it.
 ///
@@ -43,7 +43,7 @@ impl Loader {
         Loader {
             ruleset: ruleset.as_ref().to_owned(),
             mods: Vec::new(),
-            environment: Environment::default(),
+            environment: Environment::on_disk(&[]),
         }
     }
 
@@ -68,9 +68,35 @@ impl Loader {
         self
     }
 
+    /// Reads every path from these files, and none from the disk. A folder exists where a file is
+    /// inside it.
+    ///
+    /// ```
+    /// let files = [
+    ///     ("richer/ruleset.toml", "name = \"Richer plains\""),
+    ///     ("richer/mod.yield", "extends col1\npatch Terrain {\n name food\n plains 6\n}"),
+    /// ];
+    /// let ruleset = yieldc::Loader::new("richer").with_files(files).load()?;
+    /// assert_eq!(ruleset.name(), "Richer plains");
+    /// # Ok::<(), yieldc::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_files(
+        mut self,
+        files: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<[u8]>)>,
+    ) -> Self {
+        let mut memory = Memory::default();
+        for (path, bytes) in files {
+            memory.insert(path.as_ref(), bytes.as_ref());
+        }
+        self.environment.files = Arc::new(memory);
+        self
+    }
+
     /// Reads and type-checks the stack. Its tests and lints are left to [`Ruleset::check`].
     pub fn load(&self) -> Result<Ruleset, Error> {
-        Ruleset::new(Loaded::new(&Origin::named(&self.ruleset)?, &self.mods, &self.environment)?)
+        let origin = Origin::named(&self.ruleset, &*self.environment.files)?;
+        Ruleset::new(Loaded::new(&origin, &self.mods, &self.environment)?)
     }
 }
 
@@ -96,7 +122,7 @@ impl Ruleset {
     /// Compiles `.yield` text. `name` stands for it in diagnostics.
     pub fn from_source(name: &str, text: &str) -> Result<Self, Error> {
         let origin = Origin::Text { name: name.to_owned(), text: text.to_owned() };
-        Ruleset::new(Loaded::new(&origin, &[], &Environment::default())?)
+        Ruleset::new(Loaded::new(&origin, &[], &Environment::on_disk(&[]))?)
     }
 
     /// Its name, with those of the mods stacked on it.

@@ -1,9 +1,9 @@
 //! Explanations and differences, for programs.
 
 use super::{Error, NoValue, Number, Rule, Ruleset, Situation, Value};
-use crate::Location;
 use crate::analysis::diff::{self, Side};
 use crate::analysis::explain::{Outcome, explain};
+use crate::diagnostic::Location;
 use crate::interpreter::Machine;
 use crate::model::Settings;
 

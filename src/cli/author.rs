@@ -8,12 +8,13 @@ use super::output::{self, Failure, Verdict};
 use super::starter::starter;
 use super::subject::default_ruleset;
 use crate::analysis::check::manifest::{self as words, require_usable};
-use crate::diagnostic::{Diagnostic, Findings};
-use crate::load::reader::{Reader, canonical, is_yield_file, read_bytes, shown, yield_files};
-use crate::load::{Environment, Loaded, Origin, manifest};
+use crate::diagnostic::Diagnostic;
+use crate::error::Error;
+use crate::files::{DISK, Environment, Reader, is_yield_file, unreadable};
+use crate::load::{Loaded, Origin, manifest};
+use crate::report;
 use crate::source::{File, Sources, decode};
 use crate::syntax;
-use crate::{Error, report};
 
 /// Text that this program wrote, in the one style.
 pub fn formatted(text: &str) -> String {
@@ -24,11 +25,11 @@ pub fn formatted(text: &str) -> String {
 /// What follows `extends` in a file in `folder`. Without a folder, a path holds wherever the file goes.
 pub fn base_clause(base: &Origin, folder: Option<&Path>) -> String {
     let Origin::Path(path) = base else {
-        return base.argument().trim_start_matches(crate::load::builtin::PREFIX).to_owned();
+        return base.argument(DISK).trim_start_matches(crate::load::builtin::PREFIX).to_owned();
     };
-    let target = canonical(path);
+    let target = DISK.canonical(path);
     let relative = folder.filter(|_| path.is_relative()).map(|folder| {
-        let folder = canonical(folder);
+        let folder = DISK.canonical(folder);
         let shared = target
             .components()
             .zip(folder.components())
@@ -50,11 +51,14 @@ pub fn base_clause(base: &Origin, folder: Option<&Path>) -> String {
 pub fn new(arguments: &New) -> Outcome {
     let path = &arguments.name;
     output::require_free(path)?;
-    let base = arguments.extends.as_deref().map_or(Ok(default_ruleset()), Origin::named)?;
+    let base = arguments
+        .extends
+        .as_deref()
+        .map_or(Ok(default_ruleset()), |name| Origin::named(name, DISK))?;
     let stacking = Stacking { mods: Vec::new(), data_path: arguments.data_path.clone() };
     let loaded = stacking.load(&base)?;
     let is_file = is_yield_file(path);
-    let whole = canonical(path);
+    let whole = DISK.canonical(path);
     let name = if is_file { whole.file_stem() } else { whole.file_name() }
         .unwrap_or_default()
         .to_string_lossy();
@@ -81,10 +85,10 @@ pub fn new(arguments: &New) -> Outcome {
             &[(manifest::FILE_NAME.to_owned(), manifest), ("mod.yield".to_owned(), text)],
         )?;
     }
-    let argument = crate::load::shell_words(&[Origin::Path(path.clone()).argument()]);
+    let argument = crate::load::shell_words(&[Origin::Path(path.clone()).argument(DISK)]);
     output::print(&format!(
         "Made {}. Try `yieldc check {argument}` and `yieldc diff {argument}`.\n",
-        shown(path)
+        DISK.shown(path)
     ))
 }
 
@@ -92,13 +96,13 @@ pub fn fmt(arguments: &Fmt) -> Outcome {
     let mut verdict = Verdict::Fine;
     for path in &arguments.paths {
         let files = if path.is_dir() {
-            yield_files(path, &|_| true).map_err(Failure)
+            DISK.yield_files(path, &|_| true).map_err(Failure)
         } else {
             Ok(vec![path.clone()])
         };
         let files = files.and_then(|files| {
             if files.is_empty() {
-                Err(Failure::usage(format!("`{}` has no .yield files", shown(path))))
+                Err(Failure::usage(format!("`{}` has no .yield files", DISK.shown(path))))
             } else {
                 Ok(files)
             }
@@ -116,12 +120,8 @@ pub fn fmt(arguments: &Fmt) -> Outcome {
 }
 
 fn format_file(path: &Path, only_check: bool) -> Outcome {
-    let bytes = read_bytes(path)?;
-    let mut reader = Reader {
-        environment: &Environment::default(),
-        sources: Sources::default(),
-        findings: Findings::default(),
-    };
+    let bytes = DISK.read(path).map_err(|source| unreadable(path, source))?;
+    let mut reader = Reader::new(Environment::on_disk(&[]));
     let file = reader.add_bytes(path, &bytes);
     let text = &reader.sources.file(file).text;
     let result = if reader.findings.has_errors() {
@@ -138,13 +138,13 @@ fn format_file(path: &Path, only_check: bool) -> Outcome {
     output::print(&format!(
         "{} {}\n",
         if only_check { "would format" } else { "formatted" },
-        shown(path)
+        DISK.shown(path)
     ))?;
     Ok(Verdict::from(!only_check))
 }
 
 pub fn import(arguments: &Import) -> Outcome {
-    let loaded = arguments.stacking.load(&Origin::named(&arguments.ruleset)?)?;
+    let loaded = arguments.stacking.load(&Origin::named(&arguments.ruleset, DISK)?)?;
     let (Some((text, manifest)), 1) = (loaded.stack.details[0].imported, loaded.stack.layers.len())
     else {
         return Err(Failure::usage(
@@ -159,7 +159,7 @@ pub fn import(arguments: &Import) -> Outcome {
             ("rules.yield".to_owned(), formatted(text)),
         ],
     )?;
-    output::print(&format!("Made {}. It holds the tile yields only.\n", shown(&arguments.out)))
+    output::print(&format!("Made {}. It holds the tile yields only.\n", DISK.shown(&arguments.out)))
 }
 
 /// An importer's manifest has every usual word for its game, but a ruleset may lack some.
@@ -192,15 +192,16 @@ fn without_unusable_words(manifest: &str, loaded: &Loaded) -> String {
 }
 
 pub fn doc(arguments: &Doc) -> Outcome {
-    let loaded = require_usable(arguments.stacking.load(&Origin::named(&arguments.ruleset)?)?)?;
+    let loaded =
+        require_usable(arguments.stacking.load(&Origin::named(&arguments.ruleset, DISK)?)?)?;
     let page = report::html::reference(&loaded);
     let Some(path) = &arguments.out else { return output::print(&page) };
-    if loaded.sources().iter().any(|(_, file)| file.path == Some(canonical(path))) {
+    if loaded.sources().iter().any(|(_, file)| file.path == Some(DISK.canonical(path))) {
         return Err(Failure::usage(format!(
             "`{}` is part of the ruleset; name another file for the page",
-            shown(path)
+            DISK.shown(path)
         )));
     }
     output::replace_file(path, page.as_bytes())?;
-    output::print(&format!("Wrote {}.\n", shown(path)))
+    output::print(&format!("Wrote {}.\n", DISK.shown(path)))
 }

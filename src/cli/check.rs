@@ -9,32 +9,34 @@ use super::arguments::{Check, CheckFormat};
 use super::output::{self, Failure, Verdict};
 use crate::analysis::check::Checked;
 use crate::diagnostic::{Code, Diagnostic, Finding, Severity, counted};
-use crate::load::reader::shown;
+use crate::error::Error;
+use crate::files::DISK;
+use crate::formats;
 use crate::load::{Loaded, Origin};
 use crate::report::findings::{self, count};
 use crate::source::{File, Sources, Span};
-use crate::{Error, import};
 
 pub fn check(arguments: &Check) -> Outcome {
     let mut verdict = Verdict::Fine;
     let (mut diagnostics, mut summaries, mut rulesets) = (Vec::new(), Vec::new(), Vec::new());
     for argument in &arguments.rulesets {
         // One unreadable path does not keep the others from being checked.
-        let loaded =
-            match Origin::named(argument).and_then(|origin| arguments.stacking.read(&origin)) {
-                Ok(loaded) => loaded,
-                Err(error) => {
-                    // A CI job may show only the formatted output, so the failure must be in it.
-                    if !matches!(arguments.format, CheckFormat::Text) {
-                        diagnostics.push(unreadable(argument, &error));
-                    }
-                    rulesets.push(
-                        json!({ "name": shown(argument), "ok": false, "expects": 0, "claims": 0 }),
-                    );
-                    verdict = verdict.max(Failure(error).report());
-                    continue;
+        let loaded = match Origin::named(argument, DISK)
+            .and_then(|origin| arguments.stacking.read(&origin))
+        {
+            Ok(loaded) => loaded,
+            Err(error) => {
+                // A CI job may show only the formatted output, so the failure must be in it.
+                if !matches!(arguments.format, CheckFormat::Text) {
+                    diagnostics.push(unreadable(argument, &error));
                 }
-            };
+                rulesets.push(
+                    json!({ "name": DISK.shown(argument), "ok": false, "expects": 0, "claims": 0 }),
+                );
+                verdict = verdict.max(Failure(error).report());
+                continue;
+            }
+        };
         let checked = crate::analysis::check::check(&loaded);
         let (errors, warnings) = (
             count(&checked.diagnostics, Severity::Error),
@@ -92,7 +94,7 @@ fn summary(loaded: &Loaded, checked: &Checked, passes: bool) -> String {
     let parts: Vec<String> =
         parts.into_iter().filter(|(count, _)| *count > 0).map(|(_, part)| part).collect();
     let is_imported = loaded.stack.details.iter().any(|details| details.imported.is_some());
-    let scope = if is_imported { format!("; {}", import::SCOPE) } else { String::new() };
+    let scope = if is_imported { format!("; {}", formats::SCOPE) } else { String::new() };
     let details = if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) };
     format!(
         "{}: {}{details}{scope}\n",
@@ -103,6 +105,6 @@ fn summary(loaded: &Loaded, checked: &Checked, passes: bool) -> String {
 
 fn unreadable(path: &Path, error: &Error) -> Diagnostic {
     let mut sources = Sources::default();
-    let place = Span::new(sources.add(File::new(shown(path), None, String::new())), 0..0);
+    let place = Span::new(sources.add(File::new(DISK.shown(path), None, String::new())), 0..0);
     Diagnostic::new(&Finding::new(Code::NothingToCheck, place, error.to_string()), &sources)
 }

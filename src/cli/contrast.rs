@@ -11,16 +11,19 @@ use crate::analysis::compare;
 use crate::analysis::diff::{self, Side};
 use crate::analysis::words::{Words, add_word};
 use crate::diagnostic::{Code, Finding, quoted_list};
+use crate::error::Error;
+use crate::files::DISK;
 use crate::load::{Loaded, Origin};
 use crate::model::{DEFAULT_RULE, Program, Settings};
-use crate::syntax::ast::Name;
-use crate::{Error, report};
+use crate::report;
+use crate::source::Name;
 
 pub fn diff(arguments: &Diff) -> Outcome {
     let Diff { words, stacking, .. } = arguments;
-    let first = Origin::named(Path::new(&words[0]))?;
+    let first = Origin::named(Path::new(&words[0]), DISK)?;
     let has_second = words.get(1).is_some_and(|word| names_ruleset(word));
-    let second = if has_second { Origin::named(Path::new(&words[1]))? } else { first.clone() };
+    let second =
+        if has_second { Origin::named(Path::new(&words[1]), DISK)? } else { first.clone() };
     let question = Question::about(stacking.load(&second)?, &words[1 + usize::from(has_second)..]);
     let new = &question.loaded;
     let (old, old_name) = if has_second || !stacking.mods.is_empty() {
@@ -29,7 +32,7 @@ pub fn diff(arguments: &Diff) -> Outcome {
         (old.program, name)
     } else {
         let missing = || {
-            words.get(1).and_then(|word| Origin::named(Path::new(word)).err()).map_or_else(
+            words.get(1).and_then(|word| Origin::named(Path::new(word), DISK).err()).map_or_else(
                 || Failure::usage("name a second ruleset, or stack a mod with --mod"),
                 Failure,
             )
@@ -38,7 +41,7 @@ pub fn diff(arguments: &Diff) -> Outcome {
     };
     let mut names = [old_name, new.name()];
     if names[0] == names[1] && has_second {
-        names = [first.argument(), second.argument()];
+        names = [first.argument(DISK), second.argument(DISK)];
     }
     let settings = narrowing(&question.words, [&old, &new.program])?;
     if let Some(rule) = &arguments.rule {
@@ -66,13 +69,13 @@ pub fn diff(arguments: &Diff) -> Outcome {
     ))
 }
 
-fn nothing_legal(question: &Question) -> crate::Diagnostic {
+fn nothing_legal(question: &Question) -> crate::diagnostic::Diagnostic {
     let finding = Finding::new(
         Code::ImpossibleSituation,
         question.words.whole,
         "no situation with these settings is legal, so there is nothing to compare",
     );
-    crate::Diagnostic::new(
+    crate::diagnostic::Diagnostic::new(
         &finding.help("`yieldc eval` with the same settings gives the reason"),
         &question.words.sources,
     )
@@ -115,7 +118,7 @@ pub fn compare(arguments: &Compare) -> Outcome {
     let load = |(index, path): (usize, &std::path::PathBuf)| {
         let stacking =
             if index + 1 == arguments.rulesets.len() { &arguments.stacking } else { &plain };
-        require_usable(stacking.load(&Origin::named(path)?)?).map_err(Failure)
+        require_usable(stacking.load(&Origin::named(path, DISK)?)?).map_err(Failure)
     };
     let games: Vec<Loaded> =
         arguments.rulesets.iter().enumerate().map(load).collect::<Result<_, _>>()?;

@@ -4,11 +4,13 @@ use std::path::Path;
 
 use super::Outcome;
 use super::arguments::{self, Format, PlanFormat, Stacking};
+use super::observe::open_sheet;
 use super::output::{self, Failure, Verdict, print, print_report};
 use super::subject::{Question, default_ruleset};
 use crate::analysis::flowchart::flowchart;
 use crate::analysis::grid::{Axis, grid};
 use crate::diagnostic::{Code, Finding, counted};
+use crate::files::DISK;
 use crate::interpreter::Machine;
 use crate::limits;
 use crate::load::Origin;
@@ -17,7 +19,7 @@ use crate::model::{DefId, InputId, InputValue, Scalar, Settings, Situation, Type
 use crate::report::{self, eval::Detail};
 use crate::sheet::Sheet;
 use crate::sheet::batch::{Batch, Stop};
-use crate::syntax::ast::Name;
+use crate::source::Name;
 
 pub fn eval(arguments: &arguments::Eval) -> Outcome {
     let question = Question::of(&arguments.subject)?;
@@ -62,7 +64,7 @@ pub fn eval(arguments: &arguments::Eval) -> Outcome {
 
 fn batch(question: &Question, rule: DefId, settings: &Settings, path: &Path) -> Outcome {
     let program = &question.loaded.program;
-    let batch = Batch::new(program, rule, Sheet::open(path, program)?, settings)?;
+    let batch = Batch::new(program, rule, Sheet::open(open_sheet(path)?, program)?, settings)?;
     let mut bad_rows = 0;
     let finished = batch.run(std::io::stdout().lock(), &mut |diagnostic| {
         bad_rows += 1;
@@ -216,7 +218,10 @@ pub fn show(arguments: &arguments::Show) -> Outcome {
             .collect::<Result<Vec<_>, _>>()?;
         return print_report(&report::show::builtins(&all), arguments.format);
     }
-    let origin = arguments.ruleset.as_deref().map_or(Ok(default_ruleset()), Origin::named)?;
+    let origin = arguments
+        .ruleset
+        .as_deref()
+        .map_or(Ok(default_ruleset()), |name| Origin::named(name, DISK))?;
     let question = Question::about(arguments.stacking.load(&origin)?, &[]);
     let report = match &arguments.rule {
         Some(name) => report::show::definition(&question.loaded, question.rule(Some(name))?),

@@ -11,17 +11,19 @@ use super::output::{self, Failure, Verdict};
 use super::subject::{Question, names_ruleset};
 use crate::analysis::fit::Problem;
 use crate::diagnostic::{Code, Finding, counted};
+use crate::error::Error;
+use crate::files::{DISK, unreadable};
 use crate::load::Origin;
 use crate::model::{DefId, Step};
-use crate::sheet::observations;
+use crate::sheet::{Source, observations};
 use crate::source::Span;
-use crate::{Error, limits, report};
+use crate::{limits, report};
 
 /// The question, and the sheet's path.
 fn question(evidence: &Evidence) -> Result<(Question, &Path), Failure> {
     let is_sheet = |word: &str| {
         word == "-"
-            || (Path::new(word).is_file() && !crate::load::reader::is_yield_file(Path::new(word)))
+            || (Path::new(word).is_file() && !crate::files::is_yield_file(Path::new(word)))
             || word.to_lowercase().ends_with(".csv")
     };
     let (ruleset, rest) = match &evidence.words[..] {
@@ -38,12 +40,26 @@ fn question(evidence: &Evidence) -> Result<(Question, &Path), Failure> {
     Ok((Question::new(ruleset, &rest[1..], &evidence.stacking)?, Path::new(&rest[0])))
 }
 
+/// A file, or standard input for `-`.
+pub fn open_sheet(path: &Path) -> Result<Source, Error> {
+    if path == Path::new("-") {
+        let bytes = Box::new(std::io::stdin().lock());
+        return Ok(Source { name: "standard input".to_owned(), bytes });
+    }
+    let file = std::fs::File::open(path).map_err(|source| unreadable(path, source))?;
+    Ok(Source { name: DISK.shown(path), bytes: Box::new(file) })
+}
+
 pub fn verify(arguments: &Verify) -> Outcome {
     let (question, path) = question(&arguments.evidence)?;
     let only =
         arguments.evidence.rule.as_ref().map(|name| question.rule(Some(name))).transpose()?;
-    let observations =
-        observations::read(path, &question.loaded.program, &question.settings()?, only)?;
+    let observations = observations::read(
+        open_sheet(path)?,
+        &question.loaded.program,
+        &question.settings()?,
+        only,
+    )?;
     let (report, diagnostics, agrees) =
         report::verify::report(&question.loaded, &observations, arguments.all);
     output::show(&diagnostics);
@@ -93,7 +109,7 @@ pub fn fit(arguments: &Fit) -> Outcome {
     let (loaded, program) = (&question.loaded, &question.loaded.program);
     let only =
         arguments.evidence.rule.as_ref().map(|name| question.rule(Some(name))).transpose()?;
-    let mut read = observations::read(path, program, &question.settings()?, only)?;
+    let mut read = observations::read(open_sheet(path)?, program, &question.settings()?, only)?;
     if read.bad_rows > 0 {
         return Err(Error::Invalid(read.mistakes).into());
     }
@@ -131,9 +147,10 @@ pub fn fit(arguments: &Fit) -> Outcome {
     .fit(&mut |done, total| progress.show(done, total));
     progress.clear();
 
-    let base = Origin::named(Path::new(
-        &loaded.stack.details[loaded.stack.layers.len() - 1].arguments[0],
-    ))?;
+    let base = Origin::named(
+        Path::new(&loaded.stack.details[loaded.stack.layers.len() - 1].arguments[0]),
+        DISK,
+    )?;
     let mut clause = base_clause(&base, None);
     for (index, path) in arguments.evidence.stacking.mods.iter().enumerate() {
         clause += if index == 0 { " with " } else { ", " };

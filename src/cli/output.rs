@@ -5,10 +5,11 @@ use std::path::Path;
 
 use super::Outcome;
 use super::arguments::Format;
+use crate::diagnostic::Diagnostic;
 use crate::diagnostic::printable;
-use crate::load::reader::{canonical, shown};
+use crate::error::Error;
+use crate::files::DISK;
 use crate::report::Report;
-use crate::{Diagnostic, Error};
 
 /// The exit code.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,7 +41,7 @@ impl Failure {
 
     pub fn unwritable(path: &Path, error: &io::Error) -> Self {
         // The error of a temporary file names that file, which would only confuse.
-        Failure::usage(format!("can't write `{}`: {}", shown(path), error.kind()))
+        Failure::usage(format!("can't write `{}`: {}", DISK.shown(path), error.kind()))
     }
 
     pub fn report(self) -> Verdict {
@@ -111,7 +112,7 @@ fn parent(path: &Path) -> &Path {
 
 /// Writes a file whole or not at all. An old one keeps its permissions, and a link stays a link.
 pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    let target = canonical(path);
+    let target = DISK.canonical(path);
     let write = || -> io::Result<()> {
         let old = std::fs::metadata(&target).ok();
         if old.as_ref().is_some_and(|old| !old.is_file()) {
@@ -134,7 +135,7 @@ pub fn require_free(path: &Path) -> Result<(), Failure> {
     if path.symlink_metadata().is_ok() && !is_empty_folder {
         return Err(Failure::usage(format!(
             "`{}` already exists, and nothing is ever overwritten; choose another name",
-            shown(path)
+            DISK.shown(path)
         )));
     }
     Ok(())

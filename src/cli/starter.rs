@@ -1,8 +1,9 @@
 //! The text of a new mod.
 
 use crate::diagram::{Layout, Prover};
+use crate::files::Environment;
 use crate::interpreter::Machine;
-use crate::load::{Environment, Loaded, Origin};
+use crate::load::{Loaded, Origin};
 use crate::model::{DEFAULT_RULE, Role, Step};
 use crate::report::fit::expect_line;
 use crate::syntax::spelled;

@@ -6,26 +6,26 @@ use super::arguments::{Stacking, Subject};
 use super::output::{self, Failure};
 use crate::analysis::words::{Words, find_definition, settle_unread};
 use crate::diagnostic::{Diagnostic, Severity, closest};
+use crate::error::Error;
+use crate::files::DISK;
+use crate::files::Environment;
+use crate::formats;
 use crate::load::builtin::{self, builtin, builtin_names};
-use crate::load::{Environment, Loaded, Origin, manifest};
+use crate::load::{Loaded, Origin, manifest};
 use crate::model::{DEFAULT_RULE, DefId, InputId, Scalar, Settings, Situation};
-use crate::{Error, import};
 
 /// Stands where a file's name would, in a diagnostic about an argument.
 pub const COMMAND_LINE: &str = "command line";
 
 impl Stacking {
     pub fn environment(&self) -> Environment {
-        Environment { data_path: self.data_path.clone(), ..Environment::default() }
+        Environment::on_disk(&self.data_path)
     }
 
     /// Loads a stack, sound or not.
     pub fn read(&self, ruleset: &Origin) -> Result<Loaded, Error> {
         if let Some(missing) = self.data_path.iter().find(|folder| !folder.is_dir()) {
-            return Err(crate::load::reader::unreadable(
-                missing,
-                std::io::ErrorKind::NotFound.into(),
-            ));
+            return Err(crate::files::unreadable(missing, std::io::ErrorKind::NotFound.into()));
         }
         Loaded::new(
             ruleset,
@@ -60,7 +60,8 @@ pub fn default_ruleset() -> Origin {
 /// Whether a word in the place of an optional ruleset is one, and not a setting.
 pub fn names_ruleset(word: &str) -> bool {
     let path = Path::new(word);
-    let is_folder = path.join(manifest::FILE_NAME).is_file() || import::detect(path).is_some();
+    let is_folder =
+        path.join(manifest::FILE_NAME).is_file() || formats::detect(path, DISK).is_some();
     let is_path = !word.contains('=')
         && (word.contains(['/', '\\'])
             || word == "."
@@ -88,7 +89,7 @@ impl Question {
         stacking: &Stacking,
     ) -> Result<Self, Failure> {
         let origin =
-            ruleset.map_or(Ok(default_ruleset()), |word| Origin::named(Path::new(word)))?;
+            ruleset.map_or(Ok(default_ruleset()), |word| Origin::named(Path::new(word), DISK))?;
         Ok(Question {
             is_defaulted: ruleset.is_none(),
             ..Question::about(stacking.load(&origin)?, settings)

@@ -1,14 +1,14 @@
 //! Gathers the files of one layer: embedded, on disk, or written by an importer.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::builtin::{self, Builtin};
 use super::manifest;
-use super::reader::{canonical, is_yield_file, shown, unreadable, yield_files};
-use super::stack::Stacker;
-use crate::Error;
+
+use super::stack::StackBuilder;
 use crate::diagnostic::{Code, Finding};
-use crate::import::{self, Game};
+use crate::error::Error;
+use crate::formats::{self, Game};
 use crate::source::{File, FileId};
 
 /// A layer's files, before they are parsed.
@@ -19,7 +19,7 @@ pub struct Files {
     pub is_imported: bool,
 }
 
-impl Stacker<'_> {
+impl StackBuilder {
     pub(super) fn embedded(&mut self, builtin: &Builtin) -> Files {
         let mut add = |name: &str, text: &str| {
             self.reader.sources.add(File::new(
@@ -38,39 +38,30 @@ impl Stacker<'_> {
     }
 
     pub(super) fn on_disk(&mut self, path: &Path) -> Result<Files, Error> {
-        let whole = canonical(path);
-        let name = if path.is_dir() { whole.file_name() } else { whole.file_stem() };
+        let files = self.reader.files();
+        let whole = files.canonical(path);
+        let name = if files.is_folder(path) { whole.file_name() } else { whole.file_stem() };
         let name = name.unwrap_or_default().to_string_lossy().into_owned();
-        if let Some(game) = import::detect(path) {
+        if let Some(game) = formats::detect(path, &*files) {
             return self.imported(game, path, name);
         }
-        if path.file_name().is_some_and(|file| file == manifest::FILE_NAME) && path.is_file() {
+        if path.file_name().is_some_and(|file| file == manifest::FILE_NAME) && files.is_file(path) {
             return self.on_disk(&path.with_file_name("."));
         }
-        if !path.is_dir() {
-            return Ok(Files {
-                name,
-                manifest: None,
-                sources: vec![self.reader.read(path)?],
-                is_imported: false,
-            });
+        if !files.is_folder(path) {
+            let sources = vec![self.reader.read(path)?];
+            return Ok(Files { name, manifest: None, sources, is_imported: false });
         }
-        std::fs::read_dir(path).map_err(|source| unreadable(path, source))?;
         let manifest_path = path.join(manifest::FILE_NAME);
         let manifest =
-            manifest_path.exists().then(|| self.reader.read(&manifest_path)).transpose()?;
-        let mut paths = yield_files(path, &|inner| {
-            manifest.is_some() && !inner.join(manifest::FILE_NAME).exists()
+            files.exists(&manifest_path).then(|| self.reader.read(&manifest_path)).transpose()?;
+        let paths = files.yield_files(path, &|inner| {
+            manifest.is_some() && !files.exists(&inner.join(manifest::FILE_NAME))
         })?;
-        let is_new_here = |file: &&PathBuf| {
-            let owner = file.ancestors().find(|folder| folder.join(manifest::FILE_NAME).is_file());
-            is_yield_file(file) && !file.exists() && owner == Some(&whole)
-        };
-        paths.extend(self.reader.environment.unsaved.keys().filter(is_new_here).cloned());
         if paths.is_empty() || manifest.is_none() {
             let place = self.reader.place(if manifest.is_some() { &manifest_path } else { path });
             let lacks = if manifest.is_some() { "`.yield` files" } else { "`ruleset.toml`" };
-            let folder = shown(path);
+            let folder = files.shown(path);
             self.break_with(
                 Finding::new(
                     Code::NothingToCheck,
@@ -92,12 +83,13 @@ impl Stacker<'_> {
     }
 
     fn imported(&mut self, game: Game, path: &Path, name: String) -> Result<Files, Error> {
+        let files = self.reader.files();
         let mods = self
             .game_mods
-            .extract_if(.., |path| import::detect(path) == Some(game))
+            .extract_if(.., |path| formats::detect(path, &*files) == Some(game))
             .collect::<Vec<_>>();
-        self.applied.extend(mods.iter().map(|path| canonical(path)));
-        let (text, manifest) = import::import(game, path, &mods, &mut self.reader)?;
+        self.applied.extend(mods.iter().map(|path| files.canonical(path)));
+        let (text, manifest) = formats::import(game, path, &mods, &mut self.reader)?;
         Ok(Files { name, manifest: Some(manifest), sources: vec![text], is_imported: true })
     }
 }

@@ -6,8 +6,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::diagnostic::{Code, Finding, Findings, Severity};
-use crate::source::{FileId, Span};
-use crate::syntax::ast::Name;
+use crate::source::{FileId, Name, Span};
 use crate::syntax::stray_character;
 
 pub const FILE_NAME: &str = "ruleset.toml";

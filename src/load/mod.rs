@@ -4,21 +4,24 @@
 mod blame;
 pub mod builtin;
 mod files;
+mod fractions;
 pub mod manifest;
 mod origin;
-pub mod reader;
+
 mod stack;
 
 pub use origin::Origin;
-pub use reader::Environment;
+
 pub use stack::{Details, Stack};
 
 use self::manifest::Manifest;
 use crate::diagnostic::{Diagnostic, Finding, Findings, Severity};
+use crate::error::Error;
+use crate::files::Environment;
 use crate::layering::{self, Change};
 use crate::model::Program;
 use crate::source::{Sources, Span};
-use crate::{Error, analysis, limits, typecheck};
+use crate::{limits, typecheck};
 
 /// A stack, compiled as far as its mistakes allow.
 #[derive(Debug)]
@@ -131,7 +134,7 @@ impl Stack {
         let merged = layering::merge(&self.layers[..depth], changes, &mut findings);
         let program = typecheck::check(&merged, &self.sources, &mut findings);
         if !findings.has_errors() && !self.findings.has_errors() {
-            findings.extend(analysis::fractions_in_whole_rules(&program));
+            findings.extend(fractions::fractions_in_whole_rules(&program));
         }
         Compiled { program, changes: merged.changes, findings }
     }

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::builtin::{self, builtin, builtin_names};
-use super::reader::{canonical, shown};
-use crate::Error;
 use crate::diagnostic::closest;
+use crate::error::Error;
+use crate::files::FileSystem;
 
 /// Where a layer comes from.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,17 +17,17 @@ pub enum Origin {
 
 impl Origin {
     /// Reads a RULESET argument.
-    pub fn named(argument: &Path) -> Result<Origin, Error> {
+    pub fn named(argument: &Path, files: &dyn FileSystem) -> Result<Origin, Error> {
         let text = argument.to_string_lossy();
         let name = text.strip_prefix(builtin::PREFIX).unwrap_or(&text);
         let is_marked = name.len() < text.len();
         match builtin(name) {
-            Some(_) if !is_marked && argument.exists() => Err(Error::Usage(format!(
+            Some(_) if !is_marked && files.exists(argument) => Err(Error::Usage(format!(
                 "`{name}` is both a built-in ruleset and a path here; write `./{name}` or `{}{name}`",
                 builtin::PREFIX
             ))),
             Some(builtin) => Ok(Origin::Builtin(builtin.name)),
-            None if argument.exists()
+            None if files.exists(argument)
                 || argument.extension().is_some()
                 || argument.components().count() > 1 =>
             {
@@ -41,22 +41,27 @@ impl Origin {
     }
 
     /// How to name it on a command line.
-    pub fn argument(&self) -> String {
+    pub fn argument(&self, files: &dyn FileSystem) -> String {
         match self {
-            Origin::Builtin(name) if Path::new(name).exists() => {
+            Origin::Builtin(name) if files.exists(Path::new(name)) => {
                 format!("{}{name}", builtin::PREFIX)
             }
             Origin::Builtin(name) => (*name).to_owned(),
-            Origin::Path(path) => Some(shown(path))
-                .filter(|path| builtin(path).is_none())
-                .unwrap_or_else(|| format!("./{}", shown(path))),
+            Origin::Path(path) => {
+                let shown = files.shown(path);
+                // Alone, such a name would be taken for a built-in's or for a flag.
+                let is_mistakable = builtin(&shown).is_some() || shown.starts_with('-');
+                if is_mistakable { format!("./{shown}") } else { shown }
+            }
             Origin::Text { name, .. } => name.clone(),
         }
     }
 
-    pub(super) fn is_same(&self, other: &Origin) -> bool {
+    pub(super) fn is_same(&self, other: &Origin, files: &dyn FileSystem) -> bool {
         match (self, other) {
-            (Origin::Path(one), Origin::Path(other)) => canonical(one) == canonical(other),
+            (Origin::Path(one), Origin::Path(other)) => {
+                files.canonical(one) == files.canonical(other)
+            }
             _ => self == other,
         }
     }

@@ -8,13 +8,14 @@ use super::builtin::{self, builtin, builtin_names};
 use super::files::Files;
 use super::manifest::{self, Manifest};
 use super::origin::{Origin, offer_builtin};
-use super::reader::{Environment, Reader, canonical, shown};
 use crate::diagnostic::{Code, Finding, Findings, closest};
-use crate::import::{self, Game};
+use crate::error::Error;
+use crate::files::{Environment, Reader};
+use crate::formats::{self, Game};
 use crate::layering::Layer;
 use crate::source::{File, FileId, Sources, Span};
 use crate::syntax::ast::{Declaration, Name};
-use crate::{Error, limits, syntax};
+use crate::{limits, syntax};
 
 /// What is known about a layer besides its declarations.
 #[derive(Debug)]
@@ -43,8 +44,8 @@ pub struct Stack {
     pub is_broken: bool,
 }
 
-pub struct Stacker<'a> {
-    pub reader: Reader<'a>,
+pub struct StackBuilder {
+    pub reader: Reader,
     layers: Vec<Layer>,
     details: Vec<Details>,
     /// Mods in a game's own format. They apply to the game's folder, before it is imported.
@@ -57,16 +58,17 @@ pub struct Stacker<'a> {
 }
 
 pub fn load(ruleset: &Origin, mods: &[Origin], environment: &Environment) -> Result<Stack, Error> {
+    let files = &*environment.files;
     let game_folder = |origin: &Origin| {
         if let Origin::Path(path) = origin {
-            import::detect(path).map(|_| path.clone())
+            formats::detect(path, files).map(|_| path.clone())
         } else {
             None
         }
     };
-    let reader = Reader { environment, sources: Sources::default(), findings: Findings::default() };
+    let reader = Reader::new(environment.clone());
     let game_mods: Vec<PathBuf> = mods.iter().filter_map(game_folder).collect();
-    let mut stacker = Stacker {
+    let mut builder = StackBuilder {
         reader,
         layers: Vec::new(),
         details: Vec::new(),
@@ -76,36 +78,41 @@ pub fn load(ruleset: &Origin, mods: &[Origin], environment: &Environment) -> Res
         is_broken: false,
     };
 
-    let mut arguments = vec![ruleset.argument()];
-    arguments.extend(game_mods.iter().flat_map(|path| ["--mod".to_owned(), shown(path)]));
-    let top = stacker.add(ruleset, Role::Base)?.unwrap_or(0);
-    let mut own_folders: Vec<PathBuf> = game_mods.iter().map(|path| canonical(path)).collect();
+    let mut arguments = vec![ruleset.argument(files)];
+    arguments.extend(game_mods.iter().flat_map(|path| ["--mod".to_owned(), files.shown(path)]));
+    let top = builder.add(ruleset, Role::Base)?.unwrap_or(0);
+    let mut own_folders: Vec<PathBuf> =
+        game_mods.iter().map(|path| files.canonical(path)).collect();
     let is_own = mods.is_empty()
         || top > 0
-        || game_folder(ruleset).is_some_and(|path| import::is_mod(&path));
-    own_folders.extend(game_folder(ruleset).filter(|_| is_own).map(|path| canonical(&path)));
-    stacker.details[top].is_own = is_own;
-    stacker.details[0].is_own |= !game_mods.is_empty();
-    stacker.details[top].arguments.clone_from(&arguments);
+        || game_folder(ruleset).is_some_and(|path| formats::is_mod(&path, files));
+    own_folders.extend(game_folder(ruleset).filter(|_| is_own).map(|path| files.canonical(&path)));
+    builder.details[top].is_own = is_own;
+    builder.details[0].is_own |= !game_mods.is_empty();
+    builder.details[top].arguments.clone_from(&arguments);
     for origin in mods.iter().filter(|origin| game_folder(origin).is_none()) {
-        if stacker.position(origin).is_some() {
-            return Err(Error::Usage(format!("`{}` is already in the stack", origin.argument())));
+        if builder.position(origin).is_some() {
+            return Err(Error::Usage(format!(
+                "`{}` is already in the stack",
+                origin.argument(files)
+            )));
         }
-        arguments.extend(["--mod".to_owned(), origin.argument()]);
-        let layer = stacker.add(origin, Role::Mod)?.unwrap_or(0);
-        stacker.details[layer].is_own = true;
-        stacker.details[layer].arguments.clone_from(&arguments);
+        arguments.extend(["--mod".to_owned(), origin.argument(files)]);
+        let layer = builder.add(origin, Role::Mod)?.unwrap_or(0);
+        builder.details[layer].is_own = true;
+        builder.details[layer].arguments.clone_from(&arguments);
     }
-    if let Some(unused) = stacker.game_mods.first().filter(|_| !stacker.is_broken) {
+    if let Some(unused) = builder.game_mods.first().filter(|_| !builder.is_broken) {
         return Err(Error::Usage(format!(
             "`{}` is in {title}'s own format, so it can only go directly on a {title} folder",
-            shown(unused),
-            title = import::detect(unused).map_or("a game", Game::title),
+            files.shown(unused),
+            title = formats::detect(unused, files).map_or("a game", Game::title),
         )));
     }
 
-    let Stacker { reader: Reader { sources, findings, .. }, layers, details, is_broken, .. } =
-        stacker;
+    let StackBuilder {
+        reader: Reader { sources, findings, .. }, layers, details, is_broken, ..
+    } = builder;
     let own_layers = layers
         .iter()
         .zip(&details)
@@ -127,9 +134,10 @@ enum Role {
     Mod,
 }
 
-impl Stacker<'_> {
+impl StackBuilder {
     fn position(&self, origin: &Origin) -> Option<usize> {
-        self.details.iter().position(|details| details.origin.is_same(origin))
+        let files = &*self.reader.files();
+        self.details.iter().position(|details| details.origin.is_same(origin, files))
     }
 
     pub fn break_with(&mut self, finding: Finding) {
@@ -140,6 +148,7 @@ impl Stacker<'_> {
     /// Adds a layer after its bases, and gives its place in the stack. `None` if it is the base of
     /// a mod, and the stack already stands on another.
     fn add(&mut self, origin: &Origin, role: Role) -> Result<Option<usize>, Error> {
+        let argument = origin.argument(&*self.reader.files());
         let errors_before = self.reader.findings.iter().len();
         let files = match origin {
             Origin::Builtin(name) => self.embedded(builtin(name).unwrap_or(&builtin::BUILTINS[0])),
@@ -162,7 +171,7 @@ impl Stacker<'_> {
         self.is_broken |= findings
             .iter()
             .skip(errors_before)
-            .any(|finding| finding.severity == crate::Severity::Error);
+            .any(|finding| finding.severity == crate::diagnostic::Severity::Error);
         let manifest = files
             .manifest
             .map(|file| manifest::parse(file, &sources.file(file).text, findings))
@@ -185,7 +194,7 @@ impl Stacker<'_> {
             let finding = Finding::new(
                 Code::NothingToCheck,
                 anchor,
-                format!("`{}` declares nothing", origin.argument()),
+                format!("`{argument}` declares nothing"),
             );
             self.break_with(
                 finding.help("write rules in a `.yield` file; `yieldc new NAME` starts a mod"),
@@ -246,7 +255,7 @@ impl Stacker<'_> {
             anchor,
             is_own: false,
             imported,
-            arguments: vec![origin.argument()],
+            arguments: vec![argument],
         });
         Ok(Some(self.layers.len() - 1))
     }
@@ -261,12 +270,13 @@ impl Stacker<'_> {
 
     /// The layers that an `extends` names: its base, and the mods after `with`.
     fn parents(&mut self, base: &Name, is_path: bool, mods: &[Name]) -> Result<Vec<usize>, Error> {
+        let files = &*self.reader.files();
         let (for_game, others): (Vec<&Name>, Vec<&Name>) =
-            mods.iter().partition(|one| import::detect(&self.path_of(one)).is_some());
+            mods.iter().partition(|one| formats::detect(&self.path_of(one), files).is_some());
         let game_mods: Vec<PathBuf> = for_game
             .iter()
             .map(|one| self.path_of(one))
-            .filter(|path| !self.applied.contains(&canonical(path)))
+            .filter(|path| !self.applied.contains(&files.canonical(path)))
             .collect();
         self.game_mods.splice(0..0, game_mods);
         let mut parents = Vec::from_iter(self.parent(base, is_path, Role::Base)?);
@@ -279,7 +289,7 @@ impl Stacker<'_> {
     /// Finds one of them, loading it if it is not in the stack yet.
     fn parent(&mut self, base: &Name, is_path: bool, role: Role) -> Result<Option<usize>, Error> {
         let error = |message: String| Finding::new(Code::BadExtends, base.span, message);
-        let path = self.path_of(base);
+        let (path, files) = (self.path_of(base), &*self.reader.files());
         let finding = match builtin(&base.text)
             .filter(|_| !is_path)
             .map(|builtin| Origin::Builtin(builtin.name))
@@ -287,11 +297,8 @@ impl Stacker<'_> {
             None if !is_path => error(format!("no built-in ruleset is called `{base}`"))
                 .suggest(&base.text, builtin_names())
                 .or_help(format!("a path goes in double quotes; {}", offer_builtin(""))),
-            None if base.text.is_empty()
-                || !(path.exists()
-                    || self.reader.environment.unsaved.contains_key(&canonical(&path))) =>
-            {
-                let finding = error(format!("there is no file or folder `{}`", shown(&path)));
+            None if base.text.is_empty() || !files.exists(&path) => {
+                let finding = error(format!("there is no file or folder `{}`", files.shown(&path)));
                 match builtin(&base.text) {
                     Some(_) => finding
                         .help("a built-in ruleset's name has no quotes")
@@ -302,7 +309,7 @@ impl Stacker<'_> {
             origin => {
                 let origin = origin.unwrap_or(Origin::Path(path));
                 if let Some(start) =
-                    self.waiting.iter().position(|(other, _)| other.is_same(&origin))
+                    self.waiting.iter().position(|(other, _)| other.is_same(&origin, files))
                 {
                     let circle = self.waiting[start..].iter().chain([&self.waiting[start]]);
                     let names: Vec<&str> = circle.map(|(_, name)| name.as_str()).collect();

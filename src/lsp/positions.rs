@@ -36,12 +36,13 @@ pub fn offset(file: &File, position: &Value) -> usize {
 pub fn path(uri: &str) -> PathBuf {
     let unsaved =
         || PathBuf::from(format!("{}.yield", uri.replace(|c: char| !c.is_alphanumeric(), "_")));
-    crate::load::reader::canonical(
+    crate::files::DISK.canonical(
         &Url::parse(uri).ok().and_then(|url| url.to_file_path().ok()).unwrap_or_else(unsaved),
     )
 }
 
 /// Where the built-ins' files are written for an editor to open.
+#[allow(clippy::disallowed_methods, reason = "an editor can only open real files")]
 fn builtins_folder() -> PathBuf {
     let cache = ["XDG_CACHE_HOME", "LOCALAPPDATA"]
         .into_iter()
@@ -54,6 +55,7 @@ fn builtins_folder() -> PathBuf {
 }
 
 /// A file's URI. A built-in's files exist only in this program, so they are first written to a cache.
+#[allow(clippy::disallowed_methods, reason = "an editor can only open real files")]
 pub fn uri(file: &File) -> Option<String> {
     let path = file.path.clone().or_else(|| {
         let (name, own) = file.name.strip_prefix(builtin::PREFIX)?.split_once('/')?;

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::positions;
 use super::workspace::View;
-use crate::Location;
+use crate::diagnostic::Location;
 use crate::model::{CellValue, KindId, Program, Symbol, Type};
 use crate::report::{Document, Table};
 use crate::source::Span;
@@ -87,10 +87,7 @@ fn stage_at(view: &View, offset: usize) -> Option<Span> {
 }
 
 /// The stages that the layers below give the rule whose `patch` is open here.
-pub fn stages_of_patched_rule<'a>(
-    view: &View<'a>,
-    offset: usize,
-) -> Vec<&'a crate::syntax::ast::Name> {
+pub fn stages_of_patched_rule<'a>(view: &View<'a>, offset: usize) -> Vec<&'a crate::source::Name> {
     use crate::syntax::ast::Edit::{Add, After, Before, Replace};
     let head = view.file.text[..offset]
         .lines()

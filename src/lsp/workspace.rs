@@ -2,12 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
 use super::positions;
 use crate::diagnostic::{Diagnostic, Location, Severity};
-use crate::load::{Environment, Loaded, Origin, manifest};
+use crate::files::DISK;
+use crate::files::{Disk, Environment, Memory};
+use crate::load::{Loaded, Origin, manifest};
 use crate::source::{File, FileId};
 
 /// A ruleset as it was last checked.
@@ -16,9 +19,9 @@ struct Analysis {
     diagnostics: Vec<Diagnostic>,
 }
 
-#[derive(Default)]
 pub struct Workspace {
-    environment: Environment,
+    /// The open documents' text, over the disk.
+    files: Memory,
     /// The URI by which the editor knows each open file.
     uris: BTreeMap<PathBuf, String>,
     analyses: BTreeMap<PathBuf, Analysis>,
@@ -39,14 +42,26 @@ pub struct View<'a> {
 /// The folder whose manifest or game claims a file, or else the file itself.
 fn ruleset_of(path: &Path) -> PathBuf {
     let in_game = path.parent().filter(|folder| {
-        !crate::load::reader::is_yield_file(path) && crate::import::detect(folder).is_some()
+        !crate::files::is_yield_file(path) && crate::formats::detect(folder, DISK).is_some()
     });
     in_game
         .or_else(|| {
-            path.ancestors().skip(1).find(|folder| folder.join(manifest::FILE_NAME).is_file())
+            path.ancestors().skip(1).find(|folder| DISK.is_file(&folder.join(manifest::FILE_NAME)))
         })
         .unwrap_or(path)
         .to_owned()
+}
+
+impl Default for Workspace {
+    fn default() -> Self {
+        Workspace {
+            files: Memory::over(Arc::new(Disk)),
+            uris: BTreeMap::new(),
+            analyses: BTreeMap::new(),
+            published: BTreeSet::new(),
+            is_stale: false,
+        }
+    }
 }
 
 impl Workspace {
@@ -59,7 +74,7 @@ impl Workspace {
                 .as_array()
                 .and_then(|changes| changes.last()?["text"].as_str()),
             "textDocument/didClose" => {
-                self.environment.unsaved.remove(&positions::path(uri));
+                self.files.remove(&positions::path(uri));
                 self.uris.remove(&positions::path(uri));
                 None
             }
@@ -67,7 +82,7 @@ impl Workspace {
             _ => return,
         };
         if let Some(text) = text {
-            self.environment.unsaved.insert(positions::path(uri), text.to_owned());
+            self.files.insert(&positions::path(uri), text.as_bytes());
             self.uris.insert(positions::path(uri), uri.to_owned());
         }
         self.is_stale = true;
@@ -94,8 +109,10 @@ impl Workspace {
             return Vec::new();
         }
         let roots: BTreeSet<PathBuf> = self.uris.keys().map(|path| ruleset_of(path)).collect();
+        let environment =
+            Environment { files: Arc::new(self.files.clone()), data_path: Vec::new() };
         let analyse = |root: PathBuf| {
-            let loaded = Loaded::new(&Origin::Path(root.clone()), &[], &self.environment).ok()?;
+            let loaded = Loaded::new(&Origin::Path(root.clone()), &[], &environment).ok()?;
             Some((
                 root,
                 Analysis {
@@ -164,9 +181,9 @@ impl View<'_> {
     }
 
     pub fn formatting(&self) -> Option<Value> {
-        let tidy = crate::syntax::format(self.id, &self.file.text).ok().filter(|_| {
-            self.file.path.as_deref().is_some_and(crate::load::reader::is_yield_file)
-        })?;
+        let tidy = crate::syntax::format(self.id, &self.file.text)
+            .ok()
+            .filter(|_| self.file.path.as_deref().is_some_and(crate::files::is_yield_file))?;
         let edit = json!({
             "range": positions::range(self.file, &(0..self.file.text.len())),
             "newText": tidy,

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use super::{DefId, ExprId, InputId, NeverId, Operator, Rounding, Scalar, SlotId};
-use crate::source::Span;
-use crate::syntax::ast::Name;
+use crate::source::{Name, Span};
 
 #[derive(Clone, Debug)]
 pub enum Node {

@@ -1,7 +1,7 @@
 //! The typed ruleset: what the type checker produces and everything after it reads.
 
 mod code;
-mod scalar;
+
 mod settings;
 mod types;
 mod walk;
@@ -11,18 +11,24 @@ use std::ops::{Index, IndexMut};
 use rustc_hash::FxHashMap;
 
 pub use code::{BlockId, Branch, Condition, Node, Rule, Stage, Step};
-pub use scalar::{Fault, Operator, Rounding, Scalar};
+
 pub use settings::{InputValue, Settings, Situation, parse_word};
 pub use types::{CellValue, Column, Input, InputType, Kind, Slot, Type};
 
-use crate::source::Span;
-use crate::syntax::ast::Name;
+pub use crate::number::{ExprId, Fault, NeverId, Operator, Rounding, Scalar};
+use crate::source::{Name, Span};
 
 macro_rules! ids {
-    ($($id:ident => $field:ident: $item:ty,)*) => {$(
+    ($($id:ident)*) => {$(
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub struct $id(pub u32);
+    )*};
+}
 
+ids!(KindId InputId SlotId DefId);
+
+macro_rules! index_program_by {
+    ($($id:ident => $field:ident: $item:ty,)*) => {$(
         impl $id {
             pub fn index(self) -> usize {
                 self.0 as usize
@@ -45,7 +51,7 @@ macro_rules! ids {
     )*};
 }
 
-ids! {
+index_program_by! {
     KindId => kinds: Kind,
     InputId => inputs: Input,
     SlotId => slots: Slot,

@@ -1,8 +1,7 @@
 //! Types, tables and inputs.
 
 use super::{InputId, KindId, Program, Scalar, SlotId};
-use crate::source::Span;
-use crate::syntax::ast::Name;
+use crate::source::{Name, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Type {

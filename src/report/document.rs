@@ -5,6 +5,7 @@ use comfy_table::{CellAlignment, presets};
 use super::escape;
 use crate::diagnostic::printable;
 use crate::model::Scalar;
+use crate::sheet::formulas::csv_text;
 
 #[derive(Clone, Default)]
 pub struct Table {
@@ -88,11 +89,9 @@ impl Table {
         let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
         for row in std::iter::once(&self.header).chain(&self.rows).filter(|row| !row.is_empty()) {
             // Writing to memory can't fail.
-            let _ =
-                writer
-                    .write_record(row.iter().map(|cell| {
-                        escape::csv_text(&cell.trim().replace('\n', " ")).into_owned()
-                    }));
+            let _ = writer.write_record(
+                row.iter().map(|cell| csv_text(&cell.trim().replace('\n', " ")).into_owned()),
+            );
         }
         String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
     }

@@ -1,6 +1,4 @@
-//! Keeps users' text from becoming markup, formulas or commands.
-
-use std::borrow::Cow;
+//! Keeps users' text from becoming markup or commands.
 
 pub fn html(text: &str) -> String {
     text.replace('&', "&amp;")
@@ -30,21 +28,6 @@ pub fn markdown(text: &str) -> String {
         }
     }
     escaped
-}
-
-#[inline]
-pub fn may_be_formula(cell: &[u8]) -> bool {
-    matches!(cell.first(), Some(b'=' | b'+' | b'-' | b'@' | b'\t' | b'\r' | b' '))
-}
-
-/// Puts a `'` before text that a spreadsheet would run. Numbers stay numbers.
-pub fn csv_text(text: &str) -> Cow<'_, str> {
-    let body = text.trim_start();
-    let is_number = || {
-        body[1..].trim_end().bytes().all(|byte| byte.is_ascii_digit() || b".,/%".contains(&byte))
-    };
-    let runs = body.starts_with(['=', '@']) || (body.starts_with(['+', '-']) && !is_number());
-    if runs { Cow::Owned(format!("'{text}")) } else { Cow::Borrowed(text) }
 }
 
 /// The message of a GitHub workflow command.

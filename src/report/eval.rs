@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::{Document, Report, Table, json_location, json_number, json_settings, json_value};
-use crate::Location;
 use crate::analysis::explain::{Account, Line, Outcome, explain};
 use crate::analysis::fault_reason;
+use crate::diagnostic::Location;
 use crate::diagnostic::printable;
 use crate::load::Loaded;
 use crate::model::{DefId, InputId, Scalar, Situation};

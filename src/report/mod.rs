@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 
 pub use document::{Document, Table};
 
-use crate::Location;
+use crate::diagnostic::Location;
 use crate::model::{InputId, InputType, InputValue, Program, Scalar, Situation, Type};
 
 /// A command's result, ready for any format.

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Document, Report, Table, json_input, json_location};
-use crate::Location;
+use crate::diagnostic::Location;
 use crate::load::Loaded;
 use crate::model::{Branch, DefId, InputId, InputType, Program, Role, Step};
 use crate::source::Sources;

@@ -41,7 +41,7 @@ pub struct Batch<'a> {
 }
 
 pub enum Stop {
-    Input(crate::Error),
+    Input(crate::error::Error),
     Output(std::io::Error),
 }
 
@@ -57,7 +57,7 @@ impl<'a> Batch<'a> {
         rule: DefId,
         sheet: Sheet,
         settings: &'a Settings,
-    ) -> Result<Self, crate::Error> {
+    ) -> Result<Self, crate::error::Error> {
         sheet.check_inputs(program, settings, &program[rule].reads)?;
         Ok(Batch {
             program,

@@ -2,6 +2,7 @@
 
 pub mod batch;
 mod cells;
+pub mod formulas;
 mod header;
 pub mod observations;
 mod output;
@@ -18,10 +19,11 @@ use csv::ByteRecord;
 pub use self::header::Column;
 use self::stream::Stream;
 use crate::diagnostic::{Code, Diagnostic, Location, Severity, counted, printable};
-use crate::load::reader::{shown, unreadable};
+use crate::error::Error;
+use crate::files::unreadable;
+use crate::limits;
 use crate::model::{InputId, InputValue, Program};
 use crate::source::File;
-use crate::{Error, limits};
 
 /// What is wrong with a cell, before it has a place.
 pub struct Complaint {
@@ -120,17 +122,16 @@ impl Pointer {
     }
 }
 
+/// A sheet's bytes, and what messages call it.
+pub struct Source {
+    pub name: String,
+    pub bytes: Box<dyn Read>,
+}
+
 impl Sheet {
-    /// Opens a file, or standard input for `-`, and reads up to its header.
-    pub fn open(path: &Path, program: &Program) -> Result<Self, Error> {
-        let (name, source): (String, Box<dyn Read>) = match path.to_str() {
-            Some("-") => ("standard input".to_owned(), Box::new(std::io::stdin().lock())),
-            _ => (
-                shown(path),
-                Box::new(std::fs::File::open(path).map_err(|source| unreadable(path, source))?),
-            ),
-        };
-        let stream = Stream::new(source).map_err(|source| unreadable(path, source))?;
+    /// Reads up to the header.
+    pub fn open(Source { name, bytes }: Source, program: &Program) -> Result<Self, Error> {
+        let stream = Stream::new(bytes).map_err(|source| unreadable(Path::new(&name), source))?;
         let (delimiter, rows_above) = header::find(stream.head(), program);
         let is_text = !stream.head().contains(&0);
         let reader = header::reader(delimiter).buffer_capacity(1 << 16).from_reader(stream);

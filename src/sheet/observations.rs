@@ -1,13 +1,12 @@
 //! A sheet of values seen in a game.
 
-use std::path::Path;
-
-use super::{Column, Complaint, Pointer, Row, Sheet, cells};
+use super::{Column, Complaint, Pointer, Row, Sheet, Source, cells};
 use crate::analysis::words::settle_unread;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::error::Error;
 use crate::interpreter::Machine;
+use crate::limits;
 use crate::model::{DefId, Program, Scalar, Settings, Situation};
-use crate::{Error, limits};
 
 pub struct Observation {
     pub rule: DefId,
@@ -31,12 +30,12 @@ pub struct Observations {
 
 /// Reads the observations of `only`, or of every rule that has a column. A sheet with none is an error.
 pub fn read(
-    path: &Path,
+    source: Source,
     program: &Program,
     settings: &Settings,
     only: Option<DefId>,
 ) -> Result<Observations, Error> {
-    let mut sheet = Sheet::open(path, program)?;
+    let mut sheet = Sheet::open(source, program)?;
     let rule_column = |(index, column): (usize, &Column)| {
         if let Column::Rule(rule) = column { Some((index, *rule)) } else { None }
     };

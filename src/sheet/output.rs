@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use csv::ByteRecord;
 
 use super::cells::decoded;
-use crate::report::escape::{csv_text, may_be_formula};
+use super::formulas::{csv_text, may_be_formula};
 
 pub struct RowWriter<W: Write>(BufWriter<W>);
 

@@ -40,6 +40,19 @@ impl Span {
     }
 }
 
+/// A name, or any short text, and where it is written.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+impl std::fmt::Display for Name {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
 #[derive(Debug)]
 pub struct File {
     /// The name that messages show.

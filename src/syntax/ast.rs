@@ -1,19 +1,8 @@
 //! The tree that the parser builds. A part that could not be read is a `Bad` node.
 
-use crate::model::{Operator, Rounding, Scalar};
+use crate::number::{Operator, Rounding, Scalar};
+pub use crate::source::Name;
 use crate::source::Span;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Name {
-    pub text: String,
-    pub span: Span,
-}
-
-impl std::fmt::Display for Name {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.text)
-    }
-}
 
 #[derive(Clone, Debug)]
 pub enum Declaration {

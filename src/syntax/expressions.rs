@@ -8,7 +8,7 @@ use super::ast::{Arm, Expr, ExprKind, Over};
 use super::{Builder, Pair, Rule, child, children, too_deep};
 use crate::diagnostic::{Code, Finding};
 use crate::limits;
-use crate::model::{Operator, Scalar};
+use crate::number::{Operator, Scalar};
 
 static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
     let infix = |rule: Rule| Op::infix(rule, Assoc::Left);

@@ -4,7 +4,7 @@ use super::ast::{self, Branch, Edit, Expr, ExprKind, Name, Operation, Stage, Ste
 use super::prepare::words;
 use super::{Builder, Pair, Rule, child, children};
 use crate::diagnostic::{Code, Finding};
-use crate::model::{Operator, Rounding};
+use crate::number::{Operator, Rounding};
 use crate::source::Span;
 
 impl Builder<'_> {

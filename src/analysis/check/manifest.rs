@@ -1,8 +1,8 @@
 //! The names in a manifest, which can only be checked against the compiled ruleset.
 
-use crate::Error;
 use crate::analysis::words::add_phrase;
 use crate::diagnostic::{Code, Diagnostic, Finding};
+use crate::error::Error;
 use crate::load::{Details, Loaded};
 use crate::model::{DEFAULT_RULE, Program, Settings};
 

@@ -13,9 +13,10 @@ use std::path::{Path, PathBuf};
 use self::specification::Specification;
 use super::writer::Writer;
 use crate::diagnostic::{Code, Finding};
-use crate::load::reader::{Reader, canonical, read_bytes, shown};
-use crate::source::{Span, decode};
-use crate::{Error, limits};
+use crate::error::Error;
+use crate::files::{FileSystem, Reader};
+use crate::limits;
+use crate::source::Span;
 
 pub const SPECIFICATION: &str = "specification.xml";
 pub const DESCRIPTOR: &str = "mod.xml";
@@ -24,18 +25,14 @@ const USUAL_BASE: &str = "classic";
 const INSTALLED: [&str; 4] =
     ["/usr/share/games/freecol", "/usr/share/freecol", "/usr/local/share/freecol", "/opt/freecol"];
 
-fn text_of(path: &Path) -> Option<String> {
-    Some(decode(&read_bytes(path).ok()?)?.text)
-}
-
 /// An attribute of a file's root element.
-fn root_attribute(path: &Path, name: &str) -> Option<String> {
-    let text = text_of(path)?;
+fn root_attribute(path: &Path, name: &str, files: &dyn FileSystem) -> Option<String> {
+    let text = files.peek(path)?;
     Some(merge::parse(&text).ok()?.root_element().attribute(name)?.to_owned())
 }
 
 /// Rule sets and mods are laid out alike. A rule set names its parent, or is complete without one.
-pub fn is_mod(folder: &Path) -> bool {
+pub fn is_mod(folder: &Path, files: &dyn FileSystem) -> bool {
     let specification = folder.join(SPECIFICATION);
     let is_complete = |text: String| {
         ["<goods-type ", "<tile-type ", "\"model.goods.grain\"", "\"model.unit.freeColonist\""]
@@ -44,10 +41,10 @@ pub fn is_mod(folder: &Path) -> bool {
             && !text.contains("preserve=")
     };
     let is_in =
-        |name: &str| canonical(folder).parent().is_some_and(|parent| parent.ends_with(name));
+        |name: &str| files.canonical(folder).parent().is_some_and(|parent| parent.ends_with(name));
     !(is_in("rules")
-        || root_attribute(&specification, "extends").is_some()
-        || (!is_in("mods") && text_of(&specification).is_some_and(is_complete)))
+        || root_attribute(&specification, "extends", files).is_some()
+        || (!is_in("mods") && files.peek(&specification).is_some_and(is_complete)))
 }
 
 pub fn import(
@@ -56,34 +53,37 @@ pub fn import(
     whole: Span,
     reader: &mut Reader,
 ) -> Result<Writer, Error> {
-    let is_mod = is_mod(folder);
+    let files = &*reader.files();
+    let is_mod = is_mod(folder, files);
     let mut rule_sets: Vec<PathBuf> = Vec::from_iter((!is_mod).then(|| folder.to_owned()));
     let mut wanted = match is_mod {
         true => Some(
-            root_attribute(&folder.join(DESCRIPTOR), "parent").unwrap_or(USUAL_BASE.to_owned()),
+            root_attribute(&folder.join(DESCRIPTOR), "parent", files)
+                .unwrap_or(USUAL_BASE.to_owned()),
         ),
-        false => root_attribute(&folder.join(SPECIFICATION), "extends"),
+        false => root_attribute(&folder.join(SPECIFICATION), "extends", files),
     };
     while let Some(name) = wanted {
-        let found = find_rule_set(&name, folder, reader)
-            .filter(|found| rule_sets.iter().all(|known| canonical(known) != canonical(found)));
+        let found = find_rule_set(&name, folder, reader).filter(|found| {
+            rule_sets.iter().all(|known| files.canonical(known) != files.canonical(found))
+        });
         let Some(base) = found.filter(|_| rule_sets.len() < limits::LAYERS) else {
             let finding = Finding::new(
                 Code::GameFile,
                 whole,
                 format!(
                     "`{}` builds on FreeCol's `{name}` rules, which were not found",
-                    shown(folder)
+                    files.shown(folder)
                 ),
             );
             let help = format!(
                 "name the rules and stack the mod on them, as in `PATH/rules/{name} --mod {}`, or give FreeCol's data folder with `--data-path`",
-                shown(folder)
+                files.shown(folder)
             );
             reader.findings.push(finding.help(help));
             return Ok(Writer::default());
         };
-        wanted = root_attribute(&base.join(SPECIFICATION), "extends");
+        wanted = root_attribute(&base.join(SPECIFICATION), "extends", files);
         rule_sets.insert(0, base);
     }
 
@@ -99,7 +99,7 @@ pub fn import(
         .chain(mods.iter().map(PathBuf::as_path))
         .map(|folder| folder.join(SPECIFICATION))
     {
-        if path.exists() {
+        if files.exists(&path) {
             specification.read(&path, reader)?;
         }
     }
@@ -126,5 +126,5 @@ fn find_rule_set(name: &str, near: &Path, reader: &Reader) -> Option<PathBuf> {
         .chain(INSTALLED.map(PathBuf::from));
     let mut candidates =
         roots.flat_map(|root| ["", "rules", "data/rules"].map(|inner| root.join(inner).join(name)));
-    candidates.find(|folder| folder.join(SPECIFICATION).is_file())
+    candidates.find(|folder| reader.files().is_file(&folder.join(SPECIFICATION)))
 }

@@ -2,8 +2,7 @@
 
 use super::sections::{Datum, Section};
 use crate::diagnostic::{Code, Finding, Findings, closest, slip_for};
-use crate::source::Span;
-use crate::syntax::ast::Name;
+use crate::source::{Name, Span};
 
 impl Section {
     fn single(&self, key: &str, findings: &mut Findings) -> Option<&(Datum, Span)> {

@@ -10,10 +10,10 @@ mod writer;
 
 use std::path::{Path, PathBuf};
 
-use crate::Error;
+use crate::error::Error;
+use crate::files::{FileSystem, Reader};
 use crate::load::builtin::builtin;
 use crate::load::manifest;
-use crate::load::reader::{Reader, canonical, shown};
 use crate::source::{File, FileId, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,8 +36,8 @@ pub const SCOPE: &str =
     "only tile yields are checked, not units, combat or the rest of the ruleset";
 
 /// The game whose folder this is, unless it has a manifest of ours.
-pub fn detect(folder: &Path) -> Option<Game> {
-    let has = |name: &str| folder.join(name).is_file();
+pub fn detect(folder: &Path, files: &dyn FileSystem) -> Option<Game> {
+    let has = |name: &str| files.is_file(&folder.join(name));
     if has(manifest::FILE_NAME) {
         None
     } else if freeciv::FILES.iter().any(|name| has(&format!("{name}.ruleset"))) {
@@ -48,8 +48,8 @@ pub fn detect(folder: &Path) -> Option<Game> {
 }
 
 /// Whether a game's folder only changes another.
-pub fn is_mod(folder: &Path) -> bool {
-    detect(folder) == Some(Game::FreeCol) && freecol::is_mod(folder)
+pub fn is_mod(folder: &Path, files: &dyn FileSystem) -> bool {
+    detect(folder, files) == Some(Game::FreeCol) && freecol::is_mod(folder, files)
 }
 
 /// Adds the text and the manifest for a game's folder, with its mods, to the sources.
@@ -64,9 +64,8 @@ pub fn import(
         Game::Freeciv => (freeciv::import(folder, mods, whole, reader)?, "freeciv"),
         Game::FreeCol => (freecol::import(folder, mods, whole, reader)?, "col1"),
     };
-    let name = |folder: &Path| {
-        canonical(folder).file_name().unwrap_or_default().to_string_lossy().into_owned()
-    };
+    let files = reader.files();
+    let name = |folder: &Path| files.name_of(folder);
     let names: Vec<String> =
         std::iter::once(name(folder)).chain(mods.iter().map(|folder| name(folder))).collect();
     // The names are those of the built-in for the same game, so its vocabulary serves.
@@ -85,7 +84,8 @@ pub fn import(
         toml::Value::String(names.join(" + ")),
         manifest::LANGUAGE,
     );
-    let text = reader.sources.add(writer.finish(format!("{} (imported)", shown(folder)), whole));
+    let text =
+        reader.sources.add(writer.finish(format!("{} (imported)", files.shown(folder)), whole));
     Ok((text, reader.sources.add(File::new(manifest::FILE_NAME, None, manifest))))
 }
 

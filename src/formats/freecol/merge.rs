@@ -9,10 +9,10 @@ use super::specification::{
 };
 use super::vocabulary::DIFFICULTIES;
 use crate::diagnostic::{Code, Finding, Findings};
-use crate::load::reader::Reader;
-use crate::source::{FileId, Span};
-use crate::syntax::ast::Name;
-use crate::{Error, limits};
+use crate::error::Error;
+use crate::files::Reader;
+use crate::limits;
+use crate::source::{FileId, Name, Span};
 
 const SECTIONS: [(&str, Family); 8] = [
     ("goods-types", Family::Goods),

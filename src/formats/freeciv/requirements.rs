@@ -5,8 +5,7 @@ use super::things::{GOODS, Things};
 use super::values::{position, unknown_key};
 use super::{Format, words};
 use crate::diagnostic::{Code, Finding, Findings, quoted_list};
-use crate::source::Span;
-use crate::syntax::ast::Name;
+use crate::source::{Name, Span};
 
 const COLUMNS: [&str; 6] = ["type", "name", "range", "present", "survives", "quiet"];
 

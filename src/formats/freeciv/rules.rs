@@ -6,8 +6,8 @@ use super::requirements::Subject;
 use super::things::{Effect, EffectType, GOODS, Thing, Things};
 use super::tiles::tables;
 use crate::diagnostic::{Code, Finding, Findings};
-use crate::import::snake_case;
-use crate::import::writer::{Piece, Writer};
+use crate::formats::snake_case;
+use crate::formats::writer::{Piece, Writer};
 use crate::source::Span;
 use crate::syntax::spelled;
 

@@ -5,7 +5,7 @@ use super::vocabulary::{
     COAST_FISH, DIFFICULTIES, Member, RIVER, RIVER_FISH, ROAD, Vocabulary, input_name, names,
 };
 use crate::diagnostic::{Code, Finding, Findings};
-use crate::import::writer::{Piece, Writer, one_of};
+use crate::formats::writer::{Piece, Writer, one_of};
 use crate::source::Span;
 use crate::syntax::spelled;
 
@@ -121,7 +121,7 @@ fn bases(
     // The colony tile uses one production alone: that with the largest output, the first on a tie.
     let used = candidates.iter().rev().max_by_key(largest).filter(|_| is_unattended);
     let base = |good: &Member| {
-        let is_good = |(id, _): &&(crate::syntax::ast::Name, i64)| id.text == good.ty.id.text;
+        let is_good = |(id, _): &&(crate::source::Name, i64)| id.text == good.ty.id.text;
         let (id, amount) = candidates
             .iter()
             .flat_map(|production| &production.outputs)

@@ -7,9 +7,10 @@ use pest::Parser;
 
 use self::grammar::{Grammar, Rule};
 use crate::diagnostic::{Code, Finding, printable};
-use crate::load::reader::{Reader, canonical};
+use crate::error::Error;
+use crate::files::Reader;
+use crate::limits;
 use crate::source::{FileId, Span};
-use crate::{Error, limits};
 
 mod grammar {
     #[derive(pest_derive::Parser)]
@@ -47,8 +48,8 @@ pub struct Section {
     pub is_damaged: bool,
 }
 
-pub struct SectionReader<'a, 'e> {
-    reader: &'a mut Reader<'e>,
+pub struct SectionReader<'a> {
+    reader: &'a mut Reader,
     /// Finds a file that another names.
     find: &'a dyn Fn(&str) -> Option<PathBuf>,
     sections: IndexMap<String, Section>,
@@ -101,7 +102,7 @@ fn unescaped(quoted: &str) -> String {
     text
 }
 
-impl SectionReader<'_, '_> {
+impl SectionReader<'_> {
     fn report(&mut self, finding: Finding) {
         self.reader.findings.push(finding);
     }
@@ -118,7 +119,7 @@ impl SectionReader<'_, '_> {
         let text = &format!("{}\n", self.without_lost_line(id, &file.text));
         let start = if table.is_some() { Rule::rows } else { Rule::file };
         let lines = Grammar::parse(start, text).into_iter().flatten().flat_map(Pair::into_inner);
-        self.open_files.push(canonical(path));
+        self.open_files.push(self.reader.files().canonical(path));
         let mut bad_until = 0;
         for line in lines {
             match (line.as_rule(), table.as_deref_mut()) {
@@ -217,7 +218,7 @@ impl SectionReader<'_, '_> {
             _ if self.files_read > limits::INCLUDES => {
                 Finding::over_limit(span, "too many files are included", limits::INCLUDES)
             }
-            Some(path) if self.open_files.contains(&canonical(&path)) => {
+            Some(path) if self.open_files.contains(&self.reader.files().canonical(&path)) => {
                 Finding::new(Code::GameFile, span, format!("`{name}` includes itself"))
                     .help("remove one of the includes in the circle")
             }

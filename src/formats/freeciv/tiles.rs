@@ -4,7 +4,7 @@ use super::conditions::negated;
 use super::requirements::Subject;
 use super::rules::Rules;
 use super::things::{Figures, GOODS, Thing, Things};
-use crate::import::writer::{Piece, Writer};
+use crate::formats::writer::{Piece, Writer};
 use crate::syntax::spelled;
 
 fn cells(figures: &Figures) -> Vec<Piece> {

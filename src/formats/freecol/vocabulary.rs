@@ -2,7 +2,7 @@
 
 use super::specification::{Family, GameType, Specification};
 use crate::diagnostic::{Code, Finding};
-use crate::import::snake_case;
+use crate::formats::snake_case;
 use crate::source::Span;
 
 pub const DIFFICULTIES: [(&str, &str); 5] = [

@@ -3,7 +3,7 @@
 use super::specification::{Family, GameType, Modifier, Scope, Specification};
 use super::vocabulary::STORED_FOOD;
 use crate::diagnostic::{Code, Finding, Findings, counted};
-use crate::syntax::ast::Name;
+use crate::source::Name;
 
 pub fn check(specification: &Specification, findings: &mut Findings) {
     let mut checks = Checks { specification, findings };

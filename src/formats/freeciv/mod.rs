@@ -13,9 +13,9 @@ use std::path::{Path, PathBuf};
 
 use self::sections::Section;
 use super::writer::Writer;
-use crate::Error;
 use crate::diagnostic::{Code, Finding, Findings};
-use crate::load::reader::{Reader, canonical, shown};
+use crate::error::Error;
+use crate::files::Reader;
 use crate::source::Span;
 
 /// The files that bear on yields, without `.ruleset`.
@@ -54,21 +54,22 @@ pub fn import(
     whole: Span,
     reader: &mut Reader,
 ) -> Result<Writer, Error> {
+    let disk = reader.files();
     let folders: Vec<&Path> = mods.iter().rev().map(PathBuf::as_path).chain([folder]).collect();
     let mut data_path: Vec<PathBuf> = folders.iter().map(|folder| folder.join("..")).collect();
     data_path.extend(reader.environment.data_path.iter().cloned());
-    data_path.extend(std::env::var_os("FREECIV_DATA_PATH").iter().flat_map(std::env::split_paths));
+    data_path.extend(disk.folders_in_variable("FREECIV_DATA_PATH"));
     data_path.extend(INSTALLED.map(PathBuf::from));
     let find = |name: &str| {
         // A ruleset's own folder comes first, even when it is reached through a link.
         let inside = |folder: &&Path| {
-            Some(folder.join(Path::new(name).strip_prefix(canonical(folder).file_name()?).ok()?))
+            Some(folder.join(Path::new(name).strip_prefix(disk.name_of(folder)).ok()?))
         };
         folders
             .iter()
             .filter_map(inside)
             .chain(data_path.iter().map(|base| base.join(name)))
-            .find(|path| path.is_file())
+            .find(|path| disk.is_file(path))
     };
 
     let mut files: [Vec<Section>; 6] = Default::default();
@@ -78,7 +79,7 @@ pub fn import(
         match folders
             .iter()
             .map(|folder| folder.join(&name))
-            .find(|path| path.is_file())
+            .find(|path| disk.is_file(path))
             .or_else(|| find(&format!("default/{name}")))
         {
             Some(path) => *sections = sections::read(&path, &find, reader)?,
@@ -86,7 +87,7 @@ pub fn import(
                 let finding = Finding::new(
                     Code::GameFile,
                     whole,
-                    format!("`{}` has no `{name}`", shown(folder)),
+                    format!("`{}` has no `{name}`", disk.shown(folder)),
                 );
                 reader.findings.push(finding.help("copy it from the ruleset that this one is based on, or stack this folder on that one with `--mod`"));
                 is_complete = false;

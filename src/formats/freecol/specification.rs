@@ -3,8 +3,7 @@
 use indexmap::IndexMap;
 
 use crate::model::Scalar;
-use crate::source::Span;
-use crate::syntax::ast::Name;
+use crate::source::{Name, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Family {

@@ -5,8 +5,7 @@ use roxmltree::Node;
 use super::merge::Merge;
 use crate::diagnostic::{Code, Finding, slip_for};
 use crate::model::Scalar;
-use crate::source::Span;
-use crate::syntax::ast::Name;
+use crate::source::{Name, Span};
 
 /// The attributes of a type that bear on yields. It has many others.
 const TYPE_ATTRIBUTES: [&str; 11] = [

@@ -5,8 +5,8 @@ use indexmap::IndexMap;
 use super::requirements::{Requirement, Subject};
 use super::things::{GOODS, Things};
 use crate::diagnostic::{Code, Finding, Findings};
-use crate::import::snake_case;
-use crate::import::writer::{Piece, one_of};
+use crate::formats::snake_case;
+use crate::formats::writer::{Piece, one_of};
 use crate::source::Span;
 use crate::syntax::spelled;
 

@@ -5,9 +5,8 @@ use super::sections::Section;
 use super::values::{position, unknown_key};
 use super::{Files, Format, words};
 use crate::diagnostic::{Code, Finding, Findings, closest, slip_for};
-use crate::import::snake_case;
-use crate::source::Span;
-use crate::syntax::ast::Name;
+use crate::formats::snake_case;
+use crate::source::{Name, Span};
 
 pub const GOODS: [&str; 6] = ["food", "shield", "trade", "gold", "luxury", "science"];
 
@@ -410,8 +409,10 @@ impl<'a> Things<'a> {
             .and_then(|name| self.find(&name, "multiplier", &self.multipliers, findings));
         let before = findings.iter().len();
         let requirements = self.requirements(section, "reqs", findings);
-        let has_mistake =
-            findings.iter().skip(before).any(|finding| finding.severity == crate::Severity::Error);
+        let has_mistake = findings
+            .iter()
+            .skip(before)
+            .any(|finding| finding.severity == crate::diagnostic::Severity::Error);
         let ty = TILE_EFFECTS.get(ty?)?.1;
         // With a requirement missing it would be another effect, whose lints would mislead.
         (!has_mistake && !section.is_damaged).then_some(Effect {

@@ -4,7 +4,7 @@ use super::specification::{GameType, Modifier, ModifierType};
 use super::vocabulary::{
     COAST_FISH, Member, RIVER, RIVER_FISH, ROAD, Vocabulary, input_name, names,
 };
-use crate::import::writer::{Piece, Writer, one_of};
+use crate::formats::writer::{Piece, Writer, one_of};
 use crate::model::Scalar;
 use crate::source::Span;
 use crate::syntax::spelled;

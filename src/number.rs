@@ -6,7 +6,6 @@ use std::fmt;
 use num_rational::Ratio;
 use num_traits::{CheckedAdd, CheckedDiv, CheckedMul, CheckedSub};
 
-use super::{ExprId, NeverId};
 use crate::limits;
 
 /// An exact fraction or a fault. A flag is 0 or 1, and a member is its place in its type.
@@ -18,6 +17,14 @@ pub struct Scalar {
     numerator: i64,
     denominator: i64,
 }
+
+/// An expression's place in its program. A fault keeps it as its site.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ExprId(pub u32);
+
+/// A `never`'s place in its program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct NeverId(pub u32);
 
 /// Why a situation has no value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,0 +1,154 @@
+//! The one door to the outside. Everything below the command line reads through a [`FileSystem`].
+
+mod disk;
+mod memory;
+mod reader;
+
+use std::io;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+pub use disk::Disk;
+pub use memory::Memory;
+pub use reader::Reader;
+
+use crate::error::Error;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    File,
+    Folder,
+    /// A pipe, a socket or a device.
+    Special,
+}
+
+pub trait FileSystem: std::fmt::Debug + Send + Sync {
+    /// A file's bytes. It may stop one byte past the limit on a file's size.
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
+
+    /// The paths of what a folder holds, in order. Each starts with `folder`.
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>>;
+
+    /// What is at a path, or at the end of its links.
+    fn kind(&self, path: &Path) -> Option<Kind>;
+
+    /// The one name of a path, whether or not anything is there.
+    fn canonical(&self, path: &Path) -> PathBuf;
+
+    fn is_link(&self, _path: &Path) -> bool {
+        false
+    }
+
+    /// The folders that an environment variable lists.
+    fn folders_in_variable(&self, _name: &str) -> Vec<PathBuf> {
+        Vec::new()
+    }
+}
+
+/// All that loading may see.
+#[derive(Clone, Debug)]
+pub struct Environment {
+    pub files: Arc<dyn FileSystem>,
+    /// Folders in which to look for a game's shared files.
+    pub data_path: Vec<PathBuf>,
+}
+
+impl Environment {
+    pub fn on_disk(data_path: &[PathBuf]) -> Self {
+        Environment { files: Arc::new(Disk), data_path: data_path.to_vec() }
+    }
+}
+
+impl dyn FileSystem + '_ {
+    pub fn exists(&self, path: &Path) -> bool {
+        self.kind(path).is_some()
+    }
+
+    pub fn is_file(&self, path: &Path) -> bool {
+        self.kind(path) == Some(Kind::File)
+    }
+
+    pub fn is_folder(&self, path: &Path) -> bool {
+        self.kind(path) == Some(Kind::Folder)
+    }
+
+    /// The last part of a path's canonical name, which `.` and `..` have too.
+    pub fn name_of(&self, path: &Path) -> String {
+        self.canonical(path).file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// A path as messages show it: tidy, with `/`, and relative to the working folder when inside it.
+    pub fn shown(&self, path: &Path) -> String {
+        let here = self.canonical(Path::new("."));
+        let inside = |path: &Path| path.strip_prefix(&here).map(Path::to_owned).ok();
+        let relative = if path.has_root() {
+            inside(path).or_else(|| inside(&self.canonical(path)))
+        } else {
+            None
+        };
+        let mut tidy = PathBuf::new();
+        for part in relative.as_deref().unwrap_or(path).components() {
+            match part {
+                Component::CurDir => {}
+                Component::ParentDir if tidy.file_name().is_some() && !self.is_link(&tidy) => {
+                    tidy.pop();
+                }
+                _ => tidy.push(part),
+            }
+        }
+        let text = tidy.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        if text.is_empty() { ".".to_owned() } else { text }
+    }
+
+    /// A file's text, for a look that reports nothing.
+    pub fn peek(&self, path: &Path) -> Option<String> {
+        Some(crate::source::decode(&self.read(path).ok()?)?.text)
+    }
+
+    /// The `.yield` files in a folder and below it, in order. `enter` picks the folders to go into.
+    pub fn yield_files(
+        &self,
+        folder: &Path,
+        enter: &impl Fn(&Path) -> bool,
+    ) -> Result<Vec<PathBuf>, Error> {
+        let mut found = Vec::new();
+        for path in self.list(folder).map_err(|source| unreadable(folder, source))? {
+            if is_hidden(&path) {
+                continue;
+            }
+            if !self.is_folder(&path) {
+                found.extend(is_yield_file(&path).then_some(path));
+            } else if !self.is_link(&path) && enter(&path) {
+                found.extend(self.yield_files(&path, enter)?);
+            }
+        }
+        Ok(found)
+    }
+}
+
+/// The disk, for the ways in.
+pub const DISK: &dyn FileSystem = &Disk;
+
+pub fn unreadable(path: &Path, source: io::Error) -> Error {
+    Error::Unreadable { path: path.to_owned(), source }
+}
+
+pub fn is_yield_file(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("yield"))
+}
+
+pub fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+/// `base` followed by `rest`, with each `.` and `..` worked out from the names alone.
+fn joined_by_name(mut base: PathBuf, rest: &Path) -> PathBuf {
+    for part in rest.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir => _ = base.pop(),
+            _ => base.push(part),
+        }
+    }
+    base
+}
