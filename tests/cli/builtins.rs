@@ -140,7 +140,8 @@ fn plan_finds_the_quickest_way_and_draws_the_changes() {
         (&best["actions"], &best["turns"], &best["gain"]),
         (&serde_json::json!(["clear", "plow"]), &11.into(), &3.into())
     );
-    assert!(run("plan civ5 jungle bananas --format json").json()["states"][0]["turns"].is_null());
+    let untimed = run("plan civ5 jungle bananas --format json").json();
+    assert_eq!(untimed["states"][0].get("turns"), Some(&serde_json::Value::Null));
     run("plan freeciv --format dot")
         .says("\"forest\" -> \"plains\" [label=\"cultivate, 3 turns\"]");
     assert_eq!(run("plan mixed_forest --format mermaid").out.lines().count(), 2);

@@ -8,6 +8,8 @@ mod builtins;
 mod common;
 mod diff;
 mod fit;
+#[cfg(unix)]
+mod frozen;
 mod importers;
 mod lsp;
 mod mods;
