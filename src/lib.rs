@@ -20,7 +20,6 @@
 //! The default feature `cli` holds the command line and its dependencies. A game that embeds the
 //! library can turn it off.
 
-// Without the command line, parts of the analyses' results have no reader.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 // `clippy.toml` lists the ways to reach the disk and the environment. See `files`.
 #![cfg_attr(not(test), deny(clippy::disallowed_methods))]

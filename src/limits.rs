@@ -51,5 +51,7 @@ pub const ROW_BYTES: usize = 1 << 20;
 
 /// Runs `work` with stack to spare for input that is nested up to the limits.
 pub fn with_deep_stack<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(64 << 20, 256 << 20, work)
+    // WebAssembly keeps most of a call's frame with its host, and never gives memory back.
+    let size = if cfg!(target_family = "wasm") { 8 << 20 } else { 256 << 20 };
+    stacker::maybe_grow(size / 4, size, work)
 }

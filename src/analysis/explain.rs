@@ -8,7 +8,7 @@ use crate::model::{
 };
 use crate::source::{Sources, Span};
 
-pub struct Account {
+pub struct RuleTrace {
     pub rule: DefId,
     pub value: Scalar,
     pub lines: Vec<Line>,
@@ -38,29 +38,29 @@ pub enum Outcome {
     },
 }
 
-/// The account of a definition, followed by those of the rules that it read.
+/// The trace of a definition, followed by those of the rules that it read.
 pub fn explain(
     program: &Program,
     sources: &Sources,
     rule: DefId,
     situation: &Situation,
-) -> Vec<Account> {
+) -> Vec<RuleTrace> {
     let mut machine = Machine::plain(program);
     machine.at(situation);
-    let mut accounts: Vec<Account> = Vec::new();
+    let mut traces: Vec<RuleTrace> = Vec::new();
     let mut pending = vec![rule];
-    while let Some(&next) = pending.get(accounts.len()) {
-        let account =
+    while let Some(&next) = pending.get(traces.len()) {
+        let trace =
             Explainer { machine: &mut machine, sources, events: Vec::new(), roots: Vec::new() }
-                .account(next);
-        for (read, _) in &account.reads {
+                .trace(next);
+        for (read, _) in &trace.reads {
             if program[*read].rule().is_some() && !pending.contains(read) {
                 pending.push(*read);
             }
         }
-        accounts.push(account);
+        traces.push(trace);
     }
-    accounts
+    traces
 }
 
 struct Explainer<'a, 'p> {
@@ -72,7 +72,7 @@ struct Explainer<'a, 'p> {
 }
 
 impl Explainer<'_, '_> {
-    fn account(mut self, id: DefId) -> Account {
+    fn trace(mut self, id: DefId) -> RuleTrace {
         let program = self.machine.program;
         let (value, events) = self.machine.trace(id, Scalar::ONE);
         self.events = events;
@@ -104,7 +104,7 @@ impl Explainer<'_, '_> {
             .map(|read| (read, self.machine.definition(read)))
             .filter(|(_, value)| !value.is_fault())
             .collect();
-        Account { rule: id, value, lines, reads }
+        RuleTrace { rule: id, value, lines, reads }
     }
 
     fn line(&mut self, stage: &Stage, path: &[(&[Branch], usize)]) -> Line {

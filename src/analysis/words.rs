@@ -95,9 +95,10 @@ pub fn settle_unread(
     situation: &mut Situation,
     is_chosen: impl Fn(InputId) -> bool,
 ) {
-    let read_by_laws = program.inputs_read(&program.law_conditions());
-    for input in
-        read_by_laws.into_iter().filter(|input| !program[*input].has_default && !is_chosen(*input))
+    let read_by_nevers = program.inputs_read(&program.global_never_conditions());
+    for input in read_by_nevers
+        .into_iter()
+        .filter(|input| !program[*input].has_default && !is_chosen(*input))
     {
         let mut machine = Machine::plain(program);
         let mut candidates =

@@ -74,7 +74,7 @@ impl Rule {
         let lines = explain(program, sources, self.id, &situation.slots)
             .into_iter()
             .take(1)
-            .flat_map(|account| account.lines);
+            .flat_map(|trace| trace.lines);
         let steps = lines.filter_map(|line| match line.outcome {
             Outcome::Applied { operation, after, .. } => Some(Step {
                 stage: line.name,

@@ -33,7 +33,7 @@ pub fn check(arguments: &Check) -> Outcome {
                 rulesets.push(
                     json!({ "name": DISK.shown(argument), "ok": false, "expects": 0, "claims": 0 }),
                 );
-                verdict = verdict.max(Failure(error).report());
+                verdict = verdict.max(Failure::from(error).report());
                 continue;
             }
         };

@@ -34,7 +34,7 @@ pub fn diff(arguments: &Diff) -> Outcome {
         let missing = || {
             words.get(1).and_then(|word| Origin::named(Path::new(word), DISK).err()).map_or_else(
                 || Failure::usage("name a second ruleset, or stack a mod with --mod"),
-                Failure,
+                Failure::from,
             )
         };
         new.base().map(|(program, name)| (program, name.to_owned())).ok_or_else(missing)?
@@ -118,7 +118,7 @@ pub fn compare(arguments: &Compare) -> Outcome {
     let load = |(index, path): (usize, &std::path::PathBuf)| {
         let stacking =
             if index + 1 == arguments.rulesets.len() { &arguments.stacking } else { &plain };
-        require_usable(stacking.load(&Origin::named(path, DISK)?)?).map_err(Failure)
+        require_usable(stacking.load(&Origin::named(path, DISK)?)?).map_err(Failure::from)
     };
     let games: Vec<Loaded> =
         arguments.rulesets.iter().enumerate().map(load).collect::<Result<_, _>>()?;

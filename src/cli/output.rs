@@ -26,32 +26,38 @@ impl From<bool> for Verdict {
 }
 
 /// Why a command stopped early.
-pub struct Failure(pub Error);
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        Failure(error)
-    }
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error(transparent)]
+    Library(#[from] Error),
+    #[error("can't write {what}: {reason}")]
+    Unwritable { what: String, reason: String },
 }
 
 impl Failure {
     pub fn usage(message: impl Into<String>) -> Self {
-        Failure(Error::Usage(message.into()))
+        Error::Usage(message.into()).into()
     }
 
     pub fn unwritable(path: &Path, error: &io::Error) -> Self {
         // The error of a temporary file names that file, which would only confuse.
-        Failure::usage(format!("can't write `{}`: {}", DISK.shown(path), error.kind()))
+        Failure::Unwritable {
+            what: format!("`{}`", DISK.shown(path)),
+            reason: error.kind().to_string(),
+        }
     }
 
     pub fn report(self) -> Verdict {
-        match self.0.diagnostics() {
-            [] => say(&format!("error: {}", self.0)),
-            diagnostics => show(diagnostics),
+        match &self {
+            Failure::Library(error) if !error.diagnostics().is_empty() => show(error.diagnostics()),
+            _ => say(&format!("error: {self}")),
         }
-        match self.0 {
-            Error::Unreadable { .. } | Error::Usage(_) | Error::Settings(_) => Verdict::Misuse,
-            _ => Verdict::Fault,
+        match self {
+            Failure::Unwritable { .. }
+            | Failure::Library(Error::Unreadable { .. } | Error::Usage(_) | Error::Settings(_)) => {
+                Verdict::Misuse
+            }
+            Failure::Library(_) => Verdict::Fault,
         }
     }
 }
@@ -60,7 +66,7 @@ impl Failure {
 pub fn written(result: io::Result<()>) -> Outcome {
     match result {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Failure::usage(format!("can't write the output: {error}")))
+            Err(Failure::Unwritable { what: "the output".to_owned(), reason: error.to_string() })
         }
         _ => Ok(Verdict::Fine),
     }

@@ -156,7 +156,7 @@ impl Question {
                     .map(|name| format!("did you mean the ruleset `{name}`?"))
                     .or(diagnostic.help.take());
             }
-            Failure(error)
+            Failure::from(error)
         })
     }
 

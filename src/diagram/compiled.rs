@@ -36,7 +36,7 @@ impl Packing {
         let layout = Layout::of(program);
         let mut fields = vec![Field::default(); program.slots.len()];
         let (mut word, mut shift) = (0, 0);
-        let mut reads = program.inputs_read(&program.law_conditions());
+        let mut reads = program.inputs_read(&program.global_never_conditions());
         reads.extend(favoured.into_iter().flat_map(|id| &program[id].reads));
         let mut levels: Vec<_> = layout.levels.iter().collect();
         levels.sort_by_key(|(slot, _)| !reads.contains(&program[*slot].input));
@@ -85,7 +85,7 @@ impl Packing {
 type Row = u16;
 
 #[derive(Debug)]
-struct Step {
+struct Lookup {
     word: usize,
     shift: u32,
     bits: u32,
@@ -96,7 +96,7 @@ struct Step {
 
 #[derive(Debug)]
 pub struct Compiled {
-    steps: Box<[Step]>,
+    steps: Box<[Lookup]>,
     results: Box<[Scalar]>,
 }
 
@@ -120,7 +120,8 @@ impl Compiled {
                 let Field { word, shift, bits, .. } = field(**level);
                 let follows =
                     word == first.word && shift >= std::mem::replace(&mut end, shift + bits);
-                follows && frontier.len() <= STEP_ENTRIES >> (end - first.shift).min(32)
+                follows
+                    && frontier.len() <= STEP_ENTRIES.checked_shr(end - first.shift).unwrap_or(0)
             };
             let (levels, later) = rest.split_at(rest.iter().take_while(fits).count().max(1));
             let last = field(*levels.last()?);
@@ -133,7 +134,7 @@ impl Compiled {
                 })
                 .collect();
             let (table, next) = fill_rows(&store, &frontier, &fields, bits)?;
-            steps.push(Step {
+            steps.push(Lookup {
                 word: first.word as usize,
                 shift: first.shift,
                 bits,

@@ -120,7 +120,7 @@ pub fn slot_order(program: &Program) -> Vec<SlotId> {
     for result in program.results() {
         roots.extend(program.roots(&program[result].body));
     }
-    roots.extend(program.law_conditions());
+    roots.extend(program.global_never_conditions());
     roots.extend(program.claims.iter().map(|claim| claim.expr));
 
     let mut funnels = Vec::new();

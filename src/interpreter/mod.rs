@@ -5,7 +5,7 @@
 
 mod expressions;
 mod plain;
-mod screen;
+mod skip_index;
 mod stages;
 
 pub use plain::Plain;
@@ -120,9 +120,9 @@ impl<'p, D: Domain> Machine<'p, D> {
 
     /// 1 in a legal situation, else the refusal of the first `never` that holds.
     pub fn legality(&mut self) -> D::Value {
-        self.refusals(screen::remaining(
-            &self.program.laws,
-            self.domain.failed_lines(BlockId::LAWS),
+        self.refusals(skip_index::remaining(
+            &self.program.global_nevers,
+            self.domain.failed_lines(BlockId::GLOBAL_NEVERS),
         ))
     }
 

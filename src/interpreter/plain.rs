@@ -1,12 +1,12 @@
 //! The domain of one situation.
 
-use super::screen::{Lines, Screen};
+use super::skip_index::{Lines, SkipIndex};
 use super::{Domain, Machine};
 use crate::model::{BlockId, DefId, ExprId, Node, Operator, Program, Scalar, Situation, SlotId};
 
 pub struct Plain {
     slots: Box<[i32]>,
-    screen: Screen,
+    skip_index: SkipIndex,
     failed: Lines,
 }
 
@@ -35,7 +35,7 @@ impl Domain for Plain {
 
     #[inline(always)]
     fn failed_lines(&self, block: BlockId) -> u64 {
-        self.screen.within(block, self.failed)
+        self.skip_index.within(block, self.failed)
     }
 
     #[inline(always)]
@@ -63,7 +63,11 @@ impl<'p> Machine<'p, Plain> {
     pub fn plain(program: &'p Program) -> Self {
         Machine::new(
             program,
-            Plain { slots: program.defaults().0.into(), screen: Screen::default(), failed: 0 },
+            Plain {
+                slots: program.defaults().0.into(),
+                skip_index: SkipIndex::default(),
+                failed: 0,
+            },
         )
     }
 
@@ -71,7 +75,7 @@ impl<'p> Machine<'p, Plain> {
     /// Evaluating with it never allocates.
     pub fn plain_for(program: &'p Program, definition: DefId) -> Self {
         let mut machine = Machine::plain(program);
-        machine.domain.screen = Screen::new(program, definition);
+        machine.domain.skip_index = SkipIndex::new(program, definition);
         let changes =
             |node: &Node| if let Node::With { changes, .. } = node { changes.len() } else { 0 };
         machine.saved.reserve(program.nodes.iter().map(changes).sum());
@@ -81,7 +85,7 @@ impl<'p> Machine<'p, Plain> {
     #[inline]
     pub fn at(&mut self, situation: &Situation) -> &mut Self {
         self.domain.slots.copy_from_slice(&situation.0);
-        self.domain.failed = self.domain.screen.failed(&situation.0);
+        self.domain.failed = self.domain.skip_index.failed(&situation.0);
         self.forget();
         self
     }

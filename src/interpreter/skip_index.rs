@@ -16,7 +16,7 @@ const VALUES: usize = 64;
 const BLOCK_LINES: usize = 62;
 
 #[derive(Default)]
-pub struct Screen {
+pub struct SkipIndex {
     /// For each block, the bit of its first line and a mask for its lines.
     blocks: Vec<(u32, u64)>,
     failures: Vec<(SlotId, [Lines; VALUES])>,
@@ -60,11 +60,13 @@ fn needs_stage_of(program: &Program, comparison: ExprId) -> Option<&Rule> {
         .filter(|rule| is_false_at_start && rule.nevers.is_empty() && rule.bounds.is_empty())
 }
 
-impl Screen {
+impl SkipIndex {
     /// For the `never`s, and the stages of a definition and of those that it reads.
     pub fn new(program: &Program, id: DefId) -> Self {
-        let mut found =
-            vec![(BlockId::LAWS, program.law_conditions().into_iter().map(Some).collect())];
+        let mut found = vec![(
+            BlockId::GLOBAL_NEVERS,
+            program.global_never_conditions().into_iter().map(Some).collect(),
+        )];
         let read = program.definitions_read(&program.roots(&program[id].body), |_| true);
         for rule in std::iter::once(id).chain(read).filter_map(|id| program[id].rule()) {
             blocks(rule.block, &rule.steps, &mut found);
@@ -99,7 +101,7 @@ impl Screen {
                 .then(|| (Lines::from(mask) << first, 1 << line))
         };
         let consequences = dependent.into_iter().filter_map(consequence).collect();
-        Screen { blocks: places, failures: failures.into_iter().collect(), consequences }
+        SkipIndex { blocks: places, failures: failures.into_iter().collect(), consequences }
     }
 
     #[inline]

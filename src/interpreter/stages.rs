@@ -1,11 +1,11 @@
 //! What a rule means: stages in order over a running value.
 
-use super::screen::remaining;
+use super::skip_index::remaining;
 use super::{Domain, Event, Machine};
 use crate::model::{BlockId, Branch, Rule, Scalar, Stage, Step};
 
 impl<D: Domain> Machine<'_, D> {
-    /// A rule's value with other steps in place of its own. The machine must have no screen.
+    /// A rule's value with other steps in place of its own. The machine must have no skip index.
     pub fn rearranged(&mut self, rule: &Rule, steps: &[Step]) -> D::Value {
         self.rule::<false>(rule, steps)
     }

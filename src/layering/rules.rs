@@ -3,7 +3,7 @@
 use super::{Merger, Place};
 use crate::diagnostic::Finding;
 use crate::source::Span;
-use crate::syntax::ast::{Definition, Edit, Name, Step};
+use crate::syntax::ast::{Definition, Edit, Name, RuleLine};
 
 impl Merger<'_> {
     pub(super) fn patch_rule(&mut self, name: &Name, edits: &[Edit]) {
@@ -20,10 +20,10 @@ impl Merger<'_> {
         }
     }
 
-    fn edit(&mut self, rule: &Name, steps: &mut Vec<Step>, edit: &Edit) {
-        let mut taken = |new: &[Step]| -> Vec<Step> {
+    fn edit(&mut self, rule: &Name, steps: &mut Vec<RuleLine>, edit: &Edit) {
+        let mut taken = |new: &[RuleLine]| -> Vec<RuleLine> {
             let is_taken =
-                |step: &&Step| place_of(step).is_none_or(|span| self.takes(span, &rule.text));
+                |step: &&RuleLine| place_of(step).is_none_or(|span| self.takes(span, &rule.text));
             new.iter().filter(is_taken).cloned().collect()
         };
         let (target, mut new) = match edit {
@@ -43,7 +43,7 @@ impl Merger<'_> {
         };
         // A base's stage is preferred, so that two replacements can swap stages.
         let mut named: Vec<Span> = Vec::new();
-        Step::walk(steps, &mut |step| {
+        RuleLine::walk(steps, &mut |step| {
             named.extend(step.name().filter(|name| name.text == target.text).map(|name| name.span))
         });
         let found = named.into_iter().min_by_key(|span| self.merged.layer_of(*span));
@@ -53,7 +53,9 @@ impl Merger<'_> {
             // The new stages are kept, so that their own mistakes are found in the same run.
             let unnamed = new.iter().filter(|step| last_mark(step).is_none());
             let mut taken = Vec::new();
-            Step::walk(steps, &mut |step| taken.extend(step.name().map(|name| name.text.clone())));
+            RuleLine::walk(steps, &mut |step| {
+                taken.extend(step.name().map(|name| name.text.clone()))
+            });
             return drop(
                 steps.splice(
                     0..0,
@@ -68,19 +70,19 @@ impl Merger<'_> {
             Edit::After(..) => index + 1..index + 1,
             _ => index..index + 1,
         };
-        if let (Some(mark), Some(Step::Stage(heir))) =
+        if let (Some(mark), Some(RuleLine::Stage(heir))) =
             (list[range.clone()].first().and_then(last_mark), new.last_mut())
         {
             heir.last.get_or_insert(mark);
         }
-        let old: Vec<Step> = list.splice(range, new).collect();
+        let old: Vec<RuleLine> = list.splice(range, new).collect();
         self.overwrite(rule, target, &old);
     }
 
     /// Records that steps are gone, and warns where another mod had written them.
-    fn overwrite(&mut self, rule: &Name, target: &Name, old: &[Step]) {
+    fn overwrite(&mut self, rule: &Name, target: &Name, old: &[RuleLine]) {
         let mut gone: Vec<Name> = Vec::new();
-        Step::walk(old, &mut |step| gone.extend(step.name().cloned()));
+        RuleLine::walk(old, &mut |step| gone.extend(step.name().cloned()));
         for name in gone {
             let place = Place::Stage { rule: rule.text.clone(), stage: name.text.clone() };
             let what = format!("the stage `{name}`");
@@ -98,8 +100,8 @@ impl Merger<'_> {
     }
 
     /// Records that a whole rule's steps are gone, and warns if another mod had changed them.
-    pub(super) fn overwrite_stages(&mut self, rule: &Name, old: &[Step]) {
-        Step::walk(old, &mut |step| {
+    pub(super) fn overwrite_stages(&mut self, rule: &Name, old: &[RuleLine]) {
+        RuleLine::walk(old, &mut |step| {
             let place =
                 |name: &Name| Place::Stage { rule: rule.text.clone(), stage: name.text.clone() };
             self.removed.extend(step.name().map(|name| (place(name), rule.span)));
@@ -115,44 +117,44 @@ impl Merger<'_> {
         }
     }
 
-    fn missing_stage(&self, rule: &Name, steps: &[Step], target: &Name) -> Option<Finding> {
+    fn missing_stage(&self, rule: &Name, steps: &[RuleLine], target: &Name) -> Option<Finding> {
         let place = Place::Stage { rule: rule.text.clone(), stage: target.text.clone() };
         let mut names: Vec<&str> = Vec::new();
-        Step::walk(steps, &mut |step| names.extend(step.name().map(|name| name.text.as_str())));
+        RuleLine::walk(steps, &mut |step| names.extend(step.name().map(|name| name.text.as_str())));
         self.was_removed(&place, target).or_else(|| {
             self.unknown_target(target, &format!("stage of `{rule}`"), names.into_iter())
         })
     }
 }
 
-fn last_mark(step: &Step) -> Option<Span> {
+fn last_mark(step: &RuleLine) -> Option<Span> {
     match step {
-        Step::Stage(stage) => stage.last,
-        Step::Group { branches, .. } => last_mark(branches.last()?.steps.last()?),
+        RuleLine::Stage(stage) => stage.last,
+        RuleLine::Group { branches, .. } => last_mark(branches.last()?.steps.last()?),
         _ => None,
     }
 }
 
 /// The list that holds the step whose name is written at `name`, and its place there.
-fn find(steps: &mut Vec<Step>, name: Span) -> Option<(&mut Vec<Step>, usize)> {
+fn find(steps: &mut Vec<RuleLine>, name: Span) -> Option<(&mut Vec<RuleLine>, usize)> {
     if let Some(index) =
         steps.iter().position(|step| step.name().is_some_and(|other| other.span == name))
     {
         return Some((steps, index));
     }
     steps.iter_mut().find_map(|step| match step {
-        Step::Group { branches, .. } => {
+        RuleLine::Group { branches, .. } => {
             branches.iter_mut().find_map(|branch| find(&mut branch.steps, name))
         }
         _ => None,
     })
 }
 
-fn place_of(step: &Step) -> Option<Span> {
+fn place_of(step: &RuleLine) -> Option<Span> {
     match step {
-        Step::Stage(stage) => Some(stage.span),
-        Step::Group { branches, .. } => Some(branches.first()?.head),
-        Step::Never(never) => Some(never.span),
-        Step::Bad(_) => None,
+        RuleLine::Stage(stage) => Some(stage.span),
+        RuleLine::Group { branches, .. } => Some(branches.first()?.head),
+        RuleLine::Never(never) => Some(never.span),
+        RuleLine::Bad(_) => None,
     }
 }

@@ -10,7 +10,7 @@ use crate::diagnostic::Location;
 use crate::model::{CellValue, KindId, Program, Symbol, Type};
 use crate::report::{Document, Table};
 use crate::source::Span;
-use crate::syntax::ast::{Declaration, Definition, Step};
+use crate::syntax::ast::{Declaration, Definition, RuleLine};
 
 pub fn is_word_part(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
@@ -97,7 +97,8 @@ pub fn stages_of_patched_rule<'a>(view: &View<'a>, offset: usize) -> Vec<&'a cra
         head.and_then(|head| head.split(|c| !is_word_part(c)).find(|word| !word.is_empty()));
     let stack = &view.loaded.stack;
     let mut names = Vec::new();
-    let mut collect = |steps: &'a [Step]| Step::walk(steps, &mut |step| names.extend(step.name()));
+    let mut collect =
+        |steps: &'a [RuleLine]| RuleLine::walk(steps, &mut |step| names.extend(step.name()));
     for declaration in stack.layers[..stack.layer_of(Span::new(view.id, 0..0)).max(1)]
         .iter()
         .flat_map(|layer| &layer.declarations)

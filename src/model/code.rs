@@ -65,7 +65,7 @@ pub struct Condition {
 pub struct BlockId(pub u32);
 
 impl BlockId {
-    pub const LAWS: BlockId = BlockId(0);
+    pub const GLOBAL_NEVERS: BlockId = BlockId(0);
 }
 
 #[derive(Clone, Debug)]

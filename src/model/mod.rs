@@ -75,7 +75,7 @@ pub struct Program {
     pub last_block: BlockId,
     pub nevers: Vec<Never>,
     /// The `never`s that hold for every rule.
-    pub laws: Vec<NeverId>,
+    pub global_nevers: Vec<NeverId>,
     pub actions: Vec<Action>,
     /// The actions that a mod removed.
     pub removed_actions: Vec<String>,

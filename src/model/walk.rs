@@ -67,8 +67,8 @@ impl Program {
         }
     }
 
-    pub fn law_conditions(&self) -> Vec<ExprId> {
-        self.laws.iter().map(|law| self[*law].condition).collect()
+    pub fn global_never_conditions(&self) -> Vec<ExprId> {
+        self.global_nevers.iter().map(|never| self[*never].condition).collect()
     }
 
     /// Visits each node under `roots` once, in order of evaluation. It goes inside a node, or the

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Document, Report, Table, json_location, json_number, json_settings, json_value};
-use crate::analysis::explain::{Account, Line, Outcome, explain};
+use crate::analysis::explain::{Line, Outcome, RuleTrace, explain};
 use crate::analysis::fault_reason;
 use crate::diagnostic::Location;
 use crate::diagnostic::printable;
@@ -46,11 +46,11 @@ pub fn report(
         if let Some(fault) = value.fault() {
             entry["reason"] = json!(fault_reason(program, fault));
         } else if detail != Detail::Value {
-            let accounts = explain(program, loaded.sources(), rule, situation);
+            let traces = explain(program, loaded.sources(), rule, situation);
             document.text(row.join(": "));
-            write_accounts(&mut document, loaded, &accounts, detail);
+            write_accounts(&mut document, loaded, &traces, detail);
             entry["explanation"] =
-                accounts.iter().map(|account| json_account(loaded, account, detail)).collect();
+                traces.iter().map(|trace| json_account(loaded, trace, detail)).collect();
         }
         flat.rows.push(row);
         entries.push(entry);
@@ -81,18 +81,18 @@ fn is_shown(line: &&Line, detail: Detail) -> bool {
     detail == Detail::AllStages || matches!(line.outcome, Outcome::Applied { .. })
 }
 
-fn write_accounts(document: &mut Document, loaded: &Loaded, accounts: &[Account], detail: Detail) {
+fn write_accounts(document: &mut Document, loaded: &Loaded, traces: &[RuleTrace], detail: Detail) {
     let (program, sources) = (&loaded.program, loaded.sources());
     let has_layers = loaded.stack.layers.len() > 1;
-    for (index, account) in accounts.iter().enumerate() {
-        let definition = &program[account.rule];
+    for (index, trace) in traces.iter().enumerate() {
+        let definition = &program[trace.rule];
         let mut table = Table::new(
             ["stage", "operation", "value"]
                 .into_iter()
                 .chain(has_layers.then_some("layer"))
                 .chain(["source", ""]),
         );
-        for line in account.lines.iter().filter(|line| is_shown(line, detail)) {
+        for line in trace.lines.iter().filter(|line| is_shown(line, detail)) {
             let mut remark = if sources.origin(line.span) == line.span {
                 printable(&sources.phrase(line.span), 70)
             } else {
@@ -130,25 +130,25 @@ fn write_accounts(document: &mut Document, loaded: &Loaded, accounts: &[Account]
             ));
         } else if !table.rows.is_empty() {
             if index > 0 {
-                document.heading(format!("{} is {}:", definition.name, account.value));
+                document.heading(format!("{} is {}:", definition.name, trace.value));
             }
             document.table(table);
         }
-        let lets = account.reads.iter().filter(|(read, _)| program[*read].rule().is_none());
+        let lets = trace.reads.iter().filter(|(read, _)| program[*read].rule().is_none());
         let lets: Vec<String> = lets
             .map(|(read, value)| {
                 format!("{} = {}", program[*read].name, program.show(program[*read].ty, *value))
             })
             .collect();
         if !lets.is_empty()
-            && (index == 0 || account.lines.iter().any(|line| is_shown(&line, detail)))
+            && (index == 0 || trace.lines.iter().any(|line| is_shown(&line, detail)))
         {
             document.text(format!("where {}", lets.join(", ")));
         }
     }
 }
 
-pub fn json_account(loaded: &Loaded, account: &Account, detail: Detail) -> Value {
+pub fn json_account(loaded: &Loaded, trace: &RuleTrace, detail: Detail) -> Value {
     let program = &loaded.program;
     let stage = |line: &Line| {
         let mut stage = json!({
@@ -165,7 +165,7 @@ pub fn json_account(loaded: &Loaded, account: &Account, detail: Detail) -> Value
         }
         stage
     };
-    let reads: Value = account
+    let reads: Value = trace
         .reads
         .iter()
         .map(|(read, value)| {
@@ -173,18 +173,18 @@ pub fn json_account(loaded: &Loaded, account: &Account, detail: Detail) -> Value
         })
         .collect();
     let stages: Value =
-        account.lines.iter().filter(|line| is_shown(line, detail)).map(stage).collect();
+        trace.lines.iter().filter(|line| is_shown(line, detail)).map(stage).collect();
     json!({
-        "rule": program[account.rule].name.text,
-        "value": json_value(program, program[account.rule].ty, account.value),
+        "rule": program[trace.rule].name.text,
+        "value": json_value(program, program[trace.rule].ty, trace.value),
         "stages": stages,
         "reads": reads,
     })
 }
 
 /// The stages that changed the value, on one line: `soil +3 = 3, expert x2 = 6`.
-pub fn brief(account: &Account) -> String {
-    let changes = account.lines.iter().filter_map(|line| match &line.outcome {
+pub fn brief(trace: &RuleTrace) -> String {
+    let changes = trace.lines.iter().filter_map(|line| match &line.outcome {
         Outcome::Applied { operation, before, after } if before != after => {
             Some(format!("{} {operation} = {after}", line.name))
         }

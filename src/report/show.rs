@@ -234,7 +234,10 @@ pub fn definition(loaded: &Loaded, id: DefId) -> Report {
         document.text(format!("It reads {}.", program.input_names(&definition.reads)));
     }
     let labelled = |never: &crate::model::NeverId| sources.phrase(program[*never].span);
-    document.list("It has no value where:", nevers.into_iter().chain(&program.laws).map(labelled));
+    document.list(
+        "It has no value where:",
+        nevers.into_iter().chain(&program.global_nevers).map(labelled),
+    );
     let reads: Value =
         definition.reads.iter().map(|input| program[*input].name.text.as_str()).collect();
     Report {

@@ -36,8 +36,8 @@ fn mismatch(loaded: &Loaded, observations: &Observations, seen: &Observation) ->
         complaint,
     );
     diagnostic.label = program.phrase(&seen.situation, &rule.reads);
-    let accounts = explain(program, loaded.sources(), seen.rule, &seen.situation);
-    diagnostic.notes.extend(accounts.first().filter(|_| rule.rule().is_some()).map(brief));
+    let traces = explain(program, loaded.sources(), seen.rule, &seen.situation);
+    diagnostic.notes.extend(traces.first().filter(|_| rule.rule().is_some()).map(brief));
     diagnostic
 }
 
@@ -172,7 +172,7 @@ pub fn report(
         ]);
         let explanation: Value = explain(program, loaded.sources(), seen.rule, &seen.situation)
             .iter()
-            .map(|account| json_account(loaded, account, Detail::Stages))
+            .map(|trace| json_account(loaded, trace, Detail::Stages))
             .collect();
         mismatches.push(json!({
             "row": seen.row.line(),

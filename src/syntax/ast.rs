@@ -160,11 +160,11 @@ pub struct Rule {
     pub whole: Option<Span>,
     pub helper: bool,
     pub bounds: Vec<Operation>,
-    pub steps: Vec<Step>,
+    pub steps: Vec<RuleLine>,
 }
 
 #[derive(Clone, Debug)]
-pub enum Step {
+pub enum RuleLine {
     Stage(Box<Stage>),
     Group {
         label: Option<Name>,
@@ -175,22 +175,22 @@ pub enum Step {
     Bad(Option<Name>),
 }
 
-impl Step {
+impl RuleLine {
     pub fn name(&self) -> Option<&Name> {
         match self {
-            Step::Stage(stage) => stage.name.as_ref(),
-            Step::Group { label, .. } | Step::Never(Never { label, .. }) | Step::Bad(label) => {
-                label.as_ref()
-            }
+            RuleLine::Stage(stage) => stage.name.as_ref(),
+            RuleLine::Group { label, .. }
+            | RuleLine::Never(Never { label, .. })
+            | RuleLine::Bad(label) => label.as_ref(),
         }
     }
 
     /// Visits every step, inside groups too, in order.
-    pub fn walk<'a>(steps: &'a [Step], visit: &mut impl FnMut(&'a Step)) {
+    pub fn walk<'a>(steps: &'a [RuleLine], visit: &mut impl FnMut(&'a RuleLine)) {
         for step in steps {
             visit(step);
-            if let Step::Group { branches, .. } = step {
-                branches.iter().for_each(|branch| Step::walk(&branch.steps, visit));
+            if let RuleLine::Group { branches, .. } = step {
+                branches.iter().for_each(|branch| RuleLine::walk(&branch.steps, visit));
             }
         }
     }
@@ -201,7 +201,7 @@ pub struct Branch {
     /// `None` for a plain `else`.
     pub condition: Option<Expr>,
     pub head: Span,
-    pub steps: Vec<Step>,
+    pub steps: Vec<RuleLine>,
 }
 
 #[derive(Clone, Debug)]
@@ -231,11 +231,11 @@ pub struct Operation {
 
 #[derive(Clone, Debug)]
 pub enum Edit {
-    Replace(Name, Vec<Step>),
-    Before(Name, Vec<Step>),
-    After(Name, Vec<Step>),
+    Replace(Name, Vec<RuleLine>),
+    Before(Name, Vec<RuleLine>),
+    After(Name, Vec<RuleLine>),
     Remove(Name),
-    Add(Vec<Step>),
+    Add(Vec<RuleLine>),
 }
 
 #[derive(Clone, Debug)]

@@ -43,6 +43,17 @@ pub fn parse(file: FileId, text: &str, findings: &mut Findings) -> Vec<ast::Decl
         .declarations(root)
 }
 
+/// The text of each declaration, in a file that has no mistakes.
+pub fn declaration_spans(file: FileId, text: &str) -> Vec<Span> {
+    let Ok(prepared) = prepare::prepare(file, text) else { return Vec::new() };
+    let pairs = parse_file(&prepared.text).into_iter().flat_map(Pair::into_inner);
+    let span = |pair: Pair| {
+        let start = pair.as_span().start();
+        Span::new(file, start..start + pair.as_str().trim_end().len())
+    };
+    pairs.filter(|pair| pair.as_rule() != Rule::EOI).map(span).collect()
+}
+
 fn parse_file(prepared: &str) -> Option<Pair<'_>> {
     Grammar::parse(Rule::file, prepared).ok()?.next()
 }

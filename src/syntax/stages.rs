@@ -1,6 +1,6 @@
 //! Builds rules, their stages, and the edits that mods make to them.
 
-use super::ast::{self, Branch, Edit, Expr, ExprKind, Name, Operation, Stage, Step};
+use super::ast::{self, Branch, Edit, Expr, ExprKind, Name, Operation, RuleLine, Stage};
 use super::prepare::words;
 use super::{Builder, Pair, Rule, child, children};
 use crate::diagnostic::{Code, Finding};
@@ -23,7 +23,7 @@ impl Builder<'_> {
         })
     }
 
-    pub(super) fn block(&mut self, pair: &Pair) -> Vec<Step> {
+    pub(super) fn block(&mut self, pair: &Pair) -> Vec<RuleLine> {
         // A missing `{` is reported before the steps, since it explains a missing `}` among them.
         let opened = child(pair, Rule::open).is_some();
         if !opened {
@@ -36,9 +36,9 @@ impl Builder<'_> {
         steps
     }
 
-    fn step(&mut self, pair: &Pair) -> Option<Step> {
+    fn step(&mut self, pair: &Pair) -> Option<RuleLine> {
         Some(match pair.as_rule() {
-            Rule::stage => Step::Stage(Box::new(self.stage(pair))),
+            Rule::stage => RuleLine::Stage(Box::new(self.stage(pair))),
             Rule::never => {
                 if let Some(word) = child(pair, Rule::kw_replace) {
                     let finding = Finding::new(
@@ -50,15 +50,15 @@ impl Builder<'_> {
                         finding.help("in `patch RULE { … }`, write `replace LABEL { never … }`"),
                     );
                 }
-                Step::Never(self.never(pair))
+                RuleLine::Never(self.never(pair))
             }
             Rule::group | Rule::bad_group => {
-                Step::Group { label: self.label(pair), branches: self.branches(pair) }
+                RuleLine::Group { label: self.label(pair), branches: self.branches(pair) }
             }
             Rule::bad_line => {
                 let is_branch = words(pair.as_str()).next() == Some("when");
                 self.report(pair, if is_branch { Rule::strict_branch } else { Rule::strict_step });
-                Step::Bad(self.first_word(pair))
+                RuleLine::Bad(self.first_word(pair))
             }
             _ => return None,
         })

@@ -81,7 +81,7 @@ impl Checker<'_> {
         span: Span,
     ) -> ExprId {
         if !self.merged.nevers.is_empty() {
-            self.demand(Item::Laws, span);
+            self.demand(Item::GlobalNevers, span);
         }
         self.push(Node::With { changes: changes.into(), body }, span)
     }

@@ -57,7 +57,7 @@ enum Item {
     Value(usize),
     Action(usize),
     /// All the `never`s outside rules, which every `with` reads.
-    Laws,
+    GlobalNevers,
 }
 
 /// What is in scope besides the declared names.
@@ -107,7 +107,7 @@ pub fn check(merged: &Merged, sources: &Sources, findings: &mut Findings) -> Pro
     checker.declare_types();
     checker.declare_inputs();
     if let Some(first) = merged.nevers.first() {
-        checker.demand(Item::Laws, first.span);
+        checker.demand(Item::GlobalNevers, first.span);
     }
     for (index, value) in merged.values.values().enumerate() {
         checker.demand(Item::Value(index), value.introduced);
@@ -160,8 +160,9 @@ impl Checker<'_> {
                 _ => None,
             },
             Item::Action(index) => Some(self.action(&merged.actions[index])),
-            Item::Laws => {
-                self.program.laws = merged.nevers.iter().map(|never| self.never(never)).collect();
+            Item::GlobalNevers => {
+                self.program.global_nevers =
+                    merged.nevers.iter().map(|never| self.never(never)).collect();
                 Some(0)
             }
         };
@@ -177,7 +178,7 @@ impl Checker<'_> {
                 value_name(&self.merged.values[index].definition).map_or("", |(name, _)| &name.text)
             }
             Item::Action(index) => &self.merged.actions[index].name.text,
-            Item::Laws => "the `never` lines",
+            Item::GlobalNevers => "the `never` lines",
         };
         let circle = &self.path[start..];
         let mut names: Vec<&str> = circle.iter().take(12).map(|(item, _)| name(*item)).collect();
@@ -193,7 +194,7 @@ impl Checker<'_> {
         for (item, span) in circle.iter().skip(1).take(6) {
             finding = finding.also(*span, format!("this reads {}", name(*item)));
         }
-        if circle.iter().any(|(item, _)| *item == Item::Laws) {
+        if circle.iter().any(|(item, _)| *item == Item::GlobalNevers) {
             finding = finding.help(
                 "`with` and actions test every `never`, so a `never` outside a rule can't use them",
             );

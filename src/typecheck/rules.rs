@@ -27,7 +27,7 @@ impl Checker<'_> {
         self.check_names(&rule.steps);
         let (mut nevers, mut steps) = (Vec::new(), Vec::new());
         for step in &rule.steps {
-            self.scope.has_running_value = !matches!(step, ast::Step::Never(_));
+            self.scope.has_running_value = !matches!(step, ast::RuleLine::Never(_));
             match self.step(step, per) {
                 Some(Step::Never(never)) => nevers.push(never),
                 other => steps.extend(other),
@@ -101,12 +101,12 @@ impl Checker<'_> {
     }
 
     /// Names are unique, labels are new, and nothing follows `last`.
-    fn check_names(&mut self, steps: &[ast::Step]) {
+    fn check_names(&mut self, steps: &[ast::RuleLine]) {
         let mut seen: FxHashMap<&str, Span> = FxHashMap::default();
         let mut last: Option<(Span, &ast::Stage)> = None;
-        ast::Step::walk(steps, &mut |step| {
+        ast::RuleLine::walk(steps, &mut |step| {
             let label = match step {
-                ast::Step::Stage(stage) => {
+                ast::RuleLine::Stage(stage) => {
                     if let Some((mark, earlier)) = last.take() {
                         let name = earlier.name.as_ref().map_or("it", |name| &name.text);
                         let finding = Finding::new(
@@ -123,7 +123,7 @@ impl Checker<'_> {
                     last = stage.last.map(|mark| (mark, &**stage));
                     stage.label.as_ref()
                 }
-                ast::Step::Bad(_) => return,
+                ast::RuleLine::Bad(_) => return,
                 other => other.name(),
             };
             if let Some(finding) = label.and_then(|label| self.label_clash(label, step)) {
@@ -147,7 +147,7 @@ impl Checker<'_> {
         });
     }
 
-    fn label_clash(&self, label: &Name, step: &ast::Step) -> Option<Finding> {
+    fn label_clash(&self, label: &Name, step: &ast::RuleLine) -> Option<Finding> {
         let member = self
             .visible_members(label)
             .first()
@@ -162,7 +162,7 @@ impl Checker<'_> {
         let colon = label.span.range().end..label.span.range().end + 1;
         let colon = Span::new(label.span.file, colon);
         Some(match step {
-            ast::Step::Stage(stage)
+            ast::RuleLine::Stage(stage)
                 if stage.subject.is_none()
                     && self.sources.file(colon.file).text.get(colon.range()) == Some(":") =>
             {
@@ -175,11 +175,11 @@ impl Checker<'_> {
         })
     }
 
-    fn step(&mut self, step: &ast::Step, per: Per) -> Option<Step> {
+    fn step(&mut self, step: &ast::RuleLine, per: Per) -> Option<Step> {
         match step {
-            ast::Step::Stage(stage) => Some(Step::Stage(Arc::new(self.stage(stage, per)))),
-            ast::Step::Never(never) => Some(Step::Never(self.never(never))),
-            ast::Step::Group { label, branches } => {
+            ast::RuleLine::Stage(stage) => Some(Step::Stage(Arc::new(self.stage(stage, per)))),
+            ast::RuleLine::Never(never) => Some(Step::Never(self.never(never))),
+            ast::RuleLine::Group { label, branches } => {
                 if let Some(extra) = branches.get(limits::NESTING) {
                     self.findings.push(Finding::over_limit(
                         extra.head,
@@ -200,7 +200,7 @@ impl Checker<'_> {
                 };
                 Some(Step::Group(branches.iter().map(branch).collect()))
             }
-            ast::Step::Bad(_) => None,
+            ast::RuleLine::Bad(_) => None,
         }
     }
 }

@@ -71,7 +71,16 @@ impl Inference<'_> {
             Node::If { then, otherwise, .. } => whole(then) && whole(otherwise),
             Node::Select { options, .. } => options.iter().all(whole),
             Node::With { body, .. } => whole(body),
-            _ => true,
+            // A value that does not fit its slot is refused, and the rest are flags and members.
+            Node::Round(..)
+            | Node::Fits(..)
+            | Node::Slot(_)
+            | Node::Test { .. }
+            | Node::Not(_)
+            | Node::All(_)
+            | Node::Any(_)
+            | Node::Best { .. }
+            | Node::Possible(_) => true,
         }
     }
 }

@@ -79,15 +79,15 @@ impl Examiner<'_> {
         let wanted =
             branch.condition.map_or(Diagram::YES, |condition| self.holds(condition, running));
         let wanted = self.prover.store().and(wanted, reached);
-        let thief = earlier.iter().rev().find(|other| match events.get(&other.head) {
+        let earlier_taker = earlier.iter().rev().find(|other| match events.get(&other.head) {
             Some(Event::Branch { taken, .. }) => {
                 self.prover.store().and(*taken, wanted) != Diagram::NO
             }
             _ => false,
         });
-        match thief {
-            Some(thief) => finding
-                .also(thief.head, "its cases are taken here first")
+        match earlier_taker {
+            Some(earlier_taker) => finding
+                .also(earlier_taker.head, "its cases are taken here first")
                 .help("move it above that branch, or remove it"),
             None => {
                 self.with_conflict(finding, &Vec::from_iter(branch.condition), reached, running)
@@ -126,16 +126,16 @@ impl Examiner<'_> {
             core.iter().fold(Diagram::YES, |all, (_, one)| self.prover.store().and(all, *one));
         finding = core.iter().fold(finding, |finding, (span, _)| finding.also(*span, label));
         let program = self.program;
-        let is_reason = |law: &&crate::model::NeverId| {
+        let is_reason = |never: &&crate::model::NeverId| {
             let forbidden = self.holds(
-                Condition { expr: program[**law].condition, span: program[**law].span },
+                Condition { expr: program[**never].condition, span: program[**never].span },
                 running,
             );
             together != Diagram::NO
                 && self.prover.store().without(together, forbidden) == Diagram::NO
         };
-        if let Some(law) = program.laws.iter().find(is_reason) {
-            finding = finding.also(program[*law].span, program[*law].reason.clone());
+        if let Some(never) = program.global_nevers.iter().find(is_reason) {
+            finding = finding.also(program[*never].span, program[*never].reason.clone());
         }
         finding.help("correct the condition, or remove it all")
     }
@@ -150,18 +150,18 @@ impl Examiner<'_> {
                 Finding::new(Code::NeverRuns, stage.span, format!("`{name}` can never run"));
             return Some(self.with_conflict(finding, &stage.conditions, reached, before));
         }
-        let judges = self.judges(rule);
-        if judges.iter().any(|judge| self.has_witness(stage.span, applied, *judge)) {
+        let affected_results = self.affected_results(rule);
+        if affected_results.iter().any(|result| self.has_witness(stage.span, applied, *result)) {
             return None;
         }
         let changed = self.prover.store().differences(before, after);
         let changed = self.prover.store().and(applied, changed);
         if changed != Diagram::NO
-            && judges.iter().any(|judge| self.matters(stage.span, changed, *judge))
+            && affected_results.iter().any(|result| self.matters(stage.span, changed, *result))
         {
             return None;
         }
-        let judge = &self.program[*judges.first()?].name;
+        let result = &self.program[*affected_results.first()?].name;
         let why = match changed {
             Diagram::NO => "it leaves the value as it is",
             _ => "later stages, bounds or rounding always undo it",
@@ -169,13 +169,13 @@ impl Examiner<'_> {
         let finding = Finding::new(
             Code::NoEffect,
             stage.span,
-            format!("`{name}` runs, but never changes `{judge}`"),
+            format!("`{name}` runs, but never changes `{result}`"),
         );
         Some(finding.label(why).help("change its number or its place, or remove it"))
     }
 
     /// The results that a rule's stages must change: its own, or for a helper those that read it.
-    fn judges(&self, rule: DefId) -> Vec<DefId> {
+    fn affected_results(&self, rule: DefId) -> Vec<DefId> {
         let program = self.program;
         let reads_rule = |id: &DefId| {
             program.definitions_read(&program.roots(&program[*id].body), |_| true).contains(&rule)
@@ -190,25 +190,25 @@ impl Examiner<'_> {
 
     /// Whether leaving the stage out changes `judge` in the simplest or the highest situation of a
     /// set. One such witness settles it, and most stages have one.
-    fn has_witness(&self, stage: Span, among: Diagram, judge: DefId) -> bool {
+    fn has_witness(&self, stage: Span, among: Diagram, result: DefId) -> bool {
         let mut machine = Machine::plain(self.program);
         let highest = Situation(self.program.slots.iter().map(|slot| slot.high).collect());
         let mut is_witness = |situation| {
-            machine.at(&situation).definition(judge) != machine.without_stage(stage, judge)
+            machine.at(&situation).definition(result) != machine.without_stage(stage, result)
         };
         self.prover.simplest(among).is_some_and(&mut is_witness)
             || self.prover.nearest(among, &highest).is_some_and(is_witness)
     }
 
     /// Whether leaving the stage out changes `judge` in some legal situation.
-    fn matters(&mut self, stage: Span, changed: Diagram, judge: DefId) -> bool {
-        if self.has_witness(stage, changed, judge) {
+    fn matters(&mut self, stage: Span, changed: Diagram, result: DefId) -> bool {
+        if self.has_witness(stage, changed, result) {
             return true;
         }
         let (legal, with, without) = (
             self.prover.legal(),
-            self.prover.definition(judge),
-            self.prover.without_stage(stage, judge),
+            self.prover.definition(result),
+            self.prover.without_stage(stage, result),
         );
         let differences = self.prover.store().differences(with, without);
         self.prover.store().and(legal, differences) != Diagram::NO

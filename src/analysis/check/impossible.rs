@@ -10,7 +10,7 @@ use crate::model::{Action, Condition, DefId, Fault, InputType, InputValue, Never
 pub const NOTHING_IS_LEGAL: &str = "this `never` leaves no situation possible";
 
 impl Examiner<'_> {
-    pub(super) fn laws(&mut self) -> Vec<Finding> {
+    pub(super) fn global_nevers(&mut self) -> Vec<Finding> {
         let program = self.program;
         let legality = self.prover.legality();
         let mut findings = self.faults(legality, None, &[]);
@@ -23,10 +23,10 @@ impl Examiner<'_> {
         }
         // Something is lost, so go through the lines in order to find the one that loses it.
         let (mut allowed, mut before) = (Diagram::YES, Region::new());
-        for law in &program.laws {
-            allowed = self.allowed_by(*law, allowed);
+        for never in &program.global_nevers {
+            allowed = self.allowed_by(*never, allowed);
             let warning = |message: String| {
-                Finding::new(Code::RulesOut, program[*law].span, message)
+                Finding::new(Code::RulesOut, program[*never].span, message)
                     .help("narrow its condition")
             };
             if allowed == Diagram::NO {

@@ -163,8 +163,8 @@ impl<'a> Examiner<'a> {
     /// The lints and errors that come from looking at every situation.
     fn situations(&mut self) {
         let program = self.program;
-        if !self.attempt(Examiner::laws) {
-            self.skipped(program[program.laws[0]].span, "the `never` lines are");
+        if !self.attempt(Examiner::global_nevers) {
+            self.skipped(program[program.global_nevers[0]].span, "the `never` lines are");
         }
         if self.found.iter().any(|found| found.message == impossible::NOTHING_IS_LEGAL) {
             return;

@@ -157,7 +157,9 @@ impl<'a> Differ<'a> {
 
     pub fn legality(&mut self, pairs: &[[DefId; 2]]) -> (Legality, BigUint) {
         let legal = self.legal();
-        let reads = self.sides.map(|side| side.program.inputs_read(&side.program.law_conditions()));
+        let reads = self
+            .sides
+            .map(|side| side.program.inputs_read(&side.program.global_never_conditions()));
         let legality = self.moved(legal, Diagram::YES, &self.levels_of([&reads[0], &reads[1]]));
         let (both, counted) = (self.store().and(legal[0], legal[1]), self.levels_read(pairs));
         let both = self.store().project(both, &counted);
