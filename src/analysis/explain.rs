@@ -3,8 +3,8 @@
 use crate::diagnostic::printable;
 use crate::interpreter::{Event, Machine, Plain};
 use crate::model::{
-    Body, Branch, Condition, DefId, ExprId, Node, Operator, Program, Rounding, Scalar, Situation,
-    Stage, Step,
+    Body, Branch, Condition, DefId, ExprId, Node, Operation, Operator, Program, Rounding, Scalar,
+    Situation, Stage, Step,
 };
 use crate::source::{Sources, Span};
 
@@ -133,7 +133,7 @@ impl Explainer<'_, '_> {
         };
         let cell = event
             .filter(|(applied, ..)| *applied)
-            .and_then(|(_, before, _)| self.cell(stage.operation?.1.expr, before));
+            .and_then(|(_, before, _)| self.cell(stage.operation?.operand, before));
         Line { name: stage.name.text.clone(), span: stage.span, is_bound: false, cell, outcome }
     }
 
@@ -193,9 +193,9 @@ impl Explainer<'_, '_> {
     }
 
     fn operation(&mut self, stage: &Stage, before: Scalar) -> String {
-        let operation = stage.operation.map(|(operator, operand, percent)| {
-            let operand = self.machine.expression_at(operand.expr, before);
-            let unit = if percent { "%" } else { "" };
+        let operation = stage.operation.map(|Operation { operator, operand, is_percent }| {
+            let operand = self.machine.expression_at(operand, before);
+            let unit = if is_percent { "%" } else { "" };
             let (sign, size) =
                 if operand.signum() < 0 { (-1, Scalar::ZERO.minus(operand)) } else { (1, operand) };
             match (operator, sign) {

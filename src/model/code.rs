@@ -79,7 +79,7 @@ pub struct Rule {
     pub nevers: Vec<NeverId>,
     pub block: BlockId,
     pub steps: Vec<Step>,
-    /// The header's `at least` and `at most`, applied after every stage.
+    /// The header's `at least` and `at most`, applied once, after the last stage.
     pub bounds: Vec<Stage>,
 }
 
@@ -114,10 +114,17 @@ pub struct Stage {
     pub guard: Option<ExprId>,
     /// The new running value.
     pub result: ExprId,
-    /// For explanations: the operator, its operand, and whether that is a percentage.
-    pub operation: Option<(Operator, Condition, bool)>,
+    pub operation: Option<Operation>,
     pub rounding: Option<Rounding>,
     pub last: bool,
+}
+
+/// What a stage does to the running value, as it is written. Explanations show it.
+#[derive(Clone, Copy, Debug)]
+pub struct Operation {
+    pub operator: Operator,
+    pub operand: ExprId,
+    pub is_percent: bool,
 }
 
 impl Step {

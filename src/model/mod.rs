@@ -10,12 +10,12 @@ use std::ops::{Index, IndexMut};
 
 use rustc_hash::FxHashMap;
 
-pub use code::{BlockId, Branch, Condition, Node, Rule, Stage, Step};
+pub use code::{BlockId, Branch, Condition, Node, Operation, Rule, Stage, Step};
 
 pub use settings::{InputValue, Settings, Situation, parse_word};
 pub use types::{CellValue, Column, Input, InputType, Kind, Slot, Type};
 
-pub use crate::number::{ExprId, Fault, NeverId, Operator, Rounding, Scalar};
+pub use crate::number::{ExprId, Fault, FloatOperator, NeverId, Operator, Rounding, Scalar};
 use crate::source::{Name, Span};
 
 macro_rules! ids {

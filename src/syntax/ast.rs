@@ -159,6 +159,7 @@ pub struct Rule {
     pub per: Option<Name>,
     pub whole: Option<Span>,
     pub helper: bool,
+    pub float32: bool,
     pub bounds: Vec<Operation>,
     pub steps: Vec<RuleLine>,
 }

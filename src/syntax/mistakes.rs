@@ -150,6 +150,7 @@ fn describe(rule: Rule) -> Option<&'static str> {
         Rule::kw_toward => "`toward zero`",
         Rule::kw_zero => "`zero`",
         Rule::kw_whole => "`whole`",
+        Rule::kw_float32 => "`float32`",
         Rule::kw_helper => "`helper`",
         Rule::kw_secondary => "`secondary`",
         Rule::bound => "a bound such as `at least 0`",

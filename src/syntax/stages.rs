@@ -16,6 +16,7 @@ impl Builder<'_> {
             per: child(&head, Rule::per).map(|per| self.name_in(&per)),
             whole: child(&head, Rule::kw_whole).map(|whole| self.span(&whole)),
             helper: child(&head, Rule::kw_helper).is_some(),
+            float32: child(&head, Rule::kw_float32).is_some(),
             bounds: children(&head, Rule::bound)
                 .filter_map(|bound| self.operation(&bound))
                 .collect(),

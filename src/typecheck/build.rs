@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Checker;
 use crate::diagnostic::Finding;
 use crate::limits;
-use crate::model::{Body, DefId, ExprId, Node, Operator, Rounding, Scalar, SlotId};
+use crate::model::{Body, DefId, ExprId, FloatOperator, Node, Operator, Rounding, Scalar, SlotId};
 use crate::source::Span;
 
 /// What evaluating a node can cost.
@@ -218,6 +218,24 @@ impl Checker<'_> {
             ),
             _ => self.push(Node::Round(rounding, inner), span),
         }
+    }
+
+    /// The nearest 32-bit float. An operation is joined to its rounding, since its exact result
+    /// may be too fine to hold.
+    pub(super) fn float32(&mut self, inner: ExprId, span: Span) -> ExprId {
+        if let Node::Binary(exact, left, right) = self.program[inner]
+            && let Some(rounded) = FloatOperator::rounding(exact)
+        {
+            let span = self.program.node_spans[inner.index()];
+            return self.binary(Operator::Float32(rounded), left, right, span);
+        }
+        let zero = self.constant(Scalar::ZERO, span);
+        self.binary(Operator::Float32(FloatOperator::Add), inner, zero, span)
+    }
+
+    pub(super) fn negated(&mut self, inner: ExprId, span: Span) -> ExprId {
+        let zero = self.constant(Scalar::ZERO, span);
+        self.binary(Operator::Subtract, zero, inner, span)
     }
 
     pub(super) fn lookup(

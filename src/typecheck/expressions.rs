@@ -2,7 +2,7 @@
 
 use super::{Checker, Typed};
 use crate::diagnostic::{Code, Finding, counted, printable};
-use crate::model::{ExprId, Node, Operator, Rounding, Scalar, Type};
+use crate::model::{ExprId, Node, Operator, Rounding, Type};
 use crate::source::Span;
 use crate::syntax::ast::{Expr, ExprKind, Name};
 
@@ -32,8 +32,8 @@ impl Checker<'_> {
                 Typed::One(Type::Flag, self.not(inner, span))
             }
             ExprKind::Negate(inner) => {
-                let (zero, inner) = (self.constant(Scalar::ZERO, span), self.number(inner));
-                Typed::One(Type::Number, self.binary(Operator::Subtract, zero, inner, span))
+                let inner = self.number(inner);
+                Typed::One(Type::Number, self.negated(inner, span))
             }
             ExprKind::And(left, right) | ExprKind::Or(left, right) => {
                 let parts = vec![self.condition(left), self.condition(right)];
@@ -296,16 +296,16 @@ impl Checker<'_> {
             .map(|(_, rounding)| *rounding);
         let result = match (function.text.as_str(), rounding, &numbers[..]) {
             (_, Some(rounding), [number]) => self.round(rounding, *number, span),
+            ("float32", _, [number]) => self.float32(*number, span),
             ("abs", _, [number]) => {
-                let zero = self.constant(Scalar::ZERO, span);
-                let negated = self.binary(Operator::Subtract, zero, *number, span);
+                let negated = self.negated(*number, span);
                 self.binary(Operator::Max, *number, negated, span)
             }
             (name @ ("min" | "max"), _, [first, rest @ ..]) if !rest.is_empty() => {
                 let operator = if name == "min" { Operator::Min } else { Operator::Max };
                 rest.iter().fold(*first, |so_far, next| self.binary(operator, so_far, *next, span))
             }
-            (name @ ("min" | "max" | "abs"), ..) | (name, Some(_), _) => {
+            (name @ ("min" | "max" | "abs" | "float32"), ..) | (name, Some(_), _) => {
                 let wanted =
                     if name.starts_with('m') { "two or more numbers" } else { "one number" };
                 let message = format!(
@@ -318,8 +318,9 @@ impl Checker<'_> {
                 );
             }
             (name, ..) => {
-                let known =
-                    ["min", "max", "abs"].into_iter().chain(ROUNDINGS.map(|(name, _)| name));
+                let known = ["min", "max", "abs", "float32"]
+                    .into_iter()
+                    .chain(ROUNDINGS.map(|(name, _)| name));
                 let finding = Finding::new(
                     Code::UnknownName,
                     function.span,

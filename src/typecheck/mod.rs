@@ -66,6 +66,8 @@ struct Scope {
     /// The names that `sum` and `best` give, each with its current member.
     binders: Vec<(String, KindId, u32)>,
     has_running_value: bool,
+    /// Whether the rule being checked computes in 32-bit floats.
+    is_float32: bool,
 }
 
 struct Checker<'a> {

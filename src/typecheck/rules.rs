@@ -24,6 +24,7 @@ pub enum Per {
 impl Checker<'_> {
     pub(super) fn rule(&mut self, rule: &ast::Rule) -> DefId {
         let per = rule.per.as_ref().map_or(Per::Nothing, |name| self.per(name));
+        self.scope.is_float32 = rule.float32;
         self.check_names(&rule.steps);
         let (mut nevers, mut steps) = (Vec::new(), Vec::new());
         for step in &rule.steps {
@@ -63,8 +64,8 @@ impl Checker<'_> {
     fn clashing_bounds(&self, bounds: &[Stage]) -> Option<Finding> {
         let [first, second, ..] = bounds else { return None };
         let fixed = |bound: &Stage| {
-            let (operator, operand, _) = bound.operation?;
-            Some((operator, self.constant_of(operand.expr)?))
+            let operation = bound.operation?;
+            Some((operation.operator, self.constant_of(operation.operand)?))
         };
         let ((operator, one), (other_operator, other)) = (fixed(first)?, fixed(second)?);
         // If the second bound moves a value that stands at the first, the first is not kept.

@@ -4,33 +4,32 @@ use super::names::ALWAYS;
 use super::rules::Per;
 use super::{Checker, Typed};
 use crate::diagnostic::{Code, Finding};
-use crate::model::{Condition, ExprId, InputId, Operator, Scalar, Stage, Symbol, Type};
+use crate::model::{
+    Condition, ExprId, FloatOperator, InputId, Operation, Operator, Rounding, Scalar, Stage,
+    Symbol, Type,
+};
 use crate::source::Span;
 use crate::syntax::ast::{self, Expr, ExprKind, Name};
 
-/// A stage's operator and operand, and whether that is a percentage.
-type Operation = (Operator, Condition, bool);
-
 impl Checker<'_> {
     pub(super) fn operation(&mut self, operation: &ast::Operation) -> Operation {
-        (
-            operation.operator,
-            Condition { expr: self.number(&operation.operand), span: operation.operand.span },
-            operation.percent,
-        )
+        Operation {
+            operator: operation.operator,
+            operand: self.number(&operation.operand),
+            is_percent: operation.percent,
+        }
     }
 
     pub(super) fn stage(&mut self, stage: &ast::Stage, per: Per) -> Stage {
         let mut conditions = Vec::new();
         let mut list: Vec<&Expr> = stage.list.iter().collect();
         let mut operation = stage.operation.as_ref().map(|operation| self.operation(operation));
-        let added = |expr: ExprId, written: &Expr| {
-            Some((Operator::Add, Condition { expr, span: written.span }, false))
-        };
+        let added =
+            |operand| Some(Operation { operator: Operator::Add, operand, is_percent: false });
         match stage.subject.as_ref().map(|subject| (subject, self.subject(subject))) {
             Some((subject, Some(Typed::One(Type::Number, number)))) => {
                 self.check_number_subject(stage, subject);
-                operation = added(number, subject);
+                operation = added(number);
                 list.splice(0..0, stage.addend.as_ref().filter(|_| stage.list.is_empty()));
             }
             Some((_, Some(Typed::Bad))) => {
@@ -46,9 +45,7 @@ impl Checker<'_> {
                     .as_ref()
                     .map(|addend| (self.infer(addend, Some(Type::Number)), addend));
                 match addend {
-                    Some((Typed::One(Type::Number, number), addend)) => {
-                        operation = added(number, addend)
-                    }
+                    Some((Typed::One(Type::Number, number), _)) => operation = added(number),
                     Some((Typed::Bad, _)) => {}
                     _ if operation.is_some() || (stage.rounding.is_some() && addend.is_none()) => {}
                     Some((_, addend))
@@ -227,13 +224,14 @@ impl Checker<'_> {
         span: Span,
         conditions: Vec<Condition>,
         operation: Option<Operation>,
-        rounding: Option<crate::model::Rounding>,
+        rounding: Option<Rounding>,
     ) -> Stage {
         let running = self.running(span);
         let mut result = match operation {
-            Some((operator, operand, true)) => {
+            Some(operation) if self.scope.is_float32 => self.in_floats(running, operation, span),
+            Some(Operation { operator, operand, is_percent: true }) => {
                 let hundred = self.constant(Scalar::whole(100), span);
-                let share = self.binary(operator, hundred, operand.expr, span);
+                let share = self.binary(operator, hundred, operand, span);
                 // Dividing last lets a rounding join the division; a fixed share is better reduced first.
                 if self.constant_of(share).is_some() && rounding.is_none() {
                     let factor = self.binary(Operator::Divide, share, hundred, span);
@@ -243,7 +241,9 @@ impl Checker<'_> {
                     self.binary(Operator::Divide, scaled, hundred, span)
                 }
             }
-            Some((operator, operand, false)) => self.binary(operator, running, operand.expr, span),
+            Some(Operation { operator, operand, .. }) => {
+                self.binary(operator, running, operand, span)
+            }
             None => running,
         };
         if let Some(rounding) = rounding {
@@ -252,5 +252,19 @@ impl Checker<'_> {
         let guard = (!conditions.is_empty())
             .then(|| self.all(conditions.iter().map(|condition| condition.expr).collect(), span));
         Stage { name, span, conditions, guard, result, operation, rounding, last: false }
+    }
+
+    /// A stage's result in a `float32` rule, where the running value is a float already.
+    fn in_floats(&mut self, running: ExprId, operation: Operation, span: Span) -> ExprId {
+        let Operation { operator, operand, is_percent } = operation;
+        let mut operand = self.float32(operand, span);
+        if !is_percent {
+            let rounded = FloatOperator::rounding(operator).map_or(operator, Operator::Float32);
+            return self.binary(rounded, running, operand, span);
+        }
+        if operator == Operator::Subtract {
+            operand = self.negated(operand, span);
+        }
+        self.binary(Operator::Float32(FloatOperator::AddPercent), running, operand, span)
     }
 }

@@ -1,6 +1,6 @@
 //! Finds the `whole` rules whose text does not by itself rule out a fraction.
 
-use crate::model::{Body, DefId, ExprId, Node, Operator, Program, Stage, Step};
+use crate::model::{Body, DefId, ExprId, FloatOperator, Node, Operator, Program, Stage, Step};
 use crate::source::Span;
 
 /// Each such rule, with the first stage since the last rounding that may bring a fraction in.
@@ -62,7 +62,11 @@ impl Inference<'_> {
             Node::Running => running_is_whole,
             Node::Read(definition) => self.whole[definition.index()],
             Node::Lookup { cells, .. } => cells.iter().all(is_whole_value),
-            Node::Binary(Operator::Divide, ..) => false,
+            Node::Binary(
+                Operator::Divide
+                | Operator::Float32(FloatOperator::Divide | FloatOperator::AddPercent),
+                ..,
+            ) => false,
             Node::Binary(Operator::Quotient(_), ..) => true,
             Node::Binary(Operator::Replace, _, right) => whole(right),
             Node::Binary(operator, left, right) => {

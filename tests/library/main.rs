@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod api;
+mod floats;
 mod language;
 mod mutations;
 mod properties;

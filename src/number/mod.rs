@@ -1,10 +1,14 @@
 //! The one kind of value that the interpreter handles, and its exact arithmetic.
 
+mod float;
+
 use std::cmp::Ordering;
 use std::fmt;
 
 use num_rational::Ratio;
 use num_traits::{CheckedAdd, CheckedDiv, CheckedMul, CheckedSub};
+
+pub use float::FloatOperator;
 
 use crate::limits;
 
@@ -64,6 +68,7 @@ pub enum Operator {
     Divide,
     /// Division and rounding in one step, which spares reducing a fraction.
     Quotient(Rounding),
+    Float32(FloatOperator),
     Modulo,
     Min,
     Max,
@@ -223,6 +228,7 @@ impl Operator {
             Operator::Multiply => a.checked_mul(b),
             Operator::Divide => (b > 0 && a % b == 0).then(|| a / b),
             Operator::Quotient(rounding) => (b > 0).then(|| rounding.divide(a, b)),
+            Operator::Float32(_) => None,
             Operator::Modulo => (b > 0).then(|| a.rem_euclid(b)),
             Operator::Min => Some(a.min(b)),
             Operator::Max => Some(a.max(b)),
@@ -255,6 +261,7 @@ impl Operator {
             Operator::Quotient(rounding) => {
                 return Operator::Divide.on_fractions(left, right, site).rounded(rounding);
             }
+            Operator::Float32(operator) => return operator.apply(left, right, site),
             Operator::Modulo => {
                 a.checked_div(&b).and_then(|times| a.checked_sub(&times.floor().checked_mul(&b)?))
             }
