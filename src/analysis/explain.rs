@@ -26,6 +26,12 @@ pub struct Line {
     pub outcome: Outcome,
 }
 
+impl Line {
+    fn changes_value(&self) -> bool {
+        matches!(self.outcome, Outcome::Applied { before, after, .. } if before != after)
+    }
+}
+
 pub enum Outcome {
     /// The operation with its operand worked out, and the running value around it.
     Applied {
@@ -84,7 +90,7 @@ impl Explainer<'_, '_> {
                     .bounds
                     .iter()
                     .map(|bound| Line { is_bound: true, ..self.line(bound, &[]) });
-                lines.extend(bounds.filter(|line| matches!(line.outcome, Outcome::Applied { before, after, .. } if before != after)));
+                lines.extend(bounds.filter(Line::changes_value));
             }
             body => self.roots = program.roots(body),
         }
@@ -92,9 +98,9 @@ impl Explainer<'_, '_> {
         let mut reads = Vec::new();
         program.visit(&self.roots, |node| match node {
             Node::Read(read) => {
-                reads.extend(
-                    (!reads.contains(read) && program[*read].is_askable()).then_some(*read),
-                );
+                if !reads.contains(read) && program[*read].is_askable() {
+                    reads.push(*read);
+                }
                 program[*read].rule().is_none()
             }
             other => !matches!(other, Node::With { .. }),
@@ -108,18 +114,15 @@ impl Explainer<'_, '_> {
     }
 
     fn line(&mut self, stage: &Stage, path: &[(&[Branch], usize)]) -> Line {
-        let event = self.events.iter().find_map(|event| match *event {
-            Event::Stage { span, applied, before, after, .. } if span == stage.span => {
-                Some((applied == Scalar::ONE, before, after))
-            }
-            _ => None,
-        });
-        let outcome = match event {
-            Some((true, before, after)) => {
+        let is_own = |event: &&Event<Scalar>| matches!(event, Event::Stage { span, .. } if *span == stage.span);
+        let mut cell = None;
+        let outcome = match self.events.iter().find(is_own) {
+            Some(&Event::Stage { applied: Scalar::ONE, before, after, .. }) => {
                 self.roots.extend([stage.result].into_iter().chain(stage.guard));
+                cell = stage.operation.and_then(|operation| self.cell(operation.operand, before));
                 Outcome::Applied { operation: self.operation(stage, before), before, after }
             }
-            Some((false, before, _)) => {
+            Some(&Event::Stage { before, .. }) => {
                 let unmet = stage.conditions.iter().find(|condition| {
                     self.machine.expression_at(condition.expr, before) != Scalar::ONE
                 });
@@ -129,20 +132,16 @@ impl Explainer<'_, '_> {
                     }),
                 }
             }
-            None => Outcome::Skipped { reason: self.untaken_branch(path) },
+            _ => Outcome::Skipped { reason: self.untaken_branch(path) },
         };
-        let cell = event
-            .filter(|(applied, ..)| *applied)
-            .and_then(|(_, before, _)| self.cell(stage.operation?.operand, before));
         Line { name: stage.name.text.clone(), span: stage.span, is_bound: false, cell, outcome }
     }
 
     fn cell(&mut self, expr: ExprId, running: Scalar) -> Option<Span> {
         let program = self.machine.program;
         let mut index = |expr: ExprId| {
-            Some(self.machine.expression_at(expr, running))
-                .filter(|value| !value.is_fault())
-                .map(Scalar::index)
+            let value = self.machine.expression_at(expr, running);
+            if value.is_fault() { None } else { Some(value.index()) }
         };
         let inner = match &program[expr] {
             Node::Lookup { cells, row } => {
@@ -156,7 +155,13 @@ impl Explainer<'_, '_> {
                 return *column.spans.get(index(*row)?)?;
             }
             Node::Select { member, options } => options[index(*member)?],
-            Node::If { condition, then, otherwise, .. } => *[otherwise, then][index(*condition)?],
+            Node::If { condition, then, otherwise, .. } => {
+                if index(*condition)? == 0 {
+                    *otherwise
+                } else {
+                    *then
+                }
+            }
             Node::Read(id) => {
                 if let Body::Expr(body) = program[*id].body {
                     body
@@ -196,14 +201,15 @@ impl Explainer<'_, '_> {
         let operation = stage.operation.map(|Operation { operator, operand, is_percent }| {
             let operand = self.machine.expression_at(operand, before);
             let unit = if is_percent { "%" } else { "" };
-            let (sign, size) =
-                if operand.signum() < 0 { (-1, Scalar::ZERO.minus(operand)) } else { (1, operand) };
-            match (operator, sign) {
-                (Operator::Add, 1) | (Operator::Subtract, -1) => format!("+{size}{unit}"),
-                (Operator::Add | Operator::Subtract, _) => format!("-{size}{unit}"),
-                (Operator::Multiply, _) => format!("x{operand}"),
-                (Operator::Max, _) => format!("at least {operand}"),
-                (Operator::Min, _) => format!("at most {operand}"),
+            let is_negative = operand.signum() < 0;
+            let size = if is_negative { Scalar::ZERO.minus(operand) } else { operand };
+            match operator {
+                Operator::Add if !is_negative => format!("+{size}{unit}"),
+                Operator::Subtract if is_negative => format!("+{size}{unit}"),
+                Operator::Add | Operator::Subtract => format!("-{size}{unit}"),
+                Operator::Multiply => format!("x{operand}"),
+                Operator::Max => format!("at least {operand}"),
+                Operator::Min => format!("at most {operand}"),
                 _ => format!("= {operand}"),
             }
         });

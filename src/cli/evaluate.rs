@@ -19,7 +19,6 @@ use crate::model::{DefId, InputId, InputValue, Scalar, Settings, Situation, Type
 use crate::report::{self, eval::Detail};
 use crate::sheet::Sheet;
 use crate::sheet::batch::{Batch, Stop};
-use crate::source::Name;
 
 pub fn eval(arguments: &arguments::Eval) -> Outcome {
     let question = Question::of(&arguments.subject)?;
@@ -69,14 +68,11 @@ fn batch(question: &Question, rule: DefId, settings: &Settings, path: &Path) -> 
     let finished = batch.run(std::io::stdout().lock(), &mut |diagnostic| {
         bad_rows += 1;
         // Every bad row is reported, but a long run of them gets a line each.
-        match bad_rows <= limits::FULL_ROW_REPORTS {
-            true => output::show(&[diagnostic]),
-            false => output::say(&format!(
-                "{}: error[{}]: {}",
-                diagnostic.location(),
-                diagnostic.code(),
-                diagnostic.message()
-            )),
+        if bad_rows <= limits::FULL_ROW_REPORTS {
+            output::show(&[diagnostic]);
+        } else {
+            let (place, code) = (diagnostic.location(), diagnostic.code());
+            output::say(&format!("{place}: error[{code}]: {}", diagnostic.message()));
         }
     });
     match finished {
@@ -93,7 +89,7 @@ fn batch(question: &Question, rule: DefId, settings: &Settings, path: &Path) -> 
 /// Takes the words such as `worker=convert,expert` out of the settings, as choices for the axes.
 fn axes(question: &mut Question, inputs: &[InputId]) -> Result<Vec<Axis>, Failure> {
     let program = &question.loaded.program;
-    let mut picked: Vec<Vec<InputValue>> = vec![Vec::new(); inputs.len()];
+    let mut axes: Vec<Axis> = inputs.iter().map(|input| (*input, Vec::new())).collect();
     let (mut rest, mut mistakes) = (Vec::new(), Vec::new());
     for word in std::mem::take(&mut question.words.words) {
         let (prefix, list) = word
@@ -106,12 +102,12 @@ fn axes(question: &mut Question, inputs: &[InputId]) -> Result<Vec<Axis>, Failur
             list.split(',').flat_map(|value| parse_word(&format!("{prefix}{value}"), word.span));
         let values: Result<Vec<(InputId, InputValue)>, Finding> =
             settings.map(|setting| program.resolve(&setting)).collect();
-        let axis = |input: &InputId| inputs.iter().position(|other| other == input);
         match values {
-            Ok(values) if values.iter().all(|(input, _)| axis(input).is_some()) => {
-                values.into_iter().for_each(|(input, value)| {
-                    picked[axis(&input).unwrap_or_default()].push(value)
-                });
+            Ok(values) if values.iter().all(|(input, _)| inputs.contains(input)) => {
+                for (axis, picked) in &mut axes {
+                    let own = values.iter().filter(|(input, _)| input == axis);
+                    picked.extend(own.map(|(_, value)| value.clone()));
+                }
             }
             Ok(_) if list.contains(',') => mistakes.push(
                 Finding::new(
@@ -129,42 +125,42 @@ fn axes(question: &mut Question, inputs: &[InputId]) -> Result<Vec<Axis>, Failur
     if !mistakes.is_empty() {
         return Err(question.words.error(&mistakes).into());
     }
-    let all = |input: InputId| program.choices(input).take(limits::TABLE_CELLS + 1).collect();
-    Ok(inputs
-        .iter()
-        .zip(picked)
-        .map(|(input, picked)| (*input, if picked.is_empty() { all(*input) } else { picked }))
-        .collect())
+    for (input, picked) in &mut axes {
+        if picked.is_empty() {
+            picked.extend(program.choices(*input).take(limits::TABLE_CELLS + 1));
+        }
+    }
+    Ok(axes)
 }
 
-pub fn table(arguments: &arguments::Table) -> Outcome {
-    let mut question = Question::of(&arguments.subject)?;
-    let rule = question.rule(arguments.subject.rule.as_ref())?;
-    let mut inputs: Vec<InputId> = Vec::new();
+/// The inputs that `--rows` and `--cols` name, in that order.
+fn sides(question: &Question, arguments: &arguments::Table) -> Result<Vec<InputId>, Failure> {
+    let program = &question.loaded.program;
+    let mut inputs = Vec::new();
     for words in [
         question.flag_words("--rows", &arguments.rows),
         question.flag_words("--cols", arguments.cols.as_slice()),
     ] {
         for name in &words.words {
-            let program = &question.loaded.program;
-            let twice = |name: &Name| {
-                Finding::new(
-                    Code::BadSetting,
-                    name.span,
-                    format!("`{name}` is already a side of the table"),
-                )
-                .help("name each input once")
+            let Some(input) = program.input_named(&name.text) else {
+                return Err(words.error([&program.unknown_input(name)]).into());
             };
-            let input = program.input_named(&name.text).ok_or_else(|| program.unknown_input(name));
-            inputs.push(
-                input
-                    .and_then(
-                        |input| if inputs.contains(&input) { Err(twice(name)) } else { Ok(input) },
-                    )
-                    .map_err(|finding| words.error([&finding]))?,
-            );
+            if inputs.contains(&input) {
+                let message = format!("`{name}` is already a side of the table");
+                let twice =
+                    Finding::new(Code::BadSetting, name.span, message).help("name each input once");
+                return Err(words.error([&twice]).into());
+            }
+            inputs.push(input);
         }
     }
+    Ok(inputs)
+}
+
+pub fn table(arguments: &arguments::Table) -> Outcome {
+    let mut question = Question::of(&arguments.subject)?;
+    let rule = question.rule(arguments.subject.rule.as_ref())?;
+    let inputs = sides(&question, arguments)?;
     let mut axes = axes(&mut question, &inputs)?;
     let settings = question.settings()?;
     let program = &question.loaded.program;

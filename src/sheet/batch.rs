@@ -26,8 +26,14 @@ struct FastPath {
     packing: Packing,
     tables: Compiled,
     packed: Box<[u64]>,
-    spellings: Vec<Spellings<Patch>>,
+    columns: Vec<FastColumn>,
     padded: Padded,
+}
+
+struct FastColumn {
+    column: usize,
+    input: InputId,
+    known: Spellings<Patch>,
 }
 
 pub struct Batch<'a> {
@@ -132,7 +138,11 @@ impl<'a> Batch<'a> {
         let packing = Packing::of(self.program, Some(self.rule));
         self.fast = Compiled::new(self.program, &packing, self.rule).map(|tables| FastPath {
             packed: packing.pack(&self.settings.situation),
-            spellings: self.inputs.iter().map(|_| Spellings::new()).collect(),
+            columns: self
+                .inputs
+                .iter()
+                .map(|&(column, input)| FastColumn { column, input, known: Spellings::new() })
+                .collect(),
             padded: Padded::default(),
             packing,
             tables,
@@ -151,9 +161,9 @@ impl<'a> Batch<'a> {
     /// `None` if the rule is not compiled or a cell can't be read.
     #[inline]
     fn quick_value(&mut self, row: &Row) -> Option<Scalar> {
-        let FastPath { packing, tables, packed, spellings, padded } = self.fast.as_mut()?;
+        let FastPath { packing, tables, packed, columns, padded } = self.fast.as_mut()?;
         padded.fill(row.cells.as_slice());
-        for (&(column, input), known) in self.inputs.iter().zip(spellings) {
+        for &mut FastColumn { column, input, ref mut known } in columns {
             let mut apply = |patch: &Patch| {
                 patch
                     .iter()
@@ -197,8 +207,9 @@ impl<'a> Batch<'a> {
             });
             value = self.machine.evaluate(self.rule, &situation);
         }
-        value
-            .fault()
-            .map_or(Ok(value), |fault| Err(Box::new(self.sheet.refusal(program, row, fault))))
+        match value.fault() {
+            Some(fault) => Err(Box::new(self.sheet.refusal(program, row, fault))),
+            None => Ok(value),
+        }
     }
 }

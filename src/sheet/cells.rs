@@ -48,7 +48,13 @@ pub fn matching<'a>(written: &str, names: impl Iterator<Item = &'a str>) -> Vec<
 fn flag(text: &str, delimiter: u8) -> Option<bool> {
     let word =
         number(text, delimiter).map_or_else(|_| text.to_lowercase(), |number| number.to_string());
-    YES.contains(&word.as_str()).then_some(true).or(NO.contains(&word.as_str()).then_some(false))
+    if YES.contains(&word.as_str()) {
+        Some(true)
+    } else if NO.contains(&word.as_str()) {
+        Some(false)
+    } else {
+        None
+    }
 }
 
 fn number(text: &str, delimiter: u8) -> Result<Scalar, Complaint> {
@@ -71,13 +77,18 @@ fn number(text: &str, delimiter: u8) -> Result<Scalar, Complaint> {
     }
     let mut digits = text.replace(',', ".");
     // A spreadsheet's scientific format, as in `1.40E+01`.
-    if let Some(number) = digits.parse::<f64>().ok().filter(|_| digits.contains(['e', 'E'])) {
+    if digits.contains(['e', 'E'])
+        && let Ok(number) = digits.parse::<f64>()
+    {
         digits = number.to_string();
     }
-    let plain = Scalar::parse(&digits).filter(|_| !text.ends_with('%'));
-    plain.ok_or_else(|| {
-        complaint(format!("`{text}` is not a number"), "write digits, as in `14`, `1.5` or `1/3`")
-    })
+    match Scalar::parse(&digits) {
+        Some(number) if !text.ends_with('%') => Ok(number),
+        _ => Err(complaint(
+            format!("`{text}` is not a number"),
+            "write digits, as in `14`, `1.5` or `1/3`",
+        )),
+    }
 }
 
 fn member(program: &Program, kind: KindId, text: &str, owner: &str) -> Result<u32, Complaint> {

@@ -47,39 +47,36 @@ fn column(heading: &[u8], program: &Program) -> Option<Column> {
     }
 }
 
-/// The separator, and the number of rows above the header: the row in which most cells are names.
-pub fn find(head: &[u8], program: &Program) -> (u8, usize) {
-    let mut best = ((0, 0), b',', 0);
+pub struct Found {
+    pub delimiter: u8,
+    pub rows_above: usize,
+}
+
+/// The header is the row in which most cells are names, whichever separator it takes.
+pub fn find(head: &[u8], program: &Program) -> Found {
+    let (mut found, mut best) = (Found { delimiter: b',', rows_above: 0 }, (0, 0));
+    let is_name =
+        |cell: &&[u8]| column(cell, program).is_some_and(|column| column != Column::Unnamed);
+    let is_near_name = |cell: &&[u8]| closest(&text(cell), names(program)).is_some();
     for delimiter in DELIMITERS {
         let rows = reader(delimiter).from_reader(head).into_byte_records().map_while(Result::ok);
         let rows = rows
             .map(|cells| Row { cells, last_line: 0, least_line: 0 })
             .filter(|row| !row.is_empty());
-        for (index, row) in rows.take(TITLE_ROWS).enumerate() {
-            let is_near_name = |cell: &&[u8]| closest(&text(cell), names(program)).is_some();
-            let known = row
-                .cells
-                .iter()
-                .take(500)
-                .filter(|cell| {
-                    column(cell, program).is_some_and(|column| column != Column::Unnamed)
-                })
-                .count();
-            // With no name to go by, the first row is the header, split by whatever it has most of.
-            let score = (
-                known,
-                if known > 0 {
-                    row.cells.iter().take(500).filter(is_near_name).count()
-                } else {
-                    row.cells.len() * usize::from(index == 0)
-                },
-            );
-            if score > best.0 {
-                best = (score, delimiter, index);
+        for (rows_above, row) in rows.take(TITLE_ROWS).enumerate() {
+            let cells = || row.cells.iter().take(500);
+            let score = match cells().filter(is_name).count() {
+                // With no name to go by, the first row is the header, split by whatever it has most of.
+                0 if rows_above == 0 => (0, row.cells.len()),
+                0 => continue,
+                names => (names, cells().filter(is_near_name).count()),
+            };
+            if score > best {
+                (found, best) = (Found { delimiter, rows_above }, score);
             }
         }
     }
-    (best.1, best.2)
+    found
 }
 
 pub fn columns(
@@ -114,9 +111,11 @@ pub fn columns(
                 })
             }
         };
-        mistakes.extend(complaint.filter(|_| mistakes.len() < 10).map(|complaint| {
-            pointer.diagnostic(Code::BadSheet, header, index..index + 1, complaint)
-        }));
+        if let Some(complaint) = complaint
+            && mistakes.len() < 10
+        {
+            mistakes.push(pointer.diagnostic(Code::BadSheet, header, index..index + 1, complaint));
+        }
         columns.push(found.unwrap_or(Column::Note));
     }
     while columns.pop_if(|last| *last == Column::Unnamed).is_some() {}

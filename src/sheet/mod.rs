@@ -116,7 +116,7 @@ impl Pointer {
             label: String::new(),
             related: Vec::new(),
             notes: Vec::new(),
-            help: Some(printable(&help, 1000)).filter(|help| !help.is_empty()),
+            help: if help.is_empty() { None } else { Some(printable(&help, 1000)) },
             fix: None,
         }
     }
@@ -132,7 +132,7 @@ impl Sheet {
     /// Reads up to the header.
     pub fn open(Source { name, bytes }: Source, program: &Program) -> Result<Self, Error> {
         let stream = Stream::new(bytes).map_err(|source| unreadable(Path::new(&name), source))?;
-        let (delimiter, rows_above) = header::find(stream.head(), program);
+        let header::Found { delimiter, rows_above } = header::find(stream.head(), program);
         let is_text = !stream.head().contains(&0);
         let reader = header::reader(delimiter).buffer_capacity(1 << 16).from_reader(stream);
         let mut sheet = Sheet {

@@ -18,6 +18,12 @@ pub struct Observation {
     pub column: usize,
 }
 
+impl Observation {
+    pub fn differs(&self) -> bool {
+        self.observed != self.computed
+    }
+}
+
 pub struct Observations {
     pub all: Vec<Observation>,
     /// The cells left empty.
@@ -102,7 +108,9 @@ pub fn read(
         };
         if let Err(mistake) = observe(&mut read) {
             read.bad_rows += 1;
-            read.mistakes.extend((read.bad_rows <= limits::DIAGNOSTICS).then_some(*mistake));
+            if read.bad_rows <= limits::DIAGNOSTICS {
+                read.mistakes.push(*mistake);
+            }
         }
     }
     if read.all.is_empty() && read.bad_rows == 0 {
