@@ -9,9 +9,23 @@ use super::diff::describe_values;
 use crate::interpreter::{Event, Machine};
 use crate::model::{DefId, InputType, Program, Role, Scalar, Situation, Stage, Step, Type};
 
+/// An observation, as far as the search needs it.
+pub struct Sample<'a> {
+    pub situation: &'a Situation,
+    pub differs: bool,
+}
+
+#[derive(Clone)]
+pub enum Fact {
+    /// A condition on an input or a let.
+    Holds(String),
+    /// The stage of this name applies.
+    Applies(String),
+}
+
 pub struct Cause {
     /// Each entry lists alternatives, of which one holds.
-    pub facts: Vec<Vec<String>>,
+    pub facts: Vec<Vec<Fact>>,
     /// Places among the observations.
     pub members: Vec<usize>,
 }
@@ -50,7 +64,7 @@ impl Bits {
 }
 
 /// Each fact that is true of some observations and false of others. Plainer facts come first.
-fn facts(program: &Program, rule: DefId, situations: &[&Situation]) -> Vec<(String, Bits)> {
+fn facts(program: &Program, rule: DefId, situations: &[&Situation]) -> Vec<(Fact, Bits)> {
     let count = situations.len();
     let mut facts: Vec<(String, Bits)> = Vec::new();
     let mut denials = Vec::new();
@@ -108,15 +122,17 @@ fn facts(program: &Program, rule: DefId, situations: &[&Situation]) -> Vec<(Stri
         facts.push((other, Bits::of(count, |index| !zeros[index][column])));
         facts.push((zero, Bits::of(count, |index| zeros[index][column])));
     }
+    let holds = |(condition, bits)| (Fact::Holds(condition), bits);
+    let mut facts: Vec<(Fact, Bits)> = facts.into_iter().map(holds).collect();
     facts.extend(stage_facts(program, rule, situations));
-    facts.extend(denials);
+    facts.extend(denials.into_iter().map(holds));
     let all = Bits::of(count, |_| true);
     facts.retain(|(_, holds)| *holds != all && holds.shared(&all) > 0);
     facts
 }
 
 /// For each stage, where it applies.
-fn stage_facts(program: &Program, rule: DefId, situations: &[&Situation]) -> Vec<(String, Bits)> {
+fn stage_facts(program: &Program, rule: DefId, situations: &[&Situation]) -> Vec<(Fact, Bits)> {
     let mut machine = Machine::plain(program);
     let mut applied = |situation: &&Situation| {
         let (_, events) = machine.at(situation).trace(rule, Scalar::ONE);
@@ -130,7 +146,7 @@ fn stage_facts(program: &Program, rule: DefId, situations: &[&Situation]) -> Vec
     let stages = program[rule].rule().map(|rule| Step::stages(&rule.steps)).unwrap_or_default();
     let fact = |stage: &&Stage| {
         (
-            format!("stage {} applies", stage.name),
+            Fact::Applies(stage.name.text.clone()),
             Bits::of(situations.len(), |index| applied[index].contains(&stage.span)),
         )
     };
@@ -145,106 +161,117 @@ pub fn shared_settings(program: &Program, rule: DefId, situations: &[&Situation]
     each.fold(first, |shared, one| shared.into_iter().filter(|word| one.contains(word)).collect())
 }
 
+/// Some facts, by their places, and the observations of which all are true.
+struct Conjunction {
+    facts: Vec<usize>,
+    covered: Bits,
+}
+
 /// The facts that cover the most of `wanted` and none of `unwanted`, the fewest first.
 fn best_cause(
-    facts: &[(String, Bits)],
+    facts: &[(Fact, Bits)],
     all: &Bits,
     wanted: &Bits,
     unwanted: &Bits,
-) -> Option<(Vec<usize>, Bits)> {
-    let mut best: Option<(u32, Vec<usize>, Bits)> = None;
-    let mut beam = vec![(Vec::new(), all.clone())];
+) -> Option<Conjunction> {
+    let (mut best, mut to_beat) = (None, 0);
+    let mut beam = vec![Conjunction { facts: Vec::new(), covered: all.clone() }];
     for _ in 0..=MOST_FACTS {
-        let mut next: Vec<(f64, Vec<usize>, Bits)> = Vec::new();
-        for (chosen, covered) in beam {
-            let to_beat = best.as_ref().map_or(0, |(hits, ..)| *hits);
-            if covered.shared(unwanted) == 0 {
-                best = Some((covered.shared(wanted), chosen, covered))
-                    .filter(|(hits, ..)| *hits > to_beat)
-                    .or(best);
+        let mut scored: Vec<(f64, Conjunction)> = Vec::new();
+        for partial in beam {
+            let strays = partial.covered.shared(unwanted);
+            if strays == 0 {
+                let hits = partial.covered.shared(wanted);
+                if hits > to_beat {
+                    (best, to_beat) = (Some(partial), hits);
+                }
                 continue;
             }
             for (index, (_, holds)) in facts.iter().enumerate() {
-                let narrowed = covered.and(holds);
-                let (hits, misses) = (narrowed.shared(wanted), narrowed.shared(unwanted));
-                if hits > to_beat && misses < covered.shared(unwanted) {
-                    next.push((
-                        f64::from(hits).powi(2) / f64::from(hits + misses),
-                        [&chosen[..], &[index]].concat(),
-                        narrowed,
-                    ));
+                let covered = partial.covered.and(holds);
+                let (hits, misses) = (covered.shared(wanted), covered.shared(unwanted));
+                if hits > to_beat && misses < strays {
+                    let score = f64::from(hits).powi(2) / f64::from(hits + misses);
+                    let facts = [&partial.facts[..], &[index]].concat();
+                    scored.push((score, Conjunction { facts, covered }));
                 }
             }
         }
-        next.sort_by(|one, other| other.0.total_cmp(&one.0));
+        scored.sort_by(|(one, _), (other, _)| other.total_cmp(one));
         beam = Vec::new();
-        for (_, chosen, covered) in next {
-            if beam.len() < BEAM && beam.iter().all(|(_, other)| *other != covered) {
-                beam.push((chosen, covered));
+        for (_, next) in scored {
+            if beam.len() < BEAM && beam.iter().all(|other| other.covered != next.covered) {
+                beam.push(next);
             }
         }
     }
-    best.map(|(_, chosen, covered)| (chosen, covered))
+    best
+}
+
+/// A cause whose facts are still given by their places.
+struct Draft {
+    choices: Vec<Vec<usize>>,
+    members: Vec<usize>,
+}
+
+impl Draft {
+    /// Two causes that differ in one fact are one cause with a choice. False if this is no such twin.
+    fn absorb(&mut self, facts: &[usize], members: &[usize]) -> bool {
+        let unmatched: Vec<usize> =
+            facts.iter().copied().filter(|fact| !self.choices.contains(&vec![*fact])).collect();
+        if self.choices.len() != facts.len() || facts.len() < 2 || unmatched.len() != 1 {
+            return false;
+        }
+        let is_open = |choice: &&mut Vec<usize>| choice.len() > 1 || !facts.contains(&choice[0]);
+        let Some(choice) = self.choices.iter_mut().find(is_open) else { return false };
+        choice.push(unmatched[0]);
+        self.members.extend(members);
+        self.members.sort_unstable();
+        true
+    }
 }
 
 /// Groups the observations that differ, largest group first. The last may have no facts: it holds
-/// those that nothing simple sets apart. Each observation is a situation and whether it differs.
-pub fn causes(program: &Program, rule: DefId, observations: &[(&Situation, bool)]) -> Vec<Cause> {
-    let step = observations.len().div_ceil(MOST_AGREEING).max(1);
-    let kept: Vec<usize> = (0..observations.len())
-        .filter(|index| observations[*index].1 || index % step == 0)
-        .collect();
-    let situations: Vec<&Situation> = kept.iter().map(|index| observations[*index].0).collect();
+/// those that nothing simple sets apart.
+pub fn causes(program: &Program, rule: DefId, samples: &[Sample]) -> Vec<Cause> {
+    let step = samples.len().div_ceil(MOST_AGREEING).max(1);
+    let kept: Vec<usize> =
+        (0..samples.len()).filter(|index| samples[*index].differs || index % step == 0).collect();
+    let situations: Vec<&Situation> = kept.iter().map(|index| samples[*index].situation).collect();
     let facts = facts(program, rule, &situations);
     let count = kept.len();
-    let (all, agreeing) =
-        (Bits::of(count, |_| true), Bits::of(count, |index| !observations[kept[index]].1));
+    let all = Bits::of(count, |_| true);
+    let agreeing = Bits::of(count, |index| !samples[kept[index]].differs);
     let mut left = Bits::of(count, |index| !agreeing.has(index));
     let members = |set: &Bits| {
         (0..count).filter(|index| set.has(*index)).map(|index| kept[index]).collect::<Vec<_>>()
     };
 
-    let mut found: Vec<(Vec<Vec<usize>>, Vec<usize>)> = Vec::new();
-    while let Some((mut chosen, covered)) =
-        best_cause(&facts, &all, &left, &agreeing).filter(|_| found.len() < MOST_CAUSES)
+    let mut drafts: Vec<Draft> = Vec::new();
+    while drafts.len() < MOST_CAUSES
+        && let Some(mut best) = best_cause(&facts, &all, &left, &agreeing)
     {
-        chosen.sort_unstable();
-        let new = members(&covered.and(&left));
-        left = Bits::of(count, |index| left.has(index) && !covered.has(index));
-        // Two causes that differ in one fact are one cause with a choice.
-        let twin = found.iter_mut().find_map(|(known, members)| {
-            let unmatched: Vec<usize> =
-                chosen.iter().copied().filter(|fact| !known.contains(&vec![*fact])).collect();
-            let is_twin = known.len() == chosen.len() && known.len() > 1 && unmatched.len() == 1;
-            let choice = known
-                .iter_mut()
-                .find(|choice| choice.len() > 1 || !chosen.contains(&choice[0]))
-                .filter(|_| is_twin)?;
-            Some((choice, unmatched[0], members))
-        });
-        match twin {
-            Some((choice, fact, members)) => {
-                choice.push(fact);
-                members.extend(new);
-                members.sort_unstable();
-            }
-            None => found.push((chosen.into_iter().map(|fact| vec![fact]).collect(), new)),
+        best.facts.sort_unstable();
+        let members = members(&best.covered.and(&left));
+        left = Bits::of(count, |index| left.has(index) && !best.covered.has(index));
+        if !drafts.iter_mut().any(|draft| draft.absorb(&best.facts, &members)) {
+            let choices = best.facts.into_iter().map(|fact| vec![fact]).collect();
+            drafts.push(Draft { choices, members });
         }
     }
     let named = |choice: &Vec<usize>| choice.iter().map(|fact| facts[*fact].0.clone()).collect();
-    let mut causes: Vec<Cause> = found
-        .iter()
-        .map(|(known, members)| Cause {
-            facts: known.iter().map(named).collect(),
-            members: members.clone(),
+    let mut causes: Vec<Cause> = drafts
+        .into_iter()
+        .map(|draft| Cause {
+            facts: draft.choices.iter().map(named).collect(),
+            members: draft.members,
         })
         .collect();
     causes.sort_by_key(|cause| std::cmp::Reverse(cause.members.len()));
-    causes.extend(
-        Some(members(&left))
-            .filter(|rest| !rest.is_empty())
-            .map(|members| Cause { facts: Vec::new(), members }),
-    );
+    let rest = members(&left);
+    if !rest.is_empty() {
+        causes.push(Cause { facts: Vec::new(), members: rest });
+    }
     causes
 }
 

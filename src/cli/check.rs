@@ -2,8 +2,6 @@
 
 use std::path::Path;
 
-use serde_json::{Value, json};
-
 use super::Outcome;
 use super::arguments::{Check, CheckFormat};
 use super::output::{self, Failure, Verdict};
@@ -13,7 +11,8 @@ use crate::error::Error;
 use crate::files::DISK;
 use crate::formats;
 use crate::load::{Loaded, Origin};
-use crate::report::findings::{self, count};
+use crate::report::findings::{self, CheckJson, RulesetJson, count};
+use crate::report::{sarif, to_json};
 use crate::source::{File, Sources, Span};
 
 pub fn check(arguments: &Check) -> Outcome {
@@ -30,9 +29,8 @@ pub fn check(arguments: &Check) -> Outcome {
                 if !matches!(arguments.format, CheckFormat::Text) {
                     diagnostics.push(unreadable(argument, &error));
                 }
-                rulesets.push(
-                    json!({ "name": DISK.shown(argument), "ok": false, "expects": 0, "claims": 0 }),
-                );
+                let name = DISK.shown(argument);
+                rulesets.push(RulesetJson { name, ok: false, expects: 0, claims: 0 });
                 verdict = verdict.max(Failure::from(error).report());
                 continue;
             }
@@ -45,12 +43,12 @@ pub fn check(arguments: &Check) -> Outcome {
         let passes = errors == 0 && (warnings == 0 || !arguments.deny_warnings);
         verdict = verdict.max(passes.into());
         summaries.push(summary(&loaded, &checked, passes));
-        rulesets.push(json!({
-            "name": loaded.name(),
-            "ok": passes,
-            "expects": checked.expects,
-            "claims": checked.claims,
-        }));
+        rulesets.push(RulesetJson {
+            name: loaded.name(),
+            ok: passes,
+            expects: checked.expects,
+            claims: checked.claims,
+        });
         diagnostics.extend(checked.diagnostics);
     }
     Diagnostic::sort(&mut diagnostics);
@@ -62,14 +60,10 @@ pub fn check(arguments: &Check) -> Outcome {
         CheckFormat::Github => {
             output::print(&diagnostics.iter().map(findings::github).collect::<String>())?
         }
-        CheckFormat::Sarif => output::print_json(&findings::sarif(&diagnostics))?,
-        CheckFormat::Json => output::print_json(&json!({
-            "ok": verdict == Verdict::Fine,
-            "errors": count(&diagnostics, Severity::Error),
-            "warnings": count(&diagnostics, Severity::Warning),
-            "rulesets": rulesets,
-            "diagnostics": diagnostics.iter().map(findings::json).collect::<Value>(),
-        }))?,
+        CheckFormat::Sarif => output::print_json(&to_json(&sarif::log(&diagnostics)))?,
+        CheckFormat::Json => {
+            output::print_json(&to_json(&CheckJson::new(&rulesets, &diagnostics)))?
+        }
     };
     Ok(verdict)
 }
@@ -79,20 +73,19 @@ fn summary(loaded: &Loaded, checked: &Checked, passes: bool) -> String {
         count(&checked.diagnostics, Severity::Error),
         count(&checked.diagnostics, Severity::Warning),
     );
-    let parts = [
-        (errors, counted(errors, "error")),
-        (warnings, counted(warnings, "warning")),
-        (
-            checked.expects * usize::from(errors == 0),
-            format!("{} passed", counted(checked.expects, "test")),
-        ),
-        (
-            checked.claims * usize::from(errors == 0),
-            format!("{} proved", counted(checked.claims, "claim")),
-        ),
-    ];
-    let parts: Vec<String> =
-        parts.into_iter().filter(|(count, _)| *count > 0).map(|(_, part)| part).collect();
+    let mut parts = Vec::new();
+    if errors > 0 {
+        parts.push(counted(errors, "error"));
+    }
+    if warnings > 0 {
+        parts.push(counted(warnings, "warning"));
+    }
+    if errors == 0 && checked.expects > 0 {
+        parts.push(format!("{} passed", counted(checked.expects, "test")));
+    }
+    if errors == 0 && checked.claims > 0 {
+        parts.push(format!("{} proved", counted(checked.claims, "claim")));
+    }
     let is_imported = loaded.stack.details.iter().any(|details| details.imported.is_some());
     let scope = if is_imported { format!("; {}", formats::SCOPE) } else { String::new() };
     let details = if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) };

@@ -60,11 +60,10 @@ pub fn verify(arguments: &Verify) -> Outcome {
         &question.settings()?,
         only,
     )?;
-    let (report, diagnostics, agrees) =
-        report::verify::report(&question.loaded, &observations, arguments.all);
-    output::show(&diagnostics);
-    output::print_report(&report, arguments.format)?;
-    Ok(agrees.into())
+    let verified = report::verify::report(&question.loaded, &observations, arguments.all);
+    output::show(&verified.diagnostics);
+    output::print_report(&verified.report, arguments.format)?;
+    Ok(verified.agrees.into())
 }
 
 /// The stages that `--reorder` names.
@@ -120,10 +119,13 @@ pub fn fit(arguments: &Fit) -> Outcome {
     };
     read.all.retain(|seen| seen.rule == id);
     let moving = stages(&question, id, &arguments.reorder)?;
-    let Some(rule) = program[id].rule().filter(|_| !read.all.is_empty()) else {
-        return Err(Failure::usage(
-            "the sheet has columns for several rules; choose one with --rule",
-        ));
+    let rule = match program[id].rule() {
+        Some(rule) if !read.all.is_empty() => rule,
+        _ => {
+            return Err(Failure::usage(
+                "the sheet has columns for several rules; choose one with --rule",
+            ));
+        }
     };
     output::show(&read.contradictions(program));
     if read.blanks > 0 {

@@ -1,11 +1,45 @@
 //! The result of `compare`.
 
 use indexmap::IndexMap;
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::{Document, Report, Table, json_number};
-use crate::analysis::compare::{Cell, SideBySide};
-use crate::diagnostic::short_list;
+use super::{Datum, Document, Report, Table, json_number, to_json};
+use crate::analysis::compare::{Cell, Figure, SideBySide};
+use crate::diagnostic::{list, short_list};
+
+#[derive(Serialize)]
+struct CompareJson<'a> {
+    rule: &'a str,
+    with: &'a [&'a str],
+    rulesets: Vec<GameJson<'a>>,
+    goods: &'a [String],
+    cells: Vec<CellJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct GameJson<'a> {
+    name: &'a str,
+    note: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct CellJson<'a> {
+    tile: &'a str,
+    ruleset: &'a str,
+    good: Option<&'a str>,
+    value: Option<Datum>,
+    own_good: Option<&'a str>,
+    settings: Option<&'a [String]>,
+    reason: Option<&'a str>,
+}
+
+/// A cell, with its row and column.
+struct Entry<'a> {
+    tile: &'a str,
+    game: &'a str,
+    good: Option<&'a str>,
+    cell: &'a Cell,
+}
 
 /// Each column's game, and its good if there are goods.
 pub fn columns(table: &SideBySide) -> Vec<(&str, Option<&str>)> {
@@ -36,109 +70,125 @@ pub fn notes(table: &SideBySide) -> impl Iterator<Item = String> {
 }
 
 pub fn report(table: &SideBySide, rule: &str, with: &[&str], show_settings: bool) -> Report {
-    let columns = columns(table);
-    let heading = |(game, good): &(&str, Option<&str>)| {
-        format!("{game}{}", good.map_or(String::new(), |good| format!("\n{good}")))
-    };
-    let mut grid = Table::new(
-        [if table.goods.is_empty() { "tile" } else { "\ntile" }.to_owned()]
-            .into_iter()
-            .chain(columns.iter().map(heading)),
-    );
-    let mut flat =
-        Table::new(["tile", "ruleset", "good", "value", "own_good", "settings", "reason"]);
-    let mut settings = Table::new(["tile", "ruleset", "good", "settings"]);
-    let mut gaps: IndexMap<(&str, &str), Vec<&str>> = IndexMap::new();
-    let mut cells = Vec::new();
-    for (tile, row) in &table.rows {
-        grid.rows.push([tile.clone()].into_iter().chain(row.iter().map(cell_text)).collect());
-        for ((game, good), cell) in columns.iter().zip(row) {
-            let (figure, reason) = (cell.as_ref().ok(), cell.as_ref().err());
-            let place = [tile.as_str(), game, good.unwrap_or_default()].map(str::to_owned);
-            let words = figure.map(|figure| figure.settings.join(" "));
-            settings.rows.extend(words.clone().map(|words| {
-                place
-                    .iter()
-                    .cloned()
-                    .chain([if words.is_empty() { "(the defaults)".to_owned() } else { words }])
-                    .collect()
-            }));
-            let details = [
-                Some(figure.map_or("n/a".to_owned(), |figure| figure.shown.clone())),
-                figure.and_then(|figure| figure.good.clone()),
-                words,
-                reason.cloned(),
-            ];
-            flat.rows
-                .push(place.into_iter().chain(details.map(Option::unwrap_or_default)).collect());
-            if let Some(tiles) = reason
-                .map(|reason| gaps.entry((game, reason)).or_default())
-                .filter(|tiles| !tiles.contains(&tile.as_str()))
-            {
-                tiles.push(tile);
-            }
-            let value = figure.map(|figure| {
-                if figure.shown == figure.value.to_string() {
-                    json_number(figure.value)
-                } else {
-                    json!(figure.shown)
-                }
-            });
-            cells.push(json!({
-                "tile": tile,
-                "ruleset": game,
-                "good": good,
-                "value": value,
-                "own_good": figure.and_then(|figure| figure.good.as_ref()),
-                "settings": figure.map(|figure| &figure.settings),
-                "reason": reason,
-            }));
-        }
-    }
+    let entries = entries(table);
     let mut document = Document::default();
-    document.text(format!(
-        "{rule}{}",
-        if with.is_empty() {
-            String::new()
-        } else {
-            format!(", with {}", crate::diagnostic::list(with, "and"))
-        }
-    ));
-    document.table(grid);
-    let has_choices =
-        table.rows.iter().flat_map(|(_, row)| row).flatten().any(|figure| figure.good.is_some());
-    document.list(
-        "How to read it:",
-        notes(table).chain(has_choices.then(|| {
+    document.text(if with.is_empty() {
+        rule.to_owned()
+    } else {
+        format!("{rule}, with {}", list(with, "and"))
+    });
+    document.table(grid(table));
+    let mut notes: Vec<String> = notes(table).collect();
+    if entries.iter().flat_map(|entry| entry.cell).any(|figure| figure.good.is_some()) {
+        notes.push(
             "where a column covers several of a game's goods, it shows the largest, by name"
-                .to_owned()
-        })),
-    );
-    let gap = |((game, reason), tiles): (&(&str, &str), &Vec<&str>)| {
-        format!(
-            "{game}{}: {reason}",
-            if tiles.len() == table.rows.len() {
-                String::new()
-            } else {
-                format!(" on {}", short_list(tiles, 6, "and"))
-            }
-        )
-    };
-    document.list("n/a:", gaps.iter().map(gap));
+                .to_owned(),
+        );
+    }
+    document.list("How to read it:", notes);
+    document.list("n/a:", gaps(&entries, table.rows.len()));
     if show_settings {
+        let mut settings = Table::new(["tile", "ruleset", "good", "settings"]);
+        settings.rows = entries.iter().filter_map(Entry::settings_row).collect();
         document.table(settings);
     }
-    let rulesets: Value =
-        table.games.iter().map(|game| json!({ "name": game.name, "note": game.note })).collect();
-    Report {
-        document,
-        flat: Some(flat),
-        json: json!({
-            "rule": rule,
-            "with": with,
-            "rulesets": rulesets,
-            "goods": table.goods,
-            "cells": cells,
-        }),
+
+    let mut flat =
+        Table::new(["tile", "ruleset", "good", "value", "own_good", "settings", "reason"]);
+    flat.rows = entries.iter().map(Entry::flat_row).collect();
+    let games = table.games.iter();
+    let json = CompareJson {
+        rule,
+        with,
+        rulesets: games
+            .map(|game| GameJson { name: &game.name, note: game.note.as_deref() })
+            .collect(),
+        goods: &table.goods,
+        cells: entries.iter().map(Entry::json).collect(),
+    };
+    Report { document, flat: Some(flat), json: to_json(&json) }
+}
+
+fn entries(table: &SideBySide) -> Vec<Entry<'_>> {
+    let columns = columns(table);
+    let mut entries = Vec::new();
+    for (tile, row) in &table.rows {
+        let cells = columns.iter().zip(row);
+        entries.extend(cells.map(|(&(game, good), cell)| Entry { tile, game, good, cell }));
+    }
+    entries
+}
+
+fn grid(table: &SideBySide) -> Table {
+    let mut grid = Table::new([if table.goods.is_empty() { "tile" } else { "\ntile" }]);
+    grid.header.extend(columns(table).into_iter().map(|(game, good)| match good {
+        Some(good) => format!("{game}\n{good}"),
+        None => game.to_owned(),
+    }));
+    for (tile, row) in &table.rows {
+        grid.rows.push([tile.clone()].into_iter().chain(row.iter().map(cell_text)).collect());
+    }
+    grid
+}
+
+/// Each reason for which a game has no figure, with the tiles unless it is all of them.
+fn gaps(entries: &[Entry], tile_count: usize) -> Vec<String> {
+    let mut gaps: IndexMap<(&str, &str), Vec<&str>> = IndexMap::new();
+    for entry in entries {
+        if let Err(reason) = entry.cell {
+            let tiles = gaps.entry((entry.game, reason)).or_default();
+            if !tiles.contains(&entry.tile) {
+                tiles.push(entry.tile);
+            }
+        }
+    }
+    let line = |((game, reason), tiles): ((&str, &str), Vec<&str>)| {
+        if tiles.len() == tile_count {
+            format!("{game}: {reason}")
+        } else {
+            format!("{game} on {}: {reason}", short_list(&tiles, 6, "and"))
+        }
+    };
+    gaps.into_iter().map(line).collect()
+}
+
+impl<'a> Entry<'a> {
+    fn row(&self, details: &[&str]) -> Vec<String> {
+        let place = [self.tile, self.game, self.good.unwrap_or_default()];
+        place.iter().chain(details).map(|cell| cell.to_string()).collect()
+    }
+
+    fn settings_row(&self) -> Option<Vec<String>> {
+        let words = self.cell.as_ref().ok()?.settings.join(" ");
+        Some(self.row(&[if words.is_empty() { "(the defaults)" } else { &words }]))
+    }
+
+    fn flat_row(&self) -> Vec<String> {
+        match self.cell {
+            Ok(Figure { shown, good, settings, .. }) => {
+                self.row(&[shown, good.as_deref().unwrap_or_default(), &settings.join(" "), ""])
+            }
+            Err(reason) => self.row(&["n/a", "", "", reason]),
+        }
+    }
+
+    fn json(&self) -> CellJson<'a> {
+        let figure = self.cell.as_ref().ok();
+        let value = |figure: &Figure| {
+            if figure.shown == figure.value.to_string() {
+                json_number(figure.value)
+            } else {
+                Datum::Text(figure.shown.clone())
+            }
+        };
+        CellJson {
+            tile: self.tile,
+            ruleset: self.game,
+            good: self.good,
+            value: figure.map(value),
+            own_good: figure.and_then(|figure| figure.good.as_deref()),
+            settings: figure.map(|figure| figure.settings.as_slice()),
+            reason: self.cell.as_ref().err().map(String::as_str),
+        }
     }
 }

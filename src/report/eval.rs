@@ -1,12 +1,14 @@
 //! The result of `eval`, and its explanation.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::{Document, Report, Table, json_location, json_number, json_settings, json_value};
+use super::{
+    Data, Datum, Document, Place, Report, Table, json_location, json_number, json_settings,
+    json_value, to_json,
+};
 use crate::analysis::explain::{Line, Outcome, RuleTrace, explain};
 use crate::analysis::fault_reason;
-use crate::diagnostic::Location;
-use crate::diagnostic::printable;
+use crate::diagnostic::{Location, printable};
 use crate::load::Loaded;
 use crate::model::{DefId, InputId, Scalar, Situation};
 use crate::source::Span;
@@ -17,6 +19,50 @@ pub enum Detail {
     Stages,
     /// Also the stages that did not apply, with the reason.
     AllStages,
+}
+
+#[derive(Serialize)]
+struct EvalJson<'a> {
+    ruleset: String,
+    rule: &'a str,
+    results: Vec<ResultJson>,
+}
+
+#[derive(Serialize)]
+struct ResultJson {
+    settings: Data,
+    value: Datum,
+    /// Why there is no value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    explanation: Option<Vec<TraceJson>>,
+}
+
+#[derive(Serialize)]
+pub struct TraceJson {
+    rule: String,
+    value: Datum,
+    stages: Vec<StageJson>,
+    reads: Data,
+}
+
+#[derive(Serialize)]
+struct StageJson {
+    /// A bound has no name.
+    stage: Option<String>,
+    layer: String,
+    source: Place,
+    applied: bool,
+    #[serde(flatten)]
+    outcome: OutcomeJson,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum OutcomeJson {
+    Applied { operation: String, value: Datum },
+    Skipped { reason: String },
 }
 
 /// `by` is the input that tells the results apart, if there are several.
@@ -39,18 +85,20 @@ pub fn report(
             .into_iter()
             .chain([program.show(definition.ty, *value)])
             .collect();
-        let mut entry = json!({
-            "settings": json_settings(program, situation, definition.reads.iter().copied().chain(by)),
-            "value": json_value(program, definition.ty, *value),
-        });
+        let mut entry = ResultJson {
+            settings: json_settings(program, situation, definition.reads.iter().copied().chain(by)),
+            value: json_value(program, definition.ty, *value),
+            reason: None,
+            explanation: None,
+        };
         if let Some(fault) = value.fault() {
-            entry["reason"] = json!(fault_reason(program, fault));
+            entry.reason = Some(fault_reason(program, fault));
         } else if detail != Detail::Value {
             let traces = explain(program, loaded.sources(), rule, situation);
             document.text(row.join(": "));
-            write_accounts(&mut document, loaded, &traces, detail);
-            entry["explanation"] =
-                traces.iter().map(|trace| json_account(loaded, trace, detail)).collect();
+            write_traces(&mut document, loaded, &traces, detail);
+            entry.explanation =
+                Some(traces.iter().map(|trace| json_trace(loaded, trace, detail)).collect());
         }
         flat.rows.push(row);
         entries.push(entry);
@@ -60,17 +108,14 @@ pub fn report(
         (Detail::Value, Some(_)) => document.table(flat.clone()),
         _ => {}
     }
-    Report {
-        document,
-        flat: Some(flat),
-        json: json!({ "ruleset": loaded.name(), "rule": definition.name.text, "results": entries }),
-    }
+    let json = EvalJson { ruleset: loaded.name(), rule: &definition.name.text, results: entries };
+    Report { document, flat: Some(flat), json: to_json(&json) }
 }
 
 /// The place to show for a line. In a game's own files, a table's figure is more use than its stage.
 fn place(loaded: &Loaded, line: &Line) -> Span {
     let is_imported = loaded.sources().origin(line.span) != line.span;
-    line.cell.filter(|_| is_imported).unwrap_or(line.span)
+    if is_imported { line.cell.unwrap_or(line.span) } else { line.span }
 }
 
 fn layer_name(loaded: &Loaded, span: Span) -> &str {
@@ -81,7 +126,7 @@ fn is_shown(line: &&Line, detail: Detail) -> bool {
     detail == Detail::AllStages || matches!(line.outcome, Outcome::Applied { .. })
 }
 
-fn write_accounts(document: &mut Document, loaded: &Loaded, traces: &[RuleTrace], detail: Detail) {
+fn write_traces(document: &mut Document, loaded: &Loaded, traces: &[RuleTrace], detail: Detail) {
     let (program, sources) = (&loaded.program, loaded.sources());
     let has_layers = loaded.stack.layers.len() > 1;
     for (index, trace) in traces.iter().enumerate() {
@@ -148,38 +193,29 @@ fn write_accounts(document: &mut Document, loaded: &Loaded, traces: &[RuleTrace]
     }
 }
 
-pub fn json_account(loaded: &Loaded, trace: &RuleTrace, detail: Detail) -> Value {
+pub fn json_trace(loaded: &Loaded, trace: &RuleTrace, detail: Detail) -> TraceJson {
     let program = &loaded.program;
-    let stage = |line: &Line| {
-        let mut stage = json!({
-            "stage": (!line.is_bound).then_some(&line.name),
-            "layer": layer_name(loaded, line.span),
-            "source": json_location(&Location::of(place(loaded, line), loaded.sources())),
-        });
-        stage["applied"] = json!(matches!(line.outcome, Outcome::Applied { .. }));
-        match &line.outcome {
+    let stage = |line: &Line| StageJson {
+        stage: (!line.is_bound).then(|| line.name.clone()),
+        layer: layer_name(loaded, line.span).to_owned(),
+        source: json_location(&Location::of(place(loaded, line), loaded.sources())),
+        applied: matches!(line.outcome, Outcome::Applied { .. }),
+        outcome: match &line.outcome {
             Outcome::Applied { operation, after, .. } => {
-                (stage["operation"], stage["value"]) = (json!(operation), json_number(*after))
+                OutcomeJson::Applied { operation: operation.clone(), value: json_number(*after) }
             }
-            Outcome::Skipped { reason } => stage["reason"] = json!(reason),
-        }
-        stage
+            Outcome::Skipped { reason } => OutcomeJson::Skipped { reason: reason.clone() },
+        },
     };
-    let reads: Value = trace
-        .reads
-        .iter()
-        .map(|(read, value)| {
-            (program[*read].name.text.clone(), json_value(program, program[*read].ty, *value))
-        })
-        .collect();
-    let stages: Value =
-        trace.lines.iter().filter(|line| is_shown(line, detail)).map(stage).collect();
-    json!({
-        "rule": program[trace.rule].name.text,
-        "value": json_value(program, program[trace.rule].ty, trace.value),
-        "stages": stages,
-        "reads": reads,
-    })
+    let reads = trace.reads.iter().map(|(read, value)| {
+        (program[*read].name.text.clone(), json_value(program, program[*read].ty, *value))
+    });
+    TraceJson {
+        rule: program[trace.rule].name.text.clone(),
+        value: json_value(program, program[trace.rule].ty, trace.value),
+        stages: trace.lines.iter().filter(|line| is_shown(line, detail)).map(stage).collect(),
+        reads: reads.collect(),
+    }
 }
 
 /// The stages that changed the value, on one line: `soil +3 = 3, expert x2 = 6`.
@@ -190,7 +226,6 @@ pub fn brief(trace: &RuleTrace) -> String {
         }
         _ => None,
     });
-    Some(changes.collect::<Vec<_>>().join(", "))
-        .filter(|text| !text.is_empty())
-        .unwrap_or("no stage changes the value".to_owned())
+    let changes: Vec<String> = changes.collect();
+    if changes.is_empty() { "no stage changes the value".to_owned() } else { changes.join(", ") }
 }

@@ -1,10 +1,10 @@
-//! Diagnostics for machines: JSON, GitHub's workflow commands, and SARIF.
+//! Diagnostics for machines: JSON, and GitHub's workflow commands.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::escape::{workflow_data, workflow_property};
-use super::json_location;
-use crate::diagnostic::{Code, Diagnostic, Location, Severity};
+use super::{Place, json_location};
+use crate::diagnostic::{Diagnostic, Severity};
 
 pub fn count(diagnostics: &[Diagnostic], severity: Severity) -> usize {
     diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count()
@@ -12,42 +12,90 @@ pub fn count(diagnostics: &[Diagnostic], severity: Severity) -> usize {
 
 /// Everything that a diagnostic says, for a place that shows only text.
 pub fn full_message(diagnostic: &Diagnostic) -> String {
-    let label = Some(diagnostic.label.clone()).filter(|label| !label.is_empty());
-    let related = diagnostic.related.iter().map(|(place, text)| format!("{place}: {text}"));
-    let notes = diagnostic.notes.iter().map(|note| format!("note: {note}"));
-    let lines = [diagnostic.message.clone()]
-        .into_iter()
-        .chain(label)
-        .chain(related)
-        .chain(notes)
-        .chain(diagnostic.help.iter().map(|help| format!("help: {help}")));
-    lines.collect::<Vec<_>>().join("\n")
+    let mut lines = vec![diagnostic.message.clone()];
+    if !diagnostic.label.is_empty() {
+        lines.push(diagnostic.label.clone());
+    }
+    lines.extend(diagnostic.related.iter().map(|(place, text)| format!("{place}: {text}")));
+    lines.extend(diagnostic.notes.iter().map(|note| format!("note: {note}")));
+    lines.extend(diagnostic.help.iter().map(|help| format!("help: {help}")));
+    lines.join("\n")
 }
 
-pub fn json(diagnostic: &Diagnostic) -> Value {
-    let with = |place: &Location, fields: Value| {
-        let mut object = json_location(place);
-        object
-            .as_object_mut()
-            .into_iter()
-            .for_each(|object| object.extend(fields.as_object().cloned().unwrap_or_default()));
-        object
-    };
-    let fields = json!({
-        "severity": diagnostic.severity.to_string(),
-        "code": diagnostic.code(),
-        "message": diagnostic.message,
-        "label": diagnostic.label,
-        "related": diagnostic.related.iter().map(|(place, text)| with(place, json!({
-            "label": text,
-        }))).collect::<Value>(),
-        "notes": diagnostic.notes,
-        "help": diagnostic.help,
-        "fix": diagnostic.fix.as_ref().map(|(place, text)| with(place, json!({
-            "replacement": text,
-        }))),
-    });
-    with(&diagnostic.location, fields)
+/// The result of `check`.
+#[derive(Serialize)]
+pub struct CheckJson<'a> {
+    ok: bool,
+    errors: usize,
+    warnings: usize,
+    rulesets: &'a [RulesetJson],
+    diagnostics: Vec<DiagnosticJson<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct RulesetJson {
+    pub name: String,
+    pub ok: bool,
+    pub expects: usize,
+    pub claims: usize,
+}
+
+#[derive(Serialize)]
+pub struct DiagnosticJson<'a> {
+    #[serde(flatten)]
+    place: Place,
+    severity: String,
+    code: &'static str,
+    message: &'a str,
+    label: &'a str,
+    related: Vec<RelatedJson<'a>>,
+    notes: &'a [String],
+    help: Option<&'a str>,
+    fix: Option<FixJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct RelatedJson<'a> {
+    #[serde(flatten)]
+    place: Place,
+    label: &'a str,
+}
+
+#[derive(Serialize)]
+struct FixJson<'a> {
+    #[serde(flatten)]
+    place: Place,
+    replacement: &'a str,
+}
+
+impl<'a> CheckJson<'a> {
+    pub fn new(rulesets: &'a [RulesetJson], diagnostics: &'a [Diagnostic]) -> Self {
+        CheckJson {
+            ok: rulesets.iter().all(|ruleset| ruleset.ok),
+            errors: count(diagnostics, Severity::Error),
+            warnings: count(diagnostics, Severity::Warning),
+            rulesets,
+            diagnostics: diagnostics.iter().map(json).collect(),
+        }
+    }
+}
+
+pub fn json(diagnostic: &Diagnostic) -> DiagnosticJson<'_> {
+    let related = diagnostic.related.iter();
+    let fix = diagnostic.fix.as_ref();
+    DiagnosticJson {
+        place: json_location(&diagnostic.location),
+        severity: diagnostic.severity.to_string(),
+        code: diagnostic.code(),
+        message: &diagnostic.message,
+        label: &diagnostic.label,
+        related: related
+            .map(|(at, label)| RelatedJson { place: json_location(at), label })
+            .collect(),
+        notes: &diagnostic.notes,
+        help: diagnostic.help(),
+        fix: fix.map(|(at, replacement)| FixJson { place: json_location(at), replacement }),
+    }
 }
 
 pub fn github(diagnostic: &Diagnostic) -> String {
@@ -71,96 +119,4 @@ pub fn github(diagnostic: &Diagnostic) -> String {
         place.line(),
         diagnostic.code()
     )
-}
-
-fn uri(place: &Location) -> String {
-    let file = place.file();
-    if let Ok(absolute) = url::Url::from_file_path(file) {
-        return absolute.into();
-    }
-    let encoded = |byte: u8| {
-        if byte.is_ascii_alphanumeric() || b"/._-~".contains(&byte) {
-            char::from(byte).to_string()
-        } else {
-            format!("%{byte:02X}")
-        }
-    };
-    file.bytes().map(encoded).collect()
-}
-
-fn region(place: &Location) -> Value {
-    let (end_line, end_column) = place.end();
-    json!({
-        "startLine": place.line(),
-        "startColumn": place.column(),
-        "endLine": end_line,
-        "endColumn": end_column,
-    })
-}
-
-pub fn sarif(diagnostics: &[Diagnostic]) -> Value {
-    let mut codes: Vec<Code> = diagnostics.iter().map(|diagnostic| diagnostic.code).collect();
-    codes.sort_unstable();
-    codes.dedup();
-    let physical = |place: &Location| {
-        json!({
-            "artifactLocation": { "uri": uri(place) },
-            "region": region(place),
-        })
-    };
-    // In SARIF's messages, square brackets make links and braces make placeholders.
-    let message = |text: &str| {
-        json!({
-            "text": text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]").replace('{', "{{").replace('}', "}}"),
-        })
-    };
-    let result = |diagnostic: &Diagnostic| {
-        // A built-in's file is not in the user's repository, so only the message can name it.
-        let related =
-            diagnostic.related.iter().filter(|(place, _)| place.source.path.is_some()).enumerate();
-        let fixes = diagnostic.fix.iter().map(|(place, text)| {
-            let replacement = json!({
-                "deletedRegion": region(place),
-                "insertedContent": { "text": text },
-            });
-            json!({
-                "artifactChanges": [{
-                    "artifactLocation": { "uri": uri(place) },
-                    "replacements": [replacement],
-                }],
-            })
-        });
-        json!({
-            "ruleId": diagnostic.code(),
-            "ruleIndex": codes.binary_search(&diagnostic.code).unwrap_or_default(),
-            "level": diagnostic.severity.to_string(),
-            "message": message(&full_message(diagnostic)),
-            "locations": [{ "physicalLocation": physical(&diagnostic.location) }],
-            "relatedLocations": related.map(|(id, (place, text))| json!({
-                "id": id,
-                "physicalLocation": physical(place),
-                "message": message(text),
-            })).collect::<Value>(),
-            "fixes": fixes.collect::<Value>(),
-        })
-    };
-    let rules: Value = codes
-        .iter()
-        .map(|code| json!({ "id": code.name(), "shortDescription": { "text": code.summary() } }))
-        .collect();
-    json!({
-        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
-        "version": "2.1.0",
-        "runs": [{
-            "tool": {
-                "driver": {
-                    "name": env!("CARGO_PKG_NAME"),
-                    "version": env!("CARGO_PKG_VERSION"),
-                    "rules": rules,
-                },
-            },
-            "columnKind": "unicodeCodePoints",
-            "results": diagnostics.iter().map(result).collect::<Value>(),
-        }],
-    })
 }

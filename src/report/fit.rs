@@ -1,27 +1,58 @@
 //! The result of `fit`. As text it is a mod, with the findings in its comments, so it can be saved as it is.
 
-use serde_json::{Value, json};
+use indexmap::IndexMap;
+use serde::Serialize;
 
-use super::{json_number, json_settings, with_commas};
-use crate::analysis::fit::{Candidate, Fit};
+use super::{Data, Datum, json_number, json_settings, to_json, with_commas};
+use crate::analysis::fit::{Candidate, Experiment, Fit, Miss};
 use crate::diagnostic::{counted, printable};
 use crate::load::Loaded;
-use crate::model::{DefId, InputValue, Program, Situation};
+use crate::model::{DefId, InputId, InputValue, Program, Scalar, Situation};
 use crate::sheet::observations::Observation;
 use crate::syntax::spelled;
 
 /// How many candidates, misses and tests the text shows.
 const SHOWN: usize = 8;
 
+#[derive(Serialize)]
+struct FitJson<'a> {
+    ruleset: String,
+    rule: &'a str,
+    ok: bool,
+    observations: usize,
+    orders: usize,
+    proved: bool,
+    tied: usize,
+    candidates: Vec<CandidateJson<'a>>,
+    try_next: Option<ExperimentJson>,
+    misses: Vec<MissJson>,
+    r#mod: &'a str,
+}
+
+#[derive(Serialize)]
+struct CandidateJson<'a> {
+    order: Vec<&'a str>,
+    explained: usize,
+    equivalent_orders: usize,
+}
+
+#[derive(Serialize)]
+struct ExperimentJson {
+    settings: Data,
+    values: Vec<Datum>,
+}
+
+#[derive(Serialize)]
+struct MissJson {
+    row: usize,
+    observed: Datum,
+    computed: Datum,
+}
+
 /// An `expect` line for a value in a situation.
-pub fn expect_line(
-    program: &Program,
-    rule: DefId,
-    situation: &Situation,
-    value: crate::model::Scalar,
-) -> String {
+pub fn expect_line(program: &Program, rule: DefId, situation: &Situation, value: Scalar) -> String {
     let defaults = program.defaults();
-    let is_set = |input: &crate::model::InputId| {
+    let is_set = |input: &InputId| {
         situation.get(program, *input) != defaults.get(program, *input)
             || (!program[*input].has_default && program[rule].reads.contains(input))
     };
@@ -55,9 +86,8 @@ pub fn expect_line(
     )
 }
 
-fn findings(loaded: &Loaded, rule: DefId, fit: &Fit, observations: &[Observation]) -> Vec<String> {
-    let program = &loaded.program;
-    let total = observations.len();
+/// What was tried, and the best candidates. `total` counts the observations.
+fn ranking(fit: &Fit, total: usize) -> Vec<String> {
     let tried = counted(with_commas(&fit.orders_tried), "order");
     let rules = counted(with_commas(&(fit.candidates.len() - fit.uncompared)), "different rule");
     let headline = match (fit.uncompared, fit.orders_tried - fit.uncompared) {
@@ -83,65 +113,67 @@ fn findings(loaded: &Loaded, rule: DefId, fit: &Fit, observations: &[Observation
         )
     };
     lines.extend(fit.candidates.iter().take(SHOWN).map(ranked));
-    lines.extend(
-        (fit.candidates.len() > SHOWN)
-            .then(|| format!("  and {} more", with_commas(&(fit.candidates.len() - SHOWN)))),
-    );
-    lines.push(String::new());
-    let misses: Vec<_> = observations
-        .iter()
-        .zip(&fit.predictions)
-        .filter(|(seen, predicted)| seen.observed != **predicted)
-        .collect();
-    if !misses.is_empty() {
-        lines.push(format!(
-            "No order fits. The closest, written below, misses {}:",
-            counted(misses.len(), "observation")
-        ));
-        let miss = |(seen, predicted): &(&Observation, _)| {
-            format!(
-                "  row {}: observed {}, but it gives {predicted} {}",
-                seen.row.line(),
-                seen.observed,
-                program.phrase(&seen.situation, &program[rule].reads)
-            )
-        };
-        lines.extend(misses.iter().take(SHOWN).map(miss));
-        lines
-            .extend((misses.len() > SHOWN).then(|| format!("  and {} more", misses.len() - SHOWN)));
-    } else if fit.tied == 1 {
-        lines.push("One rule fits every observation.".to_owned());
-    } else {
-        lines.push(format!(
-            "{}{} rules still fit; the one nearest the ruleset's own order is written below.",
-            if fit.is_proved() { "" } else { "Up to " },
-            with_commas(&fit.tied)
-        ));
-        if let Some((situation, values)) = &fit.experiment {
-            lines.push(format!(
-                "To tell them apart, try next in the game: {}",
-                program.describe(situation, &program[rule].reads).join(" ")
-            ));
-            let mut outcomes: indexmap::IndexMap<_, Vec<&Candidate>> = indexmap::IndexMap::new();
-            values
-                .iter()
-                .zip(&fit.candidates)
-                .for_each(|(value, candidate)| outcomes.entry(value).or_default().push(candidate));
-            let outcome = |(value, left): (&&crate::model::Scalar, &Vec<&Candidate>)| {
-                format!(
-                    "  {value} would leave {}{}",
-                    fit.stages(left[0]).join(", "),
-                    if left.len() > 1 {
-                        format!(" and {}", counted(left.len() - 1, "other rule"))
-                    } else {
-                        String::new()
-                    }
-                )
-            };
-            lines.extend(outcomes.iter().map(outcome));
-        }
+    if fit.candidates.len() > SHOWN {
+        lines.push(format!("  and {} more", with_commas(&(fit.candidates.len() - SHOWN))));
     }
     lines
+}
+
+fn misses(program: &Program, rule: DefId, fit: &Fit, observations: &[Observation]) -> Vec<String> {
+    let mut lines = vec![format!(
+        "No order fits. The closest, written below, misses {}:",
+        counted(fit.misses.len(), "observation")
+    )];
+    for Miss { observation, predicted } in fit.misses.iter().take(SHOWN) {
+        let seen = &observations[*observation];
+        lines.push(format!(
+            "  row {}: observed {}, but it gives {predicted} {}",
+            seen.row.line(),
+            seen.observed,
+            program.phrase(&seen.situation, &program[rule].reads)
+        ));
+    }
+    if fit.misses.len() > SHOWN {
+        lines.push(format!("  and {} more", fit.misses.len() - SHOWN));
+    }
+    lines
+}
+
+/// That several rules fit, and what would tell them apart.
+fn tie(program: &Program, rule: DefId, fit: &Fit) -> Vec<String> {
+    let mut lines = vec![format!(
+        "{}{} rules still fit; the one nearest the ruleset's own order is written below.",
+        if fit.is_proved() { "" } else { "Up to " },
+        with_commas(&fit.tied)
+    )];
+    let Some(Experiment { situation, outcomes }) = &fit.experiment else { return lines };
+    lines.push(format!(
+        "To tell them apart, try next in the game: {}",
+        program.describe(situation, &program[rule].reads).join(" ")
+    ));
+    let mut by_value: IndexMap<Scalar, Vec<&Candidate>> = IndexMap::new();
+    for (candidate, value) in outcomes {
+        by_value.entry(*value).or_default().push(candidate);
+    }
+    for (value, left) in by_value {
+        let mut line = format!("  {value} would leave {}", fit.stages(left[0]).join(", "));
+        if left.len() > 1 {
+            line += &format!(" and {}", counted(left.len() - 1, "other rule"));
+        }
+        lines.push(line);
+    }
+    lines
+}
+
+fn findings(loaded: &Loaded, rule: DefId, fit: &Fit, observations: &[Observation]) -> Vec<String> {
+    let verdict = if !fit.misses.is_empty() {
+        misses(&loaded.program, rule, fit, observations)
+    } else if fit.tied == 1 {
+        vec!["One rule fits every observation.".to_owned()]
+    } else {
+        tie(&loaded.program, rule, fit)
+    };
+    [ranking(fit, observations.len()), vec![String::new()], verdict].concat()
 }
 
 /// The first candidate as a mod, not yet formatted. `base` is what follows `extends`.
@@ -156,26 +188,26 @@ pub fn as_mod(
         .iter()
         .map(|line| format!("# {}\n", printable(line, 1000).replace('\n', " ")))
         .collect();
-    let excuse = if fit.patch.is_empty() {
+    let unchanged = if fit.patch.is_empty() {
         "# The ruleset's own order is the best.\n# allow(empty_mod)\n"
     } else {
         ""
     };
-    let explained = observations
-        .iter()
-        .zip(&fit.predictions)
-        .filter(|(seen, predicted)| seen.observed == **predicted)
-        .map(|(seen, _)| seen);
+    let is_missed =
+        |index| fit.misses.binary_search_by_key(&index, |miss| miss.observation).is_ok();
+    let explained = (0..observations.len())
+        .filter(|index| !is_missed(*index))
+        .map(|index| &observations[index]);
     // The observations that the old order got wrong are the ones worth keeping as tests.
     let (fixed, others): (Vec<&Observation>, Vec<&Observation>) =
-        explained.partition(|seen| seen.observed != seen.computed);
+        explained.partition(|seen| seen.differs());
     let tests: String = fixed
         .iter()
         .chain(&others)
         .take(SHOWN)
         .map(|seen| expect_line(&loaded.program, rule, &seen.situation, seen.observed))
         .collect();
-    format!("{comments}\n{excuse}extends {base}\n\n{}\n{tests}", fit.patch)
+    format!("{comments}\n{unchanged}extends {base}\n\n{}\n{tests}", fit.patch)
 }
 
 pub fn json(
@@ -184,40 +216,37 @@ pub fn json(
     fit: &Fit,
     observations: &[Observation],
     text: &str,
-) -> Value {
+) -> serde_json::Value {
     let program = &loaded.program;
-    let candidate = |candidate: &Candidate| {
-        json!({
-            "order": fit.stages(candidate),
-            "explained": candidate.explained,
-            "equivalent_orders": candidate.orders,
-        })
-    };
-    let misses = observations
-        .iter()
-        .zip(&fit.predictions)
-        .filter(|(seen, predicted)| seen.observed != **predicted);
-    let experiment = fit.experiment.as_ref().map(|(situation, values)| {
-        json!({
-            "settings": json_settings(program, situation, program[rule].reads.iter().copied()),
-            "values": values.iter().copied().map(json_number).collect::<Value>(),
-        })
+    let candidates = fit.candidates.iter().map(|candidate| CandidateJson {
+        order: fit.stages(candidate),
+        explained: candidate.explained,
+        equivalent_orders: candidate.orders,
     });
-    json!({
-        "ruleset": loaded.name(),
-        "rule": program[rule].name.text,
-        "ok": fit.candidates[0].explained == observations.len(),
-        "observations": observations.len(),
-        "orders": fit.orders_tried,
-        "proved": fit.is_proved(),
-        "tied": fit.tied,
-        "candidates": fit.candidates.iter().map(candidate).collect::<Value>(),
-        "try_next": experiment,
-        "misses": misses.map(|(seen, predicted)| json!({
-            "row": seen.row.line(),
-            "observed": json_number(seen.observed),
-            "computed": json_number(*predicted),
-        })).collect::<Value>(),
-        "mod": text,
+    let experiment = |experiment: &Experiment| ExperimentJson {
+        settings: json_settings(
+            program,
+            &experiment.situation,
+            program[rule].reads.iter().copied(),
+        ),
+        values: experiment.outcomes.iter().map(|(_, value)| json_number(*value)).collect(),
+    };
+    let miss = |miss: &Miss| MissJson {
+        row: observations[miss.observation].row.line(),
+        observed: json_number(observations[miss.observation].observed),
+        computed: json_number(miss.predicted),
+    };
+    to_json(&FitJson {
+        ruleset: loaded.name(),
+        rule: &program[rule].name.text,
+        ok: fit.candidates[0].explained == observations.len(),
+        observations: observations.len(),
+        orders: fit.orders_tried,
+        proved: fit.is_proved(),
+        tied: fit.tied,
+        candidates: candidates.collect(),
+        try_next: fit.experiment.as_ref().map(experiment),
+        misses: fit.misses.iter().map(miss).collect(),
+        r#mod: text,
     })
 }

@@ -1,11 +1,26 @@
 //! The result of `table`, and the blank sheet made from it.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::{Document, Report, Table, json_input, json_settings, json_value};
+use super::{Data, Datum, Document, Report, Table, json_input, json_settings, json_value, to_json};
 use crate::analysis::grid::Grid;
 use crate::load::Loaded;
 use crate::model::{InputId, Program};
+
+#[derive(Serialize)]
+struct GridJson<'a> {
+    ruleset: String,
+    rule: &'a str,
+    column_input: Option<&'a str>,
+    columns: Vec<Datum>,
+    rows: Vec<RowJson>,
+}
+
+#[derive(Serialize)]
+struct RowJson {
+    settings: Data,
+    values: Vec<Datum>,
+}
 
 pub fn report(loaded: &Loaded, grid: &Grid) -> Report {
     let program = &loaded.program;
@@ -26,19 +41,20 @@ pub fn report(loaded: &Loaded, grid: &Grid) -> Report {
         table.rows.push(
             labels.chain(row.cells.iter().map(|cell| program.show(rule.ty, *cell))).collect(),
         );
-        let values: Value =
-            row.cells.iter().map(|cell| json_value(program, rule.ty, *cell)).collect();
-        rows.push(json!({
-            "settings": json_settings(program, &row.situation, grid.row_inputs.iter().copied()),
-            "values": values,
-        }));
+        rows.push(RowJson {
+            settings: json_settings(program, &row.situation, grid.row_inputs.iter().copied()),
+            values: row.cells.iter().map(|cell| json_value(program, rule.ty, *cell)).collect(),
+        });
     }
-    let json = json!({
-        "ruleset": loaded.name(),
-        "rule": rule.name.text,
-        "column_input": grid.column_input.map(|input| &program[input].name.text),
-        "columns": columns().flatten().map(|(input, value)| json_input(program, input, value)).collect::<Value>(),
-        "rows": rows,
+    let json = to_json(&GridJson {
+        ruleset: loaded.name(),
+        rule: &rule.name.text,
+        column_input: grid.column_input.map(|input| program[input].name.text.as_str()),
+        columns: columns()
+            .flatten()
+            .map(|(input, value)| json_input(program, input, value))
+            .collect(),
+        rows,
     });
     let mut document = Document::default();
     document.table(table);

@@ -1,8 +1,9 @@
 //! The result of `plan`, and its flowchart.
 
-use serde_json::{Value, json};
+use indexmap::IndexMap;
+use serde::Serialize;
 
-use super::{Document, Report, Table, json_number, json_settings};
+use super::{Data, Datum, Document, Report, Table, json_number, json_settings, to_json};
 use crate::analysis::flowchart::{Edge, Flowchart};
 use crate::analysis::plan::{Plan, State};
 use crate::diagnostic::counted;
@@ -12,129 +13,158 @@ use crate::model::{DefId, InputId, InputValue, Program, Scalar};
 /// The states that fit on one screen.
 const SCREEN_STATES: usize = 15;
 
-pub fn report(loaded: &Loaded, rule: DefId, plan: &Plan, is_full: bool) -> Report {
-    let program = &loaded.program;
-    let per = program.layout_input(rule);
-    let name = |good: &Option<InputValue>| {
-        per.zip(good.as_ref()).map_or_else(
-            || program[rule].name.text.clone(),
-            |(per, good)| program.show_input(per, good),
-        )
-    };
-    let changed = |state: &State| {
-        program
-            .input_ids()
-            .filter(|input| {
-                state.situation.get(program, *input) != plan.start.situation.get(program, *input)
-            })
-            .collect::<Vec<InputId>>()
-    };
-    let actions = |state: &State| {
-        state
-            .actions
-            .iter()
-            .map(|action| program.actions[*action].name.text.as_str())
-            .collect::<Vec<_>>()
-    };
-    let all = || std::iter::once(&plan.start).chain(&plan.states);
-    let goods: Vec<usize> = (0..plan.goods.len())
-        .filter(|good| {
-            plan.goods.len() == 1 || all().any(|state| state.values[*good] != Scalar::ZERO)
-        })
-        .collect();
+#[derive(Serialize)]
+struct PlanJson<'a> {
+    ruleset: String,
+    rule: &'a str,
+    start: StateJson<'a>,
+    states: Vec<StateJson<'a>>,
+    complete: bool,
+    unavailable: Vec<UnavailableJson<'a>>,
+}
 
-    let header = ["work", "turns", "gain"]
-        .map(str::to_owned)
-        .into_iter()
-        .chain(goods.iter().map(|good| name(&plan.goods[*good])))
-        .chain(["leaves".to_owned()]);
-    let mut flat = Table::new(header);
-    for state in all() {
-        let work = if state.actions.is_empty() {
-            "(as it is)".to_owned()
-        } else {
-            actions(state).join(", ")
-        };
-        let leaves: Vec<String> = changed(state)
-            .into_iter()
-            .map(|input| program.spell(input, &state.situation.get(program, input)))
-            .collect();
-        let start = [
-            work,
-            state.turns.map_or("?".to_owned(), |turns| turns.to_string()),
-            state.gain.signed(),
-        ];
-        flat.rows.push(
-            start
-                .into_iter()
-                .chain(goods.iter().map(|good| state.values[*good].to_string()))
-                .chain([leaves.join(" ")])
-                .collect(),
-        );
-    }
+#[derive(Serialize)]
+struct StateJson<'a> {
+    actions: Vec<&'a str>,
+    turns: Option<Datum>,
+    gain: Datum,
+    values: Data,
+    settings: Data,
+}
+
+#[derive(Serialize)]
+struct UnavailableJson<'a> {
+    action: &'a str,
+    reason: &'a str,
+}
+
+pub fn report(loaded: &Loaded, rule: DefId, plan: &Plan, is_full: bool) -> Report {
+    let writer = Writer { program: &loaded.program, rule, plan };
+    let flat = writer.table();
     let mut document = Document::default();
     let shown = if is_full { flat.rows.len() } else { flat.rows.len().min(SCREEN_STATES + 1) };
     document.table(Table { header: flat.header.clone(), rows: flat.rows[..shown].to_vec() });
-    let remarks = [
-        (plan.states.is_empty(), "No work can be done here.".to_owned()),
-        (
-            plan.goods.len() > 1 && !plan.states.is_empty(),
-            format!(
-                "The gain is summed over the columns; set `{}` to rank by one.",
-                per.map_or("", |per| &program[per].name.text)
-            ),
-        ),
-        (
-            plan.states.iter().any(|state| state.turns.is_none()),
-            "`?`: the ruleset gives no time for this work.".to_owned(),
-        ),
-        (
-            shown < flat.rows.len(),
-            format!(
-                "{} not shown: add --all to see them.",
-                counted(flat.rows.len() - shown, "more state")
-            ),
-        ),
-        (
-            plan.is_cut_short,
-            "The search stopped at its limit, so slower states may be missing.".to_owned(),
-        ),
-    ];
-    let remarks: Vec<String> =
-        remarks.into_iter().filter(|(applies, _)| *applies).map(|(_, remark)| remark).collect();
+    let remarks = writer.remarks(flat.rows.len() - shown);
     if !remarks.is_empty() {
         document.text(remarks.join("\n"));
     }
-    let mut by_reason: indexmap::IndexMap<&str, Vec<&str>> = indexmap::IndexMap::new();
-    plan.unavailable.iter().for_each(|(action, reason)| {
-        by_reason.entry(reason).or_default().push(&program.actions[*action].name.text)
-    });
+    let mut by_reason: IndexMap<&str, Vec<&str>> = IndexMap::new();
+    for (action, reason) in &plan.unavailable {
+        by_reason.entry(reason).or_default().push(writer.action(*action));
+    }
     document.list(
         "Not possible at the start:",
         by_reason.iter().map(|(reason, actions)| format!("{}: {reason}", actions.join(", "))),
     );
 
-    let state = |state: &State| {
-        json!({
-            "actions": actions(state),
-            "turns": state.turns.map(json_number),
-            "gain": json_number(state.gain),
-            "values": plan.goods.iter().zip(&state.values).map(|(good, value)| (name(good), json_number(*value))).collect::<Value>(),
-            "settings": json_settings(program, &state.situation, changed(state)),
-        })
+    let unavailable = plan.unavailable.iter();
+    let json = PlanJson {
+        ruleset: loaded.name(),
+        rule: &loaded.program[rule].name.text,
+        start: writer.json(&plan.start),
+        states: plan.states.iter().map(|state| writer.json(state)).collect(),
+        complete: !plan.is_cut_short,
+        unavailable: unavailable
+            .map(|(action, reason)| UnavailableJson { action: writer.action(*action), reason })
+            .collect(),
     };
-    let json = json!({
-        "ruleset": loaded.name(),
-        "rule": program[rule].name.text,
-        "start": state(&plan.start),
-        "states": plan.states.iter().map(state).collect::<Value>(),
-        "complete": !plan.is_cut_short,
-        "unavailable": plan.unavailable.iter().map(|(action, reason)| json!({
-            "action": program.actions[*action].name.text,
-            "reason": reason,
-        })).collect::<Value>(),
-    });
-    Report { document, flat: Some(flat), json }
+    Report { document, flat: Some(flat), json: to_json(&json) }
+}
+
+struct Writer<'a> {
+    program: &'a Program,
+    rule: DefId,
+    plan: &'a Plan,
+}
+
+impl<'a> Writer<'a> {
+    fn good(&self, good: &Option<InputValue>) -> String {
+        match self.program.layout_input(self.rule).zip(good.as_ref()) {
+            Some((per, good)) => self.program.show_input(per, good),
+            None => self.program[self.rule].name.text.clone(),
+        }
+    }
+
+    fn action(&self, action: usize) -> &'a str {
+        &self.program.actions[action].name.text
+    }
+
+    fn actions(&self, state: &State) -> Vec<&'a str> {
+        state.actions.iter().map(|action| self.action(*action)).collect()
+    }
+
+    fn changed_inputs(&self, state: &State) -> Vec<InputId> {
+        let Writer { program, plan, .. } = *self;
+        let differs = |input: &InputId| {
+            state.situation.get(program, *input) != plan.start.situation.get(program, *input)
+        };
+        program.input_ids().filter(differs).collect()
+    }
+
+    /// A row for each state, and a column for each good that some state yields.
+    fn table(&self) -> Table {
+        let Writer { program, plan, .. } = *self;
+        let states = || std::iter::once(&plan.start).chain(&plan.states);
+        let is_shown = |good: &usize| {
+            plan.goods.len() == 1 || states().any(|state| state.values[*good] != Scalar::ZERO)
+        };
+        let goods: Vec<usize> = (0..plan.goods.len()).filter(is_shown).collect();
+
+        let mut table = Table::new(["work", "turns", "gain"]);
+        table.header.extend(goods.iter().map(|good| self.good(&plan.goods[*good])));
+        table.header.push("leaves".to_owned());
+        for state in states() {
+            let work = if state.actions.is_empty() {
+                "(as it is)".to_owned()
+            } else {
+                self.actions(state).join(", ")
+            };
+            let turns = state.turns.map_or("?".to_owned(), |turns| turns.to_string());
+            let spell = |input| program.spell(input, &state.situation.get(program, input));
+            let leaves: Vec<String> = self.changed_inputs(state).into_iter().map(spell).collect();
+            let mut row = vec![work, turns, state.gain.signed()];
+            row.extend(goods.iter().map(|good| state.values[*good].to_string()));
+            row.push(leaves.join(" "));
+            table.rows.push(row);
+        }
+        table
+    }
+
+    fn remarks(&self, hidden_states: usize) -> Vec<String> {
+        let Writer { program, rule, plan } = *self;
+        let mut remarks = Vec::new();
+        if plan.states.is_empty() {
+            remarks.push("No work can be done here.".to_owned());
+        } else if plan.goods.len() > 1 {
+            let per = program.layout_input(rule).map_or("", |per| &program[per].name.text);
+            remarks
+                .push(format!("The gain is summed over the columns; set `{per}` to rank by one."));
+        }
+        if plan.states.iter().any(|state| state.turns.is_none()) {
+            remarks.push("`?`: the ruleset gives no time for this work.".to_owned());
+        }
+        if hidden_states > 0 {
+            let hidden = counted(hidden_states, "more state");
+            remarks.push(format!("{hidden} not shown: add --all to see them."));
+        }
+        if plan.is_cut_short {
+            remarks.push(
+                "The search stopped at its limit, so slower states may be missing.".to_owned(),
+            );
+        }
+        remarks
+    }
+
+    fn json(&self, state: &State) -> StateJson<'a> {
+        let values = self.plan.goods.iter().zip(&state.values);
+        StateJson {
+            actions: self.actions(state),
+            turns: state.turns.map(json_number),
+            gain: json_number(state.gain),
+            values: values.map(|(good, value)| (self.good(good), json_number(*value))).collect(),
+            settings: json_settings(self.program, &state.situation, self.changed_inputs(state)),
+        }
+    }
 }
 
 pub fn node_name(program: &Program, chart: &Flowchart, member: i32) -> String {

@@ -1,28 +1,84 @@
 //! The result of `show`: what there is to set and to ask.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::{Document, Report, Table, json_input, json_location};
+use super::{Datum, Document, Place, Report, Table, json_input, json_location, to_json};
 use crate::diagnostic::Location;
 use crate::load::Loaded;
-use crate::model::{Branch, DefId, InputId, InputType, Program, Role, Step};
-use crate::source::Sources;
+use crate::model::{Branch, DefId, Definition, InputId, InputType, Program, Role, Step};
+use crate::source::{Sources, Span};
 
 /// The width at which lists of members wrap.
 const WIDTH: usize = 64;
 
+#[derive(Serialize)]
+struct BuiltinsJson {
+    rulesets: Vec<Described>,
+}
+
+#[derive(Serialize)]
+struct Described {
+    name: String,
+    description: String,
+}
+
+#[derive(Serialize)]
+struct RulesetJson<'a> {
+    ruleset: String,
+    version: Option<&'a str>,
+    description: Option<&'a str>,
+    inputs: Vec<InputJson<'a>>,
+    rules: Vec<DefinitionJson<'a>>,
+    lets: Vec<DefinitionJson<'a>>,
+    actions: Vec<Described>,
+}
+
+#[derive(Serialize)]
+struct InputJson<'a> {
+    name: &'a str,
+    r#type: String,
+    members: Option<Vec<&'a str>>,
+    default: Option<Datum>,
+    description: String,
+}
+
+#[derive(Serialize)]
+struct DefinitionJson<'a> {
+    name: &'a str,
+    r#type: String,
+    per: Option<&'a str>,
+    reads: Vec<&'a str>,
+    description: String,
+}
+
+#[derive(Serialize)]
+struct StagesJson<'a> {
+    ruleset: String,
+    rule: &'a str,
+    r#type: String,
+    reads: Vec<&'a str>,
+    stages: Vec<StageJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct StageJson<'a> {
+    stage: &'a str,
+    text: String,
+    guards: Vec<String>,
+    layer: &'a str,
+    source: Place,
+}
+
 pub fn builtins(all: &[Loaded]) -> Report {
+    let described = |loaded: &Loaded| Described {
+        name: loaded.name(),
+        description: loaded.manifest.description.clone().unwrap_or_default(),
+    };
+    let rulesets: Vec<Described> = all.iter().map(described).collect();
     let mut table = Table::new(["ruleset", "description"]);
-    table.rows = all
-        .iter()
-        .map(|loaded| vec![loaded.name(), loaded.manifest.description.clone().unwrap_or_default()])
-        .collect();
-    let json = json!({
-        "rulesets": table.rows.iter().map(|row| json!({
-            "name": row[0],
-            "description": row[1],
-        })).collect::<Value>(),
-    });
+    table.rows =
+        rulesets.iter().map(|one| vec![one.name.clone(), one.description.clone()]).collect();
+    let json = to_json(&BuiltinsJson { rulesets });
     let mut document = Document::default();
     document.table(table);
     document.text(format!(
@@ -56,112 +112,100 @@ fn values(program: &Program, input: InputId) -> String {
     }
 }
 
+fn about(sources: &Sources, span: Span) -> String {
+    wrapped(sources.description(span).split(' '))
+}
+
+fn reads<'a>(program: &'a Program, definition: &Definition) -> Vec<&'a str> {
+    definition.reads.iter().map(|input| program[*input].name.text.as_str()).collect()
+}
+
 pub fn ruleset(loaded: &Loaded) -> Report {
-    let (program, sources, manifest) = (&loaded.program, loaded.sources(), &loaded.manifest);
-    let about = |span| wrapped(sources.description(span).split(' '));
+    let program = &loaded.program;
+    let mut askable: Vec<&Definition> =
+        program.definitions.iter().filter(|definition| definition.is_askable()).collect();
+    askable.sort_by_key(|definition| definition.name.span);
+
     let mut document = Document::default();
-    document.text(
-        [Some(loaded.name()), manifest.description.clone()]
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>()
-            .join(": "),
-    );
-
-    let mut inputs = Table::new(["input", "default", "values"]);
-    let defaults = program.defaults();
-    let mut json_inputs = Vec::new();
-    for id in program.input_ids() {
-        let input = &program[id];
-        let default = input.has_default.then(|| defaults.get(program, id));
-        let described = [values(program, id), about(input.name.span)];
-        let separator =
-            if described.iter().map(String::len).sum::<usize>() < WIDTH { "  # " } else { "\n# " };
-        let described =
-            if described[1].is_empty() { described[0].clone() } else { described.join(separator) };
-        inputs.rows.push(vec![
-            input.name.text.clone(),
-            default.as_ref().map_or("-".to_owned(), |value| program.show_input(id, value)),
-            described,
-        ]);
-        json_inputs.push(json!({
-            "name": input.name.text,
-            "type": program.input_type_name(id),
-            "members": input.ty.kind().map(|kind| program[kind].member_names().collect::<Value>()),
-            "default": default.map(|value| json_input(program, id, &value)),
-            "description": sources.description(input.name.span),
-        }));
-    }
-    document.table(inputs);
-
-    let mut json = json!({
-        "ruleset": loaded.name(),
-        "version": manifest.version,
-        "description": manifest.description,
-        "inputs": json_inputs,
+    document.text(match &loaded.manifest.description {
+        Some(description) => format!("{}: {description}", loaded.name()),
+        None => loaded.name(),
     });
-    let mut ids: Vec<DefId> =
-        program.definition_ids().filter(|id| program[*id].is_askable()).collect();
-    ids.sort_by_key(|id| program[*id].name.span);
+    document.table(inputs_table(loaded));
     for (role, noun) in [(Role::Rule, "rule"), (Role::Let, "let")] {
-        let chosen: Vec<&crate::model::Definition> = ids
-            .iter()
-            .map(|id| &program[*id])
-            .filter(|definition| definition.role == role)
-            .collect();
-        let entry = |one: &&crate::model::Definition| {
-            let reads: Value =
-                one.reads.iter().map(|input| program[*input].name.text.as_str()).collect();
-            json!({
-                "name": one.name.text,
-                "type": program.type_name(one.ty),
-                "per": one.per().map(|per| &program[per].name.text),
-                "reads": reads,
-                "description": sources.description(one.name.span),
-            })
-        };
-        json[format!("{noun}s")] = chosen.iter().map(entry).collect();
         let mut table = Table::new([noun, ""]);
-        let title = |one: &crate::model::Definition| {
-            format!(
-                "{}{}",
-                one.name,
-                one.per().map_or(String::new(), |per| format!(" per {}", program[per].name))
-            )
-        };
-        table.rows = chosen
-            .iter()
-            .filter(|one| one.is_result())
-            .map(|one| vec![title(one), about(one.name.span)])
-            .collect();
+        for one in askable.iter().filter(|one| one.role == role && one.is_result()) {
+            let per = one.per().map_or(String::new(), |per| format!(" per {}", program[per].name));
+            table
+                .rows
+                .push(vec![format!("{}{per}", one.name), about(loaded.sources(), one.name.span)]);
+        }
         if !table.rows.is_empty() {
             document.table(table);
         }
     }
-    let steps = ids
-        .iter()
-        .map(|id| &program[*id])
-        .filter(|one| !one.is_result())
-        .map(|one| one.name.text.as_str());
+    let steps = askable.iter().filter(|one| !one.is_result()).map(|one| one.name.text.as_str());
     document
         .list("--rule also takes the steps on the way:", wrapped(steps).lines().map(str::to_owned));
-    document.list(
-        "actions, for plan:",
-        wrapped(program.actions.iter().map(|action| action.name.text.as_str()))
-            .lines()
-            .map(str::to_owned),
-    );
-    json["actions"] = program
-        .actions
-        .iter()
-        .map(|action| {
-            json!({
-                "name": action.name.text,
-                "description": sources.description(action.name.span),
-            })
-        })
-        .collect();
-    Report { document, flat: None, json }
+    let actions = program.actions.iter().map(|action| action.name.text.as_str());
+    document.list("actions, for plan:", wrapped(actions).lines().map(str::to_owned));
+    Report { document, flat: None, json: to_json(&ruleset_json(loaded, &askable)) }
+}
+
+fn inputs_table(loaded: &Loaded) -> Table {
+    let program = &loaded.program;
+    let defaults = program.defaults();
+    let mut table = Table::new(["input", "default", "values"]);
+    for id in program.input_ids() {
+        let input = &program[id];
+        let default =
+            if input.has_default { program.show_in(&defaults, id) } else { "-".to_owned() };
+        let (values, about) = (values(program, id), about(loaded.sources(), input.name.span));
+        let described = if about.is_empty() {
+            values
+        } else if values.len() + about.len() < WIDTH {
+            format!("{values}  # {about}")
+        } else {
+            format!("{values}\n# {about}")
+        };
+        table.rows.push(vec![input.name.text.clone(), default, described]);
+    }
+    table
+}
+
+fn ruleset_json<'a>(loaded: &'a Loaded, askable: &[&'a Definition]) -> RulesetJson<'a> {
+    let (program, sources, manifest) = (&loaded.program, loaded.sources(), &loaded.manifest);
+    let defaults = program.defaults();
+    let input = |id: InputId| InputJson {
+        name: &program[id].name.text,
+        r#type: program.input_type_name(id),
+        members: program[id].ty.kind().map(|kind| program[kind].member_names().collect()),
+        default: program[id]
+            .has_default
+            .then(|| json_input(program, id, &defaults.get(program, id))),
+        description: sources.description(program[id].name.span),
+    };
+    let definition = |one: &&'a Definition| DefinitionJson {
+        name: &one.name.text,
+        r#type: program.type_name(one.ty),
+        per: one.per().map(|per| program[per].name.text.as_str()),
+        reads: reads(program, one),
+        description: sources.description(one.name.span),
+    };
+    let with_role = |role| askable.iter().filter(|one| one.role == role).map(definition).collect();
+    let actions = program.actions.iter().map(|action| Described {
+        name: action.name.text.clone(),
+        description: sources.description(action.name.span),
+    });
+    RulesetJson {
+        ruleset: loaded.name(),
+        version: manifest.version.as_deref(),
+        description: manifest.description.as_deref(),
+        inputs: program.input_ids().map(input).collect(),
+        rules: with_role(Role::Rule),
+        lets: with_role(Role::Let),
+        actions: actions.collect(),
+    }
 }
 
 /// The conditions that a stage's groups put on it.
@@ -206,20 +250,15 @@ pub fn definition(loaded: &Loaded, id: DefId) -> Report {
                     if stage.last { " last" } else { "" }
                 );
                 let layer = &loaded.stack.layers[loaded.stack.layer_of(stage.span)].name;
-                stages.push(json!({
-                    "stage": stage.name.text,
-                    "text": text,
-                    "guards": guards,
-                    "layer": layer,
-                    "source": json_location(&place),
-                }));
                 table.rows.push(vec![
                     stage.name.text.clone(),
-                    text,
+                    text.clone(),
                     guards.join(" and "),
                     layer.clone(),
                     place.to_string(),
                 ]);
+                let source = json_location(&place);
+                stages.push(StageJson { stage: &stage.name.text, text, guards, layer, source });
             });
             nevers.extend(&rule.nevers);
             document.table(table);
@@ -238,17 +277,12 @@ pub fn definition(loaded: &Loaded, id: DefId) -> Report {
         "It has no value where:",
         nevers.into_iter().chain(&program.global_nevers).map(labelled),
     );
-    let reads: Value =
-        definition.reads.iter().map(|input| program[*input].name.text.as_str()).collect();
-    Report {
-        document,
-        flat: None,
-        json: json!({
-            "ruleset": loaded.name(),
-            "rule": definition.name.text,
-            "type": program.type_name(definition.ty),
-            "reads": reads,
-            "stages": stages,
-        }),
-    }
+    let json = StagesJson {
+        ruleset: loaded.name(),
+        rule: &definition.name.text,
+        r#type: program.type_name(definition.ty),
+        reads: reads(program, definition),
+        stages,
+    };
+    Report { document, flat: None, json: to_json(&json) }
 }

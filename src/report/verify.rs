@@ -1,20 +1,67 @@
 //! The result of `verify`.
 
 use indexmap::IndexSet;
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::eval::{Detail, brief, json_account};
-use super::{Document, Report, Table, findings, json_settings, json_value};
+use super::eval::{Detail, TraceJson, brief, json_trace};
+use super::findings::{self, DiagnosticJson};
+use super::{Data, Datum, Document, Report, Table, json_settings, json_value, to_json};
 use crate::analysis::explain::explain;
-use crate::analysis::verify::{causes, shared_settings};
+use crate::analysis::verify::{Fact, Sample, causes, shared_settings};
 use crate::diagnostic::{Code, Diagnostic, counted, short_list};
 use crate::load::Loaded;
-use crate::model::{DefId, Scalar, Type};
+use crate::model::{DefId, Program, Scalar, Type};
 use crate::sheet::Complaint;
 use crate::sheet::observations::{Observation, Observations};
 
 /// Up to this many mismatches are each shown; past it, one from each group.
 const FEW: usize = 5;
+
+pub struct Verified {
+    pub report: Report,
+    /// To show with the report.
+    pub diagnostics: Vec<Diagnostic>,
+    pub agrees: bool,
+}
+
+#[derive(Serialize)]
+struct VerifyJson<'a> {
+    ruleset: String,
+    ok: bool,
+    observations: usize,
+    differing: usize,
+    blank: usize,
+    bad_rows: usize,
+    groups: Vec<GroupJson<'a>>,
+    mismatches: Vec<MismatchJson<'a>>,
+    diagnostics: Vec<DiagnosticJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct GroupJson<'a> {
+    rule: &'a str,
+    conditions: &'a [String],
+    rows: Vec<usize>,
+}
+
+#[derive(Serialize)]
+struct MismatchJson<'a> {
+    row: usize,
+    column: usize,
+    rule: &'a str,
+    settings: Data,
+    observed: Datum,
+    computed: Datum,
+    explanation: Vec<TraceJson>,
+}
+
+/// Mismatches of one rule that have something in common.
+struct Group<'a> {
+    rule: DefId,
+    conditions: Vec<String>,
+    members: Vec<&'a Observation>,
+    is_every_row: bool,
+}
 
 /// Points at an observation's cell, with the stages behind the ruleset's value.
 fn mismatch(loaded: &Loaded, observations: &Observations, seen: &Observation) -> Diagnostic {
@@ -37,164 +84,184 @@ fn mismatch(loaded: &Loaded, observations: &Observations, seen: &Observation) ->
     );
     diagnostic.label = program.phrase(&seen.situation, &rule.reads);
     let traces = explain(program, loaded.sources(), seen.rule, &seen.situation);
-    diagnostic.notes.extend(traces.first().filter(|_| rule.rule().is_some()).map(brief));
+    if rule.rule().is_some() {
+        diagnostic.notes.extend(traces.first().map(brief));
+    }
     diagnostic
 }
 
-/// The report, the diagnostics to show with it, and whether everything agrees.
-pub fn report(
-    loaded: &Loaded,
-    observations: &Observations,
-    is_full: bool,
-) -> (Report, Vec<Diagnostic>, bool) {
+pub fn report(loaded: &Loaded, observations: &Observations, is_full: bool) -> Verified {
     let program = &loaded.program;
     let contradictions = observations.contradictions(program);
     let differing: Vec<&Observation> =
-        observations.all.iter().filter(|seen| seen.observed != seen.computed).collect();
+        observations.all.iter().filter(|seen| seen.differs()).collect();
     let rules: IndexSet<DefId> = observations.all.iter().map(|seen| seen.rule).collect();
+    let groups: Vec<Group> =
+        rules.iter().flat_map(|rule| groups(program, *rule, observations)).collect();
+    let shows_all = is_full || differing.len() <= FEW;
+
     let mut diagnostics = [observations.mistakes.clone(), contradictions.clone()].concat();
-    let (mut lines, mut groups) = (Vec::new(), Vec::new());
-    for rule in &rules {
-        let own: Vec<&Observation> =
-            observations.all.iter().filter(|seen| seen.rule == *rule).collect();
-        for cause in causes(
-            program,
-            *rule,
-            &own.iter()
-                .map(|seen| (&seen.situation, seen.observed != seen.computed))
-                .collect::<Vec<_>>(),
-        ) {
-            let members: Vec<&Observation> =
-                cause.members.iter().map(|index| own[*index]).collect();
-            let situations: Vec<_> = members.iter().map(|seen| &seen.situation).collect();
-            let mut facts = shared_settings(program, *rule, &situations);
-            let telling: Vec<String> =
-                cause.facts.iter().map(|choice| choice.join(" or ")).collect();
-            let is_new = |fact: &String| {
-                !facts
-                    .iter()
-                    .any(|known| known == fact || *fact == format!("stage {known} applies"))
-            };
-            facts.extend(telling.into_iter().filter(is_new).collect::<Vec<_>>());
-            let gaps = members
-                .iter()
-                .map(|seen| seen.observed.minus(seen.computed))
-                .filter(|_| program[*rule].ty == Type::Number);
-            let gap = match gaps.clone().min_by(Scalar::compare).zip(gaps.max_by(Scalar::compare)) {
-                Some((least, most)) if least == most => format!("observed {}; ", least.signed()),
-                Some((least, most)) => {
-                    format!("observed {} to {}; ", least.signed(), most.signed())
-                }
-                None => String::new(),
-            };
-            let rows: Vec<usize> = members.iter().map(|seen| seen.row.line()).collect();
-            let shared = if !facts.is_empty() {
-                facts.join(", ")
-            } else if members.len() == own.len() {
-                "every row".to_owned()
-            } else {
-                "nothing simple in common".to_owned()
-            };
-            let of_rule = if rules.len() > 1 {
-                format!(" of {}", program[*rule].name)
-            } else {
-                String::new()
-            };
-            lines.push(format!(
-                "{}{of_rule}: {shared} ({gap}row{} {})",
-                counted(rows.len(), "row"),
-                if rows.len() == 1 { "" } else { "s" },
-                short_list(&rows, if is_full { rows.len() } else { 3 }, "and")
-            ));
-            groups.push(
-                json!({ "rule": program[*rule].name.text, "conditions": facts, "rows": rows }),
-            );
-            let shown = if is_full || differing.len() <= FEW { members.len() } else { 1 };
-            diagnostics
-                .extend(members[..shown].iter().map(|seen| mismatch(loaded, observations, seen)));
-        }
+    for group in &groups {
+        let shown = if shows_all { &group.members } else { &group.members[..1] };
+        diagnostics.extend(shown.iter().map(|seen| mismatch(loaded, observations, seen)));
     }
 
-    let noun = if rules.len() > 1 { "observation" } else { "row" };
-    let total = counted(observations.all.len(), noun);
+    let name = loaded.name();
+    let total =
+        counted(observations.all.len(), if rules.len() > 1 { "observation" } else { "row" });
     let mut document = Document::default();
-    match differing.len() {
-        0 if observations.all.is_empty() => document.text("No row could be checked."),
-        0 => document.text(format!(
-            "{} agrees with {}{total}.",
-            loaded.name(),
-            if observations.all.len() > 1 { "all " } else { "" }
-        )),
-        count => document.list(
-            format!(
-                "{count} of {total} {} from {}:",
-                if count == 1 { "differs" } else { "differ" },
-                loaded.name()
-            ),
-            lines,
-        ),
+    match (differing.len(), observations.all.len()) {
+        (0, 0) => document.text("No row could be checked."),
+        (0, 1) => document.text(format!("{name} agrees with {total}.")),
+        (0, _) => document.text(format!("{name} agrees with all {total}.")),
+        (count, _) => {
+            let differ = if count == 1 { "differs" } else { "differ" };
+            let lines = groups.iter().map(|group| group.line(program, rules.len(), is_full));
+            document.list(format!("{count} of {total} {differ} from {name}:"), lines);
+        }
     }
-    let remarks = [
-        (
-            observations.blanks,
-            format!("Skipped {}.", counted(observations.blanks, "blank observation")),
-        ),
-        (
-            observations.bad_rows,
-            format!("{} could not be used.", counted(observations.bad_rows, "row")),
-        ),
-        (
-            contradictions.len(),
-            format!("Found {} between rows.", counted(contradictions.len(), "contradiction")),
-        ),
-        (
-            usize::from(!is_full && differing.len() > FEW),
-            "One mismatch of each group is shown in full; add --all for every one.".to_owned(),
-        ),
-    ];
-    let remarks: Vec<String> =
-        remarks.into_iter().filter(|(count, _)| *count > 0).map(|(_, remark)| remark).collect();
+    let remarks = remarks(observations, contradictions.len(), shows_all);
     if !remarks.is_empty() {
         document.text(remarks.join("\n"));
     }
 
+    let agrees = differing.is_empty() && observations.bad_rows == 0 && contradictions.is_empty();
+    let json = to_json(&VerifyJson {
+        ruleset: name,
+        ok: agrees,
+        observations: observations.all.len(),
+        differing: differing.len(),
+        blank: observations.blanks,
+        bad_rows: observations.bad_rows,
+        groups: groups.iter().map(|group| group.json(program)).collect(),
+        mismatches: differing.iter().map(|seen| mismatch_json(loaded, seen)).collect(),
+        diagnostics: observations
+            .mistakes
+            .iter()
+            .chain(&contradictions)
+            .map(findings::json)
+            .collect(),
+    });
+    let report = Report { document, flat: Some(flat(program, &differing)), json };
+    Verified { report, diagnostics, agrees }
+}
+
+fn groups<'a>(program: &Program, rule: DefId, observations: &'a Observations) -> Vec<Group<'a>> {
+    let own: Vec<&Observation> = observations.all.iter().filter(|seen| seen.rule == rule).collect();
+    let samples: Vec<Sample> = own
+        .iter()
+        .map(|seen| Sample { situation: &seen.situation, differs: seen.differs() })
+        .collect();
+    let mut groups = Vec::new();
+    for cause in causes(program, rule, &samples) {
+        let members: Vec<&Observation> = cause.members.iter().map(|index| own[*index]).collect();
+        let situations: Vec<_> = members.iter().map(|seen| &seen.situation).collect();
+        let settings = shared_settings(program, rule, &situations);
+        let mut conditions = settings.clone();
+        for choice in &cause.facts {
+            // A stage that is named after a shared setting tells nothing more than the setting.
+            if !matches!(&choice[..], [Fact::Holds(name) | Fact::Applies(name)] if settings.contains(name))
+            {
+                conditions.push(choice.iter().map(worded).collect::<Vec<_>>().join(" or "));
+            }
+        }
+        groups.push(Group { rule, conditions, is_every_row: members.len() == own.len(), members });
+    }
+    groups
+}
+
+fn worded(fact: &Fact) -> String {
+    match fact {
+        Fact::Holds(condition) => condition.clone(),
+        Fact::Applies(stage) => format!("stage {stage} applies"),
+    }
+}
+
+impl Group<'_> {
+    fn rows(&self) -> Vec<usize> {
+        self.members.iter().map(|seen| seen.row.line()).collect()
+    }
+
+    fn line(&self, program: &Program, rule_count: usize, is_full: bool) -> String {
+        let rule = &program[self.rule];
+        let shared = if !self.conditions.is_empty() {
+            self.conditions.join(", ")
+        } else if self.is_every_row {
+            "every row".to_owned()
+        } else {
+            "nothing simple in common".to_owned()
+        };
+        let of_rule = if rule_count > 1 { format!(" of {}", rule.name) } else { String::new() };
+        let gap = if rule.ty == Type::Number { self.gap() } else { String::new() };
+        let rows = self.rows();
+        format!(
+            "{}{of_rule}: {shared} ({gap}row{} {})",
+            counted(rows.len(), "row"),
+            if rows.len() == 1 { "" } else { "s" },
+            short_list(&rows, if is_full { rows.len() } else { 3 }, "and")
+        )
+    }
+
+    /// How far the observed numbers are from the ruleset's.
+    fn gap(&self) -> String {
+        let gaps = self.members.iter().map(|seen| seen.observed.minus(seen.computed));
+        match gaps.clone().min_by(Scalar::compare).zip(gaps.max_by(Scalar::compare)) {
+            Some((least, most)) if least == most => format!("observed {}; ", least.signed()),
+            Some((least, most)) => format!("observed {} to {}; ", least.signed(), most.signed()),
+            None => String::new(),
+        }
+    }
+
+    fn json<'a>(&'a self, program: &'a Program) -> GroupJson<'a> {
+        let rule = &program[self.rule].name.text;
+        GroupJson { rule, conditions: &self.conditions, rows: self.rows() }
+    }
+}
+
+fn remarks(observations: &Observations, contradictions: usize, shows_all: bool) -> Vec<String> {
+    let mut remarks = Vec::new();
+    if observations.blanks > 0 {
+        remarks.push(format!("Skipped {}.", counted(observations.blanks, "blank observation")));
+    }
+    if observations.bad_rows > 0 {
+        remarks.push(format!("{} could not be used.", counted(observations.bad_rows, "row")));
+    }
+    if contradictions > 0 {
+        remarks.push(format!("Found {} between rows.", counted(contradictions, "contradiction")));
+    }
+    if !shows_all {
+        remarks.push(
+            "One mismatch of each group is shown in full; add --all for every one.".to_owned(),
+        );
+    }
+    remarks
+}
+
+fn flat(program: &Program, differing: &[&Observation]) -> Table {
     let mut flat = Table::new(["row", "rule", "settings", "observed", "computed"]);
-    let mut mismatches = Vec::new();
-    for seen in &differing {
+    for seen in differing {
         let rule = &program[seen.rule];
-        let [observed, computed] = [seen.observed, seen.computed];
         flat.rows.push(vec![
             seen.row.line().to_string(),
             rule.name.text.clone(),
             program.describe(&seen.situation, &rule.reads).join(" "),
-            program.show(rule.ty, observed),
-            program.show(rule.ty, computed),
+            program.show(rule.ty, seen.observed),
+            program.show(rule.ty, seen.computed),
         ]);
-        let explanation: Value = explain(program, loaded.sources(), seen.rule, &seen.situation)
-            .iter()
-            .map(|trace| json_account(loaded, trace, Detail::Stages))
-            .collect();
-        mismatches.push(json!({
-            "row": seen.row.line(),
-            "column": seen.column + 1,
-            "rule": rule.name.text,
-            "settings": json_settings(program, &seen.situation, rule.reads.iter().copied()),
-            "observed": json_value(program, rule.ty, observed),
-            "computed": json_value(program, rule.ty, computed),
-            "explanation": explanation,
-        }));
     }
-    let agrees = differing.is_empty() && observations.bad_rows == 0 && contradictions.is_empty();
-    let json = json!({
-        "ruleset": loaded.name(),
-        "ok": agrees,
-        "observations": observations.all.len(),
-        "differing": differing.len(),
-        "blank": observations.blanks,
-        "bad_rows": observations.bad_rows,
-        "groups": groups,
-        "mismatches": mismatches,
-        "diagnostics": observations.mistakes.iter().chain(&contradictions).map(findings::json).collect::<Value>(),
-    });
-    (Report { document, flat: Some(flat), json }, diagnostics, agrees)
+    flat
+}
+
+fn mismatch_json<'a>(loaded: &'a Loaded, seen: &Observation) -> MismatchJson<'a> {
+    let (program, rule) = (&loaded.program, &loaded.program[seen.rule]);
+    let traces = explain(program, loaded.sources(), seen.rule, &seen.situation);
+    MismatchJson {
+        row: seen.row.line(),
+        column: seen.column + 1,
+        rule: &rule.name.text,
+        settings: json_settings(program, &seen.situation, rule.reads.iter().copied()),
+        observed: json_value(program, rule.ty, seen.observed),
+        computed: json_value(program, rule.ty, seen.computed),
+        explanation: traces.iter().map(|trace| json_trace(loaded, trace, Detail::Stages)).collect(),
+    }
 }

@@ -10,7 +10,7 @@ use self::arrange::{Arranger, source};
 use crate::diagram::{Diagram, Layout, Prover, Store, slot_order};
 use crate::interpreter::Machine;
 use crate::limits;
-use crate::model::{DefId, Program, Rule, Scalar, Situation};
+use crate::model::{DefId, Program, Rule, Scalar, Situation, Step};
 use crate::source::{Sources, Span};
 
 pub struct Fit {
@@ -21,10 +21,9 @@ pub struct Fit {
     pub tied: usize,
     /// The last candidates, which the budget left as single orders, twins or not.
     pub uncompared: usize,
-    /// The simplest situation in which the tied candidates disagree, with each one's value there.
-    pub experiment: Option<(Situation, Vec<Scalar>)>,
-    /// The first candidate's value for each observation.
-    pub predictions: Vec<Scalar>,
+    pub experiment: Option<Experiment>,
+    /// The observations that the first candidate gets wrong, in their order.
+    pub misses: Vec<Miss>,
     /// The declaration that makes the first candidate the rule. Empty if it already is.
     pub patch: String,
     /// The moving stages, in the rule's own order.
@@ -42,6 +41,20 @@ impl Fit {
     }
 }
 
+/// The simplest situation in which the tied candidates disagree.
+pub struct Experiment {
+    pub situation: Situation,
+    /// Each tied candidate, with its value there.
+    pub outcomes: Vec<(Candidate, Scalar)>,
+}
+
+pub struct Miss {
+    /// Its place among the observations.
+    pub observation: usize,
+    pub predicted: Scalar,
+}
+
+#[derive(Clone)]
 pub struct Candidate {
     pub explained: usize,
     /// The orders that are provably this same rule.
@@ -65,7 +78,7 @@ fn swaps(order: &[usize]) -> usize {
 impl Problem<'_> {
     /// `progress` hears how much of the work is done, and of how much.
     pub fn fit(&self, progress: &mut dyn FnMut(usize, usize)) -> Fit {
-        let Problem { program, rule, observations, .. } = *self;
+        let Problem { program, rule, .. } = *self;
         let arranger = Arranger::new(rule, self.moving);
         let count = arranger.places.len();
         let total: usize = (1..=count).product();
@@ -92,9 +105,10 @@ impl Problem<'_> {
         while let Some(next) = scored.peek() {
             let values = prover.rearranged(rule, &arranger.steps(&next.order));
             let values = prover.store().choose(legal, values, Diagram::NO);
-            let rival = classes.keys().next().filter(|_| next.explained == best);
-            let differences =
-                rival.map_or(Diagram::NO, |first| prover.store().differences(*first, values));
+            let differences = match classes.keys().next() {
+                Some(first) if next.explained == best => prover.store().differences(*first, values),
+                _ => Diagram::NO,
+            };
             let wider = prover.store().or(disputed, differences);
             let Some(candidate) = scored.next_if(|_| !prover.store().is_exhausted()) else { break };
             classes.entry(values).and_modify(|twin| twin.orders += 1).or_insert(candidate);
@@ -106,21 +120,15 @@ impl Problem<'_> {
         let tied = candidates.iter().take_while(|candidate| candidate.explained == best).count();
 
         let mut machine = Machine::plain(program);
-        let mut predict = |order: &[usize], situations: &mut dyn Iterator<Item = &Situation>| {
-            let steps = arranger.steps(order);
-            situations
-                .map(|situation| machine.at(situation).rearranged(rule, &steps))
-                .collect::<Vec<Scalar>>()
-        };
         let experiment = prover.simplest(disputed).map(|situation| {
-            let predicted =
-                |candidate: &Candidate| predict(&candidate.order, &mut std::iter::once(&situation));
-            let values = candidates[..tied].iter().flat_map(predicted).collect();
-            (situation, values)
+            let outcome = |candidate: &Candidate| {
+                let steps = arranger.steps(&candidate.order);
+                (candidate.clone(), machine.at(&situation).rearranged(rule, &steps))
+            };
+            Experiment { outcomes: candidates[..tied].iter().map(outcome).collect(), situation }
         });
-        let predictions =
-            predict(&candidates[0].order, &mut observations.iter().map(|(situation, _)| situation));
         Fit {
+            misses: self.misses(&arranger.steps(&candidates[0].order)),
             patch: self.patch(&arranger, &candidates[0].order),
             names: (0..count)
                 .filter_map(|index| Some(arranger.stage(index)?.name.text.clone()))
@@ -130,8 +138,19 @@ impl Problem<'_> {
             tied,
             uncompared,
             experiment,
-            predictions,
         }
+    }
+
+    fn misses(&self, steps: &[Step]) -> Vec<Miss> {
+        let mut machine = Machine::plain(self.program);
+        let mut misses = Vec::new();
+        for (observation, (situation, observed)) in self.observations.iter().enumerate() {
+            let predicted = machine.at(situation).rearranged(self.rule, steps);
+            if predicted != *observed {
+                misses.push(Miss { observation, predicted });
+            }
+        }
+        misses
     }
 
     /// Counts the observations that each order explains, all of them in one run of the rule.
