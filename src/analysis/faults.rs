@@ -40,9 +40,7 @@ pub fn fault_finding(
     match fault {
         Fault::Refused(never) => {
             let refusal = impossible(program[never].span);
-            let Some(action) =
-                program.actions.iter().find(|action| action.name.span == refusal.span)
-            else {
+            let Some(action) = program.actions.iter().find(|action| action.refusal == never) else {
                 return refusal.label(format!("this holds {place}"));
             };
             let refusal = refusal.label(place);

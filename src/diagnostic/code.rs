@@ -69,6 +69,8 @@ codes! {
     GameValue "game_value" Error "A game's file has a missing or unusable value.",
     GameFile "game_file" Error "A file or base that a game's folder needs is missing.",
     Conflict "conflict" Warning "Two mods in a stack write the same thing.",
+    SignedCell "signed_cell" Warning "A cell such as `+1` sets a number, though it looks as if it adds to one.",
+    EmptyRow "empty_row" Warning "A member is added to a table with none of its cells written.",
     NeverRuns "never_runs" Warning "A stage, branch or claim applies in no legal situation.",
     NoEffect "no_effect" Warning "A stage runs but never changes the final result.",
     NeverAvailable "never_available" Warning "An action is available in no legal situation.",

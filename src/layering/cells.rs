@@ -1,56 +1,129 @@
 //! Writes the cells of an `add` or a `patch` grid.
 
 use super::tables::is_in_grid;
-use super::{Merger, Place};
+use super::{Merger, Place, relative};
 use crate::diagnostic::{Code, Finding};
-use crate::syntax::ast::{Cell, CellKind, Column, Grid};
+use crate::number::Scalar;
+use crate::syntax::ast::{Cell, CellKind, Column, Grid, Name};
 
 /// In `add`, the column that names a member to copy.
 const LIKE: &str = "like";
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Writing {
+    NewRows,
+    Patch,
+}
+
+/// A column of the table that a grid writes in.
+#[derive(Clone, Copy)]
+struct Target {
+    table: usize,
+    column: usize,
+    /// Whether it had a negative cell before this grid.
+    has_negatives: bool,
+}
+
 impl Merger<'_> {
-    pub(super) fn fill_rows(&mut self, table: usize, grid: &Grid, adding: bool) {
+    pub(super) fn fill_rows(&mut self, table: usize, grid: &Grid, writing: Writing) {
         let Some(header) = &grid.header else { return };
-        let is_like = |column: &Column| adding && column.name.text == LIKE;
-        let targets: Vec<Option<usize>> =
-            header
-                .iter()
-                .map(|column| {
-                    if is_like(column) { None } else { self.column_to_change(table, grid, column) }
-                })
-                .collect();
+        let is_like = |column: &Column| writing == Writing::NewRows && column.name.text == LIKE;
+        let targets: Vec<Option<Target>> = header
+            .iter()
+            .map(|column| if is_like(column) { None } else { self.target(table, grid, column) })
+            .collect();
+        let like = header.iter().position(is_like);
+        let help =
+            format!("`patch` changes only what exists; `add {}` creates a member", grid.table);
         for row in &grid.rows {
-            let help =
-                format!("`patch` changes only what exists; `add {}` creates a member", grid.table);
             let member = self.member_of(table, &row.member, &help);
             let cells = self.cells(row, header);
             let Some(member) = member else { continue };
-            if adding && self.merged.types[table].members[member] != row.member.span {
+            let is_repeat = self.merged.types[table].members[member] != row.member.span;
+            if writing == Writing::NewRows && is_repeat {
                 continue;
             }
-            if let Some(like) = header.iter().position(is_like) {
+            if let Some(like) = like {
                 self.copy_row(table, member, &cells[like]);
             }
-            for (cell, column) in cells.into_iter().zip(&targets) {
-                let Some(column) = column.filter(|_| !matches!(cell.kind, CellKind::Keep)) else {
-                    continue;
-                };
-                let (span, is_bad) = (cell.span, matches!(cell.kind, CellKind::Bad));
-                if !adding && !self.takes(span, &grid.table.text) {
-                    continue;
-                }
-                let target = &mut self.merged.types[table].columns[column];
-                target.set(member, cell);
-                let what = format!("`{}` of `{}`", target.name, row.member);
-                if !adding && !is_bad {
-                    self.write(
-                        Place::Cell { table: grid.table.text.clone(), column, member },
-                        span,
-                        &what,
-                    );
+            let is_copy = like
+                .is_some_and(|like| !matches!(cells[like].kind, CellKind::Blank | CellKind::Keep));
+            for (cell, target) in cells.into_iter().zip(&targets) {
+                let Some(target) = *target else { continue };
+                match (writing, &cell.kind) {
+                    (_, CellKind::Keep) => {}
+                    (Writing::Patch, _) => self.patch_cell(target, member, &row.member, cell),
+                    (Writing::NewRows, CellKind::Relative(_)) if !is_copy => self.findings.push(
+                        Finding::new(Code::BadRow, cell.span, "a new row has no cell to change")
+                            .help("write the value itself, or copy a member with a `like` column"),
+                    ),
+                    (Writing::NewRows, _) => {
+                        self.set_cell(target, member, &row.member, cell, writing)
+                    }
                 }
             }
         }
+    }
+
+    fn target(&mut self, table: usize, grid: &Grid, column: &Column) -> Option<Target> {
+        let column = self.column_to_change(table, grid, column)?;
+        let cells = &self.merged.types[table].columns[column].cells;
+        let has_negatives =
+            cells.iter().any(|cell| relative::number_in(cell.as_ref()).signum() < 0);
+        Some(Target { table, column, has_negatives })
+    }
+
+    fn patch_cell(&mut self, target: Target, member: usize, row: &Name, cell: Cell) {
+        let declaration = &self.merged.types[target.table];
+        let what = format!("`{}` of `{row}`", declaration.columns[target.column].name);
+        let table = declaration.name.text.clone();
+        if !self.takes(cell.span, &table) {
+            return;
+        }
+        let place = Place::Cell { table, column: target.column, member };
+        let is_own = |earlier: &_| self.merged.layer_of(*earlier) == self.current;
+        match cell.kind {
+            CellKind::Bad => {}
+            // It builds on another mod's change, and so undoes nothing.
+            CellKind::Relative(_) if !self.written.get(&place).is_some_and(is_own) => {
+                self.written.insert(place, cell.span);
+            }
+            _ => self.write(place, cell.span, &what),
+        }
+        self.set_cell(target, member, row, cell, Writing::Patch);
+    }
+
+    fn set_cell(
+        &mut self,
+        target: Target,
+        member: usize,
+        row: &Name,
+        cell: Cell,
+        writing: Writing,
+    ) {
+        let column = &mut self.merged.types[target.table].columns[target.column];
+        let (old, span) = (column.cell(member), cell.span);
+        let new = match &cell.kind {
+            CellKind::Relative(change) => {
+                let resolved = self.findings.accept(relative::resolve(old, change, span));
+                resolved.unwrap_or(Cell { kind: CellKind::Bad, span })
+            }
+            CellKind::Signed(number, written) => {
+                let holds_names = old.is_some_and(|old| matches!(old.kind, CellKind::Names(_)));
+                let old = relative::number_in(old);
+                let looks_relative = written.starts_with('+') || !target.has_negatives;
+                if looks_relative
+                    && !holds_names
+                    && (writing == Writing::Patch || old != Scalar::ZERO)
+                {
+                    let what = format!("`{}` of `{row}`", column.name);
+                    self.findings.push(relative::signed_cell(span, written, old, *number, &what));
+                }
+                Cell { kind: CellKind::Number(*number), span }
+            }
+            _ => cell,
+        };
+        column.set(member, new);
     }
 
     fn column_to_change(&mut self, table: usize, grid: &Grid, column: &Column) -> Option<usize> {

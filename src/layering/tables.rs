@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 
+use super::cells::Writing;
 use super::{Merger, duplicate};
 use crate::diagnostic::{Code, Finding, counted, quoted_list};
 use crate::limits;
@@ -15,6 +16,8 @@ const OTHERS: &str = "else";
 pub struct TypeDeclaration {
     pub name: Name,
     pub members: IndexMap<String, Span>,
+    /// How many members it was declared with. The rest are from `add`.
+    pub own_members: usize,
     pub columns: Vec<ColumnDeclaration>,
     /// A header could not be read, so any column may exist.
     pub has_bad_header: bool,
@@ -29,10 +32,34 @@ pub struct ColumnDeclaration {
     pub declared: Vec<Cell>,
     /// By member. A member that a mod added may have none.
     pub cells: Vec<Option<Cell>>,
-    pub declaration: Option<Span>,
+    pub source: ColumnSource,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ColumnSource {
+    Table,
+    /// A `columns` declaration.
+    Columns(Span),
+    /// The empty column of an added member. It has the type of this earlier column.
+    Implied {
+        sibling: usize,
+    },
 }
 
 impl ColumnDeclaration {
+    pub(super) fn implied(grid: Option<String>, name: Name, sibling: usize) -> Self {
+        let source = ColumnSource::Implied { sibling };
+        ColumnDeclaration { grid, name, ty: None, declared: Vec::new(), cells: Vec::new(), source }
+    }
+
+    pub(super) fn is_original(&self) -> bool {
+        self.source == ColumnSource::Table
+    }
+
+    fn is_implied(&self) -> bool {
+        matches!(self.source, ColumnSource::Implied { .. })
+    }
+
     pub(super) fn set(&mut self, member: usize, cell: Cell) {
         if self.cells.len() <= member {
             self.cells.resize(member + 1, None);
@@ -68,6 +95,7 @@ impl Merger<'_> {
         let declaration = TypeDeclaration {
             name: name.clone(),
             members: IndexMap::new(),
+            own_members: members.len(),
             columns: Vec::new(),
             has_bad_header: false,
         };
@@ -83,7 +111,7 @@ impl Merger<'_> {
     pub(super) fn declare_table(&mut self, grid: &Grid) {
         let members: Vec<Name> = grid.rows.iter().map(|row| row.member.clone()).collect();
         if let Some(table) = self.declare(&grid.table, &members) {
-            self.add_columns(table, grid, None);
+            self.add_columns(table, grid, ColumnSource::Table);
         }
     }
 
@@ -129,36 +157,32 @@ impl Merger<'_> {
                 self.add_member(table, member);
                 self.note_new_name(member.span, &name.text);
             }
-            if grid.is_none() && !self.merged.types[table].columns.is_empty() {
-                let finding = Finding::new(
-                    Code::BadPatch,
-                    name.span,
-                    format!("`{name}` has columns, so new members need a grid"),
-                );
-                self.findings.push(
-                    finding.help(
-                        "start with a header such as `name like`, and give each member a row",
-                    ),
-                );
-            }
             added.extend(grid.map(|grid| (table, grid)));
         }
         for declaration in declarations {
             if let Declaration::Columns(grid) = declaration
                 && let Some(table) = self.table_to_change(&grid.table)
             {
-                self.add_columns(table, grid, Some(grid.table.span));
+                self.add_columns(table, grid, ColumnSource::Columns(grid.table.span));
                 self.require_every_row(table, grid, &added);
             }
         }
+        self.imply_columns();
         for (table, grid) in added {
-            self.fill_rows(table, grid, true);
+            self.fill_rows(table, grid, Writing::NewRows);
         }
         for declaration in declarations {
             if let Declaration::PatchRows(grid) = declaration
                 && let Some(table) = self.table_to_change(&grid.table)
             {
-                self.fill_rows(table, grid, false);
+                self.fill_rows(table, grid, Writing::Patch);
+            }
+        }
+        for declaration in declarations {
+            if let Declaration::AddMembers { name, members } = declaration
+                && let Some(table) = self.merged.types.get_index_of(&name.text)
+            {
+                self.warn_of_empty_rows(table, members);
             }
         }
     }
@@ -229,7 +253,7 @@ impl Merger<'_> {
         member
     }
 
-    fn add_columns(&mut self, table: usize, grid: &Grid, declaration: Option<Span>) {
+    fn add_columns(&mut self, table: usize, grid: &Grid, source: ColumnSource) {
         let room = limits::COLUMNS.saturating_sub(self.merged.types[table].columns.len());
         let Some(header) = grid.header.as_ref().filter(|header| header.len() <= room) else {
             self.findings.extend(grid.header.as_ref().map(|_| {
@@ -250,14 +274,15 @@ impl Merger<'_> {
                 ty: ty.clone(),
                 declared: Vec::new(),
                 cells: Vec::new(),
-                declaration,
+                source,
             })
             .collect();
         let mut seen: IndexMap<usize, Span> = IndexMap::new();
+        let is_for_others = |row: &Row| row.member.text == OTHERS && source != ColumnSource::Table;
         let (others, rows): (Vec<&Row>, Vec<&Row>) =
-            grid.rows.iter().partition(|row| row.member.text == OTHERS && declaration.is_some());
+            grid.rows.iter().partition(|row| is_for_others(row));
         for row in rows.into_iter().chain(others) {
-            let members: Vec<usize> = if row.member.text == OTHERS && declaration.is_some() {
+            let members: Vec<usize> = if is_for_others(row) {
                 (0..self.merged.types[table].members.len())
                     .filter(|member| !seen.contains_key(member))
                     .collect()
@@ -269,8 +294,8 @@ impl Merger<'_> {
                 ))
             };
             for member in &members {
-                if let Some(earlier) =
-                    seen.insert(*member, row.member.span).filter(|_| declaration.is_some())
+                if let Some(earlier) = seen.insert(*member, row.member.span)
+                    && source != ColumnSource::Table
                 {
                     self.findings
                         .push(duplicate(&row.member, "a row", earlier).help("remove one of them"));
@@ -284,6 +309,9 @@ impl Merger<'_> {
         for column in columns {
             let declaration = &mut self.merged.types[table];
             match declaration.column(grid, &column.name.text) {
+                Some(earlier) if declaration.columns[earlier].is_implied() => {
+                    declaration.columns[earlier] = column
+                }
                 Some(earlier) => self.findings.push(
                     duplicate(&column.name, "a column", declaration.columns[earlier].name.span)
                         .help(format!(

@@ -165,6 +165,8 @@ pub struct Action {
     /// Refused where the result is an impossible situation.
     pub landing: ExprId,
     pub available: DefId,
+    /// What its parts give where it is not available.
+    pub refusal: NeverId,
     pub turns: Option<DefId>,
     /// What `action.part` reads: `available`, `turns`, and each input that it sets.
     pub parts: Vec<(String, DefId)>,

@@ -28,6 +28,10 @@ pub enum Declaration {
         name: Name,
         edits: Vec<Edit>,
     },
+    PatchAction {
+        name: Name,
+        lines: Vec<ActionLine>,
+    },
     Define(Definition),
     Replace(Definition),
     Default {
@@ -132,18 +136,68 @@ pub enum CellKind {
     /// `_`
     Keep,
     Number(Scalar),
+    /// In a mod's grid, a number with a sign, and its text. It may be a slip for a relative cell.
+    Signed(Scalar, String),
+    Relative(Relative),
     /// One name, or several joined by `+`.
     Names(Vec<Name>),
     Bad,
 }
 
+/// A change to what a cell holds.
+#[derive(Clone, Debug)]
+pub enum Relative {
+    /// `_+1`, `_-1`
+    Number(Scalar),
+    /// `_+a-b`
+    Members { added: Vec<Name>, removed: Vec<Name> },
+}
+
 #[derive(Clone, Debug)]
 pub struct Action {
     pub name: Name,
-    pub needs: Vec<(Expr, Option<String>)>,
-    pub takes: Option<Expr>,
+    pub per: Option<PerMember>,
+    pub needs: Vec<Need>,
+    /// Its own turns, then those of patches. Each may read the one before as `value`.
+    pub takes: Vec<Expr>,
     pub sets: Vec<Change>,
     pub has_bad_line: bool,
+}
+
+/// `per i in Table where …`
+#[derive(Clone, Debug)]
+pub struct PerMember {
+    pub binder: Name,
+    pub table: Name,
+    pub filter: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Need {
+    pub label: Option<Name>,
+    pub condition: Expr,
+    pub reason: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub enum ActionLine {
+    Needs(Need),
+    Takes(Expr),
+    Sets(Change),
+    /// In a patch, the label of a need.
+    Remove(Name),
+    Bad(Span),
+}
+
+impl ActionLine {
+    pub fn span(&self) -> Span {
+        match self {
+            ActionLine::Needs(Need { condition: expr, .. }) | ActionLine::Takes(expr) => expr.span,
+            ActionLine::Sets(change) => change.input.span.to(change.value.span),
+            ActionLine::Remove(label) => label.span,
+            ActionLine::Bad(span) => *span,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -274,6 +328,32 @@ impl Expr {
             _ => None,
         }
     }
+
+    /// Whether this bare name stands anywhere in it.
+    pub fn mentions(&self, word: &str) -> bool {
+        let inner: Vec<&Expr> = match &self.kind {
+            ExprKind::Name(name) => return name.text == word,
+            ExprKind::Number(_) | ExprKind::Bad => return false,
+            ExprKind::Field(one, _) | ExprKind::Not(one) | ExprKind::Negate(one) => vec![one],
+            ExprKind::Index(left, right)
+            | ExprKind::Binary(_, left, right)
+            | ExprKind::And(left, right)
+            | ExprKind::Or(left, right)
+            | ExprKind::In(left, right)
+            | ExprKind::Range(left, right) => vec![left, right],
+            ExprKind::Call(_, items) | ExprKind::Set(items) => items.iter().collect(),
+            ExprKind::If { condition, then, otherwise } => vec![condition, then, otherwise],
+            ExprKind::Match(subject, arms) => {
+                let arms = arms.iter().flat_map(|arm| arm.patterns.iter().chain([&arm.value]));
+                arms.chain([&**subject]).collect()
+            }
+            ExprKind::Over(over) => over.filter.iter().chain([&over.domain, &over.body]).collect(),
+            ExprKind::With(body, changes) => {
+                changes.iter().map(|change| &change.value).chain([&**body]).collect()
+            }
+        };
+        inner.into_iter().any(|expr| expr.mentions(word))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -288,6 +368,8 @@ pub struct Arm {
 #[derive(Clone, Debug)]
 pub struct Over {
     pub best: bool,
+    /// Whether it passes over the members for which it would be impossible.
+    pub only_possible: bool,
     pub binder: Name,
     pub domain: Expr,
     pub filter: Option<Expr>,

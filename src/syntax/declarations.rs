@@ -1,8 +1,8 @@
 //! Builds the top-level declarations and their grids.
 
 use super::ast::{
-    Action, Cell, CellKind, Change, Column, Declaration, Definition, Expect, Grid, Input, Let,
-    Name, Never, Row, Setting, TypeRef,
+    Cell, CellKind, Column, Declaration, Definition, Expect, Grid, Input, Let, Name, Never,
+    Relative, Row, Setting, TypeRef,
 };
 use super::prepare::{DECLARATION_WORDS, words};
 use super::{Builder, Pair, Rule, child, children};
@@ -72,6 +72,7 @@ impl Builder<'_> {
             Rule::patch => {
                 Declaration::PatchRule { name, edits: self.edits(&child(pair, Rule::edits)?) }
             }
+            Rule::action_patch => self.action_patch(name, pair),
             Rule::default => {
                 Declaration::Default { name, value: self.cell(&child(pair, Rule::cell)?) }
             }
@@ -121,7 +122,7 @@ impl Builder<'_> {
         }
     }
 
-    fn reason(&self, pair: &Pair) -> Option<String> {
+    pub(super) fn reason(&self, pair: &Pair) -> Option<String> {
         child(pair, Rule::reason).map(|reason| self.name_in(&reason).text)
     }
 
@@ -171,8 +172,21 @@ impl Builder<'_> {
                 None
             }
         };
-        let rows = lines.filter_map(|line| self.row(&line)).collect();
+        let mut rows: Vec<Row> = lines.filter_map(|line| self.row(&line)).collect();
+        if matches!(declaration.as_rule(), Rule::add | Rule::patch) {
+            let cells = rows.iter_mut().flat_map(|row| row.cells.iter_mut().flatten());
+            cells.for_each(|cell| self.mark_sign(cell));
+        }
         Some(Grid { table, name, header, rows })
+    }
+
+    fn mark_sign(&self, cell: &mut Cell) {
+        let text = &self.text[cell.span.range()];
+        if let CellKind::Number(number) = cell.kind
+            && text.starts_with(['+', '-'])
+        {
+            cell.kind = CellKind::Signed(number, text.to_owned());
+        }
     }
 
     fn column(&mut self, pair: &Pair) -> Column {
@@ -205,6 +219,7 @@ impl Builder<'_> {
                 return self.number_cell(&number);
             }
             Some(blank) if blank.as_rule() == Rule::blank => CellKind::Blank,
+            Some(relative) if relative.as_rule() == Rule::relative => self.relative(&relative),
             Some(keep) if keep.as_rule() == Rule::keep => CellKind::Keep,
             _ => CellKind::Names(
                 children(pair, Rule::any_name).map(|name| self.name(&name)).collect(),
@@ -213,48 +228,27 @@ impl Builder<'_> {
         Cell { kind, span: self.span(pair) }
     }
 
+    fn relative(&mut self, pair: &Pair) -> CellKind {
+        if let Some(step) = child(pair, Rule::cell_number) {
+            let step = self.number(&step);
+            return step.map_or(CellKind::Bad, |step| CellKind::Relative(Relative::Number(step)));
+        }
+        let (mut added, mut removed) = (Vec::new(), Vec::new());
+        let signs = pair
+            .clone()
+            .into_inner()
+            .filter(|one| matches!(one.as_rule(), Rule::join | Rule::drop));
+        for (sign, name) in signs.zip(children(pair, Rule::any_name)) {
+            let list = if sign.as_rule() == Rule::join { &mut added } else { &mut removed };
+            list.push(self.name(&name));
+        }
+        CellKind::Relative(Relative::Members { added, removed })
+    }
+
     fn number_cell(&mut self, pair: &Pair) -> Cell {
         Cell {
             kind: self.number(pair).map_or(CellKind::Bad, CellKind::Number),
             span: self.span(pair),
         }
-    }
-
-    fn action(&mut self, name: Name, pair: &Pair) -> Action {
-        self.check_braces(pair);
-        let mut action =
-            Action { name, needs: Vec::new(), takes: None, sets: Vec::new(), has_bad_line: false };
-        for line in pair.clone().into_inner() {
-            match line.as_rule() {
-                Rule::needs => action.needs.push((self.expr_in(&line), self.reason(&line))),
-                Rule::sets => action.sets.extend(self.changes(&line, Rule::change)),
-                Rule::takes => {
-                    if let Some(earlier) = action.takes.replace(self.expr_in(&line)) {
-                        let finding = Finding::new(
-                            Code::BadAction,
-                            self.span(&line),
-                            "an action has one `takes`",
-                        );
-                        self.findings.push(
-                            finding
-                                .also(earlier.span, "the first")
-                                .help("join them with `if … then … else …`"),
-                        );
-                    }
-                }
-                Rule::bad_line => {
-                    self.report(&line, Rule::strict_action_line);
-                    action.has_bad_line = true;
-                }
-                _ => {}
-            }
-        }
-        action
-    }
-
-    pub(super) fn changes(&mut self, pair: &Pair, rule: Rule) -> Vec<Change> {
-        children(pair, rule)
-            .map(|change| Change { input: self.name_in(&change), value: self.expr_in(&change) })
-            .collect()
     }
 }

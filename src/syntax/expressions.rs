@@ -115,6 +115,7 @@ impl Builder<'_> {
             }
             Rule::over => ExprKind::Over(Box::new(Over {
                 best: child(pair, Rule::kw_best).is_some(),
+                only_possible: child(pair, Rule::kw_possible).is_some(),
                 binder: self.name_in(pair),
                 domain: parts.next()?,
                 filter: child(pair, Rule::filter).map(|filter| self.expr_in(&filter)),

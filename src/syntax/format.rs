@@ -177,10 +177,10 @@ fn is_spaced(previous: &Token, token: &Token) -> bool {
 impl Line {
     fn push(&mut self, previous: &Token, token: &Token) {
         let is_first_break = self.cells.len() == 1;
-        // A group's or a `never`'s label is too far from its neighbours' to line up with them.
+        // The label of a group, a `never` or a need is too far from its neighbours' to line up with them.
         if self.kind == Kind::Labelled
             && is_first_break
-            && matches!(token.rule, Rule::kw_when | Rule::kw_never)
+            && matches!(token.rule, Rule::kw_when | Rule::kw_never | Rule::kw_needs)
         {
             self.kind = Kind::Plain;
         }

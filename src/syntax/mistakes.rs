@@ -68,6 +68,7 @@ struct Stop<'a> {
     wanted: Vec<&'static str>,
 }
 
+const ACTION_WORDS: [&str; 4] = ["needs", "takes", "sets", "remove"];
 const VALUE: &str = "a number or a name";
 const LINE_END: &str = "the end of the line";
 
@@ -203,8 +204,10 @@ impl Stop<'_> {
                             or `add { … }`";
                 return if finding.fix.is_some() { finding } else { finding.help(help) };
             }
-            Rule::strict_action_line if at_start => {
-                return unknown_opening("a line of an action", &["needs", "takes", "sets"]);
+            Rule::strict_action_line
+                if !ACTION_WORDS.contains(&first) && !self.before.contains(':') =>
+            {
+                return unknown_opening("a line of an action", &ACTION_WORDS);
             }
             Rule::strict_header if at_start => {
                 return error("a grid's header starts with `name`")
@@ -343,13 +346,14 @@ impl Stop<'_> {
             (_, "input") => {
                 "write `input NAME: flag`, `input NAME: 0..9 = 0` or `input NAME: TYPE = MEMBER`"
             }
+            (_, "action") => "write `action NAME {`, or `action NAME per m in TABLE {`",
             (_, "let") => "the form is `let NAME = VALUE`",
             (_, "expect") => "the form is `expect CONDITION at SETTING SETTING…`",
             (_, "always") => "the form is `always CONDITION`",
             (_, "extends") => "name a built-in ruleset, or give a path in double quotes",
             (_, "patch" | "replace") => {
-                "write `patch TABLE { … }`, `patch RULE { … }`, `replace let NAME = …` or `replace \
-                 default INPUT = …`"
+                "write `patch TABLE { … }`, `patch RULE { … }`, `patch action NAME { … }`, \
+                 `replace let NAME = …` or `replace default INPUT = …`"
             }
             (_, "remove") => {
                 "write `remove never LABEL` or `remove action NAME`; a stage is removed inside \

@@ -1,5 +1,6 @@
 //! From `.yield` text to a tree. Parsing never fails: mistakes become findings and `Bad` nodes.
 
+mod actions;
 pub mod ast;
 mod declarations;
 mod expressions;

@@ -1,120 +1,106 @@
-//! Checks what changes a situation: `with`, and actions.
+//! Checks actions, and reads of their parts.
+
+use rustc_hash::FxHashMap;
 
 use super::{Checker, Item, Typed};
 use crate::diagnostic::{Code, Finding};
-use crate::model::{Action, Body, ExprId, Fault, InputId, Never, Node, Role, SlotId, Symbol, Type};
+use crate::layering::ActionDeclaration;
+use crate::model::{Action, Body, Condition, ExprId, Fault, Never, Node, Role, Scalar, Type};
 use crate::source::Span;
-use crate::syntax::ast::{self, Change, Expr, Name};
+use crate::syntax::ast::{self, Expr, Name};
 
 const AVAILABLE: &str = "available";
 const TURNS: &str = "turns";
 
 impl Checker<'_> {
-    /// Each input that the changes set, with its new value.
-    fn changes(&mut self, changes: &[Change]) -> Vec<(InputId, Typed)> {
-        let mut checked: Vec<(InputId, Typed)> = Vec::new();
-        for (index, Change { input: name, value }) in changes.iter().enumerate() {
-            let Some(&input) =
-                self.inputs.get(name.text.as_str()).filter(|_| self.declared(name).is_some())
-            else {
-                let is_bad_input = self.declared(name).is_some_and(|(_, value)| {
-                    matches!(value.definition, ast::Definition::Input(_))
-                });
-                let is_new = !is_bad_input && !self.merged.doubtful.contains(&name.text);
-                self.findings.extend(is_new.then(|| self.program.unknown_input(name)));
-                continue;
-            };
-            self.refer(name.span, Symbol::Input(input));
-            let typed = self.check(value, self.program[input].ty.value_type());
-            self.check_fixed_value(input, &typed, value);
-            match changes[..index].iter().find(|earlier| earlier.input.text == name.text) {
-                Some(earlier) => self.findings.push(
-                    Finding::new(Code::BadSetting, name.span, format!("`{name}` is set twice"))
-                        .also(earlier.input.span, "first here")
-                        .help("keep one of them"),
-                ),
-                None => checked.push((input, typed)),
-            }
-        }
-        checked
-    }
-
-    fn check_fixed_value(&mut self, input: InputId, typed: &Typed, written: &Expr) {
-        let Typed::One(_, expr) = typed else { return };
-        let slot = &self.program[self.program[input].slot()];
-        let fits = |value: i64| (i64::from(slot.low)..=i64::from(slot.high)).contains(&value);
-        if self.scope.binders.is_empty()
-            && self.constant_of(*expr).is_some_and(|value| !value.as_whole().is_some_and(fits))
-        {
-            let name = &self.program[input].name;
-            let finding = Finding::new(
-                Code::BadSetting,
-                written.span,
-                format!("`{name}` can't be `{}`", self.quote(written.span)),
-            );
-            self.findings
-                .push(finding.help(format!("it takes {}", self.program.choices_phrase(input))));
-        }
-    }
-
-    fn slot_changes(&mut self, changes: &[(InputId, Typed)], span: Span) -> Vec<(SlotId, ExprId)> {
-        let mut slots = Vec::new();
-        for (input, typed) in changes {
-            let slot = self.program[*input].slot();
-            match typed {
-                Typed::One(_, value) => {
-                    slots.push((slot, self.push(Node::Fits(slot, *value), span)))
-                }
-                Typed::Set(_, elements) => {
-                    slots.extend(self.program[*input].slot_ids().zip(elements.iter().copied()))
-                }
-                Typed::Bad => {}
-            }
-        }
-        slots
-    }
-
-    fn in_changed_situation(
-        &mut self,
-        changes: &[(SlotId, ExprId)],
-        body: ExprId,
-        span: Span,
-    ) -> ExprId {
-        if !self.merged.nevers.is_empty() {
-            self.demand(Item::GlobalNevers, span);
-        }
-        self.push(Node::With { changes: changes.into(), body }, span)
-    }
-
-    pub(super) fn with(
-        &mut self,
-        body: &Expr,
-        changes: &[Change],
-        hint: Option<Type>,
-        span: Span,
-    ) -> Typed {
-        let typed = self.infer(body, hint);
-        let changes = self.changes(changes);
-        let changes = self.slot_changes(&changes, span);
-        let Some(ty) = typed.ty() else { return Typed::Bad };
-        self.elementwise(ty, &[typed], |checker, body| {
-            checker.in_changed_situation(&changes, body[0], span)
-        })
-    }
-
-    /// Checks an action and gives its place in the program.
-    pub(super) fn action(&mut self, action: &ast::Action) -> usize {
-        let (name, span) = (&action.name, action.name.span);
+    /// Checks an action and gives its place in the program, unless a `where` leaves it out.
+    pub(super) fn action(&mut self, declared: &ActionDeclaration) -> Option<usize> {
+        let action = &declared.action;
         if action.sets.is_empty() && !action.has_bad_line {
-            let finding =
-                Finding::new(Code::BadAction, span, format!("the action `{name}` changes nothing"));
+            let name = declared.made.as_ref().map_or(&action.name.text, |made| &made.pattern);
+            let message = format!("the action `{name}` changes nothing");
+            let finding = Finding::new(Code::BadAction, action.name.span, message);
             self.findings.push(finding.help("add a line such as `sets INPUT = VALUE`"));
         }
-        let needs: Vec<_> = action
-            .needs
-            .iter()
-            .map(|(need, reason)| (self.spanned_condition(need), reason.clone()))
-            .collect();
+        if let (Some(per), Some(made)) = (&action.per, &declared.made) {
+            let kind = self.kind_named(&per.table, &[])?;
+            self.is_free_binder(&per.binder);
+            self.scope.binders.push((per.binder.text.clone(), kind, made.member));
+            self.scope.is_repeated = true;
+            if !per.filter.as_ref().is_none_or(|filter| self.admits_member(filter)) {
+                self.findings.extend(made.patched_at.and_then(|patch| left_out(action, patch)));
+                return None;
+            }
+        }
+        Some(self.add_action(action))
+    }
+
+    /// Whether the `where` of an action with `per` holds for the member in scope.
+    fn admits_member(&mut self, filter: &Expr) -> bool {
+        let condition = self.condition(filter);
+        let verdict = self.fixed_verdict(condition);
+        if verdict.is_none() && !self.findings.has_errors() {
+            let message = "this `where` can only test the member and its cells";
+            self.findings.push(
+                Finding::new(Code::BadAction, filter.span, message)
+                    .note("it decides which actions there are, whatever the situation")
+                    .help("move the test to a `needs` line"),
+            );
+        }
+        verdict.unwrap_or(true)
+    }
+
+    /// The value of a condition that is made of constants.
+    fn fixed_verdict(&self, expr: ExprId) -> Option<bool> {
+        let verdicts = |parts: &[ExprId]| -> Option<Vec<bool>> {
+            parts.iter().map(|part| self.fixed_verdict(*part)).collect()
+        };
+        match &self.program[expr] {
+            Node::Constant(value) => Some(*value == Scalar::ONE),
+            Node::Binary(operator, left, right) => {
+                let (left, right) = (self.constant_of(*left)?, self.constant_of(*right)?);
+                Some(operator.apply(left, right, expr) == Scalar::ONE)
+            }
+            Node::Not(inner) => Some(!self.fixed_verdict(*inner)?),
+            Node::All(parts) => Some(!verdicts(parts)?.contains(&false)),
+            Node::Any(parts) => Some(verdicts(parts)?.contains(&true)),
+            Node::If { condition, then, otherwise, .. } => {
+                self.fixed_verdict(if self.fixed_verdict(*condition)? { *then } else { *otherwise })
+            }
+            _ => None,
+        }
+    }
+
+    fn needs(&mut self, needs: &[ast::Need]) -> Vec<(Condition, Option<String>)> {
+        let mut labels: FxHashMap<&str, Span> = FxHashMap::default();
+        for label in needs.iter().filter_map(|need| need.label.as_ref()) {
+            if let Some(earlier) = labels.insert(&label.text, label.span) {
+                let message = format!("this action already has a need called `{label}`");
+                self.findings.push(
+                    Finding::new(Code::DuplicateName, label.span, message)
+                        .also(earlier, "the other one")
+                        .help(format!(
+                            "choose another label, or in a patch write `remove {label}` first"
+                        )),
+                );
+            }
+        }
+        let need =
+            |need: &ast::Need| (self.spanned_condition(&need.condition), need.reason.clone());
+        needs.iter().map(need).collect()
+    }
+
+    /// The last of `takes`, each of which may read the one before it.
+    fn turns(&mut self, takes: &[Expr]) -> Option<ExprId> {
+        for turns in takes {
+            self.scope.earlier_turns = Some(self.number(turns));
+        }
+        self.scope.earlier_turns.take()
+    }
+
+    fn add_action(&mut self, action: &ast::Action) -> usize {
+        let (name, span) = (&action.name, action.name.span);
+        let needs = self.needs(&action.needs);
         let inputs = self.changes(&action.sets);
         let changes = self.slot_changes(&inputs, span);
         let yes = self.flag(true, span);
@@ -138,10 +124,9 @@ impl Checker<'_> {
             span,
         });
         let refusal = self.constant(Fault::Refused(never).into(), span);
-        let turns = action
-            .takes
-            .as_ref()
-            .map(|takes| (TURNS.to_owned(), Typed::One(Type::Number, self.number(takes))));
+        let turns = self
+            .turns(&action.takes)
+            .map(|turns| (TURNS.to_owned(), Typed::One(Type::Number, turns)));
         let results: Vec<(String, Typed)> = inputs
             .into_iter()
             .map(|(input, typed)| (self.program[input].name.text.clone(), typed))
@@ -156,13 +141,14 @@ impl Checker<'_> {
                 self.define(part_name(&part), Role::ActionPart, guarded).map(|id| (part, id)),
             );
         }
-        let turns = action.takes.as_ref().and(parts.get(1)).map(|(_, id)| *id);
+        let turns = action.takes.first().and(parts.get(1)).map(|(_, id)| *id);
         self.program.actions.push(Action {
             name: name.clone(),
             needs,
             changes,
             landing,
             available,
+            refusal: never,
             turns,
             parts,
         });
@@ -172,12 +158,16 @@ impl Checker<'_> {
     /// `plow.turns`, or `None` if `owner` is not an action.
     pub(super) fn action_part(&mut self, owner: &Name, part: &Name, span: Span) -> Option<Typed> {
         let (index, _, declared) = self.merged.actions.get_full(&owner.text)?;
+        let declared = &declared.action;
         let is_part = [AVAILABLE, TURNS].contains(&part.text.as_str())
             || declared.sets.iter().any(|change| change.input.text == part.text);
         if self.declared(owner).is_some() || (!is_part && !self.visible_members(owner).is_empty()) {
             return None;
         }
         let Some(place) = self.demand(Item::Action(index), owner.span) else {
+            if self.done.contains_key(&Item::Action(index)) {
+                self.findings.extend(left_out(declared, owner.span));
+            }
             return Some(Typed::Bad);
         };
         let parts = &self.program.actions[place].parts;
@@ -198,4 +188,15 @@ impl Checker<'_> {
             }
         })
     }
+}
+
+/// The error for naming an action that its `where` leaves out.
+fn left_out(action: &ast::Action, used_at: Span) -> Option<Finding> {
+    let filter = action.per.as_ref()?.filter.as_ref()?;
+    let message = format!("there is no action `{}`", action.name);
+    Some(
+        Finding::new(Code::UnknownName, used_at, message)
+            .also(filter.span, "this does not hold for its member")
+            .help("name another action, or change the cells that this tests"),
+    )
 }

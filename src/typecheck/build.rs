@@ -281,7 +281,8 @@ impl Checker<'_> {
         arms: [Option<Span>; 2],
         span: Span,
     ) -> ExprId {
-        let arms = arms.iter().any(Option::is_some).then(|| {
+        let is_watched = !self.scope.is_repeated && arms.iter().any(Option::is_some);
+        let arms = is_watched.then(|| {
             self.program.arms.push(arms);
             self.program.arms.len() as u32 - 1
         });

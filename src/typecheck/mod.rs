@@ -6,6 +6,7 @@
 mod actions;
 mod build;
 mod cells;
+mod changes;
 mod choices;
 mod expressions;
 mod inputs;
@@ -68,6 +69,10 @@ struct Scope {
     has_running_value: bool,
     /// Whether the rule being checked computes in 32-bit floats.
     is_float32: bool,
+    /// In a patch's `takes`, the turns so far.
+    earlier_turns: Option<ExprId>,
+    /// Whether the text is checked once for each member, so that an arm may well be idle in one.
+    is_repeated: bool,
 }
 
 struct Checker<'a> {
@@ -114,8 +119,8 @@ pub fn check(merged: &Merged, sources: &Sources, findings: &mut Findings) -> Pro
     for (index, value) in merged.values.values().enumerate() {
         checker.demand(Item::Value(index), value.introduced);
     }
-    for (index, action) in merged.actions.values().enumerate() {
-        checker.demand(Item::Action(index), action.name.span);
+    for (index, declared) in merged.actions.values().enumerate() {
+        checker.demand(Item::Action(index), declared.action.name.span);
     }
     merged.expects.iter().for_each(|expect| checker.expect(expect));
     for claim in &merged.claims {
@@ -161,7 +166,7 @@ impl Checker<'_> {
                 ast::Definition::Rule(rule) => Some(self.rule(rule).index()),
                 _ => None,
             },
-            Item::Action(index) => Some(self.action(&merged.actions[index])),
+            Item::Action(index) => self.action(&merged.actions[index]),
             Item::GlobalNevers => {
                 self.program.global_nevers =
                     merged.nevers.iter().map(|never| self.never(never)).collect();
@@ -179,7 +184,7 @@ impl Checker<'_> {
             Item::Value(index) => {
                 value_name(&self.merged.values[index].definition).map_or("", |(name, _)| &name.text)
             }
-            Item::Action(index) => &self.merged.actions[index].name.text,
+            Item::Action(index) => &self.merged.actions[index].action.name.text,
             Item::GlobalNevers => "the `never` lines",
         };
         let circle = &self.path[start..];

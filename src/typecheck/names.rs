@@ -105,15 +105,17 @@ impl<'a> Checker<'a> {
         }
         match name.text.as_str() {
             "yes" | "no" => Typed::One(Type::Flag, self.flag(name.text == "yes", span)),
+            "value" if let Some(turns) = self.scope.earlier_turns => {
+                Typed::One(Type::Number, turns)
+            }
             "value" if self.scope.has_running_value => {
                 Typed::One(Type::Number, self.push(Node::Running, span))
             }
             "value" => {
-                self
-                    .fail(Finding::new(Code::UnknownName, span, "`value` has no meaning here").help(
-                    "it is the result so far, in a rule's stages; elsewhere read the rule by its \
-                     name",
-                ))
+                let help = "it is the result so far, in a rule's stages, or in a patch of an \
+                            action that has a `takes`; elsewhere read the rule by its name";
+                let finding = Finding::new(Code::UnknownName, span, "`value` has no meaning here");
+                self.fail(finding.help(help))
             }
             _ => match self.declared_value(name) {
                 Some(typed)

@@ -4,7 +4,7 @@ use super::{Checker, Typed};
 use crate::diagnostic::{Code, Finding};
 use crate::model::{ExprId, KindId, Node, Operator, Scalar, Type};
 use crate::source::Span;
-use crate::syntax::ast::{Expr, ExprKind, Over};
+use crate::syntax::ast::{Expr, ExprKind, Name, Over};
 
 impl Checker<'_> {
     /// The set of the members that these expressions give.
@@ -164,6 +164,21 @@ impl Checker<'_> {
         self.all(tests, span)
     }
 
+    /// Whether a name can stand for each member in turn. If not, it says why.
+    pub(super) fn is_free_binder(&mut self, binder: &Name) -> bool {
+        let Some((_, taken)) = self.declared(binder) else { return true };
+        self.findings.push(
+            Finding::new(
+                Code::DuplicateName,
+                binder.span,
+                format!("`{binder}` is already declared"),
+            )
+            .also(taken.introduced, "declared here")
+            .help("give each member a new, short name here, such as `g`"),
+        );
+        false
+    }
+
     pub(super) fn over(&mut self, over: &Over, span: Span) -> Typed {
         let as_type = over.domain.as_name().filter(|name| self.declared(name).is_none());
         let (kind, included) = match as_type {
@@ -176,17 +191,8 @@ impl Checker<'_> {
                 other => return self.not_a_set(&other, &over.domain),
             },
         };
-        if let Some((_, taken)) = self.declared(&over.binder) {
-            let finding = Finding::new(
-                Code::DuplicateName,
-                over.binder.span,
-                format!("`{}` is already declared", over.binder),
-            );
-            return self.fail(
-                finding
-                    .also(taken.introduced, "declared here")
-                    .help("give each member a new, short name here, such as `g`"),
-            );
+        if !self.is_free_binder(&over.binder) {
+            return Typed::Bad;
         }
         let mut candidates = Vec::new();
         let had_errors = self.findings.iter().len();
@@ -197,19 +203,23 @@ impl Checker<'_> {
             }
             self.scope.binders.push((over.binder.text.clone(), kind, member));
             let is_member = self.flag(member != self.program[kind].none, span);
-            let tests = [is_member, included]
-                .into_iter()
-                .chain(over.filter.as_ref().map(|filter| self.condition(filter)))
-                .collect();
-            candidates.push((self.all(tests, span), self.number(&over.body)));
+            let filter = over.filter.as_ref().map(|filter| self.condition(filter));
+            let body = self.number(&over.body);
+            let mut tests = vec![is_member, included];
+            if over.only_possible {
+                tests.extend(filter.map(|filter| self.push(Node::Possible(filter), span)));
+                tests.extend(filter);
+                tests.push(self.push(Node::Possible(body), span));
+            } else {
+                tests.extend(filter);
+            }
+            candidates.push((self.all(tests, span), body));
             self.scope.binders.pop();
         }
         if over.best {
             let best = Node::Best { candidates: candidates.into(), none: self.program[kind].none };
-            return Typed::One(
-                self.member_type(kind, over.filter.is_some() || as_type.is_none()),
-                self.push(best, span),
-            );
+            let may_be_none = over.filter.is_some() || over.only_possible || as_type.is_none();
+            return Typed::One(self.member_type(kind, may_be_none), self.push(best, span));
         }
         let zero = self.constant(Scalar::ZERO, span);
         let terms: Vec<ExprId> = candidates

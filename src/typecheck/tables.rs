@@ -2,7 +2,7 @@
 
 use super::Checker;
 use crate::diagnostic::{Code, Finding, quoted_list};
-use crate::layering::{ColumnDeclaration, TypeDeclaration};
+use crate::layering::{ColumnDeclaration, ColumnSource, TypeDeclaration};
 use crate::model::{CellValue, Column, Kind, KindId, Scalar, Symbol, Type};
 use crate::source::Span;
 use crate::syntax::ast::{Cell, CellKind, Name, TypeRef};
@@ -40,8 +40,11 @@ impl Checker<'_> {
             });
         }
         for (kind, declaration) in (0..).map(KindId).zip(merged.types.values()) {
-            self.program[kind].columns =
-                declaration.columns.iter().map(|column| self.column(declaration, column)).collect();
+            for column in &declaration.columns {
+                let ty = self.column_type(kind, column);
+                let column = self.column(declaration, column, ty);
+                self.program[kind].columns.push(column);
+            }
         }
     }
 
@@ -65,11 +68,24 @@ impl Checker<'_> {
         None
     }
 
-    fn column(&mut self, table: &TypeDeclaration, column: &ColumnDeclaration) -> Column {
-        let ty = match &column.ty {
-            Some(stated) => self.stated_type(stated),
-            None => self.inferred_type(column),
-        };
+    fn column_type(&mut self, table: KindId, column: &ColumnDeclaration) -> Option<Type> {
+        match (column.source, &column.ty) {
+            (ColumnSource::Implied { sibling }, _) => match self.program[table].columns[sibling].ty
+            {
+                Some(Type::Member { kind, .. }) => Some(self.member_type(kind, true)),
+                other => other,
+            },
+            (_, Some(stated)) => self.stated_type(stated),
+            (_, None) => self.inferred_type(column),
+        }
+    }
+
+    fn column(
+        &mut self,
+        table: &TypeDeclaration,
+        column: &ColumnDeclaration,
+        ty: Option<Type>,
+    ) -> Column {
         let mut cells = Vec::new();
         if let Some(ty) = ty {
             for (member, (name, span)) in table.members.iter().enumerate() {
@@ -92,7 +108,10 @@ impl Checker<'_> {
             cells,
             spans,
             shared: None,
-            declaration: column.declaration,
+            declaration: match column.source {
+                ColumnSource::Columns(declaration) => Some(declaration),
+                ColumnSource::Table | ColumnSource::Implied { .. } => None,
+            },
         }
     }
 
@@ -138,7 +157,7 @@ impl Checker<'_> {
         let (mut is_set, mut hits) = (false, vec![0; self.program.kinds.len()]);
         for cell in &column.declared {
             match &cell.kind {
-                CellKind::Number(_) => numbers += 1,
+                CellKind::Number(_) | CellKind::Signed(..) => numbers += 1,
                 CellKind::Names(names) if names.iter().all(is_flag_word) => flags += 1,
                 CellKind::Names(names) if names[0].text != "none" => {
                     (worded, is_set) = (worded + 1, is_set || names.len() > 1);
@@ -148,7 +167,7 @@ impl Checker<'_> {
                         .for_each(|(kind, _)| hits[kind.index()] += 1);
                 }
                 CellKind::Blank | CellKind::Names(_) => blanks += 1,
-                CellKind::Keep | CellKind::Bad => {}
+                CellKind::Keep | CellKind::Relative(_) | CellKind::Bad => {}
             }
         }
         let most_hits = hits.iter().copied().max().unwrap_or(0);
@@ -229,6 +248,10 @@ impl Checker<'_> {
                 "`_` keeps a cell, but there is none to keep here",
             )
             .help("write `-` for zero, no or none"),
+            (_, CellKind::Relative(_), _) => {
+                Finding::new(Code::BadRow, cell.span, "a new column has no cell to change")
+                    .help("write the value itself; `_` belongs in a `patch`")
+            }
             _ if in_none_row
                 && !matches!(&cell.kind, CellKind::Number(Scalar::ZERO))
                 && !matches!(names, [name] if name.text == "no") =>

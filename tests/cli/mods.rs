@@ -238,3 +238,120 @@ fn users_text_can_not_forge_an_annotation() {
         "{out}"
     );
 }
+
+const GARDEN: &str = "
+table Crop {
+  name   days  sown
+  none   -     -
+  weeds  -     no
+  beans  3     yes
+  wheat  5     yes
+}
+input crop: Crop = none
+input wet: flag
+rule yield { base +crop.days }
+action sow per c in Crop where c.sown {
+  bare: needs not crop \"something grows here\"
+  needs wet or c != wheat \"wheat needs water\"
+  takes if c == beans then c.days else 2 * c.days
+  sets crop = c
+}
+";
+
+/// Checks a mod of the garden, whose `expect` lines are the test.
+#[track_caller]
+fn garden_mod(text: &str) {
+    with_mods(&[("garden", GARDEN), ("m", &format!("extends \"garden.yield\"\n{text}"))])
+        .run("check garden.yield m.yield --deny-warnings")
+        .exits(0)
+        .says("passed");
+}
+
+#[test]
+fn each_member_gets_an_action_with_its_own_reason() {
+    let folder = with_mods(&[("garden", GARDEN)]);
+    let plan = folder.run("plan garden.yield --format json").exits(0).json();
+    assert_eq!(plan["states"][0]["actions"], serde_json::json!(["sow_beans"]));
+    assert_eq!(
+        plan["unavailable"],
+        serde_json::json!([{ "action": "sow_wheat", "reason": "wheat needs water" }])
+    );
+    folder.run("eval garden.yield --rule sow_wheat.turns").exits(1).says("wheat needs water");
+    garden_mod(
+        "add Crop {\nname like days\nrice wheat _+1\nrye wheat _\n}\n\
+         action sow_rye {\ntakes 1\nsets crop = rye\n}\n\
+         expect sow_rice.turns == 12 and sow_rye.turns == 1",
+    );
+    garden_mod("patch Crop {\nname sown\nweeds yes\n}\nexpect sow_weeds.crop == weeds");
+}
+
+#[test]
+fn a_patch_changes_one_line_of_an_action_or_of_all_that_are_made_alike() {
+    garden_mod(
+        "patch action sow { takes value + 1 }\npatch action sow_wheat { takes value * 2 }\n\
+         expect sow_beans.turns == 4 and sow_wheat.turns == 22 at wet",
+    );
+    garden_mod(
+        "patch action sow {\nremove bare\nbare: needs crop != c\nsets wet = no\n}\n\
+         expect sow_wheat.available and not sow_wheat.wet and not sow_beans.available at beans wet",
+    );
+    garden_mod("patch action sow_beans { sets crop = weeds }\nexpect sow_beans.crop == weeds");
+    garden_mod(
+        "replace action sow per c in Crop { sets crop = c }\nexpect sow_weeds.available at beans",
+    );
+    with_mods(&[("garden", GARDEN), ("m", "extends \"garden.yield\"\nremove action sow")])
+        .run("plan m.yield")
+        .says("no actions");
+}
+
+#[test]
+fn changes_that_build_on_each_other_do_not_conflict() {
+    let patch = |cell: &str, turns: &str| {
+        format!(
+            "patch Terrain {{\nname ore\nhills {cell}\n}}\npatch action plow {{ takes {turns} }}"
+        )
+    };
+    let folder = with_mods(&[
+        ("a", &patch("_+1", "value + 1")),
+        ("b", &patch("_-3", "value * 2")),
+        ("c", &patch("9", "1")),
+        ("d", "replace action plow { sets plowed = yes }"),
+    ]);
+    let stack = "col1 --mod a.yield --mod b.yield";
+    folder.run(&format!("check {stack} --deny-warnings")).exits(0);
+    assert_eq!(folder.run(&format!("eval {stack} hills ore")).out, "2\n");
+    assert_eq!(folder.run(&format!("eval {stack} --rule plow.turns")).out, "12\n");
+    for (last, conflicts) in [("c", vec!["conflict:3", "conflict:5"]), ("d", vec!["conflict:1"])] {
+        let run = folder.run(&format!("check {stack} --mod {last}.yield --format json"));
+        assert_eq!(run.findings(), conflicts);
+    }
+}
+
+#[test]
+fn a_signed_cell_keeps_its_meaning_and_a_relative_one_changes_a_set() {
+    let folder = with_mods(&[
+        ("signed", "extends col1\npatch Terrain {\nname food\nplains +1\n}"),
+        ("usual", "extends civ5\npatch Resource as improved {\nname production\ndeer -1\n}"),
+        ("set", "extends freeciv\npatch Terrain {\nname resources\ndesert _+game-oil\n}"),
+    ]);
+    assert_eq!(folder.run("eval signed.yield plains food").out, "2\n");
+    assert_eq!(folder.run("check signed.yield --format json").findings(), ["signed_cell:4"]);
+    folder.run("check usual.yield set.yield --deny-warnings").exits(0);
+    for (resource, code) in [("game", 0), ("oasis", 0), ("oil", 1)] {
+        folder.run(&format!("eval set.yield desert {resource}")).exits(code);
+    }
+}
+
+#[test]
+fn an_added_member_needs_no_columns_or_cells() {
+    let folder = with_mods(&[
+        (
+            "good",
+            "extends civ5\nadd Good { faith }\npatch Resource as improved {\nname faith\nwine 2\n}",
+        ),
+        ("more", "extends \"good.yield\"\ncolumns Terrain {\nname faith\ndesert 1\nelse -\n}"),
+    ]);
+    folder.run("check good.yield more.yield --deny-warnings").exits(0);
+    assert_eq!(folder.run("eval good.yield desert wine plantation faith").out, "2\n");
+    assert_eq!(folder.run("eval more.yield desert wine plantation faith").out, "3\n");
+}

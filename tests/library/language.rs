@@ -45,6 +45,18 @@ fn expressions() {
         ("sum t in plot.needs where t not in techs of 1", "grove sail", "1"),
         ("best p in Plot by p[good] * n", "wood", "meadow"),
         ("best p in Plot where p.grain > 5 by 1", "", "none"),
+        ("sum possible p in Plot of (n with n = n + p.wood)", "n=4", "4"),
+        ("best possible p in Plot by (n with n = n + p.wood)", "n=2", "grove"),
+        ("best possible p in Plot by (n with n = n + p.wood)", "n=3", "meadow"),
+        ("best possible p in Plot where (n with n = n + p.grain) > 0 by 1", "n=4", "grove"),
+        ("best possible p in Plot by (n with n = n + p.grain)", "n=5", "none"),
+        ("sum possible p in Plot of 1 / n", "", "the rule divides by zero here"),
+        ("sum possible in Plot of possible.wood", "", "3"),
+        (
+            "best p in Plot by (n with n = n + p.wood)",
+            "n=3",
+            "this situation can't occur: an input would get a value that it can't take",
+        ),
         ("techs + wheel - sail == [wheel]", "sail", "yes"),
         ("sum g in Good of (goods with good = g, plot = grove)", "", "4"),
         (

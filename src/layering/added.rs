@@ -1,0 +1,86 @@
+//! What a member that `add` makes gets without being told: empty columns and empty cells.
+
+use indexmap::IndexSet;
+
+use super::{ColumnDeclaration, Merger, TypeDeclaration};
+use crate::diagnostic::{Code, Finding, closest, quoted_list};
+use crate::limits;
+use crate::syntax::ast::Name;
+
+impl Merger<'_> {
+    /// Where a grid has a column for each of a type's own members, added ones get an empty column.
+    pub(super) fn imply_columns(&mut self) {
+        let types = &mut self.merged.types;
+        let grown: Vec<usize> = (0..types.len())
+            .filter(|key| types[*key].members.len() > types[*key].own_members)
+            .collect();
+        for key in grown {
+            for table in 0..types.len() {
+                let columns = implied_columns(&types[table], &types[key]);
+                types[table].columns.extend(columns);
+            }
+        }
+    }
+
+    /// Warns of members that `add T { a b }` gave to a table, if no cell of theirs is written.
+    pub(super) fn warn_of_empty_rows(&mut self, table: usize, members: &[Name]) {
+        let table = &self.merged.types[table];
+        let is_empty = |name: &&Name| {
+            table.members.get_index_of(&name.text).is_some_and(|member| {
+                table.columns.iter().all(|column| column.cell(member).is_none())
+            })
+        };
+        let empty: Vec<&Name> = members.iter().filter(is_empty).collect();
+        let (Some(first), Some(model)) =
+            (empty.first(), table.members.keys().find(|name| *name != "none"))
+        else {
+            return;
+        };
+        // A type that began as an enum may have had no columns when the mod was written.
+        if !table.columns.iter().any(ColumnDeclaration::is_original) {
+            return;
+        }
+        let name = &table.name;
+        let message = format!("every cell of {} in `{name}` is empty", quoted_list(&empty, "and"));
+        self.findings.push(
+            Finding::new(Code::EmptyRow, first.span, message).label("its numbers are all 0").help(
+                format!(
+                    "to copy another member's cells, put the header `name like` inside the \
+                     braces, and under it a row such as `{first} {model}`"
+                ),
+            ),
+        );
+    }
+}
+
+/// The columns that `table` lacks for the members that were added to `key`.
+fn implied_columns(table: &TypeDeclaration, key: &TypeDeclaration) -> Vec<ColumnDeclaration> {
+    let members = || key.members.iter().enumerate().filter(|(_, (name, _))| *name != "none");
+    let mut implied = Vec::new();
+    let grids: IndexSet<&Option<String>> =
+        table.columns.iter().map(|column| &column.grid).collect();
+    for grid in grids {
+        let find = |name: &str| {
+            table.columns.iter().position(|column| column.grid == *grid && column.name.text == name)
+        };
+        let own = members().filter(|(member, _)| *member < key.own_members);
+        let own: Option<Vec<usize>> = own.map(|(_, (name, _))| find(name)).collect();
+        let Some(&sibling) = own.as_deref().and_then(<[usize]>::first) else { continue };
+        for (_, (name, span)) in members().filter(|(_, (name, _))| find(name).is_none()) {
+            // A column that is nearly the member's name stays an error, as a likely slip.
+            let strays = table.columns.iter().filter(|column| {
+                column.grid == *grid
+                    && column.name.span.file == span.file
+                    && !key.members.contains_key(&column.name.text)
+            });
+            if table.columns.len() + implied.len() >= limits::COLUMNS {
+                return implied;
+            }
+            if closest(name, strays.map(|column| column.name.text.as_str())).is_none() {
+                let name = Name { text: name.clone(), span: *span };
+                implied.push(ColumnDeclaration::implied(grid.clone(), name, sibling));
+            }
+        }
+    }
+    implied
+}
