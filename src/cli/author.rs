@@ -1,17 +1,17 @@
-//! The commands that write files: `new`, `fmt`, `import` and `doc`.
+//! The commands that write files: `new`, `fmt` and `doc`.
 
 use std::path::{Component, Path, PathBuf};
 
 use super::Outcome;
-use super::arguments::{Doc, Fmt, Import, New, Stacking};
+use super::arguments::{Doc, Fmt, New, Stacking};
 use super::output::{self, Failure, Verdict};
 use super::starter::starter;
 use super::subject::default_ruleset;
-use crate::analysis::check::manifest::{self as words, require_usable};
+use crate::analysis::check::manifest::require_usable;
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
 use crate::files::{DISK, Environment, Reader, is_yield_file, unreadable};
-use crate::load::{Loaded, Origin, manifest};
+use crate::load::{Origin, manifest};
 use crate::report;
 use crate::source::{File, Sources, decode};
 use crate::syntax;
@@ -141,54 +141,6 @@ fn format_file(path: &Path, only_check: bool) -> Outcome {
         DISK.shown(path)
     ))?;
     Ok(Verdict::from(!only_check))
-}
-
-pub fn import(arguments: &Import) -> Outcome {
-    let loaded = arguments.stacking.load(&Origin::named(&arguments.ruleset, DISK)?)?;
-    let (Some((text, manifest)), 1) = (loaded.stack.details[0].imported, loaded.stack.layers.len())
-    else {
-        return Err(Failure::usage(
-            "`import` takes a game's own folder, with mods in the same game's format; a .yield mod can extend what it writes",
-        ));
-    };
-    let [text, manifest] = [text, manifest].map(|file| &loaded.sources().file(file).text);
-    output::create_folder(
-        &arguments.out,
-        &[
-            (manifest::FILE_NAME.to_owned(), without_unusable_words(manifest, &loaded)),
-            ("rules.yield".to_owned(), formatted(text)),
-        ],
-    )?;
-    output::print(&format!("Made {}. It holds the tile yields only.\n", DISK.shown(&arguments.out)))
-}
-
-/// An importer's manifest has every usual word for its game, but a ruleset may lack some.
-fn without_unusable_words(manifest: &str, loaded: &Loaded) -> String {
-    fn prune(value: &mut toml::Value, is_unusable: &impl Fn(&str) -> bool) -> bool {
-        match value {
-            toml::Value::String(text) => return !is_unusable(text),
-            toml::Value::Array(items) => items.retain_mut(|item| prune(item, is_unusable)),
-            toml::Value::Table(table) => table.retain(|_, item| prune(item, is_unusable)),
-            _ => {}
-        }
-        true
-    }
-    let mistakes = words::check(&loaded.program, &loaded.stack.details);
-    let phrases: Vec<&str> = mistakes
-        .iter()
-        .map(|mistake| loaded.sources().text(mistake.span).trim_matches('"'))
-        .collect();
-    let Ok(mut table) = manifest.parse::<toml::Table>() else { return manifest.to_owned() };
-    let words = &loaded.manifest.vocabulary.words;
-    let is_unusable = |text: &str| {
-        phrases.contains(&text)
-            || words.get(text).is_some_and(|phrase| phrases.contains(&phrase.text.as_str()))
-    };
-    table
-        .iter_mut()
-        .filter(|(_, value)| value.is_table())
-        .for_each(|(_, section)| _ = prune(section, &is_unusable));
-    table.to_string()
 }
 
 pub fn doc(arguments: &Doc) -> Outcome {

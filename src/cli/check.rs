@@ -9,7 +9,7 @@ use crate::analysis::check::Checked;
 use crate::diagnostic::{Code, Diagnostic, Finding, Severity, counted};
 use crate::error::Error;
 use crate::files::DISK;
-use crate::formats;
+
 use crate::load::{Loaded, Origin};
 use crate::report::findings::{self, CheckJson, RulesetJson, count};
 use crate::report::{sarif, to_json};
@@ -86,8 +86,9 @@ fn summary(loaded: &Loaded, checked: &Checked, passes: bool) -> String {
     if errors == 0 && checked.claims > 0 {
         parts.push(format!("{} proved", counted(checked.claims, "claim")));
     }
-    let is_imported = loaded.stack.details.iter().any(|details| details.imported.is_some());
-    let scope = if is_imported { format!("; {}", formats::SCOPE) } else { String::new() };
+    let scope = loaded.coverage().map_or(String::new(), |coverage| {
+        format!("; only {} are checked, not {}", coverage.read, coverage.not_read)
+    });
     let details = if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) };
     format!(
         "{}: {}{details}{scope}\n",

@@ -37,7 +37,9 @@ pub fn diff(arguments: &Diff) -> Outcome {
                 Failure::from,
             )
         };
-        new.base().map(|(program, name)| (program, name.to_owned())).ok_or_else(missing)?
+        let base = new.base().ok_or_else(missing)?;
+        let name = base.name();
+        (base.program, name)
     };
     let mut names = [old_name, new.name()];
     if names[0] == names[1] && has_second {

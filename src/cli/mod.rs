@@ -5,6 +5,7 @@ mod author;
 mod check;
 mod contrast;
 mod evaluate;
+mod import;
 mod observe;
 mod output;
 mod starter;
@@ -32,7 +33,7 @@ pub fn run() -> ExitCode {
         Command::Compare(arguments) => contrast::compare(&arguments),
         Command::Verify(arguments) => observe::verify(&arguments),
         Command::Fit(arguments) => observe::fit(&arguments),
-        Command::Import(arguments) => author::import(&arguments),
+        Command::Import(arguments) => import::import(&arguments),
         Command::New(arguments) => author::new(&arguments),
         Command::Fmt(arguments) => author::fmt(&arguments),
         Command::Doc(arguments) => author::doc(&arguments),

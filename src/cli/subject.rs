@@ -5,7 +5,7 @@ use std::path::Path;
 use super::arguments::{Stacking, Subject};
 use super::output::{self, Failure};
 use crate::analysis::words::{Words, find_definition, settle_unread};
-use crate::diagnostic::{Diagnostic, Severity, closest};
+use crate::diagnostic::{Diagnostic, Severity, closest, counted};
 use crate::error::Error;
 use crate::files::DISK;
 use crate::files::Environment;
@@ -37,14 +37,19 @@ impl Stacking {
     /// Loads a stack that can be run, and shows the warnings from loading it.
     pub fn load(&self, ruleset: &Origin) -> Result<Loaded, Failure> {
         let loaded = self.read(ruleset)?.sound()?;
-        output::show(
-            &loaded
-                .diagnostics
-                .iter()
-                .filter(|diagnostic| diagnostic.severity != Severity::Note)
-                .cloned()
-                .collect::<Vec<Diagnostic>>(),
-        );
+        let remarks = loaded.diagnostics.iter().filter(|one| one.severity != Severity::Note);
+        let (in_ours, in_games): (Vec<Diagnostic>, Vec<Diagnostic>) =
+            remarks.cloned().partition(|one| !loaded.stack.is_games_file(&one.location.source));
+        output::show(&in_ours);
+        // A published ruleset may have hundreds, which would bury the answer.
+        if let Some(first) = in_games.iter().min_by_key(|one| std::cmp::Reverse(one.severity)) {
+            output::say(&format!(
+                "note: `yieldc check {}` shows {}, such as: {}",
+                loaded.stack.arguments(loaded.stack.layers.len() - 1),
+                counted(in_games.len(), "finding"),
+                first.message.replace('\n', " "),
+            ));
+        }
         Ok(loaded)
     }
 

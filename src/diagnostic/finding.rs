@@ -19,6 +19,8 @@ pub struct Parts {
     pub notes: Vec<String>,
     pub help: Option<String>,
     pub fix: Option<(Span, String)>,
+    /// Whether it is a slip that the game goes on after, as yieldc then does too.
+    pub is_survivable: bool,
 }
 
 impl std::ops::Deref for Finding {
@@ -40,6 +42,7 @@ impl Finding {
             notes: Vec::new(),
             help: None,
             fix: None,
+            is_survivable: false,
         }))
     }
 
@@ -86,6 +89,18 @@ impl Finding {
     pub fn without_fix(mut self) -> Self {
         self.0.fix = None;
         self
+    }
+
+    /// For an error that `check` reports, but that stops no other command.
+    #[allow(dead_code)]
+    pub fn survivable(mut self) -> Self {
+        self.0.is_survivable = true;
+        self
+    }
+
+    /// Whether it keeps the ruleset from being run.
+    pub fn is_fatal(&self) -> bool {
+        self.severity == Severity::Error && !self.is_survivable
     }
 
     pub fn with_severity(mut self, severity: Severity) -> Self {
@@ -135,7 +150,7 @@ pub struct Findings {
 
 impl Findings {
     pub fn push(&mut self, finding: Finding) {
-        let is_error = finding.severity == Severity::Error;
+        let is_error = finding.is_fatal();
         // One refusal is enough: input past a limit is usually past it many times over.
         let repeats = |other: &Finding| {
             other.code == finding.code
@@ -153,6 +168,7 @@ impl Findings {
         self.errors >= limits::DIAGNOSTICS
     }
 
+    /// Whether any is fatal.
     pub fn has_errors(&self) -> bool {
         self.errors > 0
     }

@@ -144,8 +144,9 @@ impl Diagnostic {
         findings: impl IntoIterator<Item = &'a Finding>,
         sources: &Sources,
     ) -> Vec<Self> {
+        let findings: Vec<&Finding> = findings.into_iter().collect();
+        let errors = findings.iter().filter(|one| one.is_fatal()).count();
         let mut all: Vec<Self> = findings.into_iter().map(|f| Self::new(f, sources)).collect();
-        let errors = all.iter().filter(|one| one.severity == Severity::Error).count();
         Self::sort(&mut all);
         if let Some(last) = all.last_mut().filter(|_| errors >= limits::DIAGNOSTICS) {
             last.notes.push(format!(

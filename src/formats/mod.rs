@@ -1,98 +1,80 @@
-//! Front ends for the games' own files.
+//! The games' own file formats. Each is one folder here and one line in [`FORMATS`].
 //!
-//! An importer writes `.yield` text and notes which place in the game's files each part came from.
-//! The text is parsed like any other, so every command works on it, `import` only has to save it,
-//! and diagnostics and explanations point into the modder's own files.
+//! A reader builds a [`Tree`], which is printed as `.yield` text with a map back to the game's
+//! files. That text is parsed like any other, so every command works on it, `import` only has to
+//! save it, and diagnostics and explanations point into the modder's own files.
 
 mod freeciv;
 mod freecol;
-mod writer;
+#[allow(dead_code, unused_imports)]
+pub mod tree;
 
 use std::path::{Path, PathBuf};
 
+use self::tree::Tree;
 use crate::error::Error;
-use crate::files::{FileSystem, Reader};
-use crate::load::builtin::builtin;
-use crate::load::manifest;
-use crate::source::{File, FileId, Span};
+use crate::files::{Environment, FileSystem, Reader};
+use crate::source::Span;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Game {
-    Freeciv,
-    FreeCol,
-}
+/// The first that claims a path reads it.
+const FORMATS: &[&dyn Format] = &[
+    &freeciv::Freeciv, //
+    &freecol::FreeCol,
+];
 
-impl Game {
-    pub fn title(self) -> &'static str {
-        match self {
-            Game::Freeciv => "Freeciv",
-            Game::FreeCol => "FreeCol",
-        }
+pub trait Format: std::fmt::Debug + Sync {
+    /// The game's name.
+    fn title(&self) -> &'static str;
+
+    /// Whether a file or folder is in this format. It is asked often, so it only looks at names.
+    fn claims(&self, path: &Path, files: &dyn FileSystem) -> bool;
+
+    /// What the ruleset or mod at a path is called.
+    fn name(&self, path: &Path, files: &dyn FileSystem) -> String {
+        files.name_of(path)
     }
-}
 
-/// Says what `check` leaves alone in a game's folder.
-pub const SCOPE: &str =
-    "only tile yields are checked, not units, combat or the rest of the ruleset";
-
-/// The game whose folder this is, unless it has a manifest of ours.
-pub fn detect(folder: &Path, files: &dyn FileSystem) -> Option<Game> {
-    let has = |name: &str| files.is_file(&folder.join(name));
-    if has(manifest::FILE_NAME) {
-        None
-    } else if freeciv::FILES.iter().any(|name| has(&format!("{name}.ruleset"))) {
-        Some(Game::Freeciv)
-    } else {
-        (has(freecol::SPECIFICATION) || has(freecol::DESCRIPTOR)).then_some(Game::FreeCol)
+    /// Whether its files are mods of a built-in, each a layer of its own. If not, the game merges
+    /// mods into its own rules, and [`Format::read`] gets them all at once.
+    fn extends_builtin(&self) -> bool {
+        false
     }
+
+    /// What a path that is named alone builds on.
+    fn base(&self, _path: &Path, _environment: &Environment) -> Base {
+        Base::None
+    }
+
+    /// Reads rules and the mods on them, in order. Mistakes go to the reader's findings, and
+    /// `whole` is the place for those that have no line.
+    fn read(
+        &self,
+        rules: &Path,
+        mods: &[PathBuf],
+        whole: Span,
+        reader: &mut Reader,
+    ) -> Result<Tree, Error>;
+
+    fn coverage(&self) -> Coverage;
 }
 
-/// Whether a game's folder only changes another.
-pub fn is_mod(folder: &Path, files: &dyn FileSystem) -> bool {
-    detect(folder, files) == Some(Game::FreeCol) && freecol::is_mod(folder, files)
+pub enum Base {
+    /// It stands alone.
+    None,
+    /// It is a mod of these rules, with these mods before it.
+    Found { rules: PathBuf, mods: Vec<PathBuf> },
+    /// It is a mod of rules that are not at hand.
+    Missing { message: String, help: String },
 }
 
-/// Adds the text and the manifest for a game's folder, with its mods, to the sources.
-pub fn import(
-    game: Game,
-    folder: &Path,
-    mods: &[PathBuf],
-    reader: &mut Reader,
-) -> Result<(FileId, FileId), Error> {
-    let whole: Span = reader.place(folder);
-    let (writer, model) = match game {
-        Game::Freeciv => (freeciv::import(folder, mods, whole, reader)?, "freeciv"),
-        Game::FreeCol => (freecol::import(folder, mods, whole, reader)?, "col1"),
-    };
-    let files = reader.files();
-    let name = |folder: &Path| files.name_of(folder);
-    let names: Vec<String> =
-        std::iter::once(name(folder)).chain(mods.iter().map(|folder| name(folder))).collect();
-    // The names are those of the built-in for the same game, so its vocabulary serves.
-    let sections = builtin(model)
-        .and_then(|model| Some(&model.manifest[model.manifest.find("[compare]")?..]))
-        .unwrap_or_default();
-    // Movement is not imported, so the settings for the tile being left must go.
-    let without_movement = |line: &str| match line.split_once(" from_") {
-        Some((kept, _)) => format!("{kept}\"\n"),
-        None => format!("{line}\n"),
-    };
-    let sections: String = sections.lines().map(without_movement).collect();
-    let title = game.title();
-    let manifest = format!(
-        "name = {}\ndescription = \"Tile yields of a {title} ruleset\"\nlanguage = {}\n\n[lints]\nunused = \"allow\"\nrules_out = \"allow\"\n\n{sections}",
-        toml::Value::String(names.join(" + ")),
-        manifest::LANGUAGE,
-    );
-    let text =
-        reader.sources.add(writer.finish(format!("{} (imported)", files.shown(folder)), whole));
-    Ok((text, reader.sources.add(File::new(manifest::FILE_NAME, None, manifest))))
+/// How much of a game's files is read, in words that can follow "only" and "not".
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Coverage {
+    pub read: &'static str,
+    pub not_read: &'static str,
 }
 
-/// Lower case, with apostrophes dropped and `_` for each other run of punctuation.
-fn snake_case(name: &str) -> String {
-    let lowered = name.to_lowercase().replace(['\'', '’'], "");
-    let words: Vec<&str> =
-        lowered.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    if words.is_empty() { "unnamed".to_owned() } else { words.join("_") }
+/// The format of a file or folder.
+pub fn detect(path: &Path, files: &dyn FileSystem) -> Option<&'static dyn Format> {
+    FORMATS.iter().copied().find(|format| format.claims(path, files))
 }

@@ -20,7 +20,7 @@ use crate::source::{FileId, Span};
 use crate::syntax::ast::{Declaration, Definition, Expect, Expr, Name, Never};
 
 /// A ruleset or one mod of it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Layer {
     pub name: String,
     pub files: Vec<FileId>,

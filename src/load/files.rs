@@ -1,14 +1,15 @@
-//! Gathers the files of one layer: embedded, on disk, or written by an importer.
+//! Gathers the files of one layer: embedded, a user's, or printed from a game's own.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::builtin::{self, Builtin};
 use super::manifest;
-
 use super::stack::StackBuilder;
 use crate::diagnostic::{Code, Finding};
 use crate::error::Error;
-use crate::formats::{self, Game};
+use crate::files::FileSystem;
+use crate::formats::tree::Tree;
+use crate::formats::{self, Base, Format};
 use crate::source::{File, FileId};
 
 /// A layer's files, before they are parsed.
@@ -16,58 +17,96 @@ pub struct Files {
     pub name: String,
     pub manifest: Option<FileId>,
     pub sources: Vec<FileId>,
-    pub is_imported: bool,
+    pub imported: Option<Imported>,
+}
+
+/// What a layer was printed from.
+#[derive(Clone, Debug)]
+pub struct Imported {
+    pub format: &'static dyn Format,
+    pub rules: PathBuf,
+    /// The game's own mods that were merged in, in order.
+    pub mods: Vec<PathBuf>,
+    pub text: FileId,
+    pub manifest: Option<FileId>,
+}
+
+/// The game format of a path, unless a manifest makes it a folder of ours.
+pub fn format_of(path: &Path, files: &dyn FileSystem) -> Option<&'static dyn Format> {
+    if files.is_file(&path.join(manifest::FILE_NAME)) { None } else { formats::detect(path, files) }
+}
+
+/// The same, for the formats whose mods the game merges into its rules.
+pub(super) fn merging_format(path: &Path, files: &dyn FileSystem) -> Option<&'static dyn Format> {
+    format_of(path, files).filter(|format| !format.extends_builtin())
+}
+
+impl Files {
+    fn single(name: String, file: FileId) -> Self {
+        Files { name, manifest: None, sources: vec![file], imported: None }
+    }
 }
 
 impl StackBuilder {
+    fn add_text(&mut self, name: String, text: &str) -> FileId {
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        self.reader.sources.add(File::new(name, None, text))
+    }
+
+    pub(super) fn given_text(&mut self, name: &str, text: &str) -> Files {
+        Files::single(name.to_owned(), self.add_text(name.to_owned(), text))
+    }
+
     pub(super) fn embedded(&mut self, builtin: &Builtin) -> Files {
         let mut add = |name: &str, text: &str| {
-            self.reader.sources.add(File::new(
-                format!("{}{}/{name}", builtin::PREFIX, builtin.name),
-                None,
-                text.replace("\r\n", "\n"),
-            ))
+            self.add_text(format!("{}{}/{name}", builtin::PREFIX, builtin.name), text)
         };
-        let manifest = Some(add(manifest::FILE_NAME, builtin.manifest));
         Files {
             name: builtin.name.to_owned(),
-            manifest,
+            manifest: Some(add(manifest::FILE_NAME, builtin.manifest)),
             sources: builtin.files.iter().map(|(name, text)| add(name, text)).collect(),
-            is_imported: false,
+            imported: None,
         }
     }
 
-    pub(super) fn on_disk(&mut self, path: &Path) -> Result<Files, Error> {
+    pub(super) fn at_path(&mut self, path: &Path) -> Result<Files, Error> {
         let files = self.reader.files();
-        let whole = files.canonical(path);
-        let name = if files.is_folder(path) { whole.file_name() } else { whole.file_stem() };
-        let name = name.unwrap_or_default().to_string_lossy().into_owned();
-        if let Some(game) = formats::detect(path, &*files) {
-            return self.imported(game, path, name);
+        if let Some(format) = format_of(path, &*files) {
+            return self.imported(format, path);
+        }
+        if files.is_folder(path) {
+            return self.folder(path);
         }
         if path.file_name().is_some_and(|file| file == manifest::FILE_NAME) && files.is_file(path) {
-            return self.on_disk(&path.with_file_name("."));
+            return self.at_path(&path.with_file_name("."));
         }
-        if !files.is_folder(path) {
-            let sources = vec![self.reader.read(path)?];
-            return Ok(Files { name, manifest: None, sources, is_imported: false });
-        }
-        let manifest_path = path.join(manifest::FILE_NAME);
+        let name = files.canonical(path).file_stem().unwrap_or_default().to_string_lossy().into();
+        Ok(Files::single(name, self.reader.read(path)?))
+    }
+
+    fn folder(&mut self, path: &Path) -> Result<Files, Error> {
+        let files = self.reader.files();
+        let (name, manifest_path) = (files.name_of(path), path.join(manifest::FILE_NAME));
         let manifest =
             files.exists(&manifest_path).then(|| self.reader.read(&manifest_path)).transpose()?;
         let paths = files.yield_files(path, &|inner| {
             manifest.is_some() && !files.exists(&inner.join(manifest::FILE_NAME))
         })?;
-        if paths.is_empty() || manifest.is_none() {
-            let place = self.reader.place(if manifest.is_some() { &manifest_path } else { path });
-            let lacks = if manifest.is_some() { "`.yield` files" } else { "`ruleset.toml`" };
-            let folder = files.shown(path);
-            self.break_with(
-                Finding::new(
-                    Code::NothingToCheck,
-                    place,
-                    format!("`{folder}` is not a ruleset: it has no {lacks}"),
-                )
+        if manifest.is_some() && !paths.is_empty() {
+            let sources = paths.iter().map(|path| self.reader.read(path));
+            return Ok(Files {
+                name,
+                manifest,
+                sources: sources.collect::<Result<_, _>>()?,
+                imported: None,
+            });
+        }
+        let place = self.reader.place(if manifest.is_some() { &manifest_path } else { path });
+        let lacks = if manifest.is_some() { "`.yield` files" } else { "`ruleset.toml`" };
+        let folder = files.shown(path);
+        let message = format!("`{folder}` is not a ruleset: it has no {lacks}");
+        self.break_with(
+            Finding::new(Code::NothingToCheck, place, message)
                 .note(
                     "a ruleset is a `.yield` file, a folder of them with a `ruleset.toml`, or a \
                      game's own folder",
@@ -75,21 +114,45 @@ impl StackBuilder {
                 .help(format!(
                     "if the folder holds several rulesets, name each of them: `{folder}/*`"
                 )),
-            );
-            return Ok(Files { name, manifest, sources: vec![place.file], is_imported: false });
-        }
-        let sources = paths.iter().map(|path| self.reader.read(path)).collect::<Result<_, _>>()?;
-        Ok(Files { name, manifest, sources, is_imported: false })
+        );
+        Ok(Files { manifest, ..Files::single(name, place.file) })
     }
 
-    fn imported(&mut self, game: Game, path: &Path, name: String) -> Result<Files, Error> {
+    fn imported(&mut self, format: &'static dyn Format, path: &Path) -> Result<Files, Error> {
         let files = self.reader.files();
-        let mods = self
-            .game_mods
-            .extract_if(.., |path| formats::detect(path, &*files) == Some(game))
-            .collect::<Vec<_>>();
-        self.applied.extend(mods.iter().map(|path| files.canonical(path)));
-        let (text, manifest) = formats::import(game, path, &mods, &mut self.reader)?;
-        Ok(Files { name, manifest: Some(manifest), sources: vec![text], is_imported: true })
+        let is_for_this = |other: &mut PathBuf| {
+            merging_format(other, &*files).is_some_and(|other| other.title() == format.title())
+        };
+        let stacked: Vec<PathBuf> = self.game_mods.extract_if(.., is_for_this).collect();
+        self.applied.extend(stacked.iter().map(|path| files.canonical(path)));
+        let named = std::iter::once(path).chain(stacked.iter().map(PathBuf::as_path));
+        let names: Vec<String> = named.map(|path| format.name(path, &*files)).collect();
+
+        let whole = self.reader.place(path);
+        let (mut rules, mut mods, mut is_found) = (path.to_owned(), Vec::new(), true);
+        match format.base(path, &self.reader.environment) {
+            Base::None => {}
+            Base::Found { rules: base, mods: earlier } => {
+                mods = earlier;
+                mods.push(std::mem::replace(&mut rules, base));
+            }
+            Base::Missing { message, help } => {
+                self.break_with(Finding::new(Code::GameFile, whole, message).help(help));
+                is_found = false;
+            }
+        }
+        mods.extend(stacked);
+        let tree = if is_found {
+            format.read(&rules, &mods, whole, &mut self.reader)?
+        } else {
+            Tree::empty()
+        };
+        let printed = tree.print(format!("{} (imported)", files.shown(path)), whole);
+        let text = self.reader.sources.add(printed);
+        let manifest = tree
+            .engine()
+            .map(|engine| self.add_text(manifest::FILE_NAME.to_owned(), engine.manifest));
+        let imported = Some(Imported { format, rules, mods, text, manifest });
+        Ok(Files { name: names.join(" + "), manifest, sources: vec![text], imported })
     }
 }

@@ -5,22 +5,27 @@ mod blame;
 pub mod builtin;
 mod files;
 mod fractions;
+mod levels;
 pub mod manifest;
 mod origin;
+mod parents;
 
 mod stack;
+
+use std::sync::Arc;
 
 pub use origin::Origin;
 
 pub use stack::{Details, Stack};
 
 use self::manifest::Manifest;
-use crate::diagnostic::{Diagnostic, Finding, Findings, Severity};
+use crate::diagnostic::{Diagnostic, Finding, Findings};
 use crate::error::Error;
 use crate::files::Environment;
+use crate::formats::Coverage;
 use crate::layering::{self, Change};
 use crate::model::Program;
-use crate::source::{Sources, Span};
+use crate::source::{File, Sources, Span};
 use crate::{limits, typecheck};
 
 /// A stack, compiled as far as its mistakes allow.
@@ -102,12 +107,30 @@ impl Loaded {
         Error::Invalid(vec![Diagnostic::new(finding, self.sources())])
     }
 
-    /// The ruleset without its top layer, if that is a mod.
-    pub fn base(&self) -> Option<(Program, &str)> {
-        let depth = self.stack.layers.len().checked_sub(1).filter(|depth| *depth > 0)?;
-        let compiled = limits::with_deep_stack(|| self.stack.compile(depth));
-        (!compiled.findings.has_errors())
-            .then_some((compiled.program, &self.stack.layers[depth - 1].name))
+    /// The ruleset without its top mod, be that a layer or one that the game merges in.
+    pub fn base(&self) -> Option<Loaded> {
+        let base = match &self.stack.details[..] {
+            [Details { imported: Some(imported), .. }] => {
+                let (_, earlier) = imported.mods.split_last()?;
+                let mods: Vec<Origin> = earlier.iter().cloned().map(Origin::Path).collect();
+                let rules = Origin::Path(imported.rules.clone());
+                Loaded::new(&rules, &mods, &self.stack.environment).ok()?
+            }
+            [_, _, ..] => {
+                let mut stack = self.stack.clone();
+                stack.layers.pop();
+                stack.details.pop();
+                limits::with_deep_stack(|| Loaded::from_stack(stack))
+            }
+            _ => return None,
+        };
+        base.sound().ok()
+    }
+
+    /// What is not read of the games' files in the stack.
+    pub fn coverage(&self) -> Option<Coverage> {
+        let mut imported = self.stack.details.iter().filter_map(|layer| layer.imported.as_ref());
+        Some(imported.next()?.format.coverage())
     }
 }
 
@@ -143,6 +166,12 @@ impl Stack {
         shell_words(&self.details[layer].arguments)
     }
 
+    /// Whether a file is one of a game's own, as opposed to a layer's source or manifest.
+    pub fn is_games_file(&self, file: &Arc<File>) -> bool {
+        let mut ours = self.layers.iter().flat_map(|layer| &layer.files);
+        !ours.any(|id| Arc::ptr_eq(self.sources.file(*id), file))
+    }
+
     pub fn layer_of(&self, span: Span) -> usize {
         self.layers.iter().position(|layer| layer.files.contains(&span.file)).unwrap_or(0)
     }
@@ -152,32 +181,5 @@ impl Stack {
         let is_game = matches!(&self.details[..], [only] if only.imported.is_some());
         let compiled = (is_game && self.is_broken).then(|| self.compile(1))?;
         (!compiled.findings.has_errors()).then_some(compiled.program)
-    }
-
-    /// Applies lint levels and `allow` comments, and hides the warnings of bases.
-    pub fn diagnostics<'a>(&self, findings: impl Iterator<Item = &'a Finding>) -> Vec<Diagnostic> {
-        let leveled = findings.filter_map(|finding| {
-            if finding.code.severity() == Severity::Error {
-                return Some(finding.clone());
-            }
-            let is_own = self.own_files.contains(&self.sources.origin(finding.span).file);
-            let lints = &self.details[self.layer_of(finding.span)].manifest.lints;
-            let severity = lints.get(&finding.code).copied().unwrap_or(Some(finding.severity))?;
-            (is_own && !self.sources.allows(finding.span, finding.code.name()))
-                .then(|| finding.clone().with_severity(severity))
-        });
-        let mut all = Diagnostic::all(&leveled.collect::<Vec<_>>(), &self.sources);
-        let is_error = |diagnostic: &Diagnostic| diagnostic.severity == Severity::Error;
-        let warnings = all.iter().filter(|diagnostic| !is_error(diagnostic)).count();
-        let mut kept = 0;
-        all.retain(|diagnostic| {
-            kept += usize::from(!is_error(diagnostic));
-            is_error(diagnostic) || kept <= limits::DIAGNOSTICS
-        });
-        if let Some(last) = all.last_mut().filter(|_| warnings > limits::DIAGNOSTICS) {
-            last.notes
-                .push(format!("only {} of {warnings} warnings are reported", limits::DIAGNOSTICS));
-        }
-        all
     }
 }

@@ -1,24 +1,23 @@
 //! Finds a ruleset, its bases and its mods, and parses them into a stack of layers.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
 
-use super::builtin::{self, builtin, builtin_names};
-use super::files::Files;
+use super::builtin::{self, builtin};
+use super::files::{Files, Imported, merging_format};
 use super::manifest::{self, Manifest};
-use super::origin::{Origin, offer_builtin};
+use super::origin::Origin;
 use crate::diagnostic::{Code, Finding, Findings, closest};
 use crate::error::Error;
 use crate::files::{Environment, Reader};
-use crate::formats::{self, Game};
 use crate::layering::Layer;
-use crate::source::{File, FileId, Sources, Span};
-use crate::syntax::ast::{Declaration, Name};
+use crate::source::{FileId, Name, Sources, Span};
+use crate::syntax::ast::Declaration;
 use crate::{limits, syntax};
 
 /// What is known about a layer besides its declarations.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Details {
     pub origin: Origin,
     pub manifest: Manifest,
@@ -26,14 +25,14 @@ pub struct Details {
     pub anchor: Span,
     /// Whether the user named it to be checked, not only as a base.
     pub is_own: bool,
-    /// The text that an importer wrote for it, and its manifest's.
-    pub imported: Option<(FileId, FileId)>,
+    pub imported: Option<Imported>,
     /// The arguments that load the stack up to this layer.
     pub arguments: Vec<String>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Stack {
+    pub environment: Environment,
     pub sources: Sources,
     pub layers: Vec<Layer>,
     pub details: Vec<Details>,
@@ -42,34 +41,32 @@ pub struct Stack {
     /// Mistakes found while reading, and whether they leave too little to type-check.
     pub findings: Findings,
     pub is_broken: bool,
+    /// Lifts the limit on warnings, for a caller that acts on them and shows none.
+    pub shows_every_warning: bool,
 }
 
 pub struct StackBuilder {
     pub reader: Reader,
-    layers: Vec<Layer>,
+    pub layers: Vec<Layer>,
     details: Vec<Details>,
     /// Mods in a game's own format. They apply to the game's folder, before it is imported.
     pub game_mods: Vec<PathBuf>,
     /// Those that have been applied, by canonical path.
     pub applied: Vec<PathBuf>,
     /// The layers being loaded, each waiting for its base.
-    waiting: Vec<(Origin, String)>,
+    pub waiting: Vec<(Origin, String)>,
     is_broken: bool,
 }
 
 pub fn load(ruleset: &Origin, mods: &[Origin], environment: &Environment) -> Result<Stack, Error> {
     let files = &*environment.files;
-    let game_folder = |origin: &Origin| {
-        if let Origin::Path(path) = origin {
-            formats::detect(path, files).map(|_| path.clone())
-        } else {
-            None
-        }
+    let merged_path = |origin: &Origin| match origin {
+        Origin::Path(path) if merging_format(path, files).is_some() => Some(path.clone()),
+        _ => None,
     };
-    let reader = Reader::new(environment.clone());
-    let game_mods: Vec<PathBuf> = mods.iter().filter_map(game_folder).collect();
+    let game_mods: Vec<PathBuf> = mods.iter().filter_map(merged_path).collect();
     let mut builder = StackBuilder {
-        reader,
+        reader: Reader::new(environment.clone()),
         layers: Vec::new(),
         details: Vec::new(),
         game_mods: game_mods.clone(),
@@ -77,65 +74,65 @@ pub fn load(ruleset: &Origin, mods: &[Origin], environment: &Environment) -> Res
         waiting: Vec::new(),
         is_broken: false,
     };
-
     let mut arguments = vec![ruleset.argument(files)];
-    arguments.extend(game_mods.iter().flat_map(|path| ["--mod".to_owned(), files.shown(path)]));
+    for origin in mods.iter().filter(|origin| merged_path(origin).is_some()) {
+        arguments.extend(["--mod".to_owned(), origin.argument(files)]);
+    }
     let top = builder.add(ruleset, Role::Base)?.unwrap_or(0);
-    let mut own_folders: Vec<PathBuf> =
-        game_mods.iter().map(|path| files.canonical(path)).collect();
-    let is_own = mods.is_empty()
-        || top > 0
-        || game_folder(ruleset).is_some_and(|path| formats::is_mod(&path, files));
-    own_folders.extend(game_folder(ruleset).filter(|_| is_own).map(|path| files.canonical(&path)));
+    let imported = builder.details[top].imported.as_ref();
+    let is_game_mod =
+        imported.is_some_and(|imported| merged_path(ruleset) != Some(imported.rules.clone()));
+    let is_own = mods.is_empty() || top > 0 || is_game_mod;
+    let mut own_paths = game_mods.clone();
+    own_paths.extend(merged_path(ruleset).filter(|_| is_own));
     builder.details[top].is_own = is_own;
     builder.details[0].is_own |= !game_mods.is_empty();
     builder.details[top].arguments.clone_from(&arguments);
-    for origin in mods.iter().filter(|origin| game_folder(origin).is_none()) {
+    for origin in mods.iter().filter(|origin| merged_path(origin).is_none()) {
+        let argument = origin.argument(files);
         if builder.position(origin).is_some() {
-            return Err(Error::Usage(format!(
-                "`{}` is already in the stack",
-                origin.argument(files)
-            )));
+            return Err(Error::Usage(format!("`{argument}` is already in the stack")));
         }
-        arguments.extend(["--mod".to_owned(), origin.argument(files)]);
+        arguments.extend(["--mod".to_owned(), argument]);
         let layer = builder.add(origin, Role::Mod)?.unwrap_or(0);
         builder.details[layer].is_own = true;
         builder.details[layer].arguments.clone_from(&arguments);
     }
-    if let Some(unused) = builder.game_mods.first().filter(|_| !builder.is_broken) {
+    if let Some(unused) = builder.game_mods.first()
+        && !builder.is_broken
+    {
         return Err(Error::Usage(format!(
             "`{}` is in {title}'s own format, so it can only go directly on a {title} folder",
             files.shown(unused),
-            title = formats::detect(unused, files).map_or("a game", Game::title),
+            title = merging_format(unused, files).map_or("a game", |format| format.title()),
         )));
     }
-
+    let own_files = builder.own_files(own_paths);
     let StackBuilder {
         reader: Reader { sources, findings, .. }, layers, details, is_broken, ..
     } = builder;
-    let own_layers = layers
-        .iter()
-        .zip(&details)
-        .filter(|(_, details)| details.is_own && details.imported.is_none());
-    let in_own_folder = sources.iter().filter(|(_, file)| {
-        file.path.as_ref().is_some_and(|path| own_folders.iter().any(|own| path.starts_with(own)))
-    });
-    let own_files = own_layers
-        .flat_map(|(layer, _)| layer.files.iter().copied())
-        .chain(in_own_folder.map(|(id, _)| id))
-        .collect();
-    Ok(Stack { sources, layers, details, own_files, findings, is_broken })
+    let environment = environment.clone();
+    Ok(Stack {
+        environment,
+        sources,
+        layers,
+        details,
+        own_files,
+        findings,
+        is_broken,
+        shows_every_warning: false,
+    })
 }
 
 /// What a layer is loaded as. Without an `extends`, a base stands alone and a mod fits any base.
 #[derive(Clone, Copy, PartialEq)]
-enum Role {
+pub enum Role {
     Base,
     Mod,
 }
 
 impl StackBuilder {
-    fn position(&self, origin: &Origin) -> Option<usize> {
+    pub fn position(&self, origin: &Origin) -> Option<usize> {
         let files = &*self.reader.files();
         self.details.iter().position(|details| details.origin.is_same(origin, files))
     }
@@ -145,33 +142,32 @@ impl StackBuilder {
         self.is_broken = true;
     }
 
-    /// Adds a layer after its bases, and gives its place in the stack. `None` if it is the base of
-    /// a mod, and the stack already stands on another.
-    fn add(&mut self, origin: &Origin, role: Role) -> Result<Option<usize>, Error> {
-        let argument = origin.argument(&*self.reader.files());
-        let errors_before = self.reader.findings.iter().len();
-        let files = match origin {
-            Origin::Builtin(name) => self.embedded(builtin(name).unwrap_or(&builtin::BUILTINS[0])),
-            Origin::Path(path) => self.on_disk(path)?,
-            Origin::Text { name, text } => {
-                let file = self.reader.sources.add(File::new(
-                    name,
-                    None,
-                    text.replace("\r\n", "\n").trim_start_matches('\u{feff}').to_owned(),
-                ));
-                Files {
-                    name: name.clone(),
-                    manifest: None,
-                    sources: vec![file],
-                    is_imported: false,
+    /// The files of the user's own layers, and the game's files at or under `paths`.
+    fn own_files(&self, mut paths: Vec<PathBuf>) -> FxHashSet<FileId> {
+        let mut own = FxHashSet::default();
+        for (layer, details) in self.layers.iter().zip(&self.details) {
+            match &details.imported {
+                _ if !details.is_own => {}
+                Some(imported) if imported.format.extends_builtin() => {
+                    paths.push(imported.rules.clone());
                 }
+                Some(_) => {}
+                None => own.extend(&layer.files),
             }
-        };
+        }
+        let paths: Vec<PathBuf> =
+            paths.iter().map(|path| self.reader.files().canonical(path)).collect();
+        for (id, file) in self.reader.sources.iter() {
+            if file.path.as_ref().is_some_and(|path| paths.iter().any(|own| path.starts_with(own)))
+            {
+                own.insert(id);
+            }
+        }
+        own
+    }
+
+    fn parse(&mut self, files: &Files) -> (Manifest, Vec<Declaration>) {
         let Reader { sources, findings, .. } = &mut self.reader;
-        self.is_broken |= findings
-            .iter()
-            .skip(errors_before)
-            .any(|finding| finding.severity == crate::diagnostic::Severity::Error);
         let manifest = files
             .manifest
             .map(|file| manifest::parse(file, &sources.file(file).text, findings))
@@ -188,42 +184,58 @@ impl StackBuilder {
                 .is_some_and(|word| word == "extends" || closest(word, ["extends"]).is_some())
         };
         self.is_broken |= declarations.iter().any(may_have_lost_base)
-            || findings.iter().any(|finding| finding.code == Code::OverLimit);
-        let mut anchor = Span::new(files.sources[0], 0..0);
-        if declarations.is_empty() && !findings.has_errors() {
-            let finding = Finding::new(
-                Code::NothingToCheck,
-                anchor,
-                format!("`{argument}` declares nothing"),
-            );
-            self.break_with(
-                finding.help("write rules in a `.yield` file; `yieldc new NAME` starts a mod"),
-            );
-        }
+            || findings.iter().any(|finding| finding.code == Code::OverLimit && finding.is_fatal());
+        (manifest, declarations)
+    }
 
-        let name = manifest.name.clone().unwrap_or(files.name);
-        let mut bases = declarations.iter().filter_map(|declaration| match declaration {
-            Declaration::Extends { base, is_path, mods } => Some((base, *is_path, mods)),
+    /// A layer's `extends`. Several files may repeat it, but not contradict it.
+    fn extends<'d>(&mut self, declarations: &'d [Declaration]) -> Option<Extends<'d>> {
+        let mut lines = declarations.iter().filter_map(|declaration| match declaration {
+            Declaration::Extends { base, is_path, mods } => {
+                Some(Extends { base, is_path: *is_path, mods })
+            }
             _ => None,
         });
-        let mut ancestors = Vec::new();
-        if let Some((base, is_path, mods)) = bases.next() {
-            anchor = base.span;
-            let differs = |(other, _, more): &(&Name, bool, &Vec<Name>)| {
-                other.text != base.text
-                    || !(more.is_empty()
-                        || more.iter().map(|one| &one.text).eq(mods.iter().map(|one| &one.text)))
-            };
-            for (other, ..) in bases.filter(differs) {
-                let finding = Finding::new(Code::BadExtends, other.span, "a mod has one base")
-                    .also(base.span, "the first");
-                self.break_with(
-                    finding
-                        .help("keep one `extends`, and list other mods after it: `with \"PATH\"`"),
-                );
+        let first = lines.next()?;
+        let texts = |names: &'d [Name]| names.iter().map(|name| &name.text);
+        for other in lines {
+            let has_same_mods = other.mods.is_empty() || texts(other.mods).eq(texts(first.mods));
+            if other.base.text != first.base.text || !has_same_mods {
+                let finding = Finding::new(Code::BadExtends, other.base.span, "a mod has one base")
+                    .also(first.base.span, "the first")
+                    .help("keep one `extends`, and list other mods after it: `with \"PATH\"`");
+                self.break_with(finding);
             }
+        }
+        Some(first)
+    }
+
+    /// Adds a layer after its bases, and gives its place in the stack. `None` if it is the base of
+    /// a mod, and the stack already stands on another.
+    pub fn add(&mut self, origin: &Origin, role: Role) -> Result<Option<usize>, Error> {
+        let argument = origin.argument(&*self.reader.files());
+        let found_before = self.reader.findings.iter().len();
+        let files = match origin {
+            Origin::Builtin(name) => self.embedded(builtin(name).unwrap_or(&builtin::BUILTINS[0])),
+            Origin::Path(path) => self.at_path(path)?,
+            Origin::Text { name, text } => self.given_text(name, text),
+        };
+        self.is_broken |= self.reader.findings.iter().skip(found_before).any(Finding::is_fatal);
+        let (manifest, declarations) = self.parse(&files);
+        let mut anchor = Span::new(files.sources[0], 0..0);
+        if declarations.is_empty() && !self.reader.findings.has_errors() {
+            let message = format!("`{argument}` declares nothing");
+            self.break_with(
+                Finding::new(Code::NothingToCheck, anchor, message)
+                    .help("write rules in a `.yield` file; `yieldc new NAME` starts a mod"),
+            );
+        }
+        let name = manifest.name.clone().unwrap_or(files.name);
+        let mut ancestors = Vec::new();
+        if let Some(extends) = self.extends(&declarations) {
+            anchor = extends.base.span;
             self.waiting.push((origin.clone(), name.clone()));
-            let parents = self.parents(base, is_path, mods)?;
+            let parents = self.parents(extends.base, extends.is_path, extends.mods)?;
             self.waiting.pop();
             for parent in parents {
                 ancestors.extend(self.layers[parent].ancestors.iter().copied().chain([parent]));
@@ -233,16 +245,9 @@ impl StackBuilder {
             return Ok((self.layers[0].name == name).then_some(0));
         }
         if self.layers.len() + self.waiting.len() >= limits::LAYERS {
-            self.break_with(Finding::over_limit(
-                anchor,
-                "too many rulesets are stacked",
-                limits::LAYERS,
-            ));
+            let what = "too many rulesets are stacked";
+            self.break_with(Finding::over_limit(anchor, what, limits::LAYERS));
         }
-        let imported = files
-            .manifest
-            .filter(|_| files.is_imported)
-            .map(|manifest| (files.sources[0], manifest));
         self.layers.push(Layer {
             name,
             files: files.sources.into_iter().chain(files.manifest).collect(),
@@ -254,88 +259,15 @@ impl StackBuilder {
             manifest,
             anchor,
             is_own: false,
-            imported,
+            imported: files.imported,
             arguments: vec![argument],
         });
         Ok(Some(self.layers.len() - 1))
     }
+}
 
-    /// The path that an `extends` gives, which starts from the folder of its file.
-    fn path_of(&self, written: &Name) -> PathBuf {
-        let file = self.reader.sources.file(written.span.file);
-        let folder =
-            file.path.as_ref().and(Path::new(&file.name).parent()).unwrap_or(Path::new(""));
-        folder.join(written.text.replace('\\', "/"))
-    }
-
-    /// The layers that an `extends` names: its base, and the mods after `with`.
-    fn parents(&mut self, base: &Name, is_path: bool, mods: &[Name]) -> Result<Vec<usize>, Error> {
-        let files = &*self.reader.files();
-        let (for_game, others): (Vec<&Name>, Vec<&Name>) =
-            mods.iter().partition(|one| formats::detect(&self.path_of(one), files).is_some());
-        let game_mods: Vec<PathBuf> = for_game
-            .iter()
-            .map(|one| self.path_of(one))
-            .filter(|path| !self.applied.contains(&files.canonical(path)))
-            .collect();
-        self.game_mods.splice(0..0, game_mods);
-        let mut parents = Vec::from_iter(self.parent(base, is_path, Role::Base)?);
-        for one in others {
-            parents.extend(self.parent(one, true, Role::Mod)?);
-        }
-        Ok(parents)
-    }
-
-    /// Finds one of them, loading it if it is not in the stack yet.
-    fn parent(&mut self, base: &Name, is_path: bool, role: Role) -> Result<Option<usize>, Error> {
-        let error = |message: String| Finding::new(Code::BadExtends, base.span, message);
-        let (path, files) = (self.path_of(base), &*self.reader.files());
-        let finding = match builtin(&base.text)
-            .filter(|_| !is_path)
-            .map(|builtin| Origin::Builtin(builtin.name))
-        {
-            None if !is_path => error(format!("no built-in ruleset is called `{base}`"))
-                .suggest(&base.text, builtin_names())
-                .or_help(format!("a path goes in double quotes; {}", offer_builtin(""))),
-            None if base.text.is_empty() || !files.exists(&path) => {
-                let finding = error(format!("there is no file or folder `{}`", files.shown(&path)));
-                match builtin(&base.text) {
-                    Some(_) => finding
-                        .help("a built-in ruleset's name has no quotes")
-                        .fix(base.span, &base.text),
-                    None => finding.help("the path starts from the folder of this file"),
-                }
-            }
-            origin => {
-                let origin = origin.unwrap_or(Origin::Path(path));
-                if let Some(start) =
-                    self.waiting.iter().position(|(other, _)| other.is_same(&origin, files))
-                {
-                    let circle = self.waiting[start..].iter().chain([&self.waiting[start]]);
-                    let names: Vec<&str> = circle.map(|(_, name)| name.as_str()).collect();
-                    error(format!("these extend each other in a circle: {}", names.join(" -> ")))
-                        .help("one of them must extend something else, or nothing")
-                } else if self.waiting.len() >= limits::LAYERS {
-                    Finding::over_limit(base.span, "too many rulesets are stacked", limits::LAYERS)
-                } else {
-                    match self
-                        .position(&origin)
-                        .map_or_else(|| self.add(&origin, role), |layer| Ok(Some(layer)))?
-                    {
-                        None => error(format!(
-                            "this mod is for `{base}`, but it is stacked on `{}`",
-                            self.layers[0].name
-                        ))
-                        .help(
-                            "name its base as the ruleset, or remove this line to use the mod on \
-                             any base",
-                        ),
-                        layer => return Ok(layer),
-                    }
-                }
-            }
-        };
-        self.break_with(finding);
-        Ok(None)
-    }
+struct Extends<'d> {
+    base: &'d Name,
+    is_path: bool,
+    mods: &'d [Name],
 }

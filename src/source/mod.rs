@@ -61,19 +61,27 @@ pub struct File {
     pub path: Option<PathBuf>,
     pub text: String,
     line_starts: Vec<usize>,
-    /// In text that an importer wrote: the place in the game's files behind each part.
-    origins: Vec<(Range<usize>, Span)>,
+    provenance: Provenance,
+}
+
+/// What is known of the parts of text that was printed from a game's files.
+#[derive(Debug, Default)]
+pub struct Provenance {
+    /// The place in the game's files behind each part.
+    pub origins: Vec<(Range<usize>, Span)>,
+    /// The engine's own steps, which the modder can't make less idle.
+    pub unlinted: Vec<Range<usize>>,
 }
 
 impl File {
     pub fn new(name: impl Into<String>, path: Option<PathBuf>, text: String) -> Self {
         let breaks = text.match_indices('\n').map(|(at, _)| at + 1);
         let line_starts = std::iter::once(0).chain(breaks).collect();
-        File { name: name.into(), path, text, line_starts, origins: Vec::new() }
+        File { name: name.into(), path, text, line_starts, provenance: Provenance::default() }
     }
 
-    pub fn with_origins(self, origins: Vec<(Range<usize>, Span)>) -> Self {
-        File { origins, ..self }
+    pub fn with_provenance(self, provenance: Provenance) -> Self {
+        File { provenance, ..self }
     }
 
     /// The line that holds `offset`, counted from 0.
@@ -123,10 +131,15 @@ impl Sources {
         code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
     }
 
+    pub fn is_unlinted(&self, span: Span) -> bool {
+        let mut unlinted = self.file(span.file).provenance.unlinted.iter();
+        unlinted.any(|range| range.contains(&span.range().start))
+    }
+
     /// The place that a user wrote: for imported text, the place in the game's own file.
     pub fn origin(&self, span: Span) -> Span {
         let Range { start, end } = span.range();
-        let origins = self.file(span.file).origins.iter();
+        let origins = self.file(span.file).provenance.origins.iter();
         origins
             .filter(|(range, _)| range.start <= start && end <= range.end)
             .min_by_key(|(range, _)| range.len())

@@ -15,4 +15,5 @@ mod lsp;
 mod mods;
 #[cfg(unix)]
 mod pages;
+mod renaming;
 mod sheets;

@@ -4,5 +4,6 @@
 mod api;
 mod floats;
 mod language;
+mod layers;
 mod mutations;
 mod properties;

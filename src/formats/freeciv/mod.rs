@@ -12,14 +12,15 @@ mod words;
 use std::path::{Path, PathBuf};
 
 use self::sections::Section;
-use super::writer::Writer;
+use super::tree::{Engine, Tree, engine};
+use super::{Coverage, Format};
 use crate::diagnostic::{Code, Finding, Findings};
 use crate::error::Error;
-use crate::files::Reader;
+use crate::files::{FileSystem, Reader};
 use crate::source::Span;
 
 /// The files that bear on yields, without `.ruleset`.
-pub const FILES: [&str; 6] = ["terrain", "effects", "game", "buildings", "techs", "governments"];
+const FILES: [&str; 6] = ["terrain", "effects", "game", "buildings", "techs", "governments"];
 
 const INSTALLED: [&str; 4] = [
     "/usr/share/games/freeciv",
@@ -31,7 +32,7 @@ const DATA_PATH_HELP: &str =
     "name the folder that holds Freeciv's data with `--data-path` or FREECIV_DATA_PATH";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Format {
+enum Version {
     V30,
     V31,
     V32,
@@ -47,13 +48,40 @@ struct Files {
     governments: Vec<Section>,
 }
 
+const ENGINE: Engine = engine!(
+    "freeciv": "yield",
+    "The tile yields of a Freeciv ruleset. Its units, combat and the rest are not here."
+);
+
+#[derive(Debug)]
+pub struct Freeciv;
+
+impl Format for Freeciv {
+    fn title(&self) -> &'static str {
+        "Freeciv"
+    }
+
+    fn claims(&self, path: &Path, files: &dyn FileSystem) -> bool {
+        FILES.iter().any(|name| files.is_file(&path.join(format!("{name}.ruleset"))))
+    }
+
+    fn read(
+        &self,
+        rules: &Path,
+        mods: &[PathBuf],
+        whole: Span,
+        reader: &mut Reader,
+    ) -> Result<Tree, Error> {
+        read(rules, mods, whole, reader)
+    }
+
+    fn coverage(&self) -> Coverage {
+        Coverage { read: "tile yields", not_read: "units, combat or the rest of the ruleset" }
+    }
+}
+
 /// A mod's folder holds the files that it replaces.
-pub fn import(
-    folder: &Path,
-    mods: &[PathBuf],
-    whole: Span,
-    reader: &mut Reader,
-) -> Result<Writer, Error> {
+fn read(folder: &Path, mods: &[PathBuf], whole: Span, reader: &mut Reader) -> Result<Tree, Error> {
     let disk = reader.files();
     let folders: Vec<&Path> = mods.iter().rev().map(PathBuf::as_path).chain([folder]).collect();
     let mut data_path: Vec<PathBuf> = folders.iter().map(|folder| folder.join("..")).collect();
@@ -97,7 +125,7 @@ pub fn import(
     let format = format(&files, &mut reader.findings);
     let [terrain, effects, game, buildings, techs, governments] = files;
     let files = Files { terrain, effects, game, buildings, techs, governments };
-    let mut writer = Writer::default();
+
     if is_complete {
         let things = things::Things::read(&files, format, &mut reader.findings);
         if things.terrains.is_empty() || things.governments.is_empty() {
@@ -110,20 +138,20 @@ pub fn import(
                 .findings
                 .push(finding.help("add a `[terrain_…]` and a `[government_…]` section"));
         } else {
-            rules::write(&things, &mut writer, &mut reader.findings);
+            return Ok(rules::tree(&things, &mut reader.findings));
         }
     }
-    Ok(writer)
+    Ok(Tree::empty())
 }
 
 /// The format that the first file with a `[datafile]` names.
-fn format(files: &[Vec<Section>], findings: &mut Findings) -> Format {
+fn format(files: &[Vec<Section>], findings: &mut Findings) -> Version {
     let known = [
-        ("+Freeciv-3.0-ruleset", Format::V30),
-        ("+Freeciv-3.1-ruleset", Format::V31),
-        ("+Freeciv-3.2-ruleset", Format::V32),
+        ("+Freeciv-3.0-ruleset", Version::V30),
+        ("+Freeciv-3.1-ruleset", Version::V31),
+        ("+Freeciv-3.2-ruleset", Version::V32),
     ];
-    let mut first: Option<(Format, Span)> = None;
+    let mut first: Option<(Version, Span)> = None;
     for section in files.iter().flatten().filter(|section| section.name == "datafile") {
         let Some(options) = section.required("options", findings) else { continue };
         let named = known.iter().find(|(word, _)| {
@@ -150,5 +178,5 @@ fn format(files: &[Vec<Section>], findings: &mut Findings) -> Format {
             (Some((_, format)), _) => first = first.or(Some((*format, options.span))),
         }
     }
-    first.map_or(Format::V30, |(format, _)| format)
+    first.map_or(Version::V30, |(format, _)| format)
 }

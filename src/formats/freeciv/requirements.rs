@@ -3,7 +3,7 @@
 use super::sections::Section;
 use super::things::{GOODS, Things};
 use super::values::{position, unknown_key};
-use super::{Format, words};
+use super::{Version, words};
 use crate::diagnostic::{Code, Finding, Findings, quoted_list};
 use crate::source::{Name, Span};
 
@@ -94,7 +94,7 @@ impl Things<'_> {
                 findings.push(finding.help("number the requirements from 0 without a gap"));
             }
         }
-        let most = if self.format == Format::V30 { 20 } else { 40 };
+        let most = if self.format == Version::V30 { 20 } else { 40 };
         if rows > most {
             findings.push(
                 Finding::new(
@@ -188,7 +188,7 @@ impl Things<'_> {
             }
             "TerrainAlter" => {
                 let known = ["CanIrrigate", "CanMine", "CanRoad", "CanBase", "CanPlace"];
-                let known = &known[..if self.format == Format::V32 { 5 } else { 3 }];
+                let known = &known[..if self.format == Version::V32 { 5 } else { 3 }];
                 Subject::Alteration(
                     known[position(name, "terrain alteration", known.iter().copied(), findings)?],
                 )
@@ -254,7 +254,7 @@ impl Things<'_> {
         findings: &mut Findings,
     ) -> Option<Requirement> {
         let Requirement { kind, range, .. } = requirement;
-        let tile = if self.format == Format::V32 { "Tile" } else { "Local" };
+        let tile = if self.format == Version::V32 { "Tile" } else { "Local" };
         let players = ["Player", "Team", "Alliance", "World"];
         let (local, wider): (Vec<&str>, &[&str]) = match (kind, &requirement.subject) {
             ("Extra" | "ExtraFlag" | "RoadFlag", _) if range == "Local" && tile != "Local" => {

@@ -1,269 +1,210 @@
-//! Writes a Freeciv ruleset's `yield`, in the engine's order of operations.
+//! Fills a Freeciv ruleset's effects and roads into the engine's order of operations.
 
-use super::Format;
-use super::conditions::Conditions;
+use super::conditions::MadeInputs;
 use super::requirements::Subject;
-use super::things::{Effect, EffectType, GOODS, Thing, Things};
-use super::tiles::tables;
+use super::things::{Effect, EffectType, RoadFigure, Thing, Things};
+use super::tiles::Members;
+use super::{ENGINE, Version};
 use crate::diagnostic::{Code, Finding, Findings};
-use crate::formats::snake_case;
-use crate::formats::writer::{Piece, Writer};
+use crate::formats::tree::{
+    Cell, Declaration, Expr, Input, Operation, Stage, Tree, Type, snake_case,
+};
+use crate::number::{Operator, Scalar};
 use crate::source::Span;
-use crate::syntax::spelled;
 
-const DECLARED: &str = "terrain resource extras government buildings techs city_center celebrating good yield city_size \
-    mining_percent irrigation_percent road_increment road_percent bonus_percent penalty_limit loss_percent";
-
-/// Stands for the figures that mistakes have hidden, so that no effect seems idle for want of them.
-const UNREAD: &str = "unread_output";
-
-pub fn write(things: &Things, writer: &mut Writer, findings: &mut Findings) {
-    writer.reserve(DECLARED.split(' '));
-    writer.line(
-        "# The tile yields of a Freeciv ruleset. Its units, combat and the rest are not here.\n",
-    );
-    tables(things, writer);
-    let is_damaged = findings.has_errors();
-    let mut rules =
-        Rules { things, conditions: Conditions::new(things, findings), writer: writer.fork() };
-    if is_damaged {
-        rules.writer.line(&format!("input {UNREAD}: 0..9 = 0"));
-    }
-    rules.nevers();
-    rules.yield_rule(is_damaged);
-    for (name, (ty, origin)) in &rules.conditions.inputs {
-        writer.pieces(&[Piece::plain(format!("input {}: {ty}", spelled(name)))], Some(*origin));
-    }
-    writer.line("");
-    writer.append(rules.writer);
-}
-
-pub struct Rules<'a> {
+pub struct Writer<'a> {
     pub things: &'a Things<'a>,
-    pub conditions: Conditions<'a>,
-    pub writer: Writer,
+    pub members: Members,
+    pub tree: Tree,
+    pub inputs: MadeInputs,
+    pub findings: &'a mut Findings,
 }
 
-impl<'a> Rules<'a> {
-    fn effects_of(&self, ty: EffectType) -> impl Iterator<Item = &'a Effect<'a>> + use<'a> {
-        self.things.effects.iter().filter(move |effect| effect.ty == ty)
+pub fn tree(things: &Things, findings: &mut Findings) -> Tree {
+    let mut tree = Tree::new(&ENGINE);
+    let members = Members::new(things, &mut tree.names);
+    let mut writer = Writer { things, members, tree, inputs: MadeInputs::new(), findings };
+    writer.tables();
+    writer.nevers();
+    writer.yield_rule();
+    let Writer { mut tree, inputs, .. } = writer;
+    inputs.into_values().for_each(|input| tree.define(Declaration::Input(input)));
+    tree
+}
+
+impl Writer<'_> {
+    fn effects(&mut self, ty: EffectType) -> Vec<Stage> {
+        let effects = self.things.effects.iter().filter(|effect| effect.ty == ty);
+        effects.map(|effect| self.effect(effect)).collect()
     }
 
-    /// A stage for each effect of a type. `also` is a condition on all of them.
-    fn effects(&mut self, ty: EffectType, also: Option<&str>) {
-        let has_good = !matches!(ty, EffectType::Mining | EffectType::Irrigation);
-        for effect in self.effects_of(ty) {
-            let mut conditions = self.conditions.all(&effect.requirements, has_good);
-            conditions.extend(also.map(Piece::plain));
-            let blind = effect.requirements.iter().find(|requirement| {
-                !has_good && requirement.present && matches!(requirement.subject, Subject::Good(_))
-            });
-            if let Some(requirement) = blind {
-                let finding = Finding::new(
-                    Code::GameQuirk,
-                    requirement.span,
-                    "this effect never applies: its type is worked out with no output type in view",
-                );
-                self.conditions.findings.push(finding.help("remove this requirement"));
-            }
-            if blind.is_some()
-                || effect.requirements.iter().any(|requirement| {
-                    requirement.subject == Subject::Unmeetable && requirement.kind == "Extra"
-                })
-            {
-                self.writer.excuse();
-            }
-            let amount = effect.multiplier.map_or_else(
-                || format!("{:+}", effect.value),
-                |multiplier| self.scaled(effect.value, multiplier),
+    fn effect(&mut self, effect: &Effect) -> Stage {
+        let has_good = !matches!(effect.ty, EffectType::Mining | EffectType::Irrigation);
+        let condition = self.all(&effect.requirements, has_good);
+        let blind = effect.requirements.iter().find(|requirement| {
+            !has_good && requirement.present && matches!(requirement.subject, Subject::Good(_))
+        });
+        if let Some(requirement) = blind {
+            let finding = Finding::new(
+                Code::GameQuirk,
+                requirement.span,
+                "this effect never applies: its type is worked out with no output type in view",
             );
-            self.writer.stage(
-                &snake_case(&effect.section.name),
-                &amount,
-                &conditions,
-                Some(effect.section.span),
-            );
+            self.findings.push(finding.help("remove this requirement"));
         }
+        let is_reported = blind.is_some()
+            || effect.requirements.iter().any(|requirement| {
+                requirement.subject == Subject::Unmeetable && requirement.kind == "Extra"
+            });
+        let amount = match effect.multiplier {
+            Some(multiplier) => self.scaled(effect.value, multiplier),
+            None => effect.value.into(),
+        };
+        let (label, origin) = (snake_case(&effect.section.name), Some(effect.section.span));
+        let stage = Stage::new(label, Operation::Add(amount), origin).when(condition);
+        Stage { is_linted: !is_reported, ..stage }
     }
 
     /// An effect's value under a policy slider, which becomes an input.
-    fn scaled(&mut self, value: i64, multiplier: usize) -> String {
+    fn scaled(&mut self, value: i64, multiplier: usize) -> Expr {
         let Thing { name, title, section, .. } = &self.things.multipliers[multiplier];
-        let [start, stop, default, offset] = ["start", "stop", "default", "offset"]
-            .map(|key| section.number(key, self.conditions.findings));
-        let factor =
-            section.integer("factor", self.conditions.findings).map_or(100, |(factor, _)| factor);
-        let input = self.conditions.new_input(
-            &format!("policy_{name}"),
-            format!("{start}..{stop} = {default}"),
-            &format!("the policy `{title}`"),
-            section.span,
-            None,
-        );
-        format!("+round_toward_zero({value} * ({input} + {offset}) * {factor} / 100)")
+        let [start, stop, default, offset] =
+            ["start", "stop", "default", "offset"].map(|key| section.number(key, self.findings));
+        let factor = section.integer("factor", self.findings).map_or(100, |(factor, _)| factor);
+        let (wish, what) = (format!("policy_{name}"), format!("the policy `{title}`"));
+        let input = self.made_input(&wish, Type::Range(start, stop), &what, section.span, None);
+        input.default = Some(Cell::number(Scalar::whole(default)));
+        let scaled = Expr::from(value)
+            .apply(Operator::Multiply, Expr::from(&input.name).apply(Operator::Add, offset))
+            .apply(Operator::Multiply, factor)
+            .apply(Operator::Divide, 100);
+        Expr::Call("round_toward_zero", vec![scaled])
     }
 
-    /// A helper rule that totals the effects of a type. Gives the first one's place, if there is one.
-    fn total(&mut self, head: &str, ty: EffectType) -> Option<Span> {
-        let first = self.effects_of(ty).next()?.section.span;
-        self.writer.line(&format!("rule {head}: helper {{"));
-        self.effects(ty, None);
-        self.writer.line("}\n");
-        Some(first)
+    fn road_stages(&self, sort: RoadFigure) -> Vec<Stage> {
+        let suffix = match sort {
+            RoadFigure::Constant => "",
+            RoadFigure::Increment => "_increment",
+            RoadFigure::Percent => "_percent",
+        };
+        let mut stages = Vec::new();
+        for (index, extra) in self.things.extra_details.iter().enumerate() {
+            let Some(road) = &extra.road else { continue };
+            for (good, figure) in self.members.goods.iter().zip(road[sort as usize]) {
+                let Some((amount, origin)) = figure.filter(|(amount, _)| *amount != 0) else {
+                    continue;
+                };
+                let label = format!("{}_{good}{suffix}", self.things.extras[index].name);
+                let stage = Stage::new(label, Operation::Add(amount.into()), Some(origin));
+                stages.push(stage.only(good).when(self.extra(index)));
+            }
+        }
+        stages
     }
 
-    /// Each figure of one sort that a road has: its stage's label, operation, condition and place.
-    fn road_figures(&self, sort: usize) -> Vec<(String, String, String, Span)> {
-        let roads = self
-            .things
-            .extra_details
-            .iter()
-            .enumerate()
-            .filter_map(|(index, extra)| Some((index, extra.road?[sort])));
-        let figures = roads.flat_map(|(index, figures)| {
-            let written = GOODS.into_iter().zip(figures).filter_map(|(good, figure)| {
-                Some((good, figure.filter(|(amount, _)| *amount != 0)?))
-            });
-            written.map(move |(good, (amount, origin))| {
-                (
-                    format!("{}_{good}", self.things.extras[index].name),
-                    format!("{amount:+} {good}"),
-                    self.conditions.extra(index),
-                    origin,
-                )
-            })
-        });
-        figures.collect()
-    }
-
-    fn road_stages(&mut self, sort: usize, suffix: &str) {
-        for (label, operation, condition, origin) in self.road_figures(sort) {
-            self.writer.stage(
-                &format!("{label}{suffix}"),
-                &operation,
-                &[Piece::plain(condition)],
-                Some(origin),
-            );
+    /// Fills a helper rule, and keeps the step of `yield` that reads it. With no stages, both go.
+    fn total(&mut self, rule: &str, step: &str, stages: Vec<Stage>) {
+        self.tree.rule("yield").keep_for(step, stages.first().and_then(|stage| stage.origin));
+        if stages.is_empty() {
+            self.tree.remove(rule);
+        } else {
+            self.tree.rule(rule).fill("effects", stages);
         }
     }
 
-    fn road_total(&mut self, name: &str, sort: usize, suffix: &str) -> Option<Span> {
-        let (.., first) = *self.road_figures(sort).first()?;
-        self.writer.line(&format!("rule {name} per good: helper {{"));
-        self.road_stages(sort, suffix);
-        self.writer.line("}\n");
-        Some(first)
-    }
-
-    /// One of the engine's own steps, if the ruleset gives it anything to do.
-    fn step(&mut self, label: &str, operation: &str, origin: Option<Span>) {
-        if origin.is_some() {
-            self.writer.excuse();
-            self.writer.stage(label, operation, &[], origin);
-        }
-    }
-
-    fn yield_rule(&mut self, is_damaged: bool) {
+    fn yield_rule(&mut self) {
         let things = self.things;
-        let mining = self.total("mining_percent", EffectType::Mining);
-        let irrigation = self.total("irrigation_percent", EffectType::Irrigation);
-        let increments = self.road_total("road_increment", 1, "_increment");
-        let road_bonus = self.road_total("road_percent", 2, "_percent");
-        let percent = self.total("bonus_percent per good", EffectType::Percent);
-        let penalty = self.total("penalty_limit per good", EffectType::Penalty);
-        let loss = self.total("loss_percent per good", EffectType::Punish);
-        let share = |of: &str, percent: &str| format!("round_toward_zero({of} * {percent} / 100)");
         let first_terrain = Some(things.terrains[0].section.span);
-
-        self.writer.line("# What the tile makes in a turn.\nrule yield per good: whole {");
-        self.step("terrain_output", "+terrain[good]", first_terrain);
-        self.step(
-            "unread",
-            &format!("+{UNREAD} food, shield, trade"),
-            first_terrain.filter(|_| is_damaged),
-        );
-        self.step("resource_output", "+resource[good] when resource", first_terrain);
-        self.step(
-            "mining",
-            &format!(
-                "+{} shield when mining_percent != 0",
-                share("terrain.mine_shield", "mining_percent")
-            ),
-            mining,
-        );
-        self.step(
-            "watering",
-            &format!(
-                "+{} food when irrigation_percent != 0",
-                share("terrain.irrigation_food", "irrigation_percent")
-            ),
-            irrigation,
-        );
-        self.road_stages(0, "");
-        self.step(
-            "roads",
-            &format!(
-                "+{} when road_increment != 0",
-                share("road_increment", "terrain.roads[good]")
-            ),
-            increments,
-        );
-        self.step(
-            "road_bonus",
-            &format!("+{} when road_percent != 0", share("value", "road_percent")),
-            road_bonus,
-        );
-        self.effects(EffectType::Add, None);
-
-        self.writer.excuse();
-        self.writer.line("when value > 0 {");
-        if let Some((size, origin)) = things.granularity {
-            self.writer.pieces(&[Piece::plain(format!("when value >= {size} {{"))], Some(origin));
+        self.tree.rule("yield").keep_for("terrain_output", first_terrain);
+        self.tree.rule("yield").keep_for("resource_output", first_terrain);
+        self.granularity_and_penalty();
+        for (rule, step, ty) in [
+            ("mining_percent", "mining", EffectType::Mining),
+            ("irrigation_percent", "watering", EffectType::Irrigation),
+            ("bonus_percent", "percent_bonus", EffectType::Percent),
+            ("penalty_limit", "penalty", EffectType::Penalty),
+            ("loss_percent", "loss", EffectType::Punish),
+        ] {
+            let stages = self.effects(ty);
+            self.total(rule, step, stages);
         }
-        self.effects(EffectType::Celebrate, Some("celebrating"));
-        self.effects(EffectType::Increase, None);
-        if things.granularity.is_some() {
-            self.writer.line("}");
+        self.total("road_increment", "roads", self.road_stages(RoadFigure::Increment));
+        self.total("road_percent", "road_bonus", self.road_stages(RoadFigure::Percent));
+        let additions = self.effects(EffectType::Add);
+        let celebrations = self.effects(EffectType::Celebrate).into_iter();
+        let celebrations = celebrations.map(|stage| stage.when("celebrating".into())).collect();
+        let increases = self.effects(EffectType::Increase);
+        let mut constants = self.road_stages(RoadFigure::Constant);
+        constants.extend(self.unread_output());
+        for (place, stages) in [
+            ("road_constants", constants),
+            ("output_add_tile", additions),
+            ("output_inc_tile_celebrate", celebrations),
+            ("output_inc_tile", increases),
+            ("center_minimums", self.center_minimums()),
+        ] {
+            self.tree.rule("yield").fill(place, stages);
         }
-        self.step(
-            "percent_bonus",
-            &format!("+{} when bonus_percent != 0", share("value", "bonus_percent")),
-            percent,
-        );
-        let amount =
-            things.granularity.map_or("1".to_owned(), |(size, _)| format!("min(value, {size})"));
-        let unless = if things.format < Format::V32 { "not celebrating and " } else { "" };
-        self.step(
-            "penalty",
-            &format!("-{amount} when {unless}penalty_limit > 0 and value > penalty_limit"),
-            penalty,
-        );
-        self.writer.line("}");
+    }
 
-        self.step(
-            "loss",
-            &format!("-{} when loss_percent != 0", share("value", "loss_percent")),
-            loss,
-        );
-        let minimums = GOODS
+    fn granularity_and_penalty(&mut self) {
+        let has_penalty = self.things.effects.iter().any(|effect| effect.ty == EffectType::Penalty);
+        let has_increase = self
+            .things
+            .effects
             .iter()
-            .zip(things.center_minimum)
-            .filter_map(|(good, minimum)| Some((good, minimum.filter(|(least, _)| *least != 0)?)));
-        let mut covered = Vec::new();
-        for (good, (least, origin)) in minimums {
-            self.step(
-                &format!("center_{good}"),
-                &format!("at least {least} {good} when city_center"),
-                Some(origin),
-            );
-            covered.push(*good);
+            .any(|effect| matches!(effect.ty, EffectType::Increase | EffectType::Celebrate));
+        match self.things.granularity {
+            Some((size, origin)) if has_penalty || has_increase => {
+                self.tree
+                    .define(Declaration::Let("granularity".into(), Expr::from(size).at(origin)));
+            }
+            _ => {
+                self.tree.rule("yield").ungroup("output_inc_tile");
+                if !has_penalty {
+                    self.tree.remove("granularity");
+                }
+            }
         }
-        let rest: Vec<&str> = GOODS.into_iter().filter(|good| !covered.contains(good)).collect();
-        self.step(
-            "center_floor",
-            &format!("at least 0 {} when city_center and value < 0", rest.join(", ")),
-            first_terrain.filter(|_| !rest.is_empty()),
-        );
-        self.writer.line("}");
+        if !has_penalty {
+            self.tree.remove("can_be_penalised");
+        } else if self.things.format >= Version::V32 {
+            self.tree.define(Declaration::Let("can_be_penalised".into(), Expr::Flag(true)));
+        }
+    }
+
+    /// Stands for the figures that mistakes have hidden, so that no effect seems idle for want of them.
+    fn unread_output(&mut self) -> Option<Stage> {
+        if !self.findings.has_errors() {
+            return None;
+        }
+        let name = self.tree.names.value(&["unread_output"]);
+        let stage = Stage::new("unread", Operation::Add(Expr::from(&name)), None).unlinted();
+        let default = Some(Cell::number(Scalar::ZERO));
+        self.tree
+            .define(Declaration::Input(Input { default, ..Input::new(name, Type::Range(0, 9)) }));
+        Some(Stage { list: self.members.goods[..3].to_vec(), ..stage })
+    }
+
+    fn center_minimums(&self) -> Vec<Stage> {
+        let at_least = |label: String, least: i64, origin: Span| {
+            let stage = Stage::new(label, Operation::AtLeast(least.into()), Some(origin));
+            stage.when("city_center".into()).unlinted()
+        };
+        let (mut stages, mut rest) = (Vec::new(), Vec::new());
+        for (good, minimum) in self.members.goods.iter().zip(self.things.center_minimum) {
+            match minimum {
+                None | Some((0, _)) => rest.push(good.clone()),
+                Some((least, origin)) => {
+                    stages.push(at_least(format!("center_{good}"), least, origin).only(good));
+                }
+            }
+        }
+        if !rest.is_empty() {
+            let floor =
+                at_least("center_floor".to_owned(), 0, self.things.terrains[0].section.span);
+            stages.push(Stage { list: rest, ..floor.when(Expr::Running.apply(Operator::Less, 0)) });
+        }
+        stages
     }
 }

@@ -3,9 +3,9 @@
 use super::requirements::Requirement;
 use super::sections::Section;
 use super::values::{position, unknown_key};
-use super::{Files, Format, words};
+use super::{Files, Version, words};
 use crate::diagnostic::{Code, Finding, Findings, closest, slip_for};
-use crate::formats::snake_case;
+use crate::formats::tree::snake_case;
 use crate::source::{Name, Span};
 
 pub const GOODS: [&str; 6] = ["food", "shield", "trade", "gold", "luxury", "science"];
@@ -75,6 +75,14 @@ pub struct Terrain {
     pub alterations: Vec<&'static str>,
 }
 
+/// In the order of [`Extra::road`].
+#[derive(Clone, Copy)]
+pub enum RoadFigure {
+    Constant,
+    Increment,
+    Percent,
+}
+
 #[derive(Default)]
 pub struct Extra {
     pub causes: Vec<String>,
@@ -95,7 +103,7 @@ pub struct Effect<'a> {
 
 /// Each list of things has its details in a list of the same order.
 pub struct Things<'a> {
-    pub format: Format,
+    pub format: Version,
     pub terrains: Vec<Thing<'a>>,
     pub extras: Vec<Thing<'a>>,
     pub governments: Vec<Thing<'a>>,
@@ -151,7 +159,7 @@ fn misspelt_heading(section: &Section) -> Option<Finding> {
 }
 
 impl<'a> Things<'a> {
-    pub fn read(files: &'a Files, format: Format, findings: &mut Findings) -> Self {
+    pub fn read(files: &'a Files, format: Version, findings: &mut Findings) -> Self {
         let mut has_nameless = false;
         let mut named = |sections: &'a [Section], prefix: &'a str| {
             let mut things: Vec<Thing> = Vec::new();
@@ -224,7 +232,7 @@ impl<'a> Things<'a> {
             things.center_minimum = figures(style, "min_city_center_*", findings);
             things.granularity = style
                 .integer("output_granularity", findings)
-                .filter(|(size, _)| format > Format::V30 && *size > 1);
+                .filter(|(size, _)| format > Version::V30 && *size > 1);
             let yields = keys("min_city_center_*");
             for (key, entry) in style.entries.iter().filter(|(key, _)| !yields.contains(key)) {
                 let meant = closest(key, yields.iter().map(String::as_str));
@@ -340,7 +348,7 @@ impl<'a> Things<'a> {
         });
         let resources = resources.collect();
         let mut allows = |job: &str| match self.format {
-            Format::V30 if job == "irrigation" || job == "mining" => {
+            Version::V30 if job == "irrigation" || job == "mining" => {
                 section.text(&format!("{job}_result"), findings).is_some_and(|result| {
                     let is = |word: &str| result.text.eq_ignore_ascii_case(word);
                     if !["yes", "no", "none", ""].into_iter().any(is) {

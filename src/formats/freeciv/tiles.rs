@@ -1,114 +1,141 @@
 //! Writes a Freeciv ruleset's types and inputs, and the tiles that it rules out.
 
-use super::conditions::negated;
 use super::requirements::Subject;
-use super::rules::Rules;
+use super::rules::Writer;
 use super::things::{Figures, GOODS, Thing, Things};
-use crate::formats::writer::{Piece, Writer};
-use crate::syntax::spelled;
+use crate::formats::tree::{
+    Cell, Column, Declaration, Expr, Grid, Input, Member, Names, Row, Type,
+};
 
-fn cells(figures: &Figures) -> Vec<Piece> {
-    figures.iter().map(|figure| Piece::cell(*figure)).collect()
+/// The member for each of the things, in their order.
+pub struct Members {
+    pub goods: [Member; 6],
+    pub terrains: Vec<Member>,
+    pub extras: Vec<Member>,
+    pub governments: Vec<Member>,
+    pub buildings: Vec<Member>,
+    pub techs: Vec<Member>,
 }
 
-pub fn tables(things: &Things, writer: &mut Writer) {
-    fn names<'a>(things: &'a [Thing]) -> Vec<&'a str> {
-        things.iter().map(|thing| thing.name.as_str()).collect()
+impl Members {
+    pub fn new(things: &Things, names: &mut Names) -> Self {
+        let extras = things.extras.iter().zip(&things.extra_details).map(|(thing, extra)| {
+            names
+                .member(if extra.resource.is_some() { "Resource" } else { "Extra" }, &[&thing.name])
+        });
+        let extras = extras.collect();
+        let goods = GOODS.map(|good| names.keep(Member::ours("Good", good)));
+        let mut of = |kind: &'static str, things: &[Thing]| {
+            things.iter().map(|thing| names.member(kind, &[&thing.name])).collect()
+        };
+        Members {
+            goods,
+            extras,
+            terrains: of("Terrain", &things.terrains),
+            governments: of("Government", &things.governments),
+            buildings: of("Building", &things.buildings),
+            techs: of("Tech", &things.techs),
+        }
     }
-    let goods = GOODS.join(" ");
-    let terrains = || {
-        things
-            .terrains
-            .iter()
-            .zip(&things.terrain_details)
-            .map(|(thing, details)| (thing.name.as_str(), Some(thing.section.span), details))
-    };
-    writer.members("Good", &GOODS);
-    let figures = terrains().map(|(name, origin, terrain)| {
-        let more = [
-            Piece::flag(terrain.is_water),
-            Piece::cell(terrain.irrigation),
-            Piece::cell(terrain.mining),
-            Piece::set(terrain.resources.iter().map(|extra| things.extras[*extra].name.as_str())),
-        ];
-        (name, origin, cells(&terrain.output).into_iter().chain(more).collect())
-    });
-    writer.grid(
-        "table Terrain",
-        &format!(
-            "{goods} water irrigation_food:number mine_shield:number resources:set of Resource"
-        ),
-        figures,
-    );
-    writer.line("# The percentage of the roads' increments that each terrain gets.");
-    writer.grid(
-        "columns Terrain as roads",
-        &goods,
-        terrains().map(|(name, origin, terrain)| (name, origin, cells(&terrain.road_percent))),
-    );
-
-    let extras = || things.extras.iter().zip(&things.extra_details);
-    let resources = extras().filter_map(|(thing, extra)| {
-        Some((thing.name.as_str(), Some(thing.section.span), cells(&extra.resource?)))
-    });
-    writer.grid(
-        "table Resource",
-        &goods,
-        std::iter::once(("none", None, cells(&Figures::default()))).chain(resources),
-    );
-    let others: Vec<&str> = extras()
-        .filter(|(_, extra)| extra.resource.is_none())
-        .map(|(thing, _)| thing.name.as_str())
-        .collect();
-    let governments = names(&things.governments);
-    writer.members("Government", &governments);
-    let sets = [
-        ("extras", "Extra", others, ""),
-        ("buildings", "Building", names(&things.buildings), ", secondary"),
-        ("techs", "Tech", names(&things.techs), ", secondary"),
-    ];
-    let sets = sets.iter().filter(|(_, _, members, _)| !members.is_empty());
-    sets.clone().for_each(|(_, kind, members, _)| writer.members(kind, members));
-
-    // The defaults are the built-in ruleset's where this one has them.
-    let usual = |names: &[&str], wish: &str| {
-        let fallback = names
-            .iter()
-            .find(|name| !["inaccessible", "anarchy"].contains(name))
-            .unwrap_or(&names[0]);
-        spelled(if names.contains(&wish) { wish } else { fallback })
-    };
-    writer.line(&format!(
-        "input terrain: Terrain = {}\ninput resource: Resource = none",
-        usual(&names(&things.terrains), "plains")
-    ));
-    writer.line(&format!("input government: Government = {}", usual(&governments, "monarchy")));
-    sets.for_each(|(input, kind, _, rank)| {
-        writer.line(&format!("input {input}: set of {kind}{rank}"))
-    });
-    writer.line("input city_center: flag\ninput celebrating: flag\ninput good: Good");
 }
 
-impl Rules<'_> {
+fn cells(figures: &Figures) -> Vec<Cell> {
+    figures.iter().map(|figure| Cell::written(*figure)).collect()
+}
+
+/// The built-in ruleset's default, where this one has it.
+fn usual<'a>(members: &'a [Member], wish: &str) -> &'a Member {
+    let is_playable = |member: &&Member| !["inaccessible", "anarchy"].contains(&member.as_str());
+    let wished = members.iter().find(|member| member.as_str() == wish);
+    wished.or_else(|| members.iter().find(is_playable)).unwrap_or(&members[0])
+}
+
+impl Writer<'_> {
+    pub fn tables(&mut self) {
+        let Writer { things, members, tree, .. } = self;
+        let goods = members.goods.clone().map(Column::Of).to_vec();
+        let (mut figures, mut roads) = (Vec::new(), Vec::new());
+        for (index, terrain) in things.terrain_details.iter().enumerate() {
+            let origin = Some(things.terrains[index].section.span);
+            let row = |cells| Row { member: members.terrains[index].clone(), origin, cells };
+            let more = vec![
+                Cell::flag(terrain.is_water),
+                Cell::written(terrain.irrigation),
+                Cell::written(terrain.mining),
+                Cell::members(terrain.resources.iter().map(|extra| &members.extras[*extra])),
+            ];
+            figures.push(row([cells(&terrain.output), more].concat()));
+            roads.push(row(cells(&terrain.road_percent)));
+        }
+        let more = [
+            Column::Named("water", Type::Flag),
+            Column::Named("irrigation_food", Type::Number),
+            Column::Named("mine_shield", Type::Number),
+            Column::Named("resources", Type::Set("Resource")),
+        ];
+        let columns = [&goods[..], &more].concat();
+        tree.define(Declaration::Table(Grid {
+            kind: "Terrain",
+            name: None,
+            columns,
+            rows: figures,
+        }));
+        let (name, columns) = (Some("roads".to_owned()), goods.clone());
+        tree.define(Declaration::Columns(Grid { kind: "Terrain", name, columns, rows: roads }));
+
+        let none = Member::ours("Resource", "none");
+        let mut rows = vec![Row { member: none, origin: None, cells: cells(&Figures::default()) }];
+        let mut extras = Vec::new();
+        for (index, extra) in things.extra_details.iter().enumerate() {
+            let (member, origin) =
+                (members.extras[index].clone(), things.extras[index].section.span);
+            match &extra.resource {
+                Some(figures) => {
+                    rows.push(Row { member, origin: Some(origin), cells: cells(figures) })
+                }
+                None => extras.push(member),
+            }
+        }
+        tree.define(Declaration::Table(Grid {
+            kind: "Resource",
+            name: None,
+            columns: goods,
+            rows,
+        }));
+        tree.define(Declaration::Enum("Government", members.governments.clone()));
+        for (input, kind, members) in [
+            ("extras", "Extra", extras),
+            ("buildings", "Building", members.buildings.clone()),
+            ("techs", "Tech", members.techs.clone()),
+        ] {
+            if members.is_empty() {
+                tree.remove(input);
+                tree.remove(kind);
+            } else {
+                tree.define(Declaration::Enum(kind, members));
+            }
+        }
+        tree.define(Declaration::Input(Input::member(
+            "terrain",
+            usual(&members.terrains, "plains"),
+        )));
+        let government = usual(&members.governments, "monarchy");
+        tree.define(Declaration::Input(Input::member("government", government)));
+    }
+
     pub fn nevers(&mut self) {
         let things = self.things;
-        self.writer.never(
-            "resource and resource not in terrain.resources",
-            "a terrain has only the resources that it lists",
-            None,
-        );
         if let Some(first) = things.terrains.iter().find(|terrain| terrain.has_flag("NoCities")) {
-            let barred =
-                self.conditions.terrains(|terrain| things.terrains[terrain].has_flag("NoCities"));
+            let barred = self.terrains(|terrain| things.terrains[terrain].has_flag("NoCities"));
             let origin = first.section.entries.get("flags").map(|flags| flags.key);
-            self.writer.never(
-                &format!("city_center and {barred}"),
+            self.tree.never(
+                Expr::all(["city_center".into(), barred]),
                 "no city stands on a terrain with the NoCities flag",
                 origin,
             );
         }
         for (index, (thing, extra)) in things.extras.iter().zip(&things.extra_details).enumerate() {
-            let (present, title) = (self.conditions.extra(index), &thing.title);
+            let (present, title) = (self.extra(index), &thing.title);
             if extra.resource.is_none() {
                 self.nativity(index, &present);
             }
@@ -121,19 +148,15 @@ impl Rules<'_> {
                 if *other != index && !is_said {
                     let reason =
                         format!("{title} and {} can't share a tile", things.extras[*other].title);
-                    self.writer.never(
-                        &format!("{present} and {}", self.conditions.extra(*other)),
-                        &reason,
-                        Some(*origin),
-                    );
+                    let both = Expr::all([present.clone(), self.extra(*other)]);
+                    self.tree.never(both, &reason, Some(*origin));
                 }
             }
         }
-        self.writer.line("");
     }
 
     /// Where an extra can't be. What it takes to build one, such as a tech, is not enforced.
-    fn nativity(&mut self, index: usize, present: &str) {
+    fn nativity(&mut self, index: usize, present: &Expr) {
         let things = self.things;
         let (thing, extra) = (&things.extras[index], &things.extra_details[index]);
         let local = extra.requirements.iter().filter(|requirement| requirement.is_local);
@@ -160,10 +183,10 @@ impl Rules<'_> {
             !(extra.causes.iter().all(suits_cause) && local.clone().all(is_met))
         };
         if (0..things.terrains.len()).any(is_foreign) {
-            let condition = format!("{present} and {}", self.conditions.terrains(is_foreign));
-            self.writer.never(
-                &condition,
-                &format!("this terrain can't hold {}", thing.title),
+            let condition = Expr::all([present.clone(), self.terrains(is_foreign)]);
+            self.tree.never(
+                condition,
+                format!("this terrain can't hold {}", thing.title),
                 Some(thing.section.span),
             );
         }
@@ -177,8 +200,8 @@ impl Rules<'_> {
                 }
                 _ => continue,
             };
-            let unmet = negated(&self.conditions.condition(requirement, &[]));
-            self.writer.never(&format!("{present} and {unmet}"), &reason, Some(requirement.span));
+            let unmet = self.condition(requirement, &[]).negated();
+            self.tree.never(Expr::all([present.clone(), unmet]), &reason, Some(requirement.span));
         }
     }
 }

@@ -4,7 +4,7 @@ use roxmltree::Node;
 
 use super::merge::Merge;
 use crate::diagnostic::{Code, Finding, slip_for};
-use crate::model::Scalar;
+use crate::number::Scalar;
 use crate::source::{Name, Span};
 
 /// The attributes of a type that bear on yields. It has many others.

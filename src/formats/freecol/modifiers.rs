@@ -1,315 +1,197 @@
-//! Writes `yield` and `center_yield`: every modifier as a stage, in the engine's order.
+//! Fills `yield` and `center_yield`: every modifier as a stage, in the engine's order.
 
 use super::specification::{GameType, Modifier, ModifierType};
-use super::vocabulary::{
-    COAST_FISH, Member, RIVER, RIVER_FISH, ROAD, Vocabulary, input_name, names,
-};
-use crate::formats::writer::{Piece, Writer, one_of};
-use crate::model::Scalar;
-use crate::source::Span;
-use crate::syntax::spelled;
+use super::vocabulary::{COAST_FISH, Named, RIVER, RIVER_FISH, ROAD, Switch, Vocabulary, members};
+use crate::formats::tree::{Expr, Member, Operation, Stage, Tree};
+use crate::number::Operator;
 
 /// Where the engine puts the colony's bonus among the modifiers.
-const COLONY_BONUS_INDEX: i64 = 35;
-
-const LETS: &str = "
-let colonist = if worker == expert then good.specialist else worker
-let is_specialist = colonist.expertise == good
-let tories = population - round_down(population * rebels / 100)
-# allow(never_runs)
-let colony_bonus = if rebels >= difficulty.very_good_at then 2
-else if rebels >= difficulty.good_at then 1
-else if tories > difficulty.very_bad_above then -2
-else if tories > difficulty.bad_above then -1
-else 0
-";
-
-const DECLARED: &str = "terrain resource river road plowed good water_neighbours docks hudson population rebels difficulty worker nation \
-    soil listed center_soil center_listed colonist is_specialist tories colony_bonus yield center_yield resource_alone \
-    center_resource_alone resource_factor specialist_factor";
+const COLONY_BONUS: (i64, ModifierType) = (35, ModifierType::Additive);
 
 #[derive(Clone)]
-struct Line {
-    label: String,
+struct Ordered {
     order: (i64, ModifierType),
-    operation: String,
-    conditions: Vec<String>,
-    origin: Option<Span>,
+    stage: Stage,
 }
 
-fn line(
-    owner: &Member,
+fn ordered(
+    owner: &str,
     modifier: &Modifier,
-    good: &Member,
-    factors: &[&str],
-    conditions: Vec<String>,
-) -> Line {
-    let is_plain = factors.is_empty();
-    let (sign, size) = if modifier.value.signum() < 0 && modifier.ty != ModifierType::Multiplicative
-    {
-        ("-", Scalar::ZERO.minus(modifier.value))
-    } else {
-        ("+", modifier.value)
-    };
-    let amount =
-        if is_plain { size.to_string() } else { format!("({size} * {})", factors.join(" * ")) };
+    good: &Named,
+    factors: Vec<Expr>,
+    condition: Expr,
+) -> Ordered {
+    let scale = |amount: Expr, factor| amount.apply(Operator::Multiply, factor);
+    let amount = factors.into_iter().fold(modifier.value.into(), scale);
     let operation = match modifier.ty {
-        ModifierType::Additive => format!("{sign}{amount}"),
-        ModifierType::Multiplicative => format!("x{amount}"),
-        ModifierType::Percentage => format!("{sign}{amount}%"),
+        ModifierType::Additive => Operation::Add(amount),
+        ModifierType::Multiplicative => Operation::Multiply(amount),
+        ModifierType::Percentage => Operation::AddPercent(amount),
     };
-    let operation = format!("{operation} {}", spelled(&good.name));
-    Line {
-        label: format!("{}_{}", owner.name, good.name),
+    let stage = Stage::new(format!("{owner}_{}", good.member), operation, Some(modifier.span));
+    Ordered {
         order: (modifier.index, modifier.ty),
-        operation,
-        conditions,
-        origin: Some(modifier.span),
+        stage: stage.only(&good.member).when(condition),
     }
 }
 
-struct Lines<'a> {
-    vocabulary: &'a Vocabulary<'a>,
+/// A test that `subject` is one of those that a modifier's scopes accept.
+fn in_scope(modifier: &Modifier, subject: &'static str, all: &[Named]) -> Expr {
+    let accepted = all.iter().filter(|one| modifier.applies_to(Some(one.ty)));
+    let accepted: Vec<&Member> = accepted.map(|one| &one.member).collect();
+    Expr::from(subject).one_of(&accepted, &members(all))
 }
 
-impl<'a> Lines<'a> {
-    /// Each modifier of these owners that is for a good, with the good.
-    fn modifiers(
-        &self,
-        owners: &'a [Member<'a>],
-    ) -> impl Iterator<Item = (&'a Member<'a>, &'a Modifier, &'a Member<'a>)> {
-        let all = owners
+impl<'a> Vocabulary<'a> {
+    /// Each modifier of a type that is for a good, with the good.
+    fn modifiers(&self, ty: &'a GameType) -> impl Iterator<Item = (&'a Modifier, &Named<'a>)> {
+        ty.modifiers
             .iter()
-            .flat_map(|owner| owner.ty.modifiers.iter().map(move |modifier| (owner, modifier)));
-        all.filter_map(|(owner, modifier)| {
-            Some((owner, modifier, self.vocabulary.good(&modifier.goods.text)?))
-        })
+            .filter_map(|modifier| Some((modifier, self.good(&modifier.goods.text)?)))
     }
 
-    /// The conditions for a modifier whose subject is one of `members`, or `None` if none fits.
-    fn scoped(
-        &self,
-        modifier: &Modifier,
-        owner: String,
-        subject: &str,
-        members: &[Member],
-    ) -> Option<Vec<String>> {
-        let accepted: Vec<&str> = members
-            .iter()
-            .filter(|member| modifier.applies_to(Some(member.ty)))
-            .map(|member| member.name.as_str())
-            .collect();
-        (!accepted.is_empty()).then(|| {
-            std::iter::once(owner).chain(one_of(subject, &accepted, &names(members))).collect()
-        })
+    /// The stages of a resource, a father or a nation, whose subject is the worker.
+    fn for_worker(&self, owner: &str, ty: &'a GameType, is_there: Expr) -> Vec<Ordered> {
+        let stage = |(modifier, good)| {
+            let condition =
+                Expr::all([is_there.clone(), in_scope(modifier, "colonist", &self.workers)]);
+            ordered(owner, modifier, good, Vec::new(), condition)
+        };
+        let stages = self.modifiers(ty).map(stage);
+        stages.filter(|one| one.stage.condition.as_flag() != Some(false)).collect()
     }
 
-    /// The lines of resources, fathers or nations, whose subject is the worker.
-    fn for_worker(&self, owners: &'a [Member<'a>], test: impl Fn(&Member) -> String) -> Vec<Line> {
-        let lines = self.modifiers(owners).filter_map(|(owner, modifier, good)| {
-            Some(line(
-                owner,
-                modifier,
-                good,
-                &[],
-                self.scoped(modifier, test(owner), "colonist", &self.vocabulary.workers)?,
-            ))
-        });
-        lines.collect()
+    fn of_members(&self, input: &'static str, owners: &[Named<'a>]) -> Vec<Ordered> {
+        let stages = |owner: &Named<'a>| {
+            self.for_worker(
+                owner.member.as_str(),
+                owner.ty,
+                Expr::from(input).equals(&owner.member),
+            )
+        };
+        owners.iter().flat_map(stages).collect()
     }
 
-    /// The workers' own lines, whose subject is the tile.
-    fn of_workers(&self, keep: impl Fn(&GameType, &Modifier, &Member) -> bool) -> Vec<Line> {
-        let kept = self
-            .modifiers(&self.vocabulary.workers)
-            .filter(|(owner, modifier, good)| keep(owner.ty, modifier, good));
-        let lines = kept.filter_map(|(owner, modifier, good)| {
-            Some(line(
-                owner,
-                modifier,
-                good,
-                &[],
-                self.scoped(
-                    modifier,
-                    format!("colonist == {}", spelled(&owner.name)),
-                    "terrain",
-                    &self.vocabulary.terrains,
-                )?,
-            ))
-        });
-        lines.collect()
-    }
-
-    fn of_improvements(&self, is_center: bool) -> Vec<Line> {
-        let only_natural = self
-            .vocabulary
-            .specification
-            .setting("onlyNaturalImprovements", "medium")
-            .is_none_or(|value| value.text == "true");
-        let mut lines: Vec<Line> = Vec::new();
-        for (owner, modifier, good) in self
-            .modifiers(&self.vocabulary.improvements)
-            .filter(|(_, modifier, _)| modifier.applies_to(None))
-        {
-            let is_natural = owner.ty.is("natural");
-            let counts = !is_center
-                || if good.ty.is("is-food") { !is_natural } else { is_natural || !only_natural };
-            let magnitude = owner
-                .ty
-                .attributes
-                .get("magnitude")
-                .map(|size| size.text.as_str())
-                .filter(|size| size.parse::<u8>().is_ok_and(|size| size != 1));
-            let (conditions, magnitude): (&[&str], _) = match owner.name.as_str() {
-                RIVER => (&["river", "not terrain.water"], Some("river.size")),
-                COAST_FISH => (&["terrain.water", "water_neighbours <= 5"], magnitude),
-                RIVER_FISH => (&["terrain.water", "river"], magnitude),
-                // A colony comes with a road.
-                ROAD if is_center => (&[], magnitude),
-                _ => (&[&input_name(owner)], magnitude),
-            };
-            let factors: Vec<&str> =
-                magnitude.into_iter().chain((!is_center).then_some("specialist_factor")).collect();
-            let line = line(
-                owner,
-                modifier,
-                good,
-                &factors,
-                conditions.iter().map(|condition| (*condition).to_owned()).collect(),
-            );
-            // Of several modifiers for one good the engine uses one, by chance; this takes the first.
-            if counts && lines.iter().all(|other| other.label != line.label) {
-                lines.push(line);
+    /// The workers' own stages, whose subject is the tile.
+    fn of_workers(&self, keep: impl Fn(&Named, &Named) -> bool) -> Vec<Ordered> {
+        let mut stages = Vec::new();
+        for worker in &self.workers {
+            for (modifier, good) in self.modifiers(worker.ty).filter(|(_, good)| keep(worker, good))
+            {
+                let is_there = Expr::from("colonist").equals(&worker.member);
+                let condition =
+                    Expr::all([is_there, in_scope(modifier, "terrain", &self.terrains)]);
+                if condition.as_flag() != Some(false) {
+                    stages.push(ordered(
+                        worker.member.as_str(),
+                        modifier,
+                        good,
+                        Vec::new(),
+                        condition,
+                    ));
+                }
             }
         }
-        lines
+        stages
     }
-}
 
-fn write_lines(writer: &mut Writer, mut lines: Vec<Line>, is_linted: bool) {
-    lines.sort_by_key(|line| line.order);
-    for Line { label, operation, conditions, origin, .. } in lines {
-        if !is_linted || origin.is_none() {
-            writer.excuse();
+    fn of_unworked_resources(&self) -> Vec<Ordered> {
+        let mut stages = Vec::new();
+        for owner in &self.resources {
+            for (modifier, good) in self.modifiers(owner.ty).filter(|(one, _)| one.applies_to(None))
+            {
+                let is_there = Expr::from("resource").equals(&owner.member);
+                stages.push(ordered(owner.member.as_str(), modifier, good, Vec::new(), is_there));
+            }
         }
-        writer.stage(
-            &label,
-            &operation,
-            &conditions.iter().map(Piece::plain).collect::<Vec<_>>(),
-            origin,
-        );
+        stages
+    }
+
+    fn of_improvements(&self, is_center: bool) -> Vec<Ordered> {
+        let only_natural = self.specification.setting("onlyNaturalImprovements", "medium");
+        let only_natural = only_natural.is_none_or(|value| value.text == "true");
+        let mut stages: Vec<Ordered> = Vec::new();
+        for owner in &self.improvements {
+            for (modifier, good) in self.modifiers(owner.ty).filter(|(one, _)| one.applies_to(None))
+            {
+                let is_natural = owner.ty.is("natural");
+                let counts = !is_center
+                    || if good.ty.is("is-food") {
+                        !is_natural
+                    } else {
+                        is_natural || !only_natural
+                    };
+                let mut factors = Vec::from_iter(magnitude(owner));
+                factors.extend((!is_center).then(|| "specialist_factor".into()));
+                let new = ordered(&owner.word, modifier, good, factors, presence(owner, is_center));
+                // Of several modifiers for one good the engine uses one, by chance; this takes the first.
+                if counts && stages.iter().all(|other| other.stage.label != new.stage.label) {
+                    stages.push(new);
+                }
+            }
+        }
+        stages
     }
 }
 
-fn own_line(label: &str, index: i64, operation: &str) -> Line {
-    Line {
-        label: label.to_owned(),
-        order: (index, ModifierType::Additive),
-        operation: operation.to_owned(),
-        conditions: Vec::new(),
-        origin: None,
+fn magnitude(improvement: &Switch) -> Option<Expr> {
+    if improvement.word == RIVER {
+        return Some(Expr::from("river").field("size"));
+    }
+    let size: u8 = improvement.ty.attributes.get("magnitude")?.text.parse().ok()?;
+    (size != 1).then(|| i64::from(size).into())
+}
+
+fn presence(improvement: &Switch, is_center: bool) -> Expr {
+    let water = Expr::from("terrain").field("water");
+    match improvement.word.as_str() {
+        RIVER => Expr::all(["river".into(), water.negated()]),
+        COAST_FISH => Expr::all([water, Expr::from("water_neighbours").apply(Operator::AtMost, 5)]),
+        RIVER_FISH => Expr::all([water, "river".into()]),
+        // A colony comes with a road.
+        ROAD if is_center => Expr::Flag(true),
+        _ => Expr::from(&improvement.input),
     }
 }
 
-pub fn write(vocabulary: &Vocabulary, outer: &mut Writer) {
-    outer.reserve(
-        DECLARED
-            .split(' ')
-            .chain(names(&vocabulary.improvements))
-            .chain(names(&vocabulary.fathers)),
-    );
-    outer.line(LETS);
-    let mut rule = |comment: &str, head: &str, body: &dyn Fn(&mut Writer)| {
-        let mut writer = outer.fork();
-        writer.line(&format!("# {comment}\nrule {head} {{"));
-        body(&mut writer);
-        writer.line("}\n");
-        outer.append(writer);
-    };
-    let mut helper = |comment: &str, name: &str, lines: Vec<Line>| {
-        rule(comment, &format!("{name} per good: helper"), &|writer| {
-            write_lines(writer, lines.clone(), false)
-        })
-    };
+fn in_order(mut stages: Vec<Ordered>) -> impl Iterator<Item = Stage> {
+    stages.sort_by_key(|one| one.order);
+    stages.into_iter().map(|one| one.stage)
+}
 
-    let lines = Lines { vocabulary };
-    let is_resource = |owner: &Member| format!("resource == {}", spelled(&owner.name));
-    let resources = lines.for_worker(&vocabulary.resources, is_resource);
-    let unworked =
-        lines.modifiers(&vocabulary.resources).filter(|(_, modifier, _)| modifier.applies_to(None));
-    let center_resources: Vec<Line> = unworked
-        .map(|(owner, modifier, good)| line(owner, modifier, good, &[], vec![is_resource(owner)]))
-        .collect();
-    let factors = |lines: &[Line]| {
-        let multipliers =
-            lines.iter().filter(|line| line.order.1 == ModifierType::Multiplicative).cloned();
-        std::iter::once(own_line("whole", i64::MIN, "+1")).chain(multipliers).collect()
+pub fn write(vocabulary: &Vocabulary, tree: &mut Tree) {
+    let resources = vocabulary.of_members("resource", &vocabulary.resources);
+    let unworked = vocabulary.of_unworked_resources();
+    let multipliers = |mut stages: Vec<Ordered>| {
+        stages.retain(|one| one.order.1 == ModifierType::Multiplicative);
+        stages
     };
-    let own_craft = lines.of_workers(|worker, _, good| {
-        vocabulary.expertise(worker).is_some_and(|craft| craft.name == good.name)
+    let own_craft = vocabulary.of_workers(|worker, good| {
+        vocabulary.expertise(worker.ty).is_some_and(|craft| craft.member == good.member)
     });
-    helper(
-        "A base of 0 stays 0, unless the resource alone gives something.",
-        "resource_alone",
-        resources.clone(),
-    );
-    helper("The same on the colony's tile.", "center_resource_alone", center_resources.clone());
-    helper(
-        "A resource that multiplies also multiplies a positive colony bonus.",
-        "resource_factor",
-        factors(&resources),
-    );
-    helper(
-        "A specialist who multiplies also multiplies what improvements add.",
-        "specialist_factor",
-        factors(&own_craft),
-    );
-
-    let bonus = "+max(colony_bonus, round_down(colony_bonus * (if is_specialist then 2 else 1) * resource_factor))";
+    for (helper, stages) in [
+        ("resource_alone", resources.clone()),
+        ("center_resource_alone", unworked.clone()),
+        ("resource_factor", multipliers(resources.clone())),
+        ("specialist_factor", multipliers(own_craft)),
+    ] {
+        tree.rule(helper).fill("modifiers", in_order(stages).map(Stage::unlinted));
+    }
+    let fathers = vocabulary.fathers.iter();
+    let fathers =
+        fathers.flat_map(|one| vocabulary.for_worker(&one.word, one.ty, (&one.input).into()));
     let worked = [
         resources,
-        lines.of_workers(|_, _, _| true),
-        lines.for_worker(&vocabulary.fathers, input_name),
-        lines.for_worker(&vocabulary.nations, |nation| {
-            format!("nation == {}", spelled(&nation.name))
-        }),
-        lines.of_improvements(false),
-        vec![own_line("government", COLONY_BONUS_INDEX, bonus)],
+        vocabulary.of_workers(|_, _| true),
+        fathers.collect(),
+        vocabulary.of_members("nation", &vocabulary.nations),
+        vocabulary.of_improvements(false),
     ];
-    let center = [
-        center_resources,
-        lines.of_improvements(true),
-        vec![own_line("government", COLONY_BONUS_INDEX, "+max(colony_bonus, 0)")],
-    ];
-    let body = |writer: &mut Writer, prefix: &str, lines: Vec<Line>| {
-        writer.excuse();
-        writer.line(&format!(
-            "when {prefix}listed and ({prefix}soil > 0 or {prefix}resource_alone >= 1) {{"
-        ));
-        writer.excuse();
-        writer.line(&format!("{prefix}soil"));
-        write_lines(writer, lines, prefix.is_empty());
-        writer.line("}");
-        write_lines(writer, vec![own_line("truncation", 0, "round toward zero")], false);
-    };
-    rule(
-        "What one colonist makes on the tile in a turn.",
-        "yield per good: whole, at least 0",
-        &|writer| {
-            body(writer, "", worked.concat());
-            write_lines(
-                writer,
-                vec![own_line("no_docks", 0, "= 0 when terrain.water and not docks")],
-                false,
-            );
-        },
-    );
-    rule(
-        "What the colony's own tile makes in a turn.",
-        "center_yield per good: whole, at least 0",
-        &|writer| {
-            writer.never("not terrain.habitable", "no colony can stand on this terrain", None);
-            body(writer, "center_", center.concat());
-        },
-    );
+    let mut center = [unworked, vocabulary.of_improvements(true)].concat();
+    center.iter_mut().for_each(|one| one.stage.is_linted = false);
+    for (rule, stages) in [("yield", worked.concat()), ("center_yield", center)] {
+        let (early, late) = stages.into_iter().partition(|one| one.order <= COLONY_BONUS);
+        tree.rule(rule).fill("early_modifiers", in_order(early));
+        tree.rule(rule).fill("late_modifiers", in_order(late));
+    }
 }

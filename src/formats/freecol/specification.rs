@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use crate::model::Scalar;
+use crate::number::Scalar;
 use crate::source::{Name, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -2,108 +2,97 @@
 
 use super::specification::{GameType, Production};
 use super::vocabulary::{
-    COAST_FISH, DIFFICULTIES, Member, RIVER, RIVER_FISH, ROAD, Vocabulary, input_name, names,
+    COAST_FISH, DIFFICULTIES, Named, RIVER, RIVER_FISH, Vocabulary, members, usual,
 };
 use crate::diagnostic::{Code, Finding, Findings};
-use crate::formats::writer::{Piece, Writer, one_of};
+use crate::formats::tree::{
+    Cell, Column, Declaration, Expr, Grid, Ident, Input, Member, Row, Tree, Type,
+};
+use crate::number::Scalar;
 use crate::source::Span;
-use crate::syntax::spelled;
 
 /// The options behind the colony bonus: each one's id, its column, and its value in the shipped rules.
-const LIMITS: [(&str, &str, &str); 4] = [
-    ("goodGovernmentLimit", "good_at", "50"),
-    ("veryGoodGovernmentLimit", "very_good_at", "100"),
-    ("badGovernmentLimit", "bad_above", "6"),
-    ("veryBadGovernmentLimit", "very_bad_above", "10"),
+const LIMITS: [(&str, &str, i64); 4] = [
+    ("goodGovernmentLimit", "good_at", 50),
+    ("veryGoodGovernmentLimit", "very_good_at", 100),
+    ("badGovernmentLimit", "bad_above", 6),
+    ("veryBadGovernmentLimit", "very_bad_above", 10),
 ];
 
-const USUAL_INPUTS: &str = "\
-input resource: Resource = none
-input river: River = none
-input road: flag
-input plowed: flag
-input good: Good
-input water_neighbours: 0..8 = 5
-input docks: flag = yes
-input hudson: flag
-input population: 1..32 = 1
-input rebels: 0..100 = 0
-input difficulty: Difficulty = conquistador";
+fn table(
+    kind: &'static str,
+    columns: Vec<Column>,
+    rows: impl IntoIterator<Item = Row>,
+) -> Declaration {
+    Declaration::Table(Grid { kind, name: None, columns, rows: rows.into_iter().collect() })
+}
 
-pub fn write(vocabulary: &Vocabulary, writer: &mut Writer, findings: &mut Findings) {
+fn with_none(kind: &'static str, named: &[Named]) -> Declaration {
+    let members = members(named).into_iter().cloned();
+    Declaration::Enum(kind, std::iter::once(Member::ours(kind, "none")).chain(members).collect())
+}
+
+pub fn write(vocabulary: &Vocabulary, tree: &mut Tree, findings: &mut Findings) {
     let Vocabulary { goods, terrains, workers, .. } = vocabulary;
-    writer.line(
-        "# The tile yields of a FreeCol rule set. Its units, combat and the rest are not here.\n",
-    );
-    let expert_in = |good: &Member| {
-        workers.iter().find(|worker| {
-            vocabulary.expertise(worker.ty).is_some_and(|other| other.name == good.name)
-        })
-    };
-    let experts = goods.iter().map(|good| {
+    let expertise = |worker: &Named| vocabulary.expertise(worker.ty).map(|good| &good.member);
+    let specialists = goods.iter().map(|good| {
+        let expert = workers.iter().find(|worker| expertise(worker) == Some(&good.member));
         row(
             good,
-            vec![Piece::plain(spelled(
-                expert_in(good).map_or(vocabulary.usual_worker(), |worker| &worker.name),
-            ))],
+            vec![Cell::members([expert.map_or(vocabulary.usual_worker(), |one| &one.member)])],
         )
     });
-    writer.grid("table Good", "specialist:Worker", experts);
-    writer.line("# `expert` stands for the specialist in the good being made.");
-    let expertise = workers.iter().map(|worker| {
-        row(
-            worker,
-            vec![Piece::set(vocabulary.expertise(worker.ty).map(|good| good.name.as_str()))],
-        )
-    });
-    writer.grid(
-        "table Worker",
-        "expertise:Good?",
-        expertise.chain([("expert", None, vec![Piece::plain("-")])]),
-    );
-    writer.members("Resource", &[vec!["none"], names(&vocabulary.resources)].concat());
-    writer.grid(
-        "table River",
-        "size",
-        [("none", "-"), ("minor", "1"), ("major", "2")]
-            .map(|(name, size)| (name, None, vec![Piece::plain(size)])),
-    );
+    tree.define(table(
+        "Good",
+        vec![Column::Named("specialist", Type::Member("Worker"))],
+        specialists,
+    ));
+    let expert = Row {
+        member: Member::ours("Worker", "expert"),
+        origin: None,
+        cells: vec![Cell::members([])],
+    };
+    let crafts = workers.iter().map(|worker| row(worker, vec![Cell::members(expertise(worker))]));
+    let columns = vec![Column::Named("expertise", Type::Optional("Good"))];
+    tree.define(table("Worker", columns, crafts.chain([expert])));
+    tree.define(with_none("Resource", &vocabulary.resources));
     let limits = DIFFICULTIES.map(|(id, name)| {
-        let limit = |(option, _, usual): (&str, &str, &str)| match vocabulary
-            .specification
-            .setting(option, id)
-            .filter(|value| value.text.parse::<i32>().is_ok())
-        {
-            Some(value) => Piece::at(&value.text, value.span),
-            None => Piece::plain(usual),
+        let limit = |(option, _, usual): (&str, &str, i64)| {
+            let written = vocabulary.specification.setting(option, id);
+            match written.and_then(|value| Some((value.text.parse::<i32>().ok()?, value.span))) {
+                Some((limit, origin)) => Cell::written(Some((limit.into(), origin))),
+                None => Cell::number(Scalar::whole(usual)),
+            }
         };
-        (name, None, LIMITS.map(limit).to_vec())
+        Row {
+            member: Member::ours("Difficulty", name),
+            origin: None,
+            cells: LIMITS.map(limit).to_vec(),
+        }
     });
-    writer.grid("table Difficulty", &LIMITS.map(|(_, column, _)| column).join(" "), limits);
+    let columns = LIMITS.map(|(_, column, _)| Column::Named(column, Type::Number));
+    tree.define(table("Difficulty", columns.to_vec(), limits));
     let traits = terrains.iter().map(|terrain| {
         let listed = vocabulary.resources.iter().filter(|resource| {
             terrain.ty.resources.iter().any(|id| id.text == resource.ty.id.text)
         });
         let flags =
-            [terrain.ty.is("is-forest"), terrain.ty.is("is-water"), terrain.ty.can_settle()]
-                .map(Piece::flag);
-        row(
-            terrain,
-            flags
-                .into_iter()
-                .chain([Piece::set(listed.map(|resource| resource.name.as_str()))])
-                .collect(),
-        )
+            [terrain.ty.is("is-forest"), terrain.ty.is("is-water"), terrain.ty.can_settle()];
+        let resources = Cell::members(listed.map(|resource| &resource.member));
+        row(terrain, flags.map(Cell::flag).into_iter().chain([resources]).collect())
     });
-    writer.grid("table Terrain", "forest water habitable resources:set of Resource", traits);
-    let lets = [productions(vocabulary, false, writer), productions(vocabulary, true, writer)];
-    inputs(vocabulary, writer, findings);
-    nevers(vocabulary, writer);
-    lets.iter().for_each(|text| writer.line(text));
+    let mut columns =
+        ["forest", "water", "habitable"].map(|name| Column::Named(name, Type::Flag)).to_vec();
+    columns.push(Column::Named("resources", Type::Set("Resource")));
+    tree.define(table("Terrain", columns, traits));
+    productions(vocabulary, false, tree);
+    productions(vocabulary, true, tree);
+    inputs(vocabulary, tree, findings);
+    nevers(vocabulary, tree);
 }
 
-fn row<'a>(member: &'a Member, cells: Vec<Piece>) -> (&'a str, Option<Span>, Vec<Piece>) {
-    (&member.name, Some(member.ty.id.span), cells)
+fn row(named: &Named, cells: Vec<Cell>) -> Row {
+    Row { member: named.member.clone(), origin: Some(named.ty.id.span), cells }
 }
 
 /// A tile's base for each good that it lists.
@@ -120,7 +109,7 @@ fn bases(
         |production: &&&Production| production.outputs.iter().map(|(_, amount)| *amount).max();
     // The colony tile uses one production alone: that with the largest output, the first on a tie.
     let used = candidates.iter().rev().max_by_key(largest).filter(|_| is_unattended);
-    let base = |good: &Member| {
+    let base = |good: &Named| {
         let is_good = |(id, _): &&(crate::source::Name, i64)| id.text == good.ty.id.text;
         let (id, amount) = candidates
             .iter()
@@ -134,10 +123,11 @@ fn bases(
     vocabulary.goods.iter().map(base).collect()
 }
 
-/// Writes a grid for each set of difficulties that share their figures, and gives the lets that read them.
-fn productions(vocabulary: &Vocabulary, is_unattended: bool, writer: &mut Writer) -> String {
-    let mut grids: Vec<(Vec<&str>, Vec<Bases>)> = Vec::new();
-    for (id, name) in DIFFICULTIES {
+/// Writes a grid for each set of difficulties that share their figures, and the lets that read them.
+fn productions(vocabulary: &Vocabulary, is_unattended: bool, tree: &mut Tree) {
+    let all = DIFFICULTIES.map(|(_, name)| Member::ours("Difficulty", name));
+    let mut grids: Vec<(Vec<&Member>, Vec<Bases>)> = Vec::new();
+    for ((id, _), name) in DIFFICULTIES.into_iter().zip(&all) {
         let level =
             vocabulary.specification.setting("tileProduction", id).map(|level| level.text.as_str());
         let figures = vocabulary
@@ -151,111 +141,90 @@ fn productions(vocabulary: &Vocabulary, is_unattended: bool, writer: &mut Writer
         }
     }
     grids.sort_by_key(|(difficulties, _)| difficulties.len());
-    let (stem, prefix) = if is_unattended { ("center", "center_") } else { ("worked", "") };
-    let header = format!(
-        "{} listed:set of Good",
-        names(&vocabulary.goods).into_iter().map(spelled).collect::<Vec<_>>().join(" ")
-    );
-    let (mut soil, mut listed) = (String::new(), String::new());
+    let (stem, lets) = if is_unattended {
+        ("center", ["center_soil", "center_listed"])
+    } else {
+        ("worked", ["soil", "listed"])
+    };
+    let mut columns: Vec<Column> =
+        members(&vocabulary.goods).into_iter().cloned().map(Column::Of).collect();
+    columns.push(Column::Named("listed", Type::Set("Good")));
+    let mut choices = Vec::new();
     for (index, (difficulties, figures)) in grids.iter().enumerate() {
         let is_last = index + 1 == grids.len();
-        let grid = if is_last { stem.to_owned() } else { format!("{stem}_{}", difficulties[0]) };
+        let name = if is_last { stem.to_owned() } else { format!("{stem}_{}", difficulties[0]) };
         let rows = vocabulary.terrains.iter().zip(figures).map(|(terrain, bases)| {
-            let goods = vocabulary
-                .goods
-                .iter()
-                .zip(bases)
-                .filter(|(_, base)| base.is_some())
-                .map(|(good, _)| good.name.as_str());
-            row(
-                terrain,
-                bases.iter().map(|base| Piece::cell(*base)).chain([Piece::set(goods)]).collect(),
-            )
+            let listed = vocabulary.goods.iter().zip(bases).filter(|(_, base)| base.is_some());
+            let listed = Cell::members(listed.map(|(good, _)| &good.member));
+            row(terrain, bases.iter().map(|base| Cell::written(*base)).chain([listed]).collect())
         });
-        writer.grid(&format!("columns Terrain as {grid}"), &header, rows);
-        let test = one_of("difficulty", difficulties, &DIFFICULTIES.map(|(_, name)| name))
-            .filter(|_| !is_last);
-        let (head, tail) =
-            test.map_or((String::new(), ""), |test| (format!("if {test} then "), "\nelse "));
-        soil += &format!("{head}terrain.{grid}[good]{tail}");
-        listed += &format!("{head}good in terrain.{grid}.listed{tail}");
+        let test = if is_last {
+            Expr::Flag(true)
+        } else {
+            Expr::from("difficulty").one_of(difficulties, &all.each_ref())
+        };
+        choices.push((test, Expr::from("terrain").field(&name)));
+        let (name, columns) = (Some(name), columns.clone());
+        tree.define(Declaration::Columns(Grid {
+            kind: "Terrain",
+            name,
+            columns,
+            rows: rows.collect(),
+        }));
     }
-    format!("let {prefix}soil = {soil}\nlet {prefix}listed = {listed}")
+    let by_difficulty = |read: fn(Expr) -> Expr| {
+        let choose = |rest, (test, grid): (Expr, Expr)| test.choose(read(grid), rest);
+        choices.iter().cloned().rev().fold(Expr::Flag(false), choose)
+    };
+    tree.define(Declaration::Let(lets[0].into(), by_difficulty(|grid| grid.index("good"))));
+    let listed = by_difficulty(|grid| Expr::from("good").within(grid.field("listed")));
+    tree.define(Declaration::Let(lets[1].into(), listed));
 }
 
-fn inputs(vocabulary: &Vocabulary, writer: &mut Writer, findings: &mut Findings) {
-    let terrains = names(&vocabulary.terrains);
-    if !vocabulary.nations.is_empty() {
-        writer.members("Nation", &[vec!["none"], names(&vocabulary.nations)].concat());
-    }
-    writer.line(&format!(
-        "input terrain: Terrain = {}",
-        spelled(if terrains.contains(&"plains") { "plains" } else { terrains[0] })
-    ));
-    writer.line(USUAL_INPUTS);
-    writer.line(&format!("input worker: Worker = {}", spelled(vocabulary.usual_worker())));
-    let mut new_input = |declaration: String, member: &Member, name: &str| {
-        writer.pieces(&[Piece::plain(declaration)], Some(member.ty.id.span));
+fn inputs(vocabulary: &Vocabulary, tree: &mut Tree, findings: &mut Findings) {
+    tree.define(Declaration::Input(Input::member(
+        "terrain",
+        usual(&vocabulary.terrains, "plains"),
+    )));
+    tree.define(Declaration::Input(Input::member("worker", vocabulary.usual_worker())));
+    let mut note = |ty: &GameType, input: &Ident| {
+        let message = format!("`{}` changes yields, so it is set with the input `{input}`", ty.id);
         findings.push(
-            Finding::new(
-                Code::ExtraInput,
-                member.ty.id.span,
-                format!("`{}` changes yields, so it is set with the input `{name}`", member.ty.id),
-            )
-            .help("set it like any other"),
+            Finding::new(Code::ExtraInput, ty.id.span, message).help("set it like any other"),
         );
     };
-    let usual = [RIVER, ROAD, "plowed", "hudson", COAST_FISH, RIVER_FISH];
-    for member in vocabulary
-        .improvements
-        .iter()
-        .chain(&vocabulary.fathers)
-        .filter(|member| !usual.contains(&member.name.as_str()))
-    {
-        new_input(format!("input {}: flag", input_name(member)), member, &input_name(member));
+    let switches = vocabulary.improvements.iter().chain(&vocabulary.fathers);
+    for switch in switches.filter(|switch| !switch.is_usual) {
+        note(switch.ty, &switch.input);
+        let input = Input::new(switch.input.clone(), Type::Flag);
+        tree.define(Declaration::Input(Input { origin: Some(switch.ty.id.span), ..input }));
     }
     if let Some(first) = vocabulary.nations.first() {
-        new_input("input nation: Nation = none, secondary".to_owned(), first, "nation");
+        note(first.ty, &"nation".into());
+        tree.define(with_none("Nation", &vocabulary.nations));
+    } else {
+        tree.remove("nation");
+        tree.remove("Nation");
     }
-    writer.line("");
 }
 
-fn nevers(vocabulary: &Vocabulary, writer: &mut Writer) {
-    writer.never(
-        "resource and resource not in terrain.resources",
-        "a terrain has only the resources that it lists",
-        None,
-    );
-    let all = names(&vocabulary.terrains);
-    // The map generator places the fish bonuses on any water, whatever their scopes say.
-    for improvement in vocabulary
-        .improvements
-        .iter()
-        .filter(|member| ![COAST_FISH, RIVER_FISH].contains(&member.name.as_str()))
-    {
-        let is_mouth = |terrain: &Member| improvement.name == RIVER && terrain.ty.is("is-water");
-        let refuses = |terrain: &&Member| {
-            !is_mouth(terrain)
-                && !improvement.ty.scopes.iter().all(|scope| scope.accepts(Some(terrain.ty)))
-        };
-        let barred: Vec<&str> = vocabulary
-            .terrains
-            .iter()
-            .filter(refuses)
-            .map(|terrain| terrain.name.as_str())
-            .collect();
-        if !barred.is_empty() {
-            let condition = format!(
-                "{} and {}",
-                input_name(improvement),
-                one_of("terrain", &barred, &all).unwrap_or("yes".to_owned())
-            );
-            writer.never(
-                &condition,
-                &format!("the scopes of {} rule this terrain out", improvement.ty.id),
-                Some(improvement.ty.id.span),
-            );
+fn nevers(vocabulary: &Vocabulary, tree: &mut Tree) {
+    for improvement in &vocabulary.improvements {
+        // The map generator places the fish bonuses on any water, whatever their scopes say.
+        if [COAST_FISH, RIVER_FISH].contains(&improvement.word.as_str()) {
+            continue;
         }
+        let refuses = |terrain: &&Named| {
+            let is_mouth = improvement.word == RIVER && terrain.ty.is("is-water");
+            !is_mouth && !improvement.ty.scopes.iter().all(|scope| scope.accepts(Some(terrain.ty)))
+        };
+        let barred: Vec<&Member> =
+            vocabulary.terrains.iter().filter(refuses).map(|terrain| &terrain.member).collect();
+        let barred = Expr::from("terrain").one_of(&barred, &members(&vocabulary.terrains));
+        tree.never(
+            Expr::all([Expr::from(&improvement.input), barred]),
+            format!("the scopes of {} rule this terrain out", improvement.ty.id),
+            Some(improvement.ty.id.span),
+        );
     }
-    writer.line("");
 }

@@ -55,7 +55,8 @@ fn section(title: &str, body: &str) -> String {
 
 /// For a mod, what it changes.
 fn changes(loaded: &Loaded) -> String {
-    let Some((base, base_name)) = loaded.base() else { return String::new() };
+    let Some(base) = loaded.base() else { return String::new() };
+    let (base_name, base) = (&base.name(), base.program);
     let (name, settings) = (loaded.name(), [Settings::new(&base), Settings::new(&loaded.program)]);
     let sides = [
         Side { program: &base, name: base_name, settings: &settings[0] },

@@ -1,0 +1,141 @@
+//! The one allocator of names. Whatever a modder calls a thing, it can't capture a name of ours.
+
+use std::fmt;
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+/// Words that mean something else where a member or a value could stand.
+const LANGUAGE_WORDS: [&str; 7] = ["value", "yes", "no", "none", "else", "name", "like"];
+
+/// The name of an input, a let, a rule or an action. A modder's text becomes one only through
+/// [`Names`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Ident(Rc<str>);
+
+/// A name that is written in our code is one that the engine's source declares.
+impl From<&'static str> for Ident {
+    fn from(name: &'static str) -> Self {
+        Ident(name.into())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Member {
+    /// The name of its type.
+    pub kind: &'static str,
+    name: Rc<str>,
+}
+
+impl Ident {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl Member {
+    /// A member that the engine's source, or the built-in that is being extended, names.
+    pub fn ours(kind: &'static str, name: &'static str) -> Self {
+        Member { kind, name: name.into() }
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.name
+    }
+}
+
+impl fmt::Display for Ident {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl fmt::Display for Member {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name)
+    }
+}
+
+/// A name goes to whoever asks first. The engine's source asks before anyone, and labels last.
+#[derive(Default)]
+pub struct Names {
+    /// Inputs and lets. A member of the same name could be taken for one.
+    values: FxHashSet<Rc<str>>,
+    /// A member may share a rule's name, and is then written with its type.
+    rules: FxHashSet<Rc<str>>,
+    members: FxHashSet<Member>,
+    member_names: FxHashSet<Rc<str>>,
+}
+
+/// The first wish that is free, or else the last with a number after it.
+fn first_free(wishes: &[&str], is_free: impl Fn(&str) -> bool) -> Rc<str> {
+    let last = wishes.last().copied().unwrap_or("unnamed");
+    let numbered = (2..).map(|number| format!("{last}_{number}"));
+    let mut candidates = wishes.iter().map(|wish| (*wish).to_owned()).chain(numbered);
+    let free = candidates.find(|name| !LANGUAGE_WORDS.contains(&name.as_str()) && is_free(name));
+    free.unwrap_or_default().into()
+}
+
+impl Names {
+    pub(super) fn reserve_value(&mut self, name: &str) {
+        self.values.insert(name.into());
+    }
+
+    pub(super) fn reserve_rule(&mut self, name: &str) {
+        self.rules.insert(name.into());
+    }
+
+    fn is_declared(&self, name: &str) -> bool {
+        self.values.contains(name) || self.rules.contains(name) || self.member_names.contains(name)
+    }
+
+    /// A new input's or let's name. The wishes, here and below, are in [`snake_case`], best first.
+    pub fn value(&mut self, wishes: &[&str]) -> Ident {
+        let name = first_free(wishes, |name| !self.is_declared(name));
+        self.values.insert(name.clone());
+        Ident(name)
+    }
+
+    /// A new rule's or action's name.
+    pub fn rule(&mut self, wishes: &[&str]) -> Ident {
+        let name =
+            first_free(wishes, |name| !self.values.contains(name) && !self.rules.contains(name));
+        self.rules.insert(name.clone());
+        Ident(name)
+    }
+
+    /// A new member's name. Members of different types may share one.
+    pub fn member(&mut self, kind: &'static str, wishes: &[&str]) -> Member {
+        let name = first_free(wishes, |name| {
+            !self.values.contains(name)
+                && !self.members.contains(&Member { kind, name: name.into() })
+        });
+        self.keep(Member { kind, name })
+    }
+
+    /// Takes one of our own members' names, before a modder's thing can.
+    pub fn keep(&mut self, member: Member) -> Member {
+        self.member_names.insert(member.name.clone());
+        self.members.insert(member.clone());
+        member
+    }
+
+    /// A stage's label. `used` holds those of its rule.
+    pub(super) fn label(&self, wish: &str, used: &mut FxHashSet<Rc<str>>) -> Rc<str> {
+        let name = first_free(&[wish], |name| !self.is_declared(name) && !used.contains(name));
+        used.insert(name.clone());
+        name
+    }
+
+    pub(super) fn needs_type(&self, member: &Member) -> bool {
+        self.rules.contains(&member.name)
+    }
+}
+
+/// Lower case, with apostrophes dropped and `_` for each other run of punctuation.
+pub fn snake_case(name: &str) -> String {
+    let lowered = name.to_lowercase().replace(['\'', '’'], "");
+    let words: Vec<&str> =
+        lowered.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    if words.is_empty() { "unnamed".to_owned() } else { words.join("_") }
+}

@@ -1,0 +1,179 @@
+//! Rules: the engine's own steps, and the stages that a ruleset puts among them.
+
+use super::{Expr, Ident, Member};
+use crate::number::Rounding;
+use crate::source::Span;
+
+pub struct Rule {
+    pub(super) head: Head,
+    pub lines: Vec<Line>,
+}
+
+pub(super) enum Head {
+    /// As the engine's source has it, up to the `{`.
+    Engine {
+        name: String,
+        text: String,
+    },
+    Helper {
+        name: Ident,
+        per: Option<Ident>,
+    },
+}
+
+#[derive(Clone)]
+pub enum Line {
+    Stage(Stage),
+    Never(Never),
+    /// A `when` group. `None` stands for a plain `else`.
+    Group(Vec<(Option<Expr>, Vec<Line>)>),
+    Engine(EngineLine),
+    /// Each branch's head is as the engine's source has it.
+    EngineGroup(Vec<(String, Vec<Line>)>),
+}
+
+#[derive(Clone)]
+pub struct EngineLine {
+    pub(super) comment: String,
+    pub(super) label: Option<String>,
+    /// What follows the label.
+    pub(super) text: String,
+    pub(super) origin: Option<Span>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Stage {
+    /// A wish. It gets a number if the name is taken.
+    pub label: String,
+    pub operation: Operation,
+    pub rounding: Option<Rounding>,
+    /// The members of the rule's `per` input that it is for. Empty for all.
+    pub list: Vec<Member>,
+    pub condition: Expr,
+    pub origin: Option<Span>,
+    /// False for a stage that the modder can't make less idle, or whose fault is reported already.
+    pub is_linted: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Operation {
+    Add(Expr),
+    Multiply(Expr),
+    AddPercent(Expr),
+    Set(Expr),
+    AtLeast(Expr),
+    AtMost(Expr),
+}
+
+#[derive(Clone)]
+pub struct Never {
+    pub condition: Expr,
+    pub reason: String,
+    pub origin: Option<Span>,
+}
+
+impl Stage {
+    /// A stage that always applies.
+    pub fn new(label: impl Into<String>, operation: Operation, origin: Option<Span>) -> Self {
+        Stage {
+            label: label.into(),
+            operation,
+            rounding: None,
+            list: Vec::new(),
+            condition: Expr::Flag(true),
+            origin,
+            is_linted: true,
+        }
+    }
+
+    pub fn only(self, member: &Member) -> Self {
+        Stage { list: vec![member.clone()], ..self }
+    }
+
+    pub fn when(self, condition: Expr) -> Self {
+        Stage { condition: Expr::all([self.condition, condition]), ..self }
+    }
+
+    pub fn unlinted(self) -> Self {
+        Stage { is_linted: false, ..self }
+    }
+}
+
+impl From<Stage> for Line {
+    fn from(stage: Stage) -> Self {
+        Line::Stage(stage)
+    }
+}
+
+/// The list that holds the engine's stage with this label, and its place there.
+fn find<'a>(lines: &'a mut Vec<Line>, label: &str) -> Option<(&'a mut Vec<Line>, usize)> {
+    if let Some(index) = lines.iter().position(|line| line.is_labelled(label)) {
+        return Some((lines, index));
+    }
+    lines.iter_mut().find_map(|line| match line {
+        Line::EngineGroup(branches) => {
+            branches.iter_mut().find_map(|(_, inner)| find(inner, label))
+        }
+        _ => None,
+    })
+}
+
+fn ungroup(lines: &mut Vec<Line>, label: &str) {
+    for index in 0..lines.len() {
+        let Line::EngineGroup(branches) = &mut lines[index] else { continue };
+        for (_, inner) in branches {
+            if inner.iter().any(|line| line.is_labelled(label)) {
+                let freed = std::mem::take(inner);
+                lines.splice(index..=index, freed);
+                return;
+            }
+            ungroup(inner, label);
+        }
+    }
+}
+
+impl Line {
+    fn is_labelled(&self, label: &str) -> bool {
+        matches!(self, Line::Engine(line) if line.label.as_deref() == Some(label))
+    }
+}
+
+impl Rule {
+    /// A rule that only feeds others.
+    pub fn helper(name: Ident, per: Option<Ident>, lines: Vec<Line>) -> Self {
+        Rule { head: Head::Helper { name, per }, lines }
+    }
+
+    pub(super) fn name(&self) -> &str {
+        match &self.head {
+            Head::Engine { name, .. } => name,
+            Head::Helper { name, .. } => name.as_str(),
+        }
+    }
+
+    fn find(&mut self, label: &str) -> (&mut Vec<Line>, usize) {
+        find(&mut self.lines, label)
+            .unwrap_or_else(|| unreachable!("the engine's source has no stage `{label}` here"))
+    }
+
+    /// Puts the ruleset's own lines in the place of one of the engine's stages.
+    pub fn fill(&mut self, label: &str, lines: impl IntoIterator<Item = impl Into<Line>>) {
+        let (list, index) = self.find(label);
+        list.splice(index..=index, lines.into_iter().map(Into::into));
+    }
+
+    /// Keeps one of the engine's stages if something in the game's files gives it work to do.
+    /// Explanations point there.
+    pub fn keep_for(&mut self, label: &str, cause: Option<Span>) {
+        let (list, index) = self.find(label);
+        match &mut list[index] {
+            Line::Engine(line) if cause.is_some() => line.origin = cause,
+            _ => _ = list.remove(index),
+        }
+    }
+
+    /// Takes one of the engine's stages, and the others of its branch, out of their group.
+    pub fn ungroup(&mut self, label: &str) {
+        ungroup(&mut self.lines, label);
+    }
+}

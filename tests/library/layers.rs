@@ -1,0 +1,58 @@
+//! The folders of `src/` form no circle: each uses only those before it here.
+
+use std::path::{Path, PathBuf};
+
+const BOTTOM_FIRST: &str = "limits number source diagnostic error files syntax model layering \
+    typecheck interpreter diagram formats load analysis build sheet report assist api lsp playground cli";
+
+fn rust_files(path: PathBuf) -> Vec<PathBuf> {
+    if path.is_dir() {
+        std::fs::read_dir(path)
+            .unwrap()
+            .flat_map(|entry| rust_files(entry.unwrap().path()))
+            .collect()
+    } else {
+        Vec::from_iter(path.extension().is_some_and(|ending| ending == "rs").then_some(path))
+    }
+}
+
+/// The first word of each path that starts with `crate::`, in a `{…}` list too.
+fn used_by(text: &str) -> Vec<String> {
+    let word = |path: &str| {
+        path.trim_start().chars().take_while(|c| c.is_alphanumeric() || *c == '_').collect()
+    };
+    let mut used = Vec::new();
+    for path in text.split("crate::").skip(1) {
+        match path.strip_prefix('{') {
+            Some(list) => used.extend(list.split(';').next().unwrap().split(',').map(word)),
+            None => used.push(word(path)),
+        }
+    }
+    used
+}
+
+#[test]
+fn each_folder_uses_only_those_below_it() {
+    let order: Vec<&str> = BOTTOM_FIRST.split_whitespace().collect();
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let mut seen = 0;
+    for file in rust_files(source.clone()) {
+        let inside = file.strip_prefix(&source).unwrap().with_extension("");
+        let folder = inside.iter().next().unwrap().to_str().unwrap();
+        if ["lib", "main"].contains(&folder) {
+            continue;
+        }
+        let height = order.iter().position(|name| *name == folder).expect(folder);
+        let text = std::fs::read_to_string(&file).unwrap();
+        for used in used_by(&text) {
+            assert!(order[..=height].contains(&used.as_str()), "{inside:?} uses `{used}`");
+            seen += 1;
+        }
+        let depth = inside.iter().count() - usize::from(inside.ends_with("mod"));
+        assert!(
+            !text.contains(&"super::".repeat(depth)) || text.contains("mod tests"),
+            "{inside:?}"
+        );
+    }
+    assert!(seen > 300);
+}
