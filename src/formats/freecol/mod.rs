@@ -43,9 +43,9 @@ fn is_mod(folder: &Path, files: &dyn FileSystem) -> bool {
     };
     let is_in =
         |name: &str| files.canonical(folder).parent().is_some_and(|parent| parent.ends_with(name));
-    !(within("rules")
+    !(is_in("rules")
         || root_attribute(&specification, "extends", files).is_some()
-        || (!within("mods") && files.peek(&specification).is_some_and(is_complete)))
+        || (!is_in("mods") && files.peek(&specification).is_some_and(is_complete)))
 }
 
 const ENGINE: Engine = engine!(
