@@ -8,6 +8,7 @@ mod builtins;
 mod common;
 mod diff;
 mod fit;
+mod freecol;
 #[cfg(unix)]
 mod frozen;
 mod importers;

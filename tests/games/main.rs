@@ -6,6 +6,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod freecol;
 
 use common::{Folder, assert_cases, assert_page, root, run};
 
@@ -42,27 +43,6 @@ fn freeciv_3_0() {
 }
 
 #[test]
-fn freecol() {
-    let (data, folder) = (format!("{}/freecol", games()), Folder::new());
-    ["classic", "freecol"]
-        .into_iter()
-        .for_each(|name| assert_imports(&format!("{data}/rules/{name}")));
-    assert_cases(&folder, "freecol-classic-yield", &format!("{data}/rules/classic"));
-    assert_cases(&folder, "freecol-classic-center", &format!("{data}/rules/classic"));
-    assert_cases(
-        &folder,
-        "freecol-bryce-yield",
-        &format!("{data}/rules/freecol --mod {data}/mods/bryce"),
-    );
-    let mods: Vec<String> = std::fs::read_dir(format!("{data}/mods"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path().display().to_string())
-        .collect();
-    assert_eq!(run(&format!("check {}", mods.join(" "))).exits(0).out.lines().count(), 20);
-    assert_eq!(run(&format!("eval {data}/mods/markovoss plains food")).says("old form").out, "0\n");
-}
-
-#[test]
 fn the_docs_examples_are_true() {
     assert_page(
         &root("docs/game-files.md"),
@@ -90,10 +70,5 @@ fn later_versions_and_sample_mods() {
         &folder,
         "freeciv-3.0-sample-mod-yield",
         &format!("mut-a --data-path {games}/freeciv"),
-    );
-    assert_cases(
-        &folder,
-        "freecol-sample-mod-yield",
-        &format!("{games}/freecol/rules/classic --mod {extra}/samples/freecol-mod"),
     );
 }
