@@ -8,6 +8,7 @@ mod builtins;
 mod common;
 mod diff;
 mod fit;
+mod freeciv;
 mod freecol;
 #[cfg(unix)]
 mod frozen;
