@@ -2,6 +2,7 @@
 
 mod actions;
 mod added;
+mod assignments;
 mod cells;
 mod definitions;
 mod relative;
@@ -163,6 +164,7 @@ impl Merger<'_> {
             match declaration {
                 Declaration::PatchRule { name, edits } => self.patch_rule(name, edits),
                 Declaration::PatchAction { name, lines } => self.patch_action(name, lines),
+                Declaration::Assignment(assignment) => self.report_assignment(assignment),
                 _ => {}
             }
         }

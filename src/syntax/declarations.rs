@@ -1,8 +1,8 @@
 //! Builds the top-level declarations and their grids.
 
 use super::ast::{
-    Cell, CellKind, Column, Declaration, Definition, Expect, Grid, Input, Let, Name, Never,
-    Relative, Row, Setting, TypeRef,
+    Assignment, Cell, CellKind, Column, Declaration, Definition, Expect, Grid, Input, Let, Name,
+    Never, Relative, Row, Setting, TypeRef,
 };
 use super::prepare::{DECLARATION_WORDS, words};
 use super::{Builder, Pair, Rule, child, children};
@@ -17,14 +17,14 @@ impl Builder<'_> {
             if self.findings.is_full() {
                 break;
             }
-            let is_bad = pair.as_rule() == Rule::bad_declaration;
+            let is_bad = matches!(pair.as_rule(), Rule::bad_declaration | Rule::assignment);
             // After one stray line, more of the same are most likely the rest of its block.
             let first = words(pair.as_str()).next().unwrap_or_default();
             let is_debris = is_bad
                 && (after_bad || self.brace_reported)
                 && !DECLARATION_WORDS.contains(&first)
                 && closest(first, DECLARATION_WORDS).is_none();
-            after_bad = is_bad;
+            after_bad = is_debris || pair.as_rule() == Rule::bad_declaration;
             if !is_debris {
                 (self.misaligned_block, self.brace_reported) = (None, false);
                 declarations.extend(self.declaration(&pair));
@@ -84,6 +84,18 @@ impl Builder<'_> {
                 settings: children(pair, Rule::setting)
                     .map(|setting| self.setting(&setting))
                     .collect(),
+                span: self.span(pair),
+            }),
+            Rule::assignment => Declaration::Assignment(Assignment {
+                path: children(pair, Rule::any_name).map(|name| self.name(&name)).collect(),
+                step: [(Rule::plus, '+'), (Rule::minus, '-')]
+                    .into_iter()
+                    .find_map(|(rule, sign)| has(rule).then_some(sign)),
+                value: child(pair, Rule::bad_text)?
+                    .as_str()
+                    .trim()
+                    .trim_end_matches(';')
+                    .to_owned(),
                 span: self.span(pair),
             }),
             Rule::bad_rule => {

@@ -1,10 +1,11 @@
-//! The formatter. It changes only spaces and blank lines, so comments and line breaks stay put.
+//! The formatter. It changes spaces and blank lines, and leaves comments and line breaks in place.
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{Pair, Rule, parse_file, prepare};
-use crate::diagnostic::{Code, Findings};
-use crate::source::FileId;
+use super::ast::Declaration;
+use super::{DECLARATION_WORDS, Pair, Rule, parse_file, prepare};
+use crate::diagnostic::{Code, Finding, Findings};
+use crate::source::{FileId, Span};
 
 const INDENT: &str = "  ";
 
@@ -35,24 +36,51 @@ struct Line {
     comment: String,
 }
 
-/// The text in the one style, or its syntax errors.
+/// The text in the one style, or its syntax errors. The result always has the same tree.
 pub fn format(file: FileId, text: &str) -> Result<String, Findings> {
     let mut found = Findings::default();
-    super::parse(file, text, &mut found);
+    for declaration in super::parse(file, text, &mut found) {
+        if let Declaration::Assignment(assignment) = declaration {
+            found.push(assignment.finding());
+        }
+    }
     let mut errors = Findings::default();
     errors.extend(found.into_iter().filter(|finding| {
         matches!(finding.code, Code::Syntax | Code::StrayCharacter | Code::OverLimit)
     }));
-    let prepared = prepare::prepare(file, text).ok().filter(|_| !errors.has_errors());
-    let Some(root) = prepared.as_ref().and_then(|prepared| parse_file(&prepared.text)) else {
+    if errors.has_errors() {
         return Err(errors);
-    };
-    let masked = root.get_input();
+    }
+    let Some(prepared) = errors.accept(prepare::prepare(file, text)) else { return Err(errors) };
+    let Some(root) = parse_file(&prepared.text) else { return Err(errors) };
     let mut tokens = Vec::new();
-    collect(root, Rule::file, &mut tokens);
-    let mut lines = lines(text, masked, &tokens);
+    collect(root.clone(), Rule::file, &mut tokens);
+    let mut lines = lines(text, &prepared.text, &tokens);
     align(&mut lines);
-    Ok(lines.iter().map(Line::finished).collect())
+    let tidy: String = lines.iter().map(Line::finished).collect();
+    let Some(at) = first_change(file, root, &tidy) else { return Ok(tidy) };
+    let message =
+        "this can't be formatted without changing its meaning, so the file is left as it is";
+    errors.push(
+        Finding::new(Code::Syntax, Span::new(file, at..at), message)
+            .help("put the statement on one line, or its value in brackets"),
+    );
+    Err(errors)
+}
+
+/// Where the tree of `tidy` first differs from `root`.
+fn first_change(file: FileId, root: Pair, tidy: &str) -> Option<usize> {
+    fn shape<'a>(pair: &Pair<'a>) -> (Rule, usize, Vec<&'a str>) {
+        let children = pair.clone().into_inner().len();
+        let words =
+            if children == 0 { pair.as_str().split_whitespace().collect() } else { Vec::new() };
+        (pair.as_rule(), children, words)
+    }
+    let Ok(prepared) = prepare::prepare(file, tidy) else { return Some(0) };
+    let Some(new_root) = parse_file(&prepared.text) else { return Some(0) };
+    // Each list ends with the end of its file, so neither can be just the start of the other.
+    let mut pairs = root.into_inner().flatten().zip(new_root.into_inner().flatten());
+    pairs.find(|(old, new)| shape(old) != shape(new)).map(|(old, _)| old.as_span().start())
 }
 
 fn collect<'a>(pair: Pair<'a>, parent: Rule, tokens: &mut Vec<Token<'a>>) {
@@ -73,49 +101,41 @@ fn lines(text: &str, masked: &str, tokens: &[Token]) -> Vec<Line> {
         // A line end that `prepare` blanked is inside a statement.
         let continues =
             gap.contains('\n') && !masked[end..token.start].contains('\n') && previous.is_some();
-        add_gap(
-            &mut lines,
-            gap,
-            depth + usize::from(continues),
-            previous.is_some(),
-            previous.map(|previous| previous.rule),
-            Some(token.rule),
-        );
+        // Spaced out, such a line would be read as the start of a new statement.
+        let would_declare = DECLARATION_WORDS.contains(&token.text)
+            || tokens[index..].iter().take(2).any(|token| token.rule == Rule::colon);
+        let is_joined = !gap.contains('\n') || (continues && would_declare && !gap.contains('#'));
+        if !is_joined || previous.is_none() {
+            let around = [previous, Some(token)].map(|token| Some(token?.rule));
+            add_gap(&mut lines, gap, depth + usize::from(continues), around);
+        }
         depth -= usize::from(token.rule == Rule::close && depth > 0);
-        match (lines.last_mut(), previous.filter(|_| !gap.contains('\n'))) {
-            (Some(line), Some(previous)) => line.push(previous, token),
-            _ => {
-                let hangs = continues
-                    && !matches!(token.rule, Rule::close_round | Rule::close_square | Rule::open);
-                let kind = if continues { Kind::Plain } else { kind_of(token) };
-                lines.push(Line {
-                    indent: depth + usize::from(hangs),
-                    kind,
-                    cells: vec![token.spelling()],
-                    comment: String::new(),
-                });
-            }
+        match (lines.last_mut(), previous) {
+            (Some(line), Some(previous)) if is_joined => line.push(previous, token),
+            _ => lines.push(Line {
+                indent: depth + usize::from(continues && token.hangs()),
+                kind: if continues { Kind::Plain } else { kind_of(token) },
+                cells: vec![token.spelling()],
+                comment: String::new(),
+            }),
         }
         depth += usize::from(token.rule == Rule::open);
         end = token.start + token.text.len();
     }
-    add_gap(&mut lines, &format!("{}\n", &text[end..]), 0, !tokens.is_empty(), None, None);
+    let around = [tokens.last().map(|token| token.rule), None];
+    add_gap(&mut lines, &format!("{}\n", &text[end..]), 0, around);
     lines
 }
 
 /// Keeps the comments between two tokens, and one of each run of blank lines.
-fn add_gap(
-    lines: &mut Vec<Line>,
-    gap: &str,
-    indent: usize,
-    after_token: bool,
-    before: Option<Rule>,
-    after: Option<Rule>,
-) {
+fn add_gap(lines: &mut Vec<Line>, gap: &str, indent: usize, [before, after]: [Option<Rule>; 2]) {
     let mut pieces: Vec<&str> =
         gap.split('\n').map(|piece| piece.trim_matches([' ', '\t'])).collect();
     pieces.pop();
-    if let Some(line) = lines.last_mut().filter(|_| after_token && !pieces.is_empty()) {
+    if before.is_some()
+        && !pieces.is_empty()
+        && let Some(line) = lines.last_mut()
+    {
         pieces.remove(0).clone_into(&mut line.comment);
     }
     pieces.dedup_by(|one, other| one.is_empty() && other.is_empty());
@@ -144,6 +164,16 @@ fn kind_of(first: &Token) -> Kind {
 }
 
 impl Token<'_> {
+    /// Whether a line that continues a statement with this token is indented further.
+    fn hangs(&self) -> bool {
+        match self.rule {
+            Rule::close_round | Rule::close_square => false,
+            // A block may open at the start of a line, but a `match` must go on.
+            Rule::open => self.parent == Rule::match_,
+            _ => true,
+        }
+    }
+
     fn spelling(&self) -> String {
         match self.rule {
             Rule::at_least | Rule::at_most | Rule::not_in => {
@@ -194,15 +224,15 @@ impl Line {
             Kind::ActionLine => is_first_break,
             Kind::Plain => false,
         };
-        match self.cells.last_mut().filter(|_| !starts_cell) {
-            Some(cell) => {
+        match self.cells.last_mut() {
+            Some(cell) if !starts_cell => {
                 *cell += &format!(
                     "{}{}",
                     if is_spaced(previous, token) { " " } else { "" },
                     token.spelling()
                 )
             }
-            None => self.cells.push(token.spelling()),
+            _ => self.cells.push(token.spelling()),
         }
     }
 

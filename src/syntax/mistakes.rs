@@ -4,70 +4,23 @@ use pest::Parser;
 use pest::error::{ErrorVariant, InputLocation};
 
 use super::prepare::{DECLARATION_WORDS, words};
-use super::{Builder, Grammar, Pair, Rule};
+use super::repairs::repaired;
+use super::{Builder, Grammar, Pair, Rule, stray_character};
 use crate::diagnostic::{Code, Finding, closest, list, printable};
-use crate::source::{FileId, Span};
-
-/// Characters that word processors and web pages put in place of the ones that belong.
-const LOOKALIKES: [(&str, &str, &str); 12] = [
-    ("“”„‟«»", "a curly quote", "\""),
-    ("‘’‚", "a curly single quote", "\""),
-    ("×✕✖", "a multiplication sign", "x"),
-    ("−", "a Unicode minus sign", "-"),
-    ("–—‐‑", "a dash", "-"),
-    ("\u{a0}\u{202f}\u{2007}", "a no-break space", " "),
-    ("\u{2002}\u{2003}\u{2009}\u{3000}", "a typographic space", " "),
-    ("\u{200b}\u{200c}\u{200d}\u{feff}\u{2060}\u{ad}", "an invisible character", ""),
-    ("≤", "a less-or-equal sign", "<="),
-    ("≥", "a greater-or-equal sign", ">="),
-    ("≠", "a not-equal sign", "!="),
-    ("÷", "a division sign", "/"),
-];
-
-/// Names the first character outside quotes that can't be part of the language.
-pub fn stray_character(file: FileId, start: usize, text: &str) -> Option<Finding> {
-    let mut in_string = false;
-    let (at, stray) = text.char_indices().find(|&(_, c)| {
-        in_string ^= c == '"';
-        !in_string
-            && ((!c.is_ascii() && !c.is_alphanumeric())
-                || (c.is_control() && c != '\n' && c != '\t'))
-    })?;
-    let span = Span::new(file, start + at..start + at + stray.len_utf8());
-    let code_point = format!("U+{:04X}", u32::from(stray));
-    let shown = if stray.is_whitespace() || stray.is_control() {
-        code_point
-    } else {
-        format!("`{stray}`, {code_point}")
-    };
-    let Some((_, what, plain)) =
-        LOOKALIKES.iter().find(|(characters, ..)| characters.contains(stray))
-    else {
-        let finding = Finding::new(
-            Code::StrayCharacter,
-            span,
-            format!("this character ({shown}) has no meaning here"),
-        );
-        return Some(finding.help("remove it, or put it in a comment or in quotes"));
-    };
-    let finding = Finding::new(Code::StrayCharacter, span, format!("this is {what} ({shown})"))
-        .fix(span, *plain);
-    Some(match *plain {
-        "" => finding.help("delete it"),
-        " " => finding.help("type an ordinary space in its place"),
-        "x" => finding.help("type the letter `x` in a stage, or `*` in an expression"),
-        _ => finding.help(format!("type `{plain}` in its place")),
-    })
-}
+use crate::source::Span;
 
 /// Where a strict parse stopped, and what it wanted there.
 struct Stop<'a> {
     context: Rule,
+    /// The whole of the unreadable text, and its place.
+    text: &'a str,
+    whole: Span,
     before: &'a str,
     found: &'a str,
     wanted: Vec<&'static str>,
 }
 
+const EDIT_WORDS: [&str; 5] = ["replace", "remove", "before", "after", "add"];
 const ACTION_WORDS: [&str; 4] = ["needs", "takes", "sets", "remove"];
 const VALUE: &str = "a number or a name";
 const LINE_END: &str = "the end of the line";
@@ -78,6 +31,11 @@ impl Builder<'_> {
         let whole = self.span(bad);
         let (start, text) = (whole.range().start, &self.text[whole.range()]);
         if let Some(finding) = stray_character(self.file, start, text) {
+            return self.findings.push(finding);
+        }
+        if matches!(strict, Rule::strict_step | Rule::strict_branch)
+            && let Some(finding) = repaired(strict, text, whole)
+        {
             return self.findings.push(finding);
         }
         let (at, wanted) = match Grammar::parse(strict, text) {
@@ -97,14 +55,15 @@ impl Builder<'_> {
         let mut wanted: Vec<&str> = wanted.into_iter().filter_map(describe).collect();
         wanted.sort_unstable();
         wanted.dedup();
-        let stop = Stop { context: strict, before: text[..at].trim_end(), found, wanted };
+        let stop =
+            Stop { context: strict, text, whole, before: text[..at].trim_end(), found, wanted };
         self.findings
             .push(stop.finding(Span::new(self.file, start + at..start + at + found.len())));
     }
 }
 
 /// The token that `text` starts with; empty at the end of a line.
-fn token(text: &str) -> &str {
+pub(super) fn token(text: &str) -> &str {
     let line = text.split('\n').next().unwrap_or_default();
     let run = |belongs: fn(char) -> bool| line.find(|c| !belongs(c)).unwrap_or(line.len());
     let length = match line.chars().next() {
@@ -167,53 +126,8 @@ impl Stop<'_> {
             return error("this quote is never closed")
                 .help("add a `\"` before the end of the line");
         }
-        let first = words(self.before).next().unwrap_or(found);
-        let at_start = self.before.is_empty();
-        let start = span.range().start - self.before.len().min(span.range().start);
-        let unknown_opening = |what: &str, known: &[&str]| {
-            let place = if at_start {
-                span
-            } else {
-                Span::new(span.file, start.saturating_sub(1)..start.saturating_sub(1) + first.len())
-            };
-            Finding::new(
-                Code::Syntax,
-                place,
-                format!("`{}` does not start {what}", printable(first, 40)),
-            )
-            .suggest_or_list(
-                first,
-                "start the line with one of",
-                known.iter().copied(),
-            )
-        };
-        let edits = ["replace", "remove", "before", "after", "add"];
-        match self.context {
-            Rule::strict_declaration if found == "}" && at_start => {
-                return error("this `}` closes nothing")
-                    .help("remove it, or look above for a missing `{`");
-            }
-            Rule::strict_declaration
-                if !DECLARATION_WORDS.contains(&first) && !self.before.contains(':') =>
-            {
-                return self.with_hint(unknown_opening("a declaration", &DECLARATION_WORDS), span);
-            }
-            Rule::strict_edit if !edits.contains(&first) => {
-                let finding = unknown_opening("a change to a rule", &edits);
-                let help = "say where a new stage goes: `after STAGE { … }`, `before STAGE { … }` \
-                            or `add { … }`";
-                return if finding.fix.is_some() { finding } else { finding.help(help) };
-            }
-            Rule::strict_action_line
-                if !ACTION_WORDS.contains(&first) && !self.before.contains(':') =>
-            {
-                return unknown_opening("a line of an action", &ACTION_WORDS);
-            }
-            Rule::strict_header if at_start => {
-                return error("a grid's header starts with `name`")
-                    .help("write `name`, then the columns: `name size cost`");
-            }
-            _ => {}
+        if let Some(finding) = self.wrong_opening(span) {
+            return finding;
         }
         let shown = if found.is_empty() {
             LINE_END.to_owned()
@@ -234,9 +148,66 @@ impl Stop<'_> {
         );
         let finding = match keyword.filter(|word| word.len() > 1) {
             Some(word) => error(&message).suggest(found, [word]),
-            None => error(&message).help(self.usual_form(first)),
+            None => error(&message).help(self.usual_form()),
         };
         self.with_hint(finding, span)
+    }
+
+    fn first_word(&self) -> &str {
+        words(self.before).next().unwrap_or(self.found)
+    }
+
+    /// The finding for a line whose first word does not belong where it stands.
+    fn wrong_opening(&self, span: Span) -> Option<Finding> {
+        let first = self.first_word();
+        let start = self.whole.range().start + self.text.find(first).unwrap_or(0);
+        let place = Span::new(span.file, start..start + first.len());
+        let unknown = |what: &str, known: &[&str]| {
+            let message = format!("`{}` does not start {what}", printable(first, 40));
+            Finding::new(Code::Syntax, place, message).suggest(first, known.iter().copied())
+        };
+        let has_label = self.before.contains(':');
+        let is_stage = || {
+            let parsed = Grammar::parse(Rule::strict_step, self.text);
+            parsed.is_ok_and(|pairs| pairs.flatten().any(|pair| pair.as_rule() == Rule::operation))
+        };
+        Some(match self.context {
+            Rule::strict_declaration if self.text == "}" => {
+                Finding::new(Code::Syntax, span, "this `}` closes nothing")
+                    .help("remove it, or look above for a missing `{`")
+            }
+            Rule::strict_declaration if DECLARATION_WORDS.contains(&first) => return None,
+            Rule::strict_declaration if is_stage() => {
+                Finding::new(Code::Syntax, self.whole, "this stage stands outside any rule").help(
+                    format!(
+                        "put it inside a `rule`, or in a mod write `patch RULE {{ add {{ {} }} }}`",
+                        printable(self.text, 80)
+                    ),
+                )
+            }
+            Rule::strict_declaration if !has_label => {
+                let finding = unknown("a declaration", &DECLARATION_WORDS).or_help(
+                    "a line starts with a word such as `input`, `let`, `table`, `rule`, `patch` \
+                     or `add`, and a comment with `#`",
+                );
+                self.with_hint(finding, span)
+            }
+            Rule::strict_edit if !EDIT_WORDS.contains(&first) => {
+                unknown("a change to a rule", &EDIT_WORDS).or_help(
+                    "say where a new stage goes: `after STAGE { … }`, `before STAGE { … }` or \
+                     `add { … }`",
+                )
+            }
+            Rule::strict_action_line if !ACTION_WORDS.contains(&first) && !has_label => {
+                unknown("a line of an action", &ACTION_WORDS)
+                    .or_help("start the line with `needs`, `takes` or `sets`")
+            }
+            Rule::strict_header if self.before.is_empty() => {
+                Finding::new(Code::Syntax, span, "a grid's header starts with `name`")
+                    .help("write `name`, then the columns: `name size cost`")
+            }
+            _ => return None,
+        })
     }
 
     /// Replaces the help where the slip is a well-known one.
@@ -254,6 +225,7 @@ impl Stop<'_> {
             _ if in_stage && ["+", "-", "="].contains(&previous) && wants(VALUE) => {
                 finding.help(format!("put a number after the `{previous}`, as in `{previous}1`"))
             }
+            _ if in_stage && let Some(help) = self.second_clause(previous) => finding.help(help),
             "//" | ";" => instead(finding, "#", "to start a comment"),
             "&&" | "&" => instead(finding, "and", "to join conditions"),
             "||" | "|" => instead(finding, "or", "to join conditions"),
@@ -307,12 +279,44 @@ impl Stop<'_> {
         }
     }
 
+    /// Help for a stage that goes on after it seems complete, where what was meant is in doubt.
+    fn second_clause(&self, previous: &str) -> Option<String> {
+        let found = self.found;
+        let rest = self.text[self.before.len()..].trim_start()[found.len()..].trim_start();
+        let is_joint = |word: &str| ["and", "or", ","].contains(&word);
+        let is_operation = |text: &str| Grammar::parse(Rule::operation, text).is_ok();
+        let has_when = words(self.before).any(|word| word == "when");
+        let is_name =
+            |word: &str| Grammar::parse(Rule::name, word).is_ok_and(|name| name.as_str() == word);
+        Some(
+            if (is_joint(found) && is_operation(rest)) || (previous.ends_with(',') && found == "+")
+            {
+                "a stage has one operation; put the second on a line of its own, with its own label"
+                    .to_owned()
+            } else if found == "," && has_when {
+                "write `or` if either condition is enough, or `and` if both are needed".to_owned()
+            } else if is_joint(found) && !has_when {
+                "put the operation first and the conditions after `when`, as in `bonus: +1 when a and b`"
+                .to_owned()
+            } else if !has_when && is_name(previous) && is_name(found) {
+                format!(
+                    "to list both, write `{previous}, {found}`; for a condition, `{previous} when {found}`"
+                )
+            } else if has_when && is_name(found) && found != "is" {
+                format!("join conditions with `and` or `or`, as in `{previous} and {found}`")
+            } else {
+                return None;
+            },
+        )
+    }
+
     fn is_in_expression(&self) -> bool {
         words(self.before)
             .any(|word| ["when", "if", "let", "never", "expect", "always", "needs"].contains(&word))
     }
 
-    fn usual_form(&self, first: &str) -> &'static str {
+    fn usual_form(&self) -> &'static str {
+        let first = self.first_word();
         let is_never = words(self.before).take(3).any(|word| word == "never");
         match (self.context, first) {
             (Rule::strict_step | Rule::strict_declaration, _) if is_never && first != "remove" => {

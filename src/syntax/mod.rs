@@ -2,19 +2,23 @@
 
 mod actions;
 pub mod ast;
+mod characters;
 mod declarations;
 mod expressions;
 #[cfg(feature = "cli")]
 mod format;
+#[cfg(all(test, feature = "cli"))]
+mod format_tests;
 mod mistakes;
 mod prepare;
+mod repairs;
 mod stages;
 
 use pest::Parser;
 
+pub use characters::stray_character;
 #[cfg(feature = "cli")]
 pub use format::format;
-pub use mistakes::stray_character;
 pub use prepare::DECLARATION_WORDS;
 
 use self::grammar::{Grammar, Rule};

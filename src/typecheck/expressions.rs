@@ -91,6 +91,9 @@ impl Checker<'_> {
                 self.set_of(kind, &[member], expr.span)
             }
             _ if typed.ty() == Some(wanted) => typed,
+            (_, Type::Number) if let Some(finding) = self.member_as_amount(expr, expr.span) => {
+                self.fail(finding)
+            }
             _ => {
                 let found = typed.ty().unwrap_or(wanted);
                 let text = self.quote(expr.span);
@@ -188,6 +191,11 @@ impl Checker<'_> {
     }
 
     fn equality(&mut self, operator: Operator, left: &Expr, right: &Expr, span: Span) -> Typed {
+        if matches!(right.kind, ExprKind::Number(_))
+            && let Some(finding) = self.member_as_amount(left, span)
+        {
+            return self.fail(finding);
+        }
         let swapped = self.is_open(left) && !self.is_open(right);
         let (first, second) = if swapped { (right, left) } else { (left, right) };
         let known = self.infer(first, None);
@@ -257,11 +265,14 @@ impl Checker<'_> {
     ) -> Typed {
         let joins = matches!(operator, Operator::Add | Operator::Subtract);
         let set_hint = hint.filter(|hint| joins && matches!(hint, Type::Set(_)));
-        let first = self.infer(
-            left,
-            set_hint.or((!matches!(left.kind, ExprKind::Set(_) | ExprKind::If { .. }))
-                .then_some(Type::Number)),
-        );
+        if operator.is_comparison()
+            && let Some(finding) = self.member_as_amount(left, span)
+        {
+            return self.fail(finding);
+        }
+        let may_be_set = matches!(left.kind, ExprKind::Set(_) | ExprKind::If { .. });
+        let first =
+            self.infer(left, if may_be_set { set_hint } else { set_hint.or(Some(Type::Number)) });
         let first = match set_hint {
             Some(set) => self.conform(first, left, set),
             None => first,

@@ -4,6 +4,7 @@
 //! is never reported again.
 
 mod actions;
+mod amounts;
 mod build;
 mod cells;
 mod changes;
@@ -69,6 +70,8 @@ struct Scope {
     has_running_value: bool,
     /// Whether the rule being checked computes in 32-bit floats.
     is_float32: bool,
+    /// In a stage or a group of a rule that is `per` an input: the names in its list, if any.
+    stage_members: Option<Vec<String>>,
     /// In a patch's `takes`, the turns so far.
     earlier_turns: Option<ExprId>,
     /// Whether the text is checked once for each member, so that an arm may well be idle in one.

@@ -50,7 +50,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn is_member_word(&self, name: &Name) -> bool {
+    pub(super) fn is_member_word(&self, name: &Name) -> bool {
         let is_bound = self.scope.binders.iter().any(|(binder, ..)| *binder == name.text);
         !is_bound
             && self.declared(name).is_none()

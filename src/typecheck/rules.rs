@@ -177,6 +177,14 @@ impl Checker<'_> {
     }
 
     fn step(&mut self, step: &ast::RuleLine, per: Per) -> Option<Step> {
+        self.scope.stage_members = match (per, step) {
+            (Per::Input(_), ast::RuleLine::Stage(stage)) => {
+                let names = stage.list.iter().filter_map(ast::Expr::as_name);
+                Some(names.map(|name| name.text.clone()).collect())
+            }
+            (Per::Input(_), ast::RuleLine::Group { .. }) => Some(Vec::new()),
+            _ => None,
+        };
         match step {
             ast::RuleLine::Stage(stage) => Some(Step::Stage(Arc::new(self.stage(stage, per)))),
             ast::RuleLine::Never(never) => Some(Step::Never(self.never(never))),
