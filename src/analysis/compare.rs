@@ -7,6 +7,7 @@ use super::words::{add_phrase, settle_unread};
 use crate::interpreter::Machine;
 use crate::load::Loaded;
 use crate::model::{DefId, InputId, InputValue, Program, Scalar, Settings, Situation};
+use crate::source::Name;
 
 pub struct SideBySide {
     pub games: Vec<Game>,
@@ -50,6 +51,25 @@ pub fn words(games: &[Loaded]) -> IndexSet<&str> {
         .collect()
 }
 
+/// Whether a word can change a rule's figures in any of the games.
+pub fn bears_on(games: &[Loaded], word: &str, rule: &str) -> bool {
+    games.iter().any(|game| {
+        let program = &game.program;
+        let (Some(id), Ok(situation)) = (program.definition_named(rule), situation(game, &[word]))
+        else {
+            return false;
+        };
+        let mut read = program.slots_read(&program.roots(&program[id].body)).into_iter();
+        rule_instead(game, word, rule).is_some()
+            || read.any(|slot| situation.0[slot.index()] != program[slot].default)
+    })
+}
+
+fn rule_instead<'a>(game: &'a Loaded, word: &str, rule: &str) -> Option<&'a str> {
+    let key = (word.to_owned(), rule.to_owned());
+    Some(&game.manifest.vocabulary.instead.get(&key)?.text)
+}
+
 pub fn compare(games: &[Loaded], rule: &str, with: &[&str]) -> SideBySide {
     let by_goods = games.iter().any(|game| {
         game.program
@@ -76,8 +96,9 @@ pub fn compare(games: &[Loaded], rule: &str, with: &[&str]) -> SideBySide {
     SideBySide {
         games: games
             .iter()
-            .map(|game| Game {
-                name: game.name(),
+            .zip(headings(games))
+            .map(|(game, name)| Game {
+                name,
                 note: match by_goods {
                     true => game.manifest.vocabulary.note.clone(),
                     false => description(game, rule),
@@ -89,10 +110,40 @@ pub fn compare(games: &[Loaded], rule: &str, with: &[&str]) -> SideBySide {
     }
 }
 
+/// The games' names. Those that share one go by the way that they were asked for, then by number.
+fn headings(games: &[Loaded]) -> Vec<String> {
+    let names: Vec<String> = games.iter().map(Loaded::name).collect();
+    let mut headings = IndexSet::new();
+    for (game, name) in games.iter().zip(&names) {
+        let is_shared = names.iter().filter(|other| *other == name).count() > 1;
+        let plain = if is_shared {
+            game.stack.arguments(game.stack.layers.len() - 1)
+        } else {
+            name.clone()
+        };
+        let (mut heading, mut number) = (plain.clone(), 1);
+        while !headings.insert(heading) {
+            number += 1;
+            heading = format!("{plain} ({number})");
+        }
+    }
+    headings.into_iter().collect()
+}
+
+/// Why the manifest holds a rule unfit to compare, unless a later mod has changed the rule.
+fn lack<'a>(game: &'a Loaded, rule: &str) -> Option<&'a str> {
+    let reason = game.manifest.vocabulary.lacks.get(rule)?;
+    let is_later = |span| game.stack.layer_of(span) > game.stack.layer_of(reason.span);
+    let is_changed =
+        game.changes.iter().any(|change| change.target == rule && is_later(change.span));
+    if is_changed { None } else { Some(&reason.text) }
+}
+
 /// Games mean different things by one rule's name, so each says what its own is.
 fn description(game: &Loaded, rule: &str) -> Option<String> {
     let name = &game.program[game.program.definition_named(rule)?].name;
-    Some(game.sources().description(name.span)).filter(|text| !text.is_empty())
+    let text = game.sources().description(name.span);
+    if text.is_empty() { None } else { Some(text) }
 }
 
 fn situation(game: &Loaded, words: &[&str]) -> Result<Situation, String> {
@@ -101,13 +152,10 @@ fn situation(game: &Loaded, words: &[&str]) -> Result<Situation, String> {
     let mut all: Vec<(&str, Settings)> = Vec::new();
     for word in words {
         let mut settings = Settings::new(program);
-        let phrase = game
-            .manifest
-            .vocabulary
-            .words
-            .get(*word)
-            .filter(|phrase| add_phrase(&mut settings, program, phrase).is_ok());
-        phrase.ok_or_else(|| format!("it has nothing for `{word}`"))?;
+        let phrase = game.manifest.vocabulary.words.get(*word);
+        if phrase.is_none_or(|phrase| add_phrase(&mut settings, program, phrase).is_err()) {
+            return Err(format!("it has nothing for `{word}`"));
+        }
         settings.lay_over(program, &mut situation);
         all.push((word, settings));
     }
@@ -124,53 +172,71 @@ fn situation(game: &Loaded, words: &[&str]) -> Result<Situation, String> {
 
 fn cell(game: &Loaded, rule: &str, words: &[&str], good: Option<&str>) -> Cell {
     let program = &game.program;
+    let other_rule = words.iter().find_map(|word| rule_instead(game, word, rule));
+    let rule = other_rule.unwrap_or(rule);
     let id = program.definition_named(rule).ok_or_else(|| format!("it has no `{rule}`"))?;
+    if let Some(reason) = lack(game, rule) {
+        return Err(reason.to_owned());
+    }
     let mut base = situation(game, words)?;
     let per = program.layout_input(id);
     settle_unread(program, &mut base, |input| Some(input) == per);
-    let candidates: Vec<(Situation, Option<&str>)> = match per {
-        None => vec![(base, None)],
-        Some(per) => {
-            let members = good
-                .and_then(|good| game.manifest.vocabulary.goods.get(good))
-                .map_or(&[][..], Vec::as_slice);
-            let number = |name: &str| program.member_named(program[per].ty.kind()?, name);
-            let known = members.iter().filter_map(|member| {
-                Some((InputValue::One(number(&member.text)? as i32), member.text.as_str()))
-            });
-            known
-                .map(|(value, name)| {
-                    (
-                        base.with(program, per, &value),
-                        Some(name).filter(|name| members.len() > 1 && Some(*name) != good),
-                    )
-                })
-                .collect()
-        }
+    let candidates = match per {
+        Some(per) => by_own_good(game, &base, per, good),
+        None => vec![Candidate { situation: base, own_good: None }],
     };
     let mut machine = Machine::plain(program);
-    let valued = candidates
-        .into_iter()
-        .map(|(situation, name)| (machine.evaluate(id, &situation), situation, name))
-        .collect::<Vec<_>>();
+    let valued: Vec<(Scalar, Candidate)> =
+        candidates.into_iter().map(|one| (machine.evaluate(id, &one.situation), one)).collect();
     let best = valued
         .iter()
         .rev()
-        .filter(|(value, ..)| !value.is_fault())
+        .filter(|(value, _)| !value.is_fault())
         .max_by(|one, other| one.0.compare(&other.0));
-    let Some((value, situation, name)) = best else {
-        return Err(valued.first().and_then(|(value, ..)| value.fault()).map_or_else(
-            || format!("it has no {}", good.unwrap_or("goods to compare")),
-            |fault| fault_reason(program, fault),
-        ));
+    let Some((value, Candidate { situation, own_good })) = best else {
+        return Err(match valued.first().and_then(|(value, _)| value.fault()) {
+            Some(fault) => fault_reason(program, fault),
+            None => format!("it has no {}", good.unwrap_or("goods to compare")),
+        });
     };
-    let good = name.filter(|_| *value != Scalar::ZERO).map(str::to_owned);
+    let mut settings = program.describe(&only_read(program, id, situation), &program[id].reads);
+    if other_rule.is_some() {
+        settings.extend(["--rule".to_owned(), rule.to_owned()]);
+    }
     Ok(Figure {
         value: *value,
         shown: program.show(program[id].ty, *value),
-        good,
-        settings: program.describe(&only_read(program, id, situation), &program[id].reads),
+        good: if *value == Scalar::ZERO { None } else { own_good.clone() },
+        settings,
     })
+}
+
+struct Candidate {
+    situation: Situation,
+    /// The game's name for the good, where that tells more than the shared word.
+    own_good: Option<String>,
+}
+
+/// The situation for each of the game's goods that a shared word covers.
+fn by_own_good(
+    game: &Loaded,
+    base: &Situation,
+    per: InputId,
+    good: Option<&str>,
+) -> Vec<Candidate> {
+    let program = &game.program;
+    let Some(members) = good.and_then(|good| game.manifest.vocabulary.goods.get(good)) else {
+        return Vec::new();
+    };
+    let candidate = |member: &Name| {
+        let number = program.member_named(program[per].ty.kind()?, &member.text)?;
+        let is_telling = members.len() > 1 && Some(member.text.as_str()) != good;
+        Some(Candidate {
+            situation: base.with(program, per, &InputValue::One(number as i32)),
+            own_good: is_telling.then(|| member.text.clone()),
+        })
+    };
+    members.iter().filter_map(candidate).collect()
 }
 
 /// A word may also set inputs that only other rules read.

@@ -1,6 +1,6 @@
 //! Which members of an input the actions turn into which others.
 
-use super::plan::perform;
+use super::plan::{Done, perform};
 use crate::diagram::{Diagram, Layout, Prover};
 use crate::interpreter::Machine;
 use crate::model::{InputId, InputType, Program, Scalar, Situation};
@@ -47,12 +47,17 @@ pub fn flowchart(
         for from in program[slot].low..=program[slot].high {
             let here = prover.where_slot_is(slot, from);
             let mut left = prover.store().and(here, available);
-            while let Some(situation) = prover.nearest(left, near).filter(|_| left != Diagram::NO) {
-                let Ok(Some((after, turns))) = perform(&mut machine, action, &situation) else {
+            while left != Diagram::NO
+                && let Some(situation) = prover.nearest(left, near)
+            {
+                let Ok(Some(Done { after, turns })) = perform(&mut machine, action, &situation)
+                else {
                     break;
                 };
                 let to = after.0[slot.index()];
-                edges.extend((to != from).then_some(Edge { from, to, action: index, turns }));
+                if to != from {
+                    edges.push(Edge { from, to, action: index, turns });
+                }
                 let same =
                     prover.store().filter(results, |result| result == Scalar::whole(to.into()));
                 left = prover.store().without(left, same);

@@ -2,14 +2,20 @@
 
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
+use std::rc::Rc;
 
 use indexmap::IndexMap;
 
 use super::faults::Obstacle;
 use crate::interpreter::{Machine, Plain};
 use crate::limits;
-use crate::model::{Action, DefId, ExprId, InputValue, Operator, Program, Scalar, Situation};
+use crate::model::{
+    Action, DefId, ExprId, InputValue, Operator, Program, Scalar, Situation, SlotId,
+};
 use crate::source::Sources;
+
+/// The most ways that wait to be followed. With very many actions, it ends the search first.
+const WAITING_WAYS: usize = 10 * limits::PLAN_STATES;
 
 pub struct Plan {
     pub start: State,
@@ -20,12 +26,18 @@ pub struct Plan {
     /// The actions that can't be started, each with the reason.
     pub unavailable: Vec<(usize, String)>,
     pub is_cut_short: bool,
+    tile: Tile,
+}
+
+impl Plan {
+    pub fn situation(&self, state: &State) -> Situation {
+        self.tile.situation(&state.slots)
+    }
 }
 
 pub struct State {
-    pub situation: Situation,
-    /// Places among the program's actions.
-    pub actions: Vec<usize>,
+    slots: Slots,
+    pub work: Work,
     /// `None` if an action on the way has no stated time.
     pub turns: Option<Scalar>,
     /// One for each of the goods.
@@ -34,22 +46,102 @@ pub struct State {
     pub gain: Scalar,
 }
 
+/// The values of the slots that actions can change.
+type Slots = Box<[i32]>;
+
+/// The situation at the start. A state keeps only what may differ from it.
+struct Tile {
+    start: Situation,
+    changeable: Vec<SlotId>,
+}
+
+impl Tile {
+    fn new(program: &Program, start: &Situation) -> Self {
+        let changes = program.actions.iter().flat_map(|action| &action.changes);
+        let mut changeable: Vec<SlotId> = changes.map(|(slot, _)| *slot).collect();
+        changeable.sort_unstable();
+        changeable.dedup();
+        Tile { start: start.clone(), changeable }
+    }
+
+    fn slots(&self, situation: &Situation) -> Slots {
+        self.changeable.iter().map(|slot| situation.0[slot.index()]).collect()
+    }
+
+    fn situation(&self, slots: &[i32]) -> Situation {
+        let mut situation = self.start.clone();
+        for (slot, value) in self.changeable.iter().zip(slots) {
+            situation.0[slot.index()] = *value;
+        }
+        situation
+    }
+}
+
+/// Actions in order. Sequences share their beginnings, which keeps many long ones small. Shorter
+/// ones sort first, and then those whose actions were declared first.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Work {
+    length: usize,
+    earlier_and_last: Option<Rc<(Work, usize)>>,
+}
+
+impl Ord for Work {
+    fn cmp(&self, other: &Self) -> Ordering {
+        match (&self.earlier_and_last, &other.earlier_and_last) {
+            (Some(one), Some(same)) if Rc::ptr_eq(one, same) => Ordering::Equal,
+            (one, another) => self.length.cmp(&other.length).then_with(|| one.cmp(another)),
+        }
+    }
+}
+
+impl PartialOrd for Work {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Work {
+    fn then(&self, action: usize) -> Work {
+        Work { length: self.length + 1, earlier_and_last: Some(Rc::new((self.clone(), action))) }
+    }
+
+    fn last(&self) -> Option<usize> {
+        Some(self.earlier_and_last.as_ref()?.1)
+    }
+
+    /// Places among the program's actions.
+    pub fn actions(&self) -> Vec<usize> {
+        let works =
+            std::iter::successors(Some(self), |work| Some(&work.earlier_and_last.as_ref()?.0));
+        let mut actions: Vec<usize> = works.filter_map(Work::last).collect();
+        actions.reverse();
+        actions
+    }
+}
+
 fn add(one: Scalar, other: Scalar) -> Scalar {
     Operator::Add.apply(one, other, ExprId(0))
 }
 
-/// The situation after an action, and the turns that it takes.
+/// What an action leaves, and the turns that it takes.
+pub struct Done {
+    pub after: Situation,
+    pub turns: Option<Scalar>,
+}
+
+/// `None` if the action is not available. Fails with a fault of the ruleset's.
 pub fn perform(
     machine: &mut Machine<Plain>,
     action: &Action,
     situation: &Situation,
-) -> Result<Option<(Situation, Option<Scalar>)>, Scalar> {
+) -> Result<Option<Done>, Scalar> {
     let available = machine.at(situation).definition(action.available);
-    let turns =
-        action.turns.filter(|_| available == Scalar::ONE).map(|turns| machine.definition(turns));
-    if let Some(fault) =
-        [available].into_iter().chain(turns).find(|value| value.is_fault() && !value.is_refusal())
-    {
+    let turns = match action.turns {
+        Some(turns) if available == Scalar::ONE => Some(machine.definition(turns)),
+        _ => None,
+    };
+    let is_mistake = |value: &Scalar| value.is_fault() && !value.is_refusal();
+    if let Some(fault) = [available].into_iter().chain(turns).find(is_mistake) {
         return Err(fault);
     }
     if available != Scalar::ONE || turns.is_some_and(Scalar::is_fault) {
@@ -59,23 +151,23 @@ pub fn perform(
     for (slot, value) in &action.changes {
         after.0[slot.index()] = machine.expression(*value).parts().0 as i32;
     }
-    Ok(Some((after, turns)))
+    Ok(Some(Done { after, turns }))
 }
 
 /// A way to a state. The quickest, then the shortest, comes out of the heap first.
 #[derive(PartialEq, Eq)]
 struct Way {
+    /// Those of the actions that have a stated time.
     turns: Scalar,
     is_timed: bool,
-    actions: Vec<usize>,
-    situation: Situation,
+    work: Work,
+    /// The place, among the states reached, of the one that its last action starts from.
+    from: usize,
 }
 
 impl Ord for Way {
     fn cmp(&self, other: &Self) -> Ordering {
-        other.turns.compare(&self.turns).then_with(|| {
-            (other.actions.len(), &other.actions).cmp(&(self.actions.len(), &self.actions))
-        })
+        other.turns.compare(&self.turns).then_with(|| other.work.cmp(&self.work))
     }
 }
 
@@ -85,89 +177,124 @@ impl PartialOrd for Way {
     }
 }
 
-/// Fails with a fault of the ruleset's, and the situation that has it.
+/// A fault of the ruleset's, and the situation that has it.
+type Mishap = (Scalar, Situation);
+
+struct Search<'a, 'p> {
+    machine: &'a mut Machine<'p, Plain>,
+    tile: &'a Tile,
+    /// Quickest first, and so starting with the tile as it is.
+    reached: IndexMap<Slots, Way>,
+    waiting: BinaryHeap<Way>,
+    is_cut_short: bool,
+}
+
+impl Search<'_, '_> {
+    fn run(&mut self) -> Result<(), Mishap> {
+        let nothing = Way { turns: Scalar::ZERO, is_timed: true, work: Work::default(), from: 0 };
+        self.reach(&self.tile.start, nothing)?;
+        while let Some(way) = self.waiting.pop() {
+            let Some((before, action)) = self.reached.get_index(way.from).zip(way.work.last())
+            else {
+                continue;
+            };
+            // Doing the last action again is cheaper than keeping a situation for every way.
+            let Some(done) = self.perform(action, &self.tile.situation(before.0))? else {
+                continue;
+            };
+            if self.has_reached(&done.after) {
+                continue;
+            }
+            if self.reached.len() == limits::PLAN_STATES || self.waiting.len() > WAITING_WAYS {
+                self.is_cut_short = true;
+                break;
+            }
+            self.reach(&done.after, way)?;
+        }
+        Ok(())
+    }
+
+    fn perform(&mut self, action: usize, situation: &Situation) -> Result<Option<Done>, Mishap> {
+        let action = &self.machine.program.actions[action];
+        perform(self.machine, action, situation).map_err(|fault| (fault, situation.clone()))
+    }
+
+    fn has_reached(&self, situation: &Situation) -> bool {
+        self.reached.contains_key(&self.tile.slots(situation))
+    }
+
+    /// Records a state, and the ways that lead on from it.
+    fn reach(&mut self, situation: &Situation, way: Way) -> Result<(), Mishap> {
+        for action in 0..self.machine.program.actions.len() {
+            let Some(done) = self.perform(action, situation)? else { continue };
+            if done.after == *situation || self.has_reached(&done.after) {
+                continue;
+            }
+            if way.work.length == limits::PLAN_STEPS {
+                self.is_cut_short = true;
+                continue;
+            }
+            self.waiting.push(Way {
+                turns: add(way.turns, done.turns.unwrap_or(Scalar::ZERO)),
+                is_timed: way.is_timed && done.turns.is_some(),
+                work: way.work.then(action),
+                from: self.reached.len(),
+            });
+        }
+        self.reached.insert(self.tile.slots(situation), way);
+        Ok(())
+    }
+}
+
 pub fn plan(
     program: &Program,
     sources: &Sources,
     rule: DefId,
     start: &Situation,
     goods: Vec<Option<InputValue>>,
-) -> Result<Plan, (Scalar, Situation)> {
-    let mut machine = Machine::plain(program);
-    let mut reached: IndexMap<Situation, (Vec<usize>, Option<Scalar>)> = IndexMap::new();
-    let mut ways = BinaryHeap::from([Way {
-        turns: Scalar::ZERO,
-        is_timed: true,
-        actions: Vec::new(),
-        situation: start.clone(),
-    }]);
-    let mut is_cut_short = false;
-    while let Some(way) = ways.pop().filter(|_| reached.len() < limits::PLAN_STATES) {
-        if reached.contains_key(&way.situation) {
-            continue;
-        }
-        for (index, action) in program.actions.iter().enumerate() {
-            let done = perform(&mut machine, action, &way.situation)
-                .map_err(|fault| (fault, way.situation.clone()))?;
-            if let Some((situation, turns)) =
-                done.filter(|(situation, _)| !reached.contains_key(situation))
-            {
-                is_cut_short |= way.actions.len() == limits::PLAN_STEPS;
-                let (is_timed, turns) = (
-                    way.is_timed && turns.is_some(),
-                    add(way.turns, turns.unwrap_or(Scalar::ZERO)),
-                );
-                ways.extend((way.actions.len() < limits::PLAN_STEPS).then(|| Way {
-                    turns,
-                    is_timed,
-                    actions: [&way.actions[..], &[index]].concat(),
-                    situation,
-                }));
-            }
-        }
-        reached.insert(way.situation, (way.actions, way.is_timed.then_some(way.turns)));
-    }
-    is_cut_short |= reached.len() == limits::PLAN_STATES;
+) -> Result<Plan, Mishap> {
+    let (mut machine, tile) = (Machine::plain(program), Tile::new(program, start));
+    let mut search = Search {
+        machine: &mut machine,
+        tile: &tile,
+        reached: IndexMap::new(),
+        waiting: BinaryHeap::new(),
+        is_cut_short: false,
+    };
+    search.run()?;
+    let Search { reached, is_cut_short, .. } = search;
 
     let per = program.layout_input(rule);
-    let mut values = |situation: &Situation| -> Vec<Scalar> {
-        let at = |good: &Option<InputValue>| {
-            per.zip(good.as_ref())
-                .map_or_else(|| situation.clone(), |(per, good)| situation.with(program, per, good))
+    let mut state = |(slots, way): (Slots, Way)| {
+        let mut situation = tile.situation(&slots);
+        let value = |good: &Option<InputValue>| {
+            if let Some((per, good)) = per.zip(good.as_ref()) {
+                situation.set(program, per, good);
+            }
+            machine.evaluate(rule, &situation)
         };
-        goods.iter().map(|good| machine.evaluate(rule, &at(good))).collect()
+        let (values, turns) =
+            (goods.iter().map(value).collect(), way.is_timed.then_some(way.turns));
+        State { slots, work: way.work, turns, values, gain: Scalar::ZERO }
     };
-    let total = |values: &[Scalar]| {
-        values.iter().copied().filter(|value| !value.is_fault()).fold(Scalar::ZERO, add)
+    let mut states: Vec<State> = reached.into_iter().map(&mut state).collect();
+    let as_it_is = states.remove(0);
+    let total = |state: &State| {
+        state.values.iter().copied().filter(|value| !value.is_fault()).fold(Scalar::ZERO, add)
     };
-    let start = State {
-        situation: start.clone(),
-        actions: Vec::new(),
-        turns: Some(Scalar::ZERO),
-        values: values(start),
-        gain: Scalar::ZERO,
-    };
-    let state = |(situation, (actions, turns))| {
-        let values = values(&situation);
-        State {
-            gain: total(&values).minus(total(&start.values)),
-            situation,
-            actions,
-            turns,
-            values,
-        }
-    };
-    let mut states: Vec<State> = reached.into_iter().skip(1).map(state).collect();
+    for state in &mut states {
+        state.gain = total(state).minus(total(&as_it_is));
+    }
     // They were reached quickest first, and the sort keeps that order among equal gains.
     states.sort_by(|one, other| other.gain.compare(&one.gain));
-    machine.at(&start.situation);
+    machine.at(start);
     let unavailable = program
         .actions
         .iter()
         .enumerate()
         .filter_map(|(index, action)| Some((index, obstacle(&mut machine, sources, action)?)))
         .collect();
-    Ok(Plan { start, goods, states, unavailable, is_cut_short })
+    Ok(Plan { start: as_it_is, goods, states, unavailable, is_cut_short, tile })
 }
 
 fn obstacle(machine: &mut Machine<Plain>, sources: &Sources, action: &Action) -> Option<String> {

@@ -279,5 +279,11 @@ pub fn plan(arguments: &arguments::Plan) -> Outcome {
     };
     let plan = crate::analysis::plan::plan(program, loaded.sources(), rule, &start, goods)
         .map_err(|(fault, situation)| question.refusal(fault, &situation, &[]))?;
-    print_report(&report::plan::report(loaded, rule, &plan, arguments.all), format)
+    let writer = report::plan::Writer::new(loaded, rule, &plan);
+    match format {
+        Format::Text => print(&writer.document(arguments.all).to_text()),
+        Format::Markdown => print(&writer.document(arguments.all).to_markdown()),
+        Format::Csv => print(&writer.csv()),
+        Format::Json => super::output::print_json(&writer.json()),
+    }
 }

@@ -77,8 +77,10 @@ pub fn print(text: &str) -> Outcome {
     written(output.write_all(text.as_bytes()).and_then(|()| output.flush()))
 }
 
-pub fn print_json(value: &serde_json::Value) -> Outcome {
-    print(&format!("{value:#}\n"))
+pub fn print_json(value: &impl serde::Serialize) -> Outcome {
+    let mut output = io::BufWriter::new(io::stdout().lock());
+    let result = serde_json::to_writer_pretty(&mut output, value).map_err(io::Error::from);
+    written(result.and_then(|()| writeln!(output)).and_then(|()| output.flush()))
 }
 
 pub fn print_report(report: &Report, format: Format) -> Outcome {

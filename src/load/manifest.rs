@@ -1,5 +1,7 @@
 //! Reads `ruleset.toml`. Each key is read on its own, so one run finds every mistake.
 
+use std::hash::Hash;
+
 use indexmap::IndexMap;
 use serde::de::{DeserializeOwned, IntoDeserializer};
 use toml::Spanned;
@@ -22,6 +24,8 @@ pub struct Manifest {
     pub lints: IndexMap<Code, Option<Severity>>,
     pub vocabulary: Vocabulary,
     pub page: Page,
+    /// Shown wherever the actions are, such as where their times come from.
+    pub work_note: Option<String>,
 }
 
 /// What the words that `compare` shares between games mean in one of them.
@@ -33,6 +37,10 @@ pub struct Vocabulary {
     /// Each word's settings, separated by spaces.
     pub words: IndexMap<String, Name>,
     pub note: Option<String>,
+    /// The rules that are too incomplete to stand beside other games', each with the reason.
+    pub lacks: IndexMap<String, Name>,
+    /// By word and rule, the rule that answers in its place.
+    pub instead: IndexMap<(String, String), Name>,
 }
 
 /// The inputs that `doc` lays its tables out by, and those that it makes controls of.
@@ -51,11 +59,12 @@ impl Manifest {
             .iter()
             .filter(|tile| base_words.tiles.iter().all(|other| other.text != tile.text));
         own.tiles = base_words.tiles.iter().chain(new_tiles).cloned().collect();
-        own.goods =
-            base_words.goods.clone().into_iter().chain(std::mem::take(&mut own.goods)).collect();
-        own.words =
-            base_words.words.clone().into_iter().chain(std::mem::take(&mut own.words)).collect();
+        inherit_entries(&mut own.goods, &base_words.goods);
+        inherit_entries(&mut own.words, &base_words.words);
+        inherit_entries(&mut own.lacks, &base_words.lacks);
+        inherit_entries(&mut own.instead, &base_words.instead);
         own.note = own.note.take().or_else(|| base_words.note.clone());
+        self.work_note = self.work_note.take().or_else(|| base.work_note.clone());
         for (own, base) in
             [(&mut self.page.rows, &base.page.rows), (&mut self.page.controls, &base.page.controls)]
         {
@@ -64,6 +73,13 @@ impl Manifest {
             }
         }
     }
+}
+
+fn inherit_entries<K: Clone + Eq + Hash, V: Clone>(
+    own: &mut IndexMap<K, V>,
+    base: &IndexMap<K, V>,
+) {
+    *own = base.clone().into_iter().chain(std::mem::take(own)).collect();
 }
 
 type Value<'a> = Spanned<DeValue<'a>>;
@@ -116,6 +132,7 @@ impl Reading<'_> {
                 "lints" => self.lints(&key, value, manifest),
                 "compare" => self.vocabulary(&key, value, &mut manifest.vocabulary),
                 "doc" => self.page(&key, value, &mut manifest.page),
+                "plan" => self.plan(&key, value, manifest),
                 "extends" => {
                     let finding = Finding::new(
                         Code::BadManifest,
@@ -128,7 +145,16 @@ impl Reading<'_> {
                 _ => self.unknown(
                     &key,
                     "key",
-                    ["name", "version", "description", "language", "lints", "compare", "doc"],
+                    [
+                        "name",
+                        "version",
+                        "description",
+                        "language",
+                        "lints",
+                        "compare",
+                        "doc",
+                        "plan",
+                    ],
                 ),
             }
         }
@@ -186,7 +212,36 @@ impl Reading<'_> {
                         );
                     }
                 }
-                _ => self.unknown(&key, "key", ["tiles", "note", "goods", "words"]),
+                "lacks" => {
+                    for (rule, reason) in self.section(&key, value) {
+                        let reason = self.text(&rule, reason);
+                        vocabulary.lacks.extend(reason.map(|reason| (rule.text, reason)));
+                    }
+                }
+                "instead" => {
+                    for (word, rules) in self.section(&key, value) {
+                        for (rule, other) in self.section(&word, rules) {
+                            let key = (word.text.clone(), rule.text.clone());
+                            vocabulary
+                                .instead
+                                .extend(self.text(&rule, other).map(|other| (key, other)));
+                        }
+                    }
+                }
+                _ => self.unknown(
+                    &key,
+                    "key",
+                    ["tiles", "note", "goods", "words", "lacks", "instead"],
+                ),
+            }
+        }
+    }
+
+    fn plan(&mut self, key: &Name, value: Value, manifest: &mut Manifest) {
+        for (key, value) in self.section(key, value) {
+            match key.text.as_str() {
+                "note" => manifest.work_note = self.text(&key, value).map(|note| note.text),
+                _ => self.unknown(&key, "key", ["note"]),
             }
         }
     }

@@ -1,14 +1,14 @@
 //! The result of `plan`, and its flowchart.
 
 use indexmap::IndexMap;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use super::{Data, Datum, Document, Report, Table, json_number, json_settings, to_json};
+use super::{Data, Datum, Document, Table, json_number, json_settings};
 use crate::analysis::flowchart::{Edge, Flowchart};
 use crate::analysis::plan::{Plan, State};
 use crate::diagnostic::counted;
 use crate::load::Loaded;
-use crate::model::{DefId, InputId, InputValue, Program, Scalar};
+use crate::model::{DefId, InputId, InputValue, Program, Scalar, Situation};
 
 /// The states that fit on one screen.
 const SCREEN_STATES: usize = 15;
@@ -18,9 +18,15 @@ struct PlanJson<'a> {
     ruleset: String,
     rule: &'a str,
     start: StateJson<'a>,
-    states: Vec<StateJson<'a>>,
+    #[serde(serialize_with = "each_state")]
+    states: &'a Writer<'a>,
     complete: bool,
     unavailable: Vec<UnavailableJson<'a>>,
+    note: Option<&'a str>,
+}
+
+fn each_state<S: Serializer>(writer: &&Writer, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(writer.plan.states.iter().map(|state| writer.state_json(state)))
 }
 
 #[derive(Serialize)]
@@ -38,46 +44,58 @@ struct UnavailableJson<'a> {
     reason: &'a str,
 }
 
-pub fn report(loaded: &Loaded, rule: DefId, plan: &Plan, is_full: bool) -> Report {
-    let writer = Writer { program: &loaded.program, rule, plan };
-    let flat = writer.table();
-    let mut document = Document::default();
-    let shown = if is_full { flat.rows.len() } else { flat.rows.len().min(SCREEN_STATES + 1) };
-    document.table(Table { header: flat.header.clone(), rows: flat.rows[..shown].to_vec() });
-    let remarks = writer.remarks(flat.rows.len() - shown);
-    if !remarks.is_empty() {
-        document.text(remarks.join("\n"));
-    }
-    let mut by_reason: IndexMap<&str, Vec<&str>> = IndexMap::new();
-    for (action, reason) in &plan.unavailable {
-        by_reason.entry(reason).or_default().push(writer.action(*action));
-    }
-    document.list(
-        "Not possible at the start:",
-        by_reason.iter().map(|(reason, actions)| format!("{}: {reason}", actions.join(", "))),
-    );
-
-    let unavailable = plan.unavailable.iter();
-    let json = PlanJson {
-        ruleset: loaded.name(),
-        rule: &loaded.program[rule].name.text,
-        start: writer.json(&plan.start),
-        states: plan.states.iter().map(|state| writer.json(state)).collect(),
-        complete: !plan.is_cut_short,
-        unavailable: unavailable
-            .map(|(action, reason)| UnavailableJson { action: writer.action(*action), reason })
-            .collect(),
-    };
-    Report { document, flat: Some(flat), json: to_json(&json) }
-}
-
-struct Writer<'a> {
+/// A plan can be very long, so only the format that is asked for is made.
+pub struct Writer<'a> {
+    loaded: &'a Loaded,
     program: &'a Program,
     rule: DefId,
     plan: &'a Plan,
 }
 
 impl<'a> Writer<'a> {
+    pub fn new(loaded: &'a Loaded, rule: DefId, plan: &'a Plan) -> Self {
+        Writer { loaded, program: &loaded.program, rule, plan }
+    }
+
+    pub fn document(&self, is_full: bool) -> Document {
+        let all = self.plan.states.len();
+        let shown = if is_full { all } else { all.min(SCREEN_STATES) };
+        let mut document = Document::default();
+        document.table(self.table(shown));
+        let remarks = self.remarks(all - shown);
+        if !remarks.is_empty() {
+            document.text(remarks.join("\n"));
+        }
+        let mut by_reason: IndexMap<&str, Vec<&str>> = IndexMap::new();
+        for (action, reason) in &self.plan.unavailable {
+            by_reason.entry(reason).or_default().push(self.action(*action));
+        }
+        document.list(
+            "Not possible at the start:",
+            by_reason.iter().map(|(reason, actions)| format!("{}: {reason}", actions.join(", "))),
+        );
+        document
+    }
+
+    pub fn csv(&self) -> String {
+        self.table(self.plan.states.len()).csv()
+    }
+
+    pub fn json(&self) -> impl Serialize {
+        let unavailable = self.plan.unavailable.iter();
+        PlanJson {
+            ruleset: self.loaded.name(),
+            rule: &self.program[self.rule].name.text,
+            start: self.state_json(&self.plan.start),
+            states: self,
+            complete: !self.plan.is_cut_short,
+            unavailable: unavailable
+                .map(|(action, reason)| UnavailableJson { action: self.action(*action), reason })
+                .collect(),
+            note: self.loaded.manifest.work_note.as_deref(),
+        }
+    }
+
     fn good(&self, good: &Option<InputValue>) -> String {
         match self.program.layout_input(self.rule).zip(good.as_ref()) {
             Some((per, good)) => self.program.show_input(per, good),
@@ -90,19 +108,18 @@ impl<'a> Writer<'a> {
     }
 
     fn actions(&self, state: &State) -> Vec<&'a str> {
-        state.actions.iter().map(|action| self.action(*action)).collect()
+        state.work.actions().into_iter().map(|action| self.action(action)).collect()
     }
 
-    fn changed_inputs(&self, state: &State) -> Vec<InputId> {
-        let Writer { program, plan, .. } = *self;
-        let differs = |input: &InputId| {
-            state.situation.get(program, *input) != plan.start.situation.get(program, *input)
-        };
+    fn changed_inputs(&self, situation: &Situation) -> Vec<InputId> {
+        let (program, start) = (self.program, self.plan.situation(&self.plan.start));
+        let differs =
+            |input: &InputId| situation.get(program, *input) != start.get(program, *input);
         program.input_ids().filter(differs).collect()
     }
 
-    /// A row for each state, and a column for each good that some state yields.
-    fn table(&self) -> Table {
+    /// Rows for the start and the best states, and a column for each good that some state yields.
+    fn table(&self, shown: usize) -> Table {
         let Writer { program, plan, .. } = *self;
         let states = || std::iter::once(&plan.start).chain(&plan.states);
         let is_shown = |good: &usize| {
@@ -113,15 +130,14 @@ impl<'a> Writer<'a> {
         let mut table = Table::new(["work", "turns", "gain"]);
         table.header.extend(goods.iter().map(|good| self.good(&plan.goods[*good])));
         table.header.push("leaves".to_owned());
-        for state in states() {
-            let work = if state.actions.is_empty() {
-                "(as it is)".to_owned()
-            } else {
-                self.actions(state).join(", ")
-            };
+        for state in states().take(shown + 1) {
+            let (actions, situation) = (self.actions(state), plan.situation(state));
+            let work =
+                if actions.is_empty() { "(as it is)".to_owned() } else { actions.join(", ") };
             let turns = state.turns.map_or("?".to_owned(), |turns| turns.to_string());
-            let spell = |input| program.spell(input, &state.situation.get(program, input));
-            let leaves: Vec<String> = self.changed_inputs(state).into_iter().map(spell).collect();
+            let spell = |input| program.spell(input, &situation.get(program, input));
+            let leaves: Vec<String> =
+                self.changed_inputs(&situation).into_iter().map(spell).collect();
             let mut row = vec![work, turns, state.gain.signed()];
             row.extend(goods.iter().map(|good| state.values[*good].to_string()));
             row.push(leaves.join(" "));
@@ -131,7 +147,7 @@ impl<'a> Writer<'a> {
     }
 
     fn remarks(&self, hidden_states: usize) -> Vec<String> {
-        let Writer { program, rule, plan } = *self;
+        let Writer { loaded, program, rule, plan } = *self;
         let mut remarks = Vec::new();
         if plan.states.is_empty() {
             remarks.push("No work can be done here.".to_owned());
@@ -143,6 +159,7 @@ impl<'a> Writer<'a> {
         if plan.states.iter().any(|state| state.turns.is_none()) {
             remarks.push("`?`: the ruleset gives no time for this work.".to_owned());
         }
+        remarks.extend(loaded.manifest.work_note.clone());
         if hidden_states > 0 {
             let hidden = counted(hidden_states, "more state");
             remarks.push(format!("{hidden} not shown: add --all to see them."));
@@ -155,14 +172,15 @@ impl<'a> Writer<'a> {
         remarks
     }
 
-    fn json(&self, state: &State) -> StateJson<'a> {
+    fn state_json(&self, state: &State) -> StateJson<'a> {
+        let situation = self.plan.situation(state);
         let values = self.plan.goods.iter().zip(&state.values);
         StateJson {
             actions: self.actions(state),
             turns: state.turns.map(json_number),
             gain: json_number(state.gain),
             values: values.map(|(good, value)| (self.good(good), json_number(*value))).collect(),
-            settings: json_settings(self.program, &state.situation, self.changed_inputs(state)),
+            settings: json_settings(self.program, &situation, self.changed_inputs(&situation)),
         }
     }
 }

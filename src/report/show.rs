@@ -149,6 +149,9 @@ pub fn ruleset(loaded: &Loaded) -> Report {
         .list("--rule also takes the steps on the way:", wrapped(steps).lines().map(str::to_owned));
     let actions = program.actions.iter().map(|action| action.name.text.as_str());
     document.list("actions, for plan:", wrapped(actions).lines().map(str::to_owned));
+    if let Some(note) = &loaded.manifest.work_note {
+        document.text(note);
+    }
     Report { document, flat: None, json: to_json(&ruleset_json(loaded, &askable)) }
 }
 

@@ -176,3 +176,65 @@ fn an_action_that_is_not_available_gives_its_reason() {
     run("eval freeciv river --rule build_road.turns").exits(1).says("needs Bridge Building");
     run("eval col1 hills --rule plow.turns").exits(1).says("can't be plowed");
 }
+
+#[test]
+fn modded_fish_that_the_open_sea_takes_stay_gone() {
+    let mod_text = "extends col1\npatch Terrain {\nname fish\nocean 1\nsea_lane 2\n}\n\
+        expect yield == 0 at ocean water_neighbours=8 fishery expert rebels=100 river=major fish\n\
+        expect yield == 0 at sea_lane water_neighbours=8 expert rebels=100 fish\n\
+        expect yield == 1 at ocean water_neighbours=8 convert fish\n\
+        expect yield == 14 at ocean fishery expert rebels=100 fish";
+    Folder::new().write("m.yield", mod_text).run("check m.yield").exits(0).says("4 tests passed");
+}
+
+#[test]
+fn work_times_that_are_not_the_engines_say_so() {
+    for command in ["show freeciv", "plan freeciv", "plan freeciv --format json", "doc freeciv"] {
+        run(command).exits(0).says("Work times are from the Freeciv wiki");
+    }
+}
+
+#[test]
+fn no_work_is_done_on_a_civ5_mountain_but_the_hex_stays_legal() {
+    run("plan civ5 mountains").exits(0).says("No work can be done here");
+    assert!(!run("plan civ5 --format dot").exits(0).out.contains("mountains"));
+    assert_eq!(run("eval civ5 mountains trading_post good=gold").out, "2\n");
+}
+
+#[test]
+fn compare_shows_no_figure_for_an_incomplete_rule_until_a_mod_completes_it() {
+    run("compare col1 civ5 --rule defence --format csv").says("hills,civ5,,n/a,");
+    Folder::new()
+        .write("m.yield", "extends civ5\npatch defence { add { hill +25% } }")
+        .run("compare col1 m.yield --rule defence --format csv")
+        .says("hills,m,,5/4,");
+}
+
+#[test]
+fn compare_gives_each_ruleset_its_own_heading() {
+    let folder = Folder::new().with("rulesets/col1", "copy");
+    let json = folder.run("compare col1 copy col1 --format json").exits(0).json();
+    let names =
+        json["rulesets"].as_array().unwrap().iter().map(|one| one["name"].as_str().unwrap());
+    assert_eq!(names.collect::<Vec<_>>(), ["col1", "copy", "col1 (2)"]);
+}
+
+#[test]
+fn a_word_can_send_compare_to_another_rule() {
+    run("compare col1 freeciv civ5 --with city --format csv")
+        .says("plains,col1,food,3,,food --rule center_yield,")
+        .says("mountains,col1,food,n/a,");
+    run("compare col1 --rule defence --with city --format csv").says("hills,col1,,3/2,");
+}
+
+#[test]
+fn a_plan_that_passes_its_limit_keeps_the_quickest_states() {
+    let counter =
+        |n| format!("input {n}: 0..1000 = 0\naction up_{n} {{\ntakes 1\nsets {n} = {n} + 1\n}}\n");
+    let text = format!("{}let yield = a + b + c", ["a", "b", "c"].map(counter).concat());
+    let run = Folder::new().write("m.yield", text).run("plan m.yield").exits(0);
+    // 98,770 states lie within 82 steps, so the last ones found are 83 away.
+    let best: Vec<&str> = run.out.lines().nth(2).unwrap().split_whitespace().rev().collect();
+    assert_eq!(best[..4], ["a=83", "83", "+83", "83"]);
+    run.says("99984 more states").says("stopped at its limit");
+}

@@ -1,10 +1,11 @@
 //! The names in a manifest, which can only be checked against the compiled ruleset.
 
-use crate::analysis::words::add_phrase;
+use crate::analysis::words::{add_phrase, find_definition};
 use crate::diagnostic::{Code, Diagnostic, Finding};
 use crate::error::Error;
 use crate::load::{Details, Loaded};
 use crate::model::{DEFAULT_RULE, Program, Settings};
+use crate::source::Name;
 
 /// Refuses a ruleset whose own manifests name what it lacks.
 pub fn require_usable(loaded: Loaded) -> Result<Loaded, Error> {
@@ -80,6 +81,23 @@ pub fn check(program: &Program, layers: &[Details]) -> Vec<Finding> {
         controls
             .filter_map(|control| add_phrase(&mut Settings::new(program), program, control).err()),
     );
+
+    for (rule, reason) in &vocabulary.lacks {
+        let rule = Name { text: rule.clone(), span: reason.span };
+        findings.extend(find_definition(program, &rule).err());
+    }
+    for ((word, rule), other) in &vocabulary.instead {
+        let rule = Name { text: rule.clone(), span: other.span };
+        findings.extend(
+            [&rule, other].into_iter().filter_map(|name| find_definition(program, name).err()),
+        );
+        if words().all(|known| known != word) {
+            let message = format!("the word `{word}` is not in `[compare.words]`");
+            let finding = Finding::new(Code::BadManifest, other.span, message);
+            findings
+                .push(finding.suggest(word, words()).or_help("add it there, with its settings"));
+        }
+    }
 
     // The spans include the TOML quotes, so a bare replacement would break the file.
     findings.into_iter().map(Finding::without_fix).collect()

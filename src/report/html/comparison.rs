@@ -17,7 +17,8 @@ pub fn comparison(games: &[Loaded], rule: &str, with: &[&str]) -> String {
         with.iter().partition(|word| tiles.contains(*word));
     let others = compare::words(games)
         .into_iter()
-        .filter(|word| !tiles.contains(word) && !with.contains(word));
+        .filter(|word| !tiles.contains(word) && !with.contains(word))
+        .filter(|word| compare::bears_on(games, word, rule));
     let mut switches: Vec<&str> = chosen.into_iter().chain(others).collect();
     let fixed: Vec<&str> = fixed
         .into_iter()

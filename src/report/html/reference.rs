@@ -93,10 +93,12 @@ fn terrain_changes(loaded: &Loaded) -> String {
         format!("<div class=\"fan\">{}<div>{arrows}</div></div>\n", node(edges[0].from))
     });
     let fans: String = fans.collect();
-    section(
-        "What work changes",
-        &if fans.is_empty() { fans } else { format!("<div class=\"flowchart\">\n{fans}</div>\n") },
-    )
+    if fans.is_empty() {
+        return fans;
+    }
+    let note = loaded.manifest.work_note.as_ref();
+    let note = note.map_or(String::new(), |note| format!("<p>{}</p>\n", html(note)));
+    section("What work changes", &format!("{note}<div class=\"flowchart\">\n{fans}</div>\n"))
 }
 
 fn stages(loaded: &Loaded) -> String {
