@@ -1,6 +1,5 @@
 //! Writes the cells of an `add` or a `patch` grid.
 
-use super::tables::is_in_grid;
 use super::{Merger, Place, relative};
 use crate::diagnostic::{Code, Finding};
 use crate::number::Scalar;
@@ -132,7 +131,7 @@ impl Merger<'_> {
         let siblings: Vec<&str> = declaration
             .columns
             .iter()
-            .filter(|other| is_in_grid(other, grid))
+            .filter(|other| other.grid.as_ref() == declaration.grid_of(grid))
             .map(|other| other.name.text.as_str())
             .collect();
         let finding = match (found, &grid.name) {

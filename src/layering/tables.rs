@@ -19,6 +19,8 @@ pub struct TypeDeclaration {
     /// How many members it was declared with. The rest are from `add`.
     pub own_members: usize,
     pub columns: Vec<ColumnDeclaration>,
+    /// In `table T as g`, the grid's name that also stands for the table's own columns.
+    pub alias: Option<String>,
     /// A header could not be read, so any column may exist.
     pub has_bad_header: bool,
 }
@@ -74,12 +76,16 @@ impl ColumnDeclaration {
 
 impl TypeDeclaration {
     pub(super) fn column(&self, grid: &Grid, name: &str) -> Option<usize> {
-        self.columns.iter().position(|column| column.name.text == name && is_in_grid(column, grid))
+        let grid = self.grid_of(grid);
+        let is_it =
+            |column: &ColumnDeclaration| column.name.text == name && column.grid.as_ref() == grid;
+        self.columns.iter().position(is_it)
     }
-}
 
-pub(super) fn is_in_grid(column: &ColumnDeclaration, grid: &Grid) -> bool {
-    column.grid.as_deref() == grid.name.as_ref().map(|name| name.text.as_str())
+    /// The second grid that a declaration is about, or `None` for the table's own columns.
+    pub(super) fn grid_of<'g>(&self, grid: &'g Grid) -> Option<&'g String> {
+        grid.name.as_ref().map(|name| &name.text).filter(|name| self.alias.as_ref() != Some(name))
+    }
 }
 
 impl Merger<'_> {
@@ -97,6 +103,7 @@ impl Merger<'_> {
             members: IndexMap::new(),
             own_members: members.len(),
             columns: Vec::new(),
+            alias: None,
             has_bad_header: false,
         };
         let (table, _) = self.merged.types.insert_full(name.text.clone(), declaration);
@@ -111,6 +118,7 @@ impl Merger<'_> {
     pub(super) fn declare_table(&mut self, grid: &Grid) {
         let members: Vec<Name> = grid.rows.iter().map(|row| row.member.clone()).collect();
         if let Some(table) = self.declare(&grid.table, &members) {
+            self.merged.types[table].alias = grid.name.as_ref().map(|name| name.text.clone());
             self.add_columns(table, grid, ColumnSource::Table);
         }
     }
@@ -269,7 +277,7 @@ impl Merger<'_> {
         let mut columns: Vec<ColumnDeclaration> = header
             .iter()
             .map(|Column { name, ty }| ColumnDeclaration {
-                grid: grid.name.as_ref().map(|name| name.text.clone()),
+                grid: self.merged.types[table].grid_of(grid).cloned(),
                 name: name.clone(),
                 ty: ty.clone(),
                 declared: Vec::new(),

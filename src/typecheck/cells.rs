@@ -71,17 +71,20 @@ impl Checker<'_> {
         })
     }
 
+    fn names_a_grid(&self, name: &Name) -> bool {
+        self.merged.types.values().any(|table| {
+            let mut grids = table.columns.iter().map(|column| &column.grid).chain([&table.alias]);
+            grids.any(|grid| grid.as_ref() == Some(&name.text))
+        })
+    }
+
     fn row(&mut self, owner: &Expr) -> Option<RowRef> {
         let typed = match &owner.kind {
-            ExprKind::Field(inner, grid)
-                if self
-                    .program
-                    .kinds
-                    .iter()
-                    .flat_map(|kind| &kind.columns)
-                    .any(|column| column.grid.as_ref() == Some(&grid.text)) =>
-            {
+            ExprKind::Field(inner, grid) if self.names_a_grid(grid) => {
                 let row = self.row(inner)?;
+                if self.merged.types[row.kind.index()].alias.as_ref() == Some(&grid.text) {
+                    return Some(row);
+                }
                 if row.grid.is_none() && self.has_grid(row.kind, grid) {
                     return Some(RowRef { grid: Some(grid.text.clone()), ..row });
                 }

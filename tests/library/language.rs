@@ -98,3 +98,15 @@ fn stages() {
 fn a_whole_rule_may_pass_through_fractions_that_cancel() {
     assert_eq!(value("rule a: whole, at most 4 {\nn\nhalf: x1/2\ntwice: x2\n}", "n=5"), "4");
 }
+
+#[test]
+fn a_table_with_a_grids_name_has_one_set_of_cells() {
+    let base = "table Plot as tilled {\nname oats\nlea 2\nfen 1\n}\ninput plot: Plot = lea\n\
+                let both = 10 * plot.oats + plot.tilled.oats\n";
+    let patches = "extends \"base.yield\"\npatch Plot {\nname oats\nlea 3\n}\n\
+                   patch Plot as tilled {\nname oats\nfen 4\n}\n\
+                   expect both == 33\nexpect both == 44 at fen\n";
+    let files = [("base.yield", base), ("mod.yield", patches)];
+    let ruleset = yieldc::Loader::new("mod.yield").with_files(files).load().unwrap();
+    assert_eq!(ruleset.check(), []);
+}
