@@ -12,12 +12,16 @@ pub struct Disk;
 
 impl FileSystem for Disk {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.read_up_to(path, limits::FILE_BYTES)
+    }
+
+    fn read_up_to(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
         // Opening a named pipe waits for a writer. A shell's own pipes, under /dev, have one.
         if self.kind(path) == Some(Kind::Special) && !path.starts_with("/dev") {
             return Err(io::Error::other("it is a pipe or a device, not a file"));
         }
         let mut bytes = Vec::new();
-        std::fs::File::open(path)?.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        std::fs::File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 

@@ -37,9 +37,13 @@ impl Memory {
 
 impl FileSystem for Memory {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.read_up_to(path, crate::limits::FILE_BYTES)
+    }
+
+    fn read_up_to(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
         match (self.files.get(&self.canonical(path)), &self.below) {
             (Some(bytes), _) => Ok(bytes.to_vec()),
-            (None, Some(below)) => below.read(path),
+            (None, Some(below)) => below.read_up_to(path, limit),
             (None, None) => Err(io::ErrorKind::NotFound.into()),
         }
     }

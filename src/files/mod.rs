@@ -1,5 +1,7 @@
 //! The one door to the outside. Everything below the command line reads through a [`FileSystem`].
 
+#[allow(dead_code)]
+pub mod archive;
 mod disk;
 mod memory;
 mod reader;
@@ -25,6 +27,11 @@ pub enum Kind {
 pub trait FileSystem: std::fmt::Debug + Send + Sync {
     /// A file's bytes. It may stop one byte past the limit on a file's size.
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
+
+    /// The same with another limit, for an archive.
+    fn read_up_to(&self, path: &Path, _limit: usize) -> io::Result<Vec<u8>> {
+        self.read(path)
+    }
 
     /// The paths of what a folder holds, in order. Each starts with `folder`.
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>>;
