@@ -41,6 +41,35 @@ impl Sources {
         comments
     }
 
+    /// In an XML file, the comments just before the tag that holds a span, and those after it on
+    /// its last line.
+    fn markup_comments(&self, span: Span) -> Vec<&str> {
+        let (text, start) = (&self.file(span.file).text, span.range().start);
+        let mut comments = Vec::new();
+        if !text.trim_start().starts_with('<') {
+            return comments;
+        }
+        let tag =
+            if text[start..].starts_with('<') { Some(start) } else { text[..start].rfind('<') };
+        let Some(tag) = tag else { return comments };
+        let mut before = text[..tag].trim_end();
+        while let Some((earlier, comment)) =
+            before.strip_suffix("-->").and_then(|rest| rest.rsplit_once("<!--"))
+        {
+            // One at the end of an earlier tag's line is about that tag.
+            let lead = earlier.rsplit('\n').next().unwrap_or_default();
+            if !lead.trim().is_empty() && text[before.len()..tag].contains('\n') {
+                break;
+            }
+            comments.push(comment);
+            before = earlier.trim_end();
+        }
+        let after = text[tag..].split_once('>').and_then(|(_, rest)| rest.lines().next());
+        let opened = after.unwrap_or_default().split("<!--").skip(1);
+        comments.extend(opened.filter_map(|comment| comment.split("-->").next()));
+        comments
+    }
+
     /// What the comments say about the thing at `span`, as one paragraph.
     pub fn description(&self, span: Span) -> String {
         let prose = self.comments(span).into_iter().filter(|text| allowed_lints(text).is_empty());
@@ -49,7 +78,9 @@ impl Sources {
 
     /// Whether a comment on or above the line allows this lint.
     pub fn allows(&self, span: Span, lint: &str) -> bool {
-        let mut comments = [span, self.origin(span)].into_iter().flat_map(|at| self.comments(at));
+        let origin = self.origin(span);
+        let comments = [span, origin].into_iter().flat_map(|at| self.comments(at));
+        let mut comments = comments.chain(self.markup_comments(origin));
         comments.any(|text| allowed_lints(text).into_iter().any(|name| &text[name] == lint))
     }
 }
