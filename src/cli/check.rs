@@ -89,6 +89,9 @@ fn summary(loaded: &Loaded, checked: &Checked, passes: bool) -> String {
     let scope = loaded.coverage().map_or(String::new(), |coverage| {
         format!("; only {} are checked, not {}", coverage.read, coverage.not_read)
     });
+    let imported = loaded.stack.details.iter().filter_map(|layer| layer.imported.as_ref());
+    let versions = imported.filter_map(|imported| imported.assumed_version);
+    let scope: String = versions.map(|game| format!("; read as {game}")).chain([scope]).collect();
     let details = if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) };
     format!(
         "{}: {}{details}{scope}\n",

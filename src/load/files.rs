@@ -27,6 +27,7 @@ pub struct Imported {
     pub rules: PathBuf,
     /// The game's own mods that were merged in, in order.
     pub mods: Vec<PathBuf>,
+    pub assumed_version: Option<&'static str>,
     pub text: FileId,
     pub manifest: Option<FileId>,
 }
@@ -152,7 +153,8 @@ impl StackBuilder {
         let manifest = tree
             .engine()
             .map(|engine| self.add_text(manifest::FILE_NAME.to_owned(), engine.manifest));
-        let imported = Some(Imported { format, rules, mods, text, manifest });
+        let assumed_version = tree.assumed_version;
+        let imported = Some(Imported { format, rules, mods, assumed_version, text, manifest });
         Ok(Files { name: names.join(" + "), manifest, sources: vec![text], imported })
     }
 }

@@ -89,8 +89,9 @@ impl Expr {
 
     /// A test that this is one of `chosen`, out of `all`, by the shorter list.
     pub fn one_of(self, chosen: &[&Member], all: &[&Member]) -> Expr {
+        let inside: rustc_hash::FxHashSet<&Member> = chosen.iter().copied().collect();
         let others: Vec<&Member> =
-            all.iter().copied().filter(|one| !chosen.contains(one)).collect();
+            all.iter().copied().filter(|one| !inside.contains(one)).collect();
         let list = |members: &[&Member]| Expr::Set(members.iter().map(|&one| one.into()).collect());
         match (chosen, &others[..]) {
             ([], _) => Expr::Flag(false),

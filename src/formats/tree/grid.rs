@@ -45,6 +45,8 @@ pub struct Cell {
 #[derive(Clone, Debug, PartialEq)]
 pub enum CellValue {
     Number(Scalar),
+    /// So many hundredths, written with `%`.
+    Percent(Scalar),
     Flag(bool),
     /// One member, a set of them, or none.
     Members(Vec<Member>),

@@ -22,6 +22,8 @@ use crate::source::Span;
 
 pub struct Tree {
     pub names: Names,
+    /// The game and its version, if the files leave the reader to assume one.
+    pub assumed_version: Option<&'static str>,
     engine: Option<&'static Engine>,
     items: Vec<Item>,
 }
@@ -134,7 +136,7 @@ impl Declaration {
 impl Tree {
     /// A tree with no engine: a mod of a built-in, or what is left of files that can't be read.
     pub fn empty() -> Self {
-        Tree { names: Names::default(), engine: None, items: Vec::new() }
+        Tree { names: Names::default(), assumed_version: None, engine: None, items: Vec::new() }
     }
 
     pub fn engine(&self) -> Option<&'static Engine> {

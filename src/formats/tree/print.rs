@@ -144,7 +144,9 @@ impl Printer<'_> {
                     self.name(name);
                     let mut cells = grid.rows.iter().map(|row| &row.cells[index].value);
                     let shows_its_type = |cell: &CellValue| match cell {
-                        CellValue::Number(number) => *number != Scalar::ZERO,
+                        CellValue::Number(number) | CellValue::Percent(number) => {
+                            *number != Scalar::ZERO
+                        }
                         other => matches!(other, CellValue::Flag(_)),
                     };
                     if keyword != "patch" && !cells.any(shows_its_type) {
@@ -169,7 +171,11 @@ impl Printer<'_> {
 
     fn cell(&mut self, cell: &Cell, zero: &str) {
         self.standing_for(cell.origin, |printer| match &cell.value {
-            CellValue::Number(Scalar::ZERO) => printer.put(zero),
+            CellValue::Number(Scalar::ZERO) | CellValue::Percent(Scalar::ZERO) => printer.put(zero),
+            CellValue::Percent(number) => {
+                printer.number(*number);
+                printer.put("%");
+            }
             CellValue::Number(number) => printer.number(*number),
             CellValue::Flag(on) => printer.put(if *on { "yes" } else { "no" }),
             CellValue::Members(members) if members.is_empty() => printer.put("-"),
