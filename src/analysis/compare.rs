@@ -76,11 +76,10 @@ pub fn compare(games: &[Loaded], rule: &str, with: &[&str]) -> SideBySide {
             .definition_named(rule)
             .is_some_and(|id| game.program.layout_input(id).is_some())
     });
-    let goods: IndexSet<&String> = games
-        .iter()
-        .filter(|_| by_goods)
-        .flat_map(|game| game.manifest.vocabulary.goods.keys())
-        .collect();
+    let mut goods: IndexSet<&String> = IndexSet::new();
+    if by_goods {
+        goods.extend(games.iter().flat_map(|game| game.manifest.vocabulary.goods.keys()));
+    }
     let columns: Vec<Option<&str>> = if goods.is_empty() {
         vec![None]
     } else {
@@ -99,9 +98,10 @@ pub fn compare(games: &[Loaded], rule: &str, with: &[&str]) -> SideBySide {
             .zip(headings(games))
             .map(|(game, name)| Game {
                 name,
-                note: match by_goods {
-                    true => game.manifest.vocabulary.note.clone(),
-                    false => description(game, rule),
+                note: if by_goods {
+                    game.manifest.vocabulary.note.clone()
+                } else {
+                    description(game, rule)
                 },
             })
             .collect(),

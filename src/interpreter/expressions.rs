@@ -98,8 +98,10 @@ impl<D: Domain> Machine<'_, D> {
         running: D::Value,
     ) -> D::Value {
         let condition = self.eval::<TRACE>(condition, running);
-        let arms =
-            arms.filter(|_| TRACE).map_or([None; 2], |arms| self.program.arms[arms as usize]);
+        let arms = match arms {
+            Some(arms) if TRACE => self.program.arms[arms as usize],
+            _ => [None; 2],
+        };
         self.fork::<TRACE>(
             condition,
             (arms, running),

@@ -198,7 +198,9 @@ impl Merger<'_> {
                 Some(model) => column.cell(model).cloned(),
                 None => Some(Cell { kind: CellKind::Bad, span: like.span }),
             };
-            if let Some(cell) = cell.filter(|_| column.cell(member).is_none()) {
+            if let Some(cell) = cell
+                && column.cell(member).is_none()
+            {
                 column.set(member, cell);
             }
         }

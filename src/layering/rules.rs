@@ -30,7 +30,8 @@ impl Merger<'_> {
             Edit::Add(new) => {
                 let end = steps.len()
                     - usize::from(steps.last().is_some_and(|step| last_mark(step).is_some()));
-                return drop(steps.splice(end..end, taken(new)));
+                steps.splice(end..end, taken(new));
+                return;
             }
             Edit::Before(target, new) | Edit::After(target, new) => (target, taken(new)),
             Edit::Replace(target, _) | Edit::Remove(target)
@@ -50,20 +51,7 @@ impl Merger<'_> {
         let Some((list, index)) = found.and_then(|span| find(steps, span)) else {
             let finding = self.missing_stage(rule, steps, target);
             self.findings.extend(finding);
-            // The new stages are kept, so that their own mistakes are found in the same run.
-            let unnamed = new.iter().filter(|step| last_mark(step).is_none());
-            let mut taken = Vec::new();
-            RuleLine::walk(steps, &mut |step| {
-                taken.extend(step.name().map(|name| name.text.clone()))
-            });
-            return drop(
-                steps.splice(
-                    0..0,
-                    unnamed
-                        .filter(|step| step.name().is_none_or(|name| !taken.contains(&name.text)))
-                        .cloned(),
-                ),
-            );
+            return keep_for_checking(steps, &new);
         };
         let range = match edit {
             Edit::Before(..) => index..index,
@@ -125,6 +113,16 @@ impl Merger<'_> {
             self.unknown_target(target, &format!("stage of `{rule}`"), names.into_iter())
         })
     }
+}
+
+/// Keeps the stages of an edit that has no place, so that their own mistakes are found in the same run.
+fn keep_for_checking(steps: &mut Vec<RuleLine>, new: &[RuleLine]) {
+    let mut taken = Vec::new();
+    RuleLine::walk(steps, &mut |step| taken.extend(step.name().map(|name| name.text.clone())));
+    let is_harmless = |step: &&RuleLine| {
+        last_mark(step).is_none() && step.name().is_none_or(|name| !taken.contains(&name.text))
+    };
+    steps.splice(0..0, new.iter().filter(is_harmless).cloned());
 }
 
 fn last_mark(step: &RuleLine) -> Option<Span> {

@@ -263,16 +263,20 @@ impl Merger<'_> {
 
     fn add_columns(&mut self, table: usize, grid: &Grid, source: ColumnSource) {
         let room = limits::COLUMNS.saturating_sub(self.merged.types[table].columns.len());
-        let Some(header) = grid.header.as_ref().filter(|header| header.len() <= room) else {
-            self.findings.extend(grid.header.as_ref().map(|_| {
-                Finding::over_limit(
-                    grid.table.span,
-                    "this table has too many columns",
-                    limits::COLUMNS,
-                )
-            }));
-            self.merged.types[table].has_bad_header = true;
-            return;
+        let header = match &grid.header {
+            Some(header) if header.len() <= room => header,
+            unusable => {
+                if unusable.is_some() {
+                    let message = "this table has too many columns";
+                    self.findings.push(Finding::over_limit(
+                        grid.table.span,
+                        message,
+                        limits::COLUMNS,
+                    ));
+                }
+                self.merged.types[table].has_bad_header = true;
+                return;
+            }
         };
         let mut columns: Vec<ColumnDeclaration> = header
             .iter()

@@ -1,8 +1,8 @@
 //! The typed ruleset: what the type checker produces and everything after it reads.
 
 mod code;
-
 mod settings;
+mod spelling;
 mod types;
 mod walk;
 

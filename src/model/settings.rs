@@ -1,7 +1,7 @@
 //! Situations, and the settings that describe them in files, manifests and on the command line.
 
 use super::{DefId, InputId, InputType, Program, Scalar, SlotId};
-use crate::diagnostic::{Code, Finding, list, quoted_list};
+use crate::diagnostic::{Code, Finding, quoted_list};
 use crate::source::Span;
 use crate::syntax::ast::{Cell, CellKind, Name, Setting};
 
@@ -70,8 +70,15 @@ pub fn parse_word(text: &str, span: Span) -> Vec<Setting> {
 #[derive(Clone, Debug)]
 pub struct Settings {
     pub situation: Situation,
-    /// Where each input was set, and whether by bare names that more may join.
-    given: Vec<Option<(Span, bool)>>,
+    /// By input.
+    given: Vec<Option<Given>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Given {
+    span: Span,
+    /// Whether it is a set given by bare names, which more may join.
+    joins: bool,
 }
 
 impl Settings {
@@ -80,7 +87,7 @@ impl Settings {
     }
 
     pub fn place_of(&self, input: InputId) -> Option<Span> {
-        self.given[input.index()].map(|(span, _)| span)
+        self.given[input.index()].map(|given| given.span)
     }
 
     pub fn is_given(&self, input: InputId) -> bool {
@@ -94,10 +101,10 @@ impl Settings {
             .as_ref()
             .map_or(setting.name.span, |cell| setting.name.span.to(cell.span));
         let joins = setting.value.is_none() && matches!(value, InputValue::Members(_));
-        if let Some((earlier, earlier_joins)) = self.given[input.index()] {
+        if let Some(earlier) = self.given[input.index()] {
             let name = &program[input].name;
             match (&mut value, self.situation.get(program, input)) {
-                (InputValue::Members(new), InputValue::Members(old)) if joins && earlier_joins => {
+                (InputValue::Members(new), InputValue::Members(old)) if joins && earlier.joins => {
                     new.extend(old)
                 }
                 (value, _) => {
@@ -111,13 +118,13 @@ impl Settings {
                         Finding::new(Code::BadSetting, span, format!("`{name}` is set twice"));
                     return Err(finding
                         .label("and again here")
-                        .also(earlier, "first here")
+                        .also(earlier.span, "first here")
                         .help(help));
                 }
             }
         }
         self.situation.set(program, input, &value);
-        self.given[input.index()] = Some((span, joins));
+        self.given[input.index()] = Some(Given { span, joins });
         Ok(())
     }
 
@@ -280,11 +287,8 @@ impl Program {
         };
         let member = |kind, written: &Name| {
             self.member_named(kind, &written.text).ok_or_else(|| {
-                let elsewhere = self
-                    .inputs_with_member(&written.text)
-                    .first()
-                    .filter(|_| written.text != "none")
-                    .copied();
+                let owners = self.inputs_with_member(&written.text);
+                let elsewhere = if written.text == "none" { None } else { owners.first().copied() };
                 let code = if elsewhere.is_some() { Code::WrongMember } else { Code::UnknownName };
                 let finding =
                     wrong(code, written.span, format!("`{name}` has no value `{written}`"));
@@ -330,73 +334,5 @@ impl Program {
                 Err(wrong(Code::BadSetting, cell.span, format!("this is not a value for `{name}`")))
             }
         }
-    }
-
-    pub fn show_input(&self, input: InputId, value: &InputValue) -> String {
-        match (value, self[input].ty) {
-            (InputValue::Members(members), InputType::Set(kind)) => self.show_set(kind, members),
-            (InputValue::One(value), ty) => {
-                self.show(ty.value_type(), Scalar::whole((*value).into()))
-            }
-            _ => String::new(),
-        }
-    }
-
-    pub fn show_in(&self, situation: &Situation, input: InputId) -> String {
-        self.show_input(input, &situation.get(self, input))
-    }
-
-    fn spell_out(&self, input: InputId, value: &InputValue) -> String {
-        format!("{}={}", self[input].name, self.show_input(input, value))
-    }
-
-    /// A setting as a person would type it: `plains`, `road`, `river=minor`.
-    pub fn spell(&self, input: InputId, value: &InputValue) -> String {
-        let shown = self.show_input(input, value);
-        let name = &self[input].name.text;
-        let alone = |word: &str| {
-            let meanings = self.inputs_with_member(word);
-            word != "none"
-                && meanings.len() == 1
-                && meanings[0].0 == input
-                && self.input_named(word).is_none()
-        };
-        match self[input].ty {
-            InputType::Flag if shown == "yes" && !self.members.contains_key(name) => name.clone(),
-            // The members of a small type that lists `none` are adjectives, which need their noun.
-            InputType::Member { kind, .. }
-                if alone(&shown) && !(self[kind].lists_none() && self[kind].members.len() <= 3) =>
-            {
-                shown
-            }
-            InputType::Set(_) if shown.split('+').all(alone) => shown,
-            _ => self.spell_out(input, value),
-        }
-    }
-
-    /// The settings that lead from the defaults to `situation`, with those of `shown` that have no default.
-    pub fn describe(&self, situation: &Situation, shown: &[InputId]) -> Vec<String> {
-        let differs = |input: &InputId| {
-            let is_default = |slot: SlotId| situation.0[slot.index()] == self[slot].default;
-            !self[*input].slot_ids().all(is_default)
-                || (!self[*input].has_default && shown.contains(input))
-        };
-        let mut inputs: Vec<InputId> = self.input_ids().filter(differs).collect();
-        inputs.sort_by_key(|input| !self[*input].has_default);
-        inputs.into_iter().map(|input| self.spell(input, &situation.get(self, input))).collect()
-    }
-
-    /// Those settings as a phrase: ``at `plains road` `` or `at the defaults`.
-    pub fn phrase(&self, situation: &Situation, shown: &[InputId]) -> String {
-        let words = self.describe(situation, shown);
-        if words.is_empty() {
-            "at the defaults".to_owned()
-        } else {
-            format!("at `{}`", words.join(" "))
-        }
-    }
-
-    pub fn input_names(&self, inputs: &[InputId]) -> String {
-        list(&inputs.iter().map(|input| &self[*input].name).collect::<Vec<_>>(), "and")
     }
 }

@@ -1,6 +1,5 @@
 //! The tree that the parser builds. A part that could not be read is a `Bad` node.
 
-use crate::diagnostic::{Code, Finding};
 use crate::number::{Operator, Rounding, Scalar};
 pub use crate::source::Name;
 use crate::source::Span;
@@ -57,27 +56,6 @@ pub struct Assignment {
     pub step: Option<char>,
     pub value: String,
     pub span: Span,
-}
-
-impl Assignment {
-    /// What can be said without knowing what its names are.
-    pub fn finding(&self) -> Finding {
-        let (message, help) = match &self.path[..] {
-            [name] => (
-                "a line can't set a name with `=` alone",
-                format!(
-                    "write `let {name} = …` for a new name, `replace let {name} = …` to change a \
-                     let, or `replace default {name} = …` for an input"
-                ),
-            ),
-            _ => (
-                "a figure is changed with `patch`, not with `=`",
-                "write it like this:\npatch TABLE {\n  name    COLUMN\n  MEMBER  VALUE\n}"
-                    .to_owned(),
-            ),
-        };
-        Finding::new(Code::Syntax, self.span, message).help(help)
-    }
 }
 
 /// A declaration that a mod may replace.

@@ -256,9 +256,12 @@ fn align(lines: &mut [Line]) {
     while let Some(first) = lines.get(start) {
         let (kind, indent) = (first.kind, first.indent);
         // A grid lines up across its blank lines and comments; a run of stages across its comments.
-        let belongs = |line: &&Line| match line.cells.is_empty() {
-            true => kind == Kind::Row || (kind == Kind::Labelled && !line.comment.is_empty()),
-            false => kind != Kind::Plain && (line.kind, line.indent) == (kind, indent),
+        let belongs = |line: &&Line| {
+            if line.cells.is_empty() {
+                kind == Kind::Row || (kind == Kind::Labelled && !line.comment.is_empty())
+            } else {
+                kind != Kind::Plain && (line.kind, line.indent) == (kind, indent)
+            }
         };
         let end = start + 1 + lines[start + 1..].iter().take_while(belongs).count();
         let run = &mut lines[start..end];

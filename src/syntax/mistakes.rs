@@ -3,6 +3,7 @@
 use pest::Parser;
 use pest::error::{ErrorVariant, InputLocation};
 
+use super::ast::Assignment;
 use super::prepare::{DECLARATION_WORDS, words};
 use super::repairs::repaired;
 use super::{Builder, Grammar, Pair, Rule, stray_character};
@@ -59,6 +60,27 @@ impl Builder<'_> {
             Stop { context: strict, text, whole, before: text[..at].trim_end(), found, wanted };
         self.findings
             .push(stop.finding(Span::new(self.file, start + at..start + at + found.len())));
+    }
+}
+
+impl Assignment {
+    /// What can be said without knowing what its names are.
+    pub fn finding(&self) -> Finding {
+        let (message, help) = match &self.path[..] {
+            [name] => (
+                "a line can't set a name with `=` alone",
+                format!(
+                    "write `let {name} = …` for a new name, `replace let {name} = …` to change a \
+                     let, or `replace default {name} = …` for an input"
+                ),
+            ),
+            _ => (
+                "a figure is changed with `patch`, not with `=`",
+                "write it like this:\npatch TABLE {\n  name    COLUMN\n  MEMBER  VALUE\n}"
+                    .to_owned(),
+            ),
+        };
+        Finding::new(Code::Syntax, self.span, message).help(help)
     }
 }
 

@@ -65,7 +65,9 @@ pub fn prepare(file: FileId, text: &str) -> Result<Prepared, Finding> {
                 let deeper = indent > outer && !declares && bytes[ended - 1] != b'}';
                 !open.is_empty() || deeper || ["then", "else", "and", "or"].contains(&first)
             });
-            if let Some((_, ended)) = continued.filter(|_| open.is_empty()) {
+            if let Some((_, ended)) = continued
+                && open.is_empty()
+            {
                 bytes[ended..start].fill(b' ');
             }
             let code_end = start + code.trim_end_matches([' ', '\t']).len();

@@ -73,7 +73,8 @@ fn swaps(line: &str, at: usize) -> Vec<Swap> {
     let places =
         [before.len() - previous.len()..before.len(), start..start + token(&line[start..]).len()];
     let mut swaps = Vec::new();
-    for (range, is_at_stop) in places.into_iter().zip([false, true]) {
+    for range in places {
+        let is_at_stop = range.start == start;
         let (word, earlier) = (&line[range.clone()], &line[..range.start]);
         let has_when = words(earlier).any(|word| word == "when");
         let mut offer =

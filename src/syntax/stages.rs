@@ -85,7 +85,9 @@ impl Builder<'_> {
             let start = else_word
                 .unwrap_or(Span::new(self.file, pair.as_span().start()..pair.as_span().start()));
             let head = condition.as_ref().map_or(start, |condition| start.to(condition.span));
-            if let Some(earlier) = branches.last().filter(|earlier| earlier.condition.is_none()) {
+            if let Some(earlier) = branches.last()
+                && earlier.condition.is_none()
+            {
                 let finding =
                     Finding::new(Code::Syntax, head, "no branch can follow a plain `else`");
                 self.findings.push(
@@ -108,7 +110,7 @@ impl Builder<'_> {
             child(pair, Rule::operation).and_then(|operation| self.operation(&operation));
         let rounding = child(pair, Rule::rounding)
             .map(|rounding| (rounding_of(&rounding), self.span(&rounding)));
-        let lone_rounding = rounding.filter(|_| subject.is_none() && operation.is_none());
+        let lone_rounding = if subject.is_none() && operation.is_none() { rounding } else { None };
         let name = label
             .clone()
             .or_else(|| subject.as_ref()?.as_name().cloned())

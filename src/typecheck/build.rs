@@ -201,7 +201,9 @@ impl Checker<'_> {
 
     /// Whether a member-valued expression is this member.
     pub(super) fn is_member(&mut self, expr: ExprId, member: u32, span: Span) -> ExprId {
-        if let Some(known) = self.constant_of(expr).filter(|known| !known.is_fault()) {
+        if let Some(known) = self.constant_of(expr)
+            && !known.is_fault()
+        {
             return self.flag(known.index() == member as usize, span);
         }
         self.slot_test(expr, |value| value == member as usize, span).unwrap_or_else(|| {
@@ -245,7 +247,9 @@ impl Checker<'_> {
         is_flag: bool,
         span: Span,
     ) -> ExprId {
-        if let Some(row) = self.constant_of(row).filter(|row| !row.is_fault()) {
+        if let Some(row) = self.constant_of(row)
+            && !row.is_fault()
+        {
             return self.constant(cells[row.index()], span);
         }
         let test = if is_flag {
@@ -264,7 +268,9 @@ impl Checker<'_> {
         is_flag: bool,
         span: Span,
     ) -> ExprId {
-        if let Some(member) = self.constant_of(member).filter(|member| !member.is_fault()) {
+        if let Some(member) = self.constant_of(member)
+            && !member.is_fault()
+        {
             return options[member.index()];
         }
         match options.iter().map(|option| self.constant_of(*option)).collect() {

@@ -54,13 +54,14 @@ impl Checker<'_> {
             .iter()
             .filter(|column| column.grid == row.grid)
             .map(|column| column.name.text.as_str());
-        self.fail(match self.has_grid(row.kind, field) {
-            true => finding.help(format!(
+        self.fail(if self.has_grid(row.kind, field) {
+            finding.help(format!(
                 "`{field}` is a grid; read a cell of it with `.COLUMN` or `[MEMBER]`"
-            )),
-            false => finding
+            ))
+        } else {
+            finding
                 .suggest_or_list(&field.text, "its columns are", columns)
-                .or_help(format!("`columns {} {{ … }}` gives it some", table.name)),
+                .or_help(format!("`columns {} {{ … }}` gives it some", table.name))
         })
     }
 
@@ -166,17 +167,10 @@ impl Checker<'_> {
 
     pub(super) fn index(&mut self, owner: &Expr, index: &Expr, span: Span) -> Typed {
         let row = self.row(owner);
-        // `terrain[gold]` names a column, so its member is of a type that all of the columns cover.
-        let hint = row.as_ref().zip(index.as_name()).filter(|_| self.is_open(index)).and_then(
-            |(row, name)| {
-                let covers = |kind: &KindId| {
-                    self.program[*kind].member_names().all(|member| {
-                        member == "none" || self.column_in(row, member, index.span).is_some()
-                    })
-                };
-                self.visible_members(name).into_iter().map(|(kind, _)| kind).find(covers)
-            },
-        );
+        let hint = match (&row, index.as_name()) {
+            (Some(row), Some(name)) if self.is_open(index) => self.kind_of_column(row, name),
+            _ => None,
+        };
         let picker = self.infer(index, hint.map(|kind| Type::Member { kind, optional: false }));
         let (Some(row), Some(picker_type)) = (row, picker.ty()) else { return Typed::Bad };
         let (Type::Member { kind, .. }, Typed::One(_, picker)) = (picker_type, picker) else {
@@ -227,6 +221,16 @@ impl Checker<'_> {
         self.elementwise(ty, &options, |checker, options| {
             checker.select(picker, options, !matches!(ty, Type::Number | Type::Member { .. }), span)
         })
+    }
+
+    /// `terrain[gold]` names a column, so its member is of a type that all of the columns cover.
+    fn kind_of_column(&self, row: &RowRef, name: &Name) -> Option<KindId> {
+        let is_covered = |kind: &KindId| {
+            let mut members = self.program[*kind].member_names();
+            members
+                .all(|member| member == "none" || self.column_in(row, member, name.span).is_some())
+        };
+        self.visible_members(name).into_iter().map(|(kind, _)| kind).find(is_covered)
     }
 
     /// The column for each member of `kind`. Only `none` goes without.

@@ -11,9 +11,7 @@ impl Checker<'_> {
     pub(super) fn changes(&mut self, changes: &[Change]) -> Vec<(InputId, Typed)> {
         let mut checked: Vec<(InputId, Typed)> = Vec::new();
         for (index, Change { input: name, value }) in changes.iter().enumerate() {
-            let Some(&input) =
-                self.inputs.get(name.text.as_str()).filter(|_| self.declared(name).is_some())
-            else {
+            let Some(input) = self.visible_input(name) else {
                 let is_bad_input = self.declared(name).is_some_and(|(_, value)| {
                     matches!(value.definition, ast::Definition::Input(_))
                 });

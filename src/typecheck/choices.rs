@@ -24,7 +24,8 @@ impl Checker<'_> {
         exprs: &[&Expr],
         hint: Option<Type>,
     ) -> (Option<Type>, Vec<Typed>) {
-        let leader = exprs.iter().position(|expr| !self.is_open(expr)).filter(|_| hint.is_none());
+        let leader =
+            if hint.is_some() { None } else { exprs.iter().position(|expr| !self.is_open(expr)) };
         let led = leader.map(|index| self.infer(exprs[index], None));
         let wanted = match &led {
             Some(typed) => typed.ty(),
@@ -93,7 +94,7 @@ impl Checker<'_> {
                 let members = 0..self.program[kind].members.len();
                 members
                     .map(|member| {
-                        Some(build(self, element(member).filter(|_| !self.is_too_large())?))
+                        if self.is_too_large() { None } else { Some(build(self, element(member)?)) }
                     })
                     .collect::<Option<_>>()
                     .map(|all| Typed::Set(kind, all))
@@ -154,9 +155,10 @@ impl Checker<'_> {
         self.elementwise(ty, &values, |checker, values| {
             let cases = tests.iter().zip(&values).zip(arms).rev();
             cases.fold(values[values.len() - 1], |rest, ((test, value), arm)| {
-                match arm.patterns.is_empty() {
-                    true => *value,
-                    false => checker.choose(*test, [*value, rest], [lint(arm), None], span),
+                if arm.patterns.is_empty() {
+                    *value
+                } else {
+                    checker.choose(*test, [*value, rest], [lint(arm), None], span)
                 }
             })
         })

@@ -192,7 +192,9 @@ impl Checker<'_> {
         };
         let circle = &self.path[start..];
         let mut names: Vec<&str> = circle.iter().take(12).map(|(item, _)| name(*item)).collect();
-        names.extend((circle.len() > 12).then_some("…"));
+        if circle.len() > 12 {
+            names.push("…");
+        }
         names.push(names[0]);
         let mut finding = Finding::new(
             Code::Cycle,
@@ -301,11 +303,13 @@ impl Checker<'_> {
                     .any(|name| self.merged.doubtful.contains(&name.text));
             if let Err(finding) = settings.add(&self.program, setting) {
                 is_complete = false;
-                self.findings.extend((!is_doubtful).then_some(finding));
+                if !is_doubtful {
+                    self.findings.push(finding);
+                }
             }
         }
         let missing = settings.missing(&self.program, &self.program.inputs_read(&[condition.expr]));
-        if let Some(input) = missing.first().filter(|_| is_complete) {
+        if is_complete && let Some(input) = missing.first() {
             self.findings.push(self.program.missing_setting(*input, expect.span));
         }
         self.program.expects.push(Expect {

@@ -17,6 +17,11 @@ impl<'a> Checker<'a> {
         self.merged.is_visible(value.introduced, name.span).then_some((index, value))
     }
 
+    pub(super) fn visible_input(&self, name: &Name) -> Option<InputId> {
+        self.declared(name)?;
+        self.inputs.get(name.text.as_str()).copied()
+    }
+
     /// The inputs that a member's bare name could be a test of.
     pub(super) fn bare_meanings(&self, name: &Name) -> Vec<(InputId, u32)> {
         self.program.inputs_with_member_where(&name.text, |input, member| {
@@ -242,6 +247,20 @@ impl<'a> Checker<'a> {
         self.fail(finding.help(format!("write {}", quoted_list(&spellings, "or"))))
     }
 
+    fn names_in_scope(&self, place: Span, hint: Option<Type>) -> Vec<&str> {
+        let values = self.merged.values.iter();
+        let visible = values.filter(|(_, value)| self.merged.is_visible(value.introduced, place));
+        let mut names: Vec<&str> = visible.map(|(name, _)| name.as_str()).collect();
+        if hint != Some(Type::Number) {
+            names.extend(self.program.kinds.iter().flat_map(|kind| kind.member_names()));
+        }
+        if self.scope.has_running_value {
+            names.extend(["value", ALWAYS, "last"]);
+        }
+        names.extend(self.scope.binders.iter().map(|(binder, ..)| binder.as_str()));
+        names
+    }
+
     pub(super) fn unknown(&mut self, name: &Name, hint: Option<Type>) -> Typed {
         if self.merged.doubtful.contains(&name.text) || self.findings.is_full() {
             return Typed::Bad;
@@ -281,29 +300,8 @@ impl<'a> Checker<'a> {
                 .help(format!("a flag is `yes` or `no`; write `{}`", word.1))
                 .fix(name.span, word.1)
         } else {
-            let values = self
-                .merged
-                .values
-                .iter()
-                .filter(|(_, value)| self.merged.is_visible(value.introduced, name.span));
-            let members = self
-                .program
-                .kinds
-                .iter()
-                .filter(|_| hint != Some(Type::Number))
-                .flat_map(|kind| kind.member_names());
-            let words =
-                ["value", ALWAYS, "last"].into_iter().filter(|_| self.scope.has_running_value);
-            let binders = self.scope.binders.iter().map(|(binder, ..)| binder.as_str());
             unknown
-                .suggest(
-                    &name.text,
-                    values
-                        .map(|(name, _)| name.as_str())
-                        .chain(members)
-                        .chain(words)
-                        .chain(binders),
-                )
+                .suggest(&name.text, self.names_in_scope(name.span, hint))
                 .or_help("declare it with `input` or `let`; nothing is declared by being used")
         };
         self.fail(finding)

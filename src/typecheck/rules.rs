@@ -70,9 +70,12 @@ impl Checker<'_> {
         let ((operator, one), (other_operator, other)) = (fixed(first)?, fixed(second)?);
         // If the second bound moves a value that stands at the first, the first is not kept.
         let is_undone = other_operator.apply(one, other, second.result) != one;
-        let message = match operator == other_operator {
-            true => "this rule already has such a bound",
-            false => is_undone.then_some("no value lies within both of these bounds")?,
+        let message = if operator == other_operator {
+            "this rule already has such a bound"
+        } else if is_undone {
+            "no value lies within both of these bounds"
+        } else {
+            return None;
         };
         let finding = Finding::new(Code::BadStage, second.span, message);
         Some(finding.also(first.span, "the other bound").help("correct or remove one of them"))
@@ -80,8 +83,9 @@ impl Checker<'_> {
 
     fn per(&mut self, name: &Name) -> Per {
         let Some(&input) = self.inputs.get(name.text.as_str()) else {
-            let is_new = !self.has_bad_input && !self.merged.doubtful.contains(&name.text);
-            self.findings.extend(is_new.then(|| self.program.unknown_input(name)));
+            if !self.has_bad_input && !self.merged.doubtful.contains(&name.text) {
+                self.findings.push(self.program.unknown_input(name));
+            }
             return Per::Bad;
         };
         self.refer(name.span, Symbol::Input(input));

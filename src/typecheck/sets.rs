@@ -103,11 +103,11 @@ impl Checker<'_> {
 
     /// `member in input`, without writing out a set that may have hundreds of members.
     fn member_of_input(&mut self, item: &Expr, collection: &Expr, span: Span) -> Option<Typed> {
-        let (member, set) = (item.as_name().filter(|_| self.is_open(item))?, collection.as_name()?);
-        let input = *self
-            .inputs
-            .get(set.text.as_str())
-            .filter(|_| self.declared(set).is_some() && self.declared(member).is_none())?;
+        let (member, set) = (item.as_name()?, collection.as_name()?);
+        if !self.is_open(item) || self.declared(member).is_some() {
+            return None;
+        }
+        let input = self.visible_input(set)?;
         let crate::model::InputType::Set(kind) = self.program[input].ty else { return None };
         self.refer(set.span, crate::model::Symbol::Input(input));
         Some(self.member(kind, member).map_or(Typed::Bad, |member| {

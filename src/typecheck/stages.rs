@@ -30,7 +30,9 @@ impl Checker<'_> {
             Some((subject, Some(Typed::One(Type::Number, number)))) => {
                 self.check_number_subject(stage, subject);
                 operation = added(number);
-                list.splice(0..0, stage.addend.as_ref().filter(|_| stage.list.is_empty()));
+                if list.is_empty() {
+                    list.extend(&stage.addend);
+                }
             }
             Some((_, Some(Typed::Bad))) => {
                 list.retain(|_| stage.operation.is_some() || stage.addend.is_some())
@@ -131,8 +133,11 @@ impl Checker<'_> {
 
     fn check_number_subject(&mut self, stage: &ast::Stage, subject: &Expr) {
         let text = self.quote(subject.span);
-        let adds_number =
-            stage.addend.as_ref().filter(|_| !stage.list.is_empty()).map(|addend| addend.span);
+        let adds_number = if stage.list.is_empty() {
+            None
+        } else {
+            stage.addend.as_ref().map(|addend| addend.span)
+        };
         if let Some(span) = stage.operation.as_ref().map(|operation| operation.span).or(adds_number)
         {
             let finding = Finding::new(
@@ -152,11 +157,11 @@ impl Checker<'_> {
     /// The trailing list: any of these members of the `per` input, or conditions on it.
     fn list(&mut self, items: &[&Expr], per: Per) -> Option<Condition> {
         let span = items.first()?.span.to(items.last()?.span);
-        if let Some(word) = items[0].as_name().filter(|name| {
-            name.text == "round"
-                && self.declared(name).is_none()
-                && self.visible_members(name).is_empty()
-        }) {
+        if let Some(word) = items[0].as_name()
+            && word.text == "round"
+            && self.declared(word).is_none()
+            && self.visible_members(word).is_empty()
+        {
             let finding =
                 Finding::new(Code::BadStage, word.span, "this does not say which way to round");
             self.findings

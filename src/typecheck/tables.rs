@@ -309,8 +309,8 @@ impl Checker<'_> {
             return None;
         }
         let wanted = &self.program[kind];
-        let finding = match meanings.first().filter(|_| name.text != "none") {
-            Some((other, member)) => {
+        let finding = match meanings.first() {
+            Some((other, member)) if name.text != "none" => {
                 let message = format!(
                     "`{name}` is a member of `{}`, not of `{}`",
                     self.program[*other].name, wanted.name
@@ -326,7 +326,7 @@ impl Checker<'_> {
                     _ => finding,
                 }
             }
-            None => Finding::new(
+            _ => Finding::new(
                 Code::UnknownName,
                 name.span,
                 format!("`{}` has no member `{name}`", wanted.name),

@@ -17,7 +17,11 @@ pub fn possible_fractions(program: &Program) -> Vec<(DefId, Span)> {
                     .bounds
                     .iter()
                     .fold(culprit, |culprit, bound| inference.stage(bound, culprit));
-                doubtful.extend(culprit.filter(|_| rule.whole.is_some()).map(|stage| (id, stage)));
+                if let Some(stage) = culprit
+                    && rule.whole.is_some()
+                {
+                    doubtful.push((id, stage));
+                }
                 culprit.is_none() || rule.whole.is_some()
             }
         };
@@ -39,17 +43,22 @@ impl Inference<'_> {
             Step::Never(_) => culprit,
             Step::Group(branches) => {
                 let may_skip = branches.iter().all(|branch| branch.condition.is_some());
-                culprit.filter(|_| may_skip).or_else(|| {
+                if may_skip && culprit.is_some() {
+                    culprit
+                } else {
                     branches.iter().find_map(|branch| self.steps(&branch.steps, culprit))
-                })
+                }
             }
         })
     }
 
     fn stage(&self, stage: &Stage, culprit: Option<Span>) -> Option<Span> {
-        match self.is_whole(stage.result, culprit.is_none()) {
-            true => culprit.filter(|_| stage.guard.is_some()),
-            false => culprit.or(Some(stage.span)),
+        if !self.is_whole(stage.result, culprit.is_none()) {
+            culprit.or(Some(stage.span))
+        } else if stage.guard.is_some() {
+            culprit
+        } else {
+            None
         }
     }
 

@@ -4,7 +4,12 @@ use std::path::{Path, PathBuf};
 
 use yieldc::{Loader, Ruleset};
 
-const PIECES: [&str; 40] = [
+const PIECES: [&str; 45] = [
+    " per ",
+    " possible ",
+    " float32",
+    "_+",
+    "action ",
     "{",
     "}",
     "(",
