@@ -72,8 +72,10 @@ pub enum Command {
         after_help = "Example:\n  yieldc import /usr/share/games/freeciv/classic --out classic"
     )]
     Import(Import),
-    /// Start a mod
-    #[command(after_help = "Example:\n  yieldc new my-mod --extends freeciv")]
+    /// Start a mod, or a game
+    #[command(
+        after_help = "Examples:\n  yieldc new my-mod --extends freeciv\n  yieldc new my-game --game"
+    )]
     New(New),
     /// Put .yield files in the one style
     #[command(after_help = "Example:\n  yieldc fmt my-mod --check")]
@@ -341,6 +343,9 @@ pub struct New {
     /// The ruleset that it changes [default: col1]
     #[arg(long, value_name = "RULESET")]
     pub extends: Option<PathBuf>,
+    /// Start a whole game, with no base
+    #[arg(long, conflicts_with_all = ["extends", "data_path"])]
+    pub game: bool,
     /// Also look here for a game's shared files; may be repeated
     #[arg(long, value_name = "DIR")]
     pub data_path: Vec<PathBuf>,

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use super::Outcome;
 use super::arguments::{Doc, Fmt, New, Stacking};
 use super::output::{self, Failure, Verdict};
-use super::starter::starter;
+use super::starter::{self, starter};
 use super::subject::default_ruleset;
 use crate::analysis::check::manifest::require_usable;
 use crate::diagnostic::Diagnostic;
@@ -51,45 +51,76 @@ pub fn base_clause(base: &Origin, folder: Option<&Path>) -> String {
 pub fn new(arguments: &New) -> Outcome {
     let path = &arguments.name;
     output::require_free(path)?;
+    let start = if arguments.game { new_game() } else { new_mod(arguments)? };
+    if is_yield_file(path) {
+        output::replace_file(path, start.text.as_bytes())?;
+    } else {
+        let name =
+            DISK.canonical(path).file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let [name, description] = [name, start.description].map(toml::Value::String);
+        let manifest = format!(
+            "name = {name}\nversion = \"0.1.0\"\ndescription = {description}\nlanguage = {}\n{}",
+            manifest::LANGUAGE,
+            start.manifest_sections
+        );
+        output::create_folder(
+            path,
+            &[(manifest::FILE_NAME.to_owned(), manifest), (start.file_name.to_owned(), start.text)],
+        )?;
+    }
+    let argument = crate::load::shell_words(&[Origin::Path(path.clone()).argument(DISK)]);
+    output::print(&format!(
+        "Made {}. Try `yieldc check {argument}` and `yieldc {} {argument}`.\n",
+        DISK.shown(path),
+        start.next_command
+    ))
+}
+
+/// What `new` writes.
+struct Start {
+    text: String,
+    /// In a folder, the file that the text goes in.
+    file_name: &'static str,
+    description: String,
+    manifest_sections: &'static str,
+    next_command: &'static str,
+}
+
+fn new_game() -> Start {
+    Start {
+        text: starter::GAME.to_owned(),
+        file_name: "game.yield",
+        description: "A new game".to_owned(),
+        manifest_sections: starter::GAME_WORDS,
+        next_command: "eval",
+    }
+}
+
+fn new_mod(arguments: &New) -> Result<Start, Failure> {
     let base = arguments
         .extends
         .as_deref()
         .map_or(Ok(default_ruleset()), |name| Origin::named(name, DISK))?;
     let stacking = Stacking { mods: Vec::new(), data_path: arguments.data_path.clone() };
     let loaded = stacking.load(&base)?;
-    let is_file = is_yield_file(path);
-    let whole = DISK.canonical(path);
-    let name = if is_file { whole.file_stem() } else { whole.file_name() }
-        .unwrap_or_default()
-        .to_string_lossy();
     let body = starter(&loaded, &base, &stacking.environment()).ok_or_else(|| {
         Failure::usage(format!("`{}` has no rule that a mod could change", loaded.name()))
     })?;
-    let clause =
-        base_clause(&base, Some(if is_file { whole.parent().unwrap_or(&whole) } else { &whole }));
+    let whole = DISK.canonical(&arguments.name);
+    let folder =
+        if is_yield_file(&arguments.name) { whole.parent().unwrap_or(&whole) } else { &whole };
     let text = formatted(&format!(
-        "# A mod of {}. `yieldc show` lists what there is to change.\nextends {clause}\n\n{body}",
-        loaded.name().replace('\n', " ")
+        "# A mod of {}. `yieldc show` lists what there is to change.\nextends {}\n\n{body}",
+        loaded.name().replace('\n', " "),
+        base_clause(&base, Some(folder))
     ));
-    if is_file {
-        output::replace_file(path, text.as_bytes())?;
-    } else {
-        let [name_text, description] =
-            [name.to_string(), format!("A mod of {}", loaded.name())].map(toml::Value::String);
-        let manifest = format!(
-            "name = {name_text}\nversion = \"0.1.0\"\ndescription = {description}\nlanguage = {}\n",
-            manifest::LANGUAGE
-        );
-        output::create_folder(
-            path,
-            &[(manifest::FILE_NAME.to_owned(), manifest), ("mod.yield".to_owned(), text)],
-        )?;
-    }
-    let argument = crate::load::shell_words(&[Origin::Path(path.clone()).argument(DISK)]);
-    output::print(&format!(
-        "Made {}. Try `yieldc check {argument}` and `yieldc diff {argument}`.\n",
-        DISK.shown(path)
-    ))
+    Ok(Start {
+        text,
+        file_name: "mod.yield",
+        description: format!("A mod of {}", loaded.name()),
+        manifest_sections: "",
+        next_command: "diff",
+    })
 }
 
 pub fn fmt(arguments: &Fmt) -> Outcome {

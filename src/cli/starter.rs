@@ -1,4 +1,4 @@
-//! The text of a new mod.
+//! The text of a new mod or game.
 
 use crate::diagram::{Layout, Prover};
 use crate::files::Environment;
@@ -7,6 +7,10 @@ use crate::load::{Loaded, Origin};
 use crate::model::{DEFAULT_RULE, Role, Step};
 use crate::report::fit::expect_line;
 use crate::syntax::spelled;
+
+/// The rules of a new game, and the end of its manifest.
+pub const GAME: &str = include_str!("../../rulesets/starter/game.yield");
+pub const GAME_WORDS: &str = include_str!("../../rulesets/starter/compare.toml");
 
 const PATCH_COMMENT: &str = "# An example to replace with your own changes.";
 const TEST_COMMENT: &str = "# A test, which `yieldc check` runs.";

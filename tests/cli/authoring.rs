@@ -22,6 +22,21 @@ fn a_new_mod_of_anything_checks_clean_and_nothing_is_overwritten() {
 }
 
 #[test]
+fn a_new_game_checks_clean_and_can_be_compared_planned_and_modded() {
+    let folder = Folder::new();
+    for name in ["mine", "one.yield"] {
+        folder.run(&format!("new {name} --game")).exits(0);
+        folder.run(&format!("check {name} --deny-warnings")).exits(0).says("1 test passed");
+        folder.run(&format!("fmt --check {name}")).exits(0);
+    }
+    folder.run("compare col1 mine --with farmed --format csv").exits(0).says("plains,mine,food,2,");
+    folder.run("plan mine").exits(0).says("build_farm");
+    folder.run("new more --extends mine").exits(0);
+    folder.run("new mine --game").exits(2).says("already exists");
+    folder.run("new both --game --extends col1").exits(2);
+}
+
+#[test]
 fn fmt_keeps_comments_encodings_and_broken_files() {
     let folder = Folder::new();
     folder
