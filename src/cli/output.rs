@@ -41,10 +41,12 @@ impl Failure {
 
     pub fn unwritable(path: &Path, error: &io::Error) -> Self {
         // The error of a temporary file names that file, which would only confuse.
-        Failure::Unwritable {
-            what: format!("`{}`", DISK.shown(path)),
-            reason: error.kind().to_string(),
-        }
+        let reason = if DISK.is_file(path) && error.kind() == io::ErrorKind::PermissionDenied {
+            "it is read-only".to_owned()
+        } else {
+            error.kind().to_string()
+        };
+        Failure::Unwritable { what: format!("`{}`", DISK.shown(path)), reason }
     }
 
     pub fn report(self) -> Verdict {
@@ -125,6 +127,10 @@ pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
         let old = std::fs::metadata(&target).ok();
         if old.as_ref().is_some_and(|old| !old.is_file()) {
             return std::fs::write(&target, bytes);
+        }
+        // Renaming over it would succeed, but its owner meant it to stay.
+        if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+            return Err(io::ErrorKind::PermissionDenied.into());
         }
         let stage = tempfile::tempdir_in(parent(&target))?;
         let staged = stage.path().join("new");
