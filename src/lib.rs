@@ -42,7 +42,7 @@ mod load;
 mod lsp;
 mod model;
 mod number;
-#[cfg(feature = "cli")]
+mod progress;
 mod report;
 #[cfg(feature = "cli")]
 mod sheet;
@@ -51,8 +51,8 @@ mod syntax;
 mod typecheck;
 
 pub use api::{
-    CompiledRule, Diff, Evaluator, Explanation, Input, Loader, Number, Rule, RuleDiff, Ruleset,
-    Setting, Situation, Step, Value,
+    CompiledRule, Diff, Evaluator, Explanation, Input, Loader, Number, Report, Rule, RuleDiff,
+    Ruleset, Setting, Situation, Step, Value,
 };
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -30,8 +30,12 @@ pub const SLOTS: usize = 20_000;
 pub const INCLUDES: usize = 256;
 /// Diagnostics kept from one ruleset.
 pub const DIAGNOSTICS: usize = 100;
-/// Nodes, edges and remembered results in one store of decision diagrams.
+/// Steps of work on decision diagrams that are held in memory at once.
 pub const DIAGRAM_BUDGET: usize = 8_000_000;
+/// Those that one part of a proof may take before it is split again.
+pub const PART_BUDGET: usize = 400_000;
+/// Those of all the parts of one proof together.
+pub const PROOF_BUDGET: usize = 100_000_000;
 /// Groups in the summary of one rule's changes.
 pub const CHANGE_GROUPS: usize = 300;
 /// Tile states that `plan` visits.

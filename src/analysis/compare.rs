@@ -15,6 +15,8 @@ pub struct SideBySide {
     pub goods: Vec<String>,
     /// Each tile, with a cell for each game and, within it, each good.
     pub rows: Vec<(String, Vec<Cell>)>,
+    /// Whether each figure is what some words add, and not a total.
+    pub is_gain: bool,
 }
 
 pub struct Game {
@@ -107,7 +109,29 @@ pub fn compare(games: &[Loaded], rule: &str, with: &[&str]) -> SideBySide {
             .collect(),
         rows: tiles(games).into_iter().filter(|tile| !with.contains(tile)).map(row).collect(),
         goods: goods.into_iter().cloned().collect(),
+        is_gain: false,
     }
+}
+
+/// What some words add to each tile.
+pub fn gain(games: &[Loaded], rule: &str, with: &[&str]) -> SideBySide {
+    let (bare, mut table) = (compare(games, rule, &[]), compare(games, rule, with));
+    for (tile, cells) in &mut table.rows {
+        let before = bare.rows.iter().find(|(other, _)| other == tile).map(|(_, cells)| cells);
+        for (cell, before) in cells.iter_mut().zip(before.into_iter().flatten()) {
+            match (&mut *cell, before) {
+                (Ok(figure), Ok(before)) if figure.shown == figure.value.to_string() => {
+                    figure.value = figure.value.minus(before.value);
+                    figure.shown = figure.value.to_string();
+                    figure.good = figure.good.take().filter(|_| figure.value != Scalar::ZERO);
+                }
+                (Ok(_), Ok(_)) => *cell = Err(format!("its `{rule}` is not a number")),
+                (Ok(_), Err(reason)) => *cell = Err(reason.clone()),
+                (Err(_), _) => {}
+            }
+        }
+    }
+    SideBySide { is_gain: true, ..table }
 }
 
 /// The games' names. Those that share one go by the way that they were asked for, then by number.

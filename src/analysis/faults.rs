@@ -37,9 +37,10 @@ pub fn fault_finding(
             format!("this situation can't occur: {reason}"),
         )
     };
+    let witness = program.declarations_in(situation);
     match fault {
-        Fault::Refused(never) => {
-            let refusal = impossible(program[never].span);
+Fault::Refused(never) => {
+let refusal = impossible(program[never].span);
             let Some(action) = program.actions.iter().find(|action| action.refusal == never) else {
                 return refusal.label(format!("this holds {place}"));
             };
@@ -53,10 +54,10 @@ pub fn fault_finding(
             }
         }
         Fault::OutOfRange(site) => impossible(at(site)).label(place),
-        Fault::DivisionByZero(site) => Finding::new(Code::DivisionByZero, at(site), &reason)
+        Fault::DivisionByZero(site) => Finding::new(Code::DivisionByZero, at(site), &reason).witnessed_by(witness)
             .label(place)
             .help("guard it with `if` or `when`, or rule the situation out with `never`"),
-        Fault::Overflow(site) => Finding::new(Code::Overflow, at(site), &reason).label(place).help(
+        Fault::Overflow(site) => Finding::new(Code::Overflow, at(site), &reason).witnessed_by(witness).label(place).help(
             "round sooner, or use smaller numbers: each side of a fraction holds about 19 digits",
         ),
     }

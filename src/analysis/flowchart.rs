@@ -1,7 +1,8 @@
 //! Which members of an input the actions turn into which others.
 
 use super::plan::{Done, perform};
-use crate::diagram::{Diagram, Layout, Prover};
+use crate::diagram::{Diagram, Layout, Proofs, Prover, TooLarge};
+use crate::error::Error;
 use crate::interpreter::Machine;
 use crate::model::{InputId, InputType, Program, Scalar, Situation};
 
@@ -30,13 +31,18 @@ fn changed_input(program: &Program) -> Option<InputId> {
 
 /// Every change that some legal situation allows. `Ok(None)` if no action changes a member, and an
 /// error if the diagrams pass the budget.
-pub fn flowchart(
-    program: &Program,
-    near: &Situation,
-) -> Result<Option<Flowchart>, crate::error::Error> {
+pub fn flowchart(program: &Program, near: &Situation) -> Result<Option<Flowchart>, Error> {
     let Some(input) = changed_input(program) else { return Ok(None) };
-    let (slot, layout) = (program[input].slot(), Layout::of(program));
-    let (mut prover, mut machine) = (Prover::over(program, &layout), Machine::plain(program));
+    let layout = Layout::of(program);
+    match Proofs::new(program, &layout).prove(|work| edges(work.prover(), input, near)) {
+        Ok(edges) => Ok(Some(Flowchart { input, edges })),
+        Err(TooLarge) => Err(Error::TooLarge("the flowchart".to_owned())),
+    }
+}
+
+fn edges(prover: &mut Prover, input: InputId, near: &Situation) -> Vec<Edge> {
+    let program = prover.program;
+    let (slot, mut machine) = (program[input].slot(), Machine::plain(program));
     let mut edges = Vec::new();
     for (index, action) in program.actions.iter().enumerate() {
         let Some((_, result)) = action.changes.iter().find(|(changed, _)| *changed == slot) else {
@@ -65,11 +71,7 @@ pub fn flowchart(
         }
     }
     edges.sort_by_key(|edge| edge.from);
-    if prover.store().is_exhausted() {
-        Err(crate::error::Error::TooLarge("the flowchart".to_owned()))
-    } else {
-        Ok(Some(Flowchart { input, edges }))
-    }
+    edges
 }
 
 impl Flowchart {

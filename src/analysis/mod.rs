@@ -1,19 +1,22 @@
 //! Questions about a checked ruleset. Each answers with data, which `report` words and draws.
 
+pub mod align;
+pub mod best;
+pub mod cells;
 pub mod check;
-#[cfg(feature = "cli")]
 pub mod compare;
+pub mod conditions;
 pub mod diff;
 pub mod explain;
+mod extent;
 mod faults;
 #[cfg(feature = "cli")]
 pub mod fit;
-#[cfg(feature = "cli")]
 pub mod flowchart;
-#[cfg(feature = "cli")]
 pub mod grid;
-#[cfg(feature = "cli")]
+mod guards;
 pub mod plan;
+pub mod samples;
 #[cfg(feature = "cli")]
 pub mod verify;
 pub mod words;

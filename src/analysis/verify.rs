@@ -5,7 +5,7 @@
 
 use indexmap::IndexMap;
 
-use super::diff::describe_values;
+use super::conditions::describe_values;
 use crate::interpreter::{Event, Machine};
 use crate::model::{DefId, InputType, Program, Role, Scalar, Situation, Stage, Step, Type};
 

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use crate::error::{Error, NoValue};
-pub use reports::{Diff, Explanation, RuleDiff, Step};
+pub use reports::{Diff, Explanation, Report, RuleDiff, Step};
 pub use rule::{CompiledRule, Evaluator, Rule};
 pub use situation::{Input, Setting, Situation};
 pub use value::{Number, Value};

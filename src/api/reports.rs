@@ -1,11 +1,13 @@
 //! Explanations and differences, for programs.
 
 use super::{Error, NoValue, Number, Rule, Ruleset, Situation, Value};
-use crate::analysis::diff::{self, Side};
+use crate::analysis::check::manifest::require_usable;
+use crate::analysis::conditions::Narrowing;
+use crate::analysis::diff::{self, Options, RuleComparison, Side};
 use crate::analysis::explain::{Outcome, explain};
 use crate::diagnostic::Location;
 use crate::interpreter::Machine;
-use crate::model::Settings;
+use crate::report::{self, diff::Style};
 
 /// A value, and the stages that led to it.
 #[derive(Clone, Debug)]
@@ -31,16 +33,41 @@ pub struct Step {
     pub location: Location,
 }
 
-/// Where two rulesets disagree, over the inputs that they share.
+/// Where two rulesets disagree, with any input that only one has varied too.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Diff {
-    /// Whether every shared result, and what is legal, is proved the same.
+    /// Whether every old result is still there, and it and what is legal are proved the same.
     pub is_identical: bool,
     /// One for each result that both have.
     pub rules: Vec<RuleDiff>,
     /// Where either side divides by zero or overflows, in words. Those situations are not compared.
     pub faults: Vec<String>,
+    /// All of it, as `yieldc diff --all` writes it.
+    pub report: Report,
+}
+
+/// A result in each form that the command line can print.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// For a terminal.
+    pub text: String,
+    /// For a pull request or a wiki.
+    pub markdown: String,
+    /// Its fields are kept in later releases.
+    pub json: String,
+}
+
+impl Report {
+    fn new(report: &report::Report) -> Self {
+        let document = &report.document;
+        Report {
+            text: document.to_text(),
+            markdown: document.to_markdown(),
+            json: format!("{:#}", report.json),
+        }
+    }
 }
 
 /// How one rule differs. The counts are decimal digits, since they can pass any integer type.
@@ -53,7 +80,7 @@ pub struct RuleDiff {
     pub situations: String,
     /// Those in which the value differs.
     pub changed: String,
-    /// The changes in words, largest group first. The wording may improve between releases.
+    /// The changes in words, the most ordinary first. The wording may improve between releases.
     pub summary: Vec<String>,
 }
 
@@ -99,34 +126,58 @@ impl Ruleset {
     /// # Ok::<(), yieldc::Error>(())
     /// ```
     pub fn diff(&self, changed: &Ruleset) -> Result<Diff, Error> {
-        let (names, settings) = (
-            [self.name(), changed.name()],
-            [self, changed].map(|side| Settings::new(side.program())),
-        );
-        let sides = [0, 1].map(|side| Side {
-            program: [self, changed][side].program(),
-            name: &names[side],
-            settings: &settings[side],
-        });
-        let comparison = diff::diff(sides, None).ok_or_else(|| {
-            Error::Usage(format!(
-                "`{}` and `{}` have nothing in common to compare",
-                names[0], names[1]
-            ))
-        })?;
-        if let Some(large) = comparison.unproved.first() {
-            return Err(Error::TooLarge(large.clone()));
+        let (names, narrowing) = ([self.name(), changed.name()], Narrowing::default());
+        let sides = [
+            Side::of(&self.0.loaded, &names[0], &narrowing),
+            Side::of(&changed.0.loaded, &names[1], &narrowing),
+        ];
+        let comparison =
+            diff::diff(sides, Options { rule: None, with_groups: true }).map_err(|_| {
+                Error::Usage(format!(
+                    "`{}` and `{}` have nothing in common to compare",
+                    names[0], names[1]
+                ))
+            })?;
+        if let Some(large) = comparison.unproved_names().into_iter().next() {
+            return Err(Error::TooLarge(large));
         }
-        let rules = comparison.rules.iter().map(|rule| RuleDiff {
-            rule: rule.name.clone(),
-            situations: rule.situations.to_string(),
-            changed: rule.changed.count.to_string(),
-            summary: rule.changed.groups.iter().map(|group| group.sentence(usize::MAX)).collect(),
-        });
+        let rule = |rule: &RuleComparison| {
+            let name = comparison.name(rule.pair).to_owned();
+            let Some((situations, changed)) =
+                rule.situations.as_ref().zip(rule.changed.count.as_ref())
+            else {
+                return Err(Error::TooLarge(name));
+            };
+            let sentence = |group| {
+                report::diff::group_sentence(&comparison, Some(rule.pair), group, usize::MAX)
+            };
+            Ok(RuleDiff {
+                rule: name,
+                situations: situations.to_string(),
+                changed: changed.to_string(),
+                summary: rule.changed.groups.iter().map(sentence).collect(),
+            })
+        };
+        let coverage = changed.0.loaded.coverage().or(self.0.loaded.coverage());
         Ok(Diff {
-            is_identical: comparison.is_identical(),
-            rules: rules.collect(),
+            is_identical: comparison.has_same_values(),
+            rules: comparison.rules.iter().map(rule).collect::<Result<_, _>>()?,
             faults: comparison.faults(),
+            report: Report::new(&report::diff::report(
+                &comparison,
+                Style { is_full: true, coverage },
+            )),
         })
+    }
+
+    /// The reference page that `yieldc doc` writes: one HTML file that needs nothing else.
+    ///
+    /// ```
+    /// assert!(yieldc::Ruleset::load("col1")?.page()?.contains("<table"));
+    /// # Ok::<(), yieldc::Error>(())
+    /// ```
+    pub fn page(&self) -> Result<String, Error> {
+        require_usable(&self.0.loaded)?;
+        Ok(crate::limits::with_deep_stack(|| report::html::reference(&self.0.loaded)))
     }
 }

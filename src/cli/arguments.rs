@@ -34,8 +34,16 @@ pub enum Command {
         after_help = "Example:\n  yieldc table col1 --rows terrain --cols good"
     )]
     Table(Table),
-    /// List the built-ins, a ruleset's inputs and rules, or a rule's stages
-    #[command(after_help = "Example:\n  yieldc show col1 --rule yield")]
+    /// Find the most, or the least, that a rule gives, and where
+    #[command(
+        override_usage = "yieldc best [RULESET] [SETTING]... [OPTIONS]",
+        after_help = "Examples:\n  yieldc best col1 furs\n  yieldc best col1 food --rows terrain --vary plowed,river"
+    )]
+    Best(Best),
+    /// List the built-ins, a ruleset's inputs and rules, a rule's stages, or a table's cells
+    #[command(
+        after_help = "Examples:\n  yieldc show col1 --rule yield\n  yieldc show col1 Terrain"
+    )]
     Show(Show),
     /// Find mistakes, run the tests and prove the claims
     #[command(after_help = "Example:\n  yieldc check my-mod --deny-warnings")]
@@ -169,9 +177,30 @@ pub struct Table {
 }
 
 #[derive(Args)]
+pub struct Best {
+    #[command(flatten)]
+    pub subject: Subject,
+    /// Find the least instead
+    #[arg(long)]
+    pub least: bool,
+    /// Rank this input's values
+    #[arg(long, value_name = "INPUT")]
+    pub rows: Option<String>,
+    /// Leave only these inputs open; the others keep their settings or defaults
+    #[arg(long, value_name = "INPUT,...", value_delimiter = ',')]
+    pub vary: Vec<String>,
+    /// How to write the result
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+#[derive(Args)]
 pub struct Show {
     /// Leave it out to list the built-ins
     pub ruleset: Option<PathBuf>,
+    /// Show this table's cells, as a mod would patch them
+    #[arg(conflicts_with = "rule")]
+    pub table: Option<String>,
     /// Show this rule's stages in their final order
     #[arg(long)]
     pub rule: Option<String>,
@@ -214,12 +243,15 @@ pub struct Diff {
     /// Compare only this rule or let
     #[arg(long)]
     pub rule: Option<String>,
-    /// Show every group of changes
+    /// Show every change
     #[arg(long)]
     pub all: bool,
     /// Exit with 1 if they differ
     #[arg(long)]
     pub exit_code: bool,
+    /// Exit with 1 for anything listed: changed defaults and new members too
+    #[arg(long)]
+    pub strict: bool,
     #[command(flatten)]
     pub stacking: Stacking,
     /// How to write the result
@@ -248,6 +280,9 @@ pub struct Compare {
     /// The rule or let to compare [default: yield]
     #[arg(long)]
     pub rule: Option<String>,
+    /// Show what those words add, not the totals
+    #[arg(long, requires = "with")]
+    pub gain: bool,
     /// Also list the settings that each cell stands for
     #[arg(long)]
     pub settings: bool,

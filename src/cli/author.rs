@@ -1,10 +1,12 @@
 //! The commands that write files: `new`, `fmt` and `doc`.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
 use super::Outcome;
 use super::arguments::{Doc, Fmt, New, Stacking};
+use super::base_clause::base_clause;
 use super::output::{self, Failure, Verdict};
+use super::progress::while_showing_progress;
 use super::starter::{self, starter};
 use super::subject::default_ruleset;
 use crate::analysis::check::manifest::require_usable;
@@ -13,40 +15,9 @@ use crate::error::Error;
 use crate::files::{DISK, Environment, Reader, is_yield_file, unreadable};
 use crate::load::{Origin, manifest};
 use crate::report;
-use crate::source::{File, Sources, decode};
+use crate::source::decode;
 use crate::syntax;
-
-/// Text that this program wrote, in the one style.
-pub fn formatted(text: &str) -> String {
-    let file = Sources::default().add(File::new("", None, String::new()));
-    syntax::format(file, text).unwrap_or_else(|_| text.to_owned())
-}
-
-/// What follows `extends` in a file in `folder`. Without a folder, a path holds wherever the file goes.
-pub fn base_clause(base: &Origin, folder: Option<&Path>) -> String {
-    let Origin::Path(path) = base else {
-        return base.argument(DISK).trim_start_matches(crate::load::builtin::PREFIX).to_owned();
-    };
-    let target = DISK.canonical(path);
-    let relative = folder.filter(|_| path.is_relative()).map(|folder| {
-        let folder = DISK.canonical(folder);
-        let shared = target
-            .components()
-            .zip(folder.components())
-            .take_while(|(one, other)| one == other)
-            .count();
-        folder
-            .components()
-            .skip(shared)
-            .map(|_| Component::ParentDir)
-            .chain(target.components().skip(shared))
-            .collect::<PathBuf>()
-    });
-    format!(
-        "\"{}\"",
-        relative.unwrap_or(target).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
-    )
-}
+use crate::syntax::formatted;
 
 pub fn new(arguments: &New) -> Outcome {
     let path = &arguments.name;
@@ -112,7 +83,7 @@ fn new_mod(arguments: &New) -> Result<Start, Failure> {
     let text = formatted(&format!(
         "# A mod of {}. `yieldc show` lists what there is to change.\nextends {}\n\n{body}",
         loaded.name().replace('\n', " "),
-        base_clause(&base, Some(folder))
+        base_clause(&base, Some(folder), &stacking.environment())?
     ));
     Ok(Start {
         text,
@@ -175,13 +146,22 @@ fn format_file(path: &Path, only_check: bool) -> Outcome {
 }
 
 pub fn doc(arguments: &Doc) -> Outcome {
-    let loaded =
-        require_usable(arguments.stacking.load(&Origin::named(&arguments.ruleset, DISK)?)?)?;
-    let page = report::html::reference(&loaded);
+    let loaded = arguments.stacking.load(&Origin::named(&arguments.ruleset, DISK)?)?;
+    require_usable(&loaded)?;
+    let page = while_showing_progress("writing the page", || report::html::reference(&loaded));
     let Some(path) = &arguments.out else { return output::print(&page) };
-    if loaded.sources().iter().any(|(_, file)| file.path == Some(DISK.canonical(path))) {
+    let is_page = |text: &str| {
+        let start: String =
+            text.trim_start().chars().take(14).flat_map(char::to_lowercase).collect();
+        start.is_empty() || start.starts_with("<!doctype html") || start.starts_with("<html")
+    };
+    let is_source =
+        loaded.sources().iter().any(|(_, file)| file.path == Some(DISK.canonical(path)));
+    let is_other = DISK.is_file(path) && !DISK.peek(path).is_some_and(|text| is_page(&text));
+    if is_source || is_other || is_yield_file(path) {
+        let what = if is_source { "is part of the ruleset" } else { "is not a page" };
         return Err(Failure::usage(format!(
-            "`{}` is part of the ruleset; name another file for the page",
+            "`{}` {what}; name another file for the page",
             DISK.shown(path)
         )));
     }

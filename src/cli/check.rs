@@ -5,6 +5,7 @@ use std::path::Path;
 use super::Outcome;
 use super::arguments::{Check, CheckFormat};
 use super::output::{self, Failure, Verdict};
+use super::progress::while_showing_progress;
 use crate::analysis::check::Checked;
 use crate::diagnostic::{Code, Diagnostic, Finding, Severity, counted};
 use crate::error::Error;
@@ -35,7 +36,7 @@ pub fn check(arguments: &Check) -> Outcome {
                 continue;
             }
         };
-        let checked = crate::analysis::check::check(&loaded);
+        let checked = while_showing_progress("checking", || crate::analysis::check::check(&loaded));
         let (errors, warnings) = (
             count(&checked.diagnostics, Severity::Error),
             count(&checked.diagnostics, Severity::Warning),

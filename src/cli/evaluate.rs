@@ -218,7 +218,20 @@ pub fn show(arguments: &arguments::Show) -> Outcome {
         .ruleset
         .as_deref()
         .map_or(Ok(default_ruleset()), |name| Origin::named(name, DISK))?;
-    let question = Question::about(arguments.stacking.load(&origin)?, &[]);
+    let question = Question::about(arguments.stacking.load(&origin)?, arguments.table.as_slice());
+    if let Some(name) = question.words.words.first() {
+        let program = &question.loaded.program;
+        let kind = program.kind_named(&name.text).ok_or_else(|| {
+            let finding =
+                Finding::new(Code::UnknownName, name.span, format!("no table is called `{name}`"));
+            let tables = program.kinds.iter().map(|kind| kind.name.text.as_str());
+            question.words.error([&finding.suggest_or_list(&name.text, "the tables are", tables)])
+        })?;
+        return match arguments.format {
+            Format::Text => output::print(&report::cells::source(&question.loaded, kind)),
+            format => print_report(&report::cells::report(&question.loaded, kind), format),
+        };
+    }
     let report = match &arguments.rule {
         Some(name) => report::show::definition(&question.loaded, question.rule(Some(name))?),
         None => report::show::ruleset(&question.loaded),

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Outcome;
 use super::arguments::Import;
-use super::author::formatted;
 use super::output::{self, Failure};
 use crate::analysis::check::{check, manifest as words};
 use crate::diagnostic::Code;
 use crate::files::DISK;
 use crate::load::{Loaded, Origin, manifest};
 use crate::source::{FileId, Span};
+use crate::syntax::formatted;
 
 /// A rule with more idle steps than this gets one `allow` for them all.
 const ALLOWS_IN_A_RULE: usize = 2;
@@ -96,7 +96,7 @@ fn manifest_text(loaded: &Loaded, engine: Option<FileId>) -> String {
     table.insert("name".to_owned(), loaded.name().into());
     table.insert("language".to_owned(), manifest::LANGUAGE.into());
     let engine = engine.and_then(|id| loaded.sources().file(id).text.parse::<toml::Table>().ok());
-    for (key, mut value) in engine.unwrap_or_default() {
+    for (key, mut value) in engine.into_iter().flatten().filter(|(key, _)| key != "added_names") {
         if value.is_table() {
             prune(&mut value, &is_unusable);
         }

@@ -2,12 +2,16 @@
 
 mod arguments;
 mod author;
+mod base_clause;
+mod best;
 mod check;
-mod contrast;
+mod compare;
+mod diff;
 mod evaluate;
 mod import;
 mod observe;
 mod output;
+mod progress;
 mod starter;
 mod subject;
 
@@ -28,9 +32,10 @@ pub fn run() -> ExitCode {
         Command::Table(arguments) => evaluate::table(&arguments),
         Command::Show(arguments) => evaluate::show(&arguments),
         Command::Plan(arguments) => evaluate::plan(&arguments),
+        Command::Best(arguments) => best::best(&arguments),
         Command::Check(arguments) => check::check(&arguments),
-        Command::Diff(arguments) => contrast::diff(&arguments),
-        Command::Compare(arguments) => contrast::compare(&arguments),
+        Command::Diff(arguments) => diff::diff(&arguments),
+        Command::Compare(arguments) => compare::compare(&arguments),
         Command::Verify(arguments) => observe::verify(&arguments),
         Command::Fit(arguments) => observe::fit(&arguments),
         Command::Import(arguments) => import::import(&arguments),

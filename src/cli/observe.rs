@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::Outcome;
 use super::arguments::{Evidence, Fit, PlainFormat, Verify};
-use super::author::{base_clause, formatted};
+use super::base_clause::base_clause;
 use super::output::{self, Failure, Verdict};
 use super::subject::{Question, names_ruleset};
 use crate::analysis::fit::Problem;
@@ -17,6 +17,7 @@ use crate::load::Origin;
 use crate::model::{DefId, Step};
 use crate::sheet::{Source, observations};
 use crate::source::Span;
+use crate::syntax::formatted;
 use crate::{limits, report};
 
 /// The question, and the sheet's path.
@@ -153,10 +154,11 @@ pub fn fit(arguments: &Fit) -> Outcome {
         Path::new(&loaded.stack.details[loaded.stack.layers.len() - 1].arguments[0]),
         DISK,
     )?;
-    let mut clause = base_clause(&base, None);
+    let environment = &loaded.stack.environment;
+    let mut clause = base_clause(&base, None, environment)?;
     for (index, path) in arguments.evidence.stacking.mods.iter().enumerate() {
         clause += if index == 0 { " with " } else { ", " };
-        clause += &base_clause(&Origin::Path(path.clone()), None);
+        clause += &base_clause(&Origin::Path(path.clone()), None, environment)?;
     }
     let text = formatted(&report::fit::as_mod(loaded, id, &fit, &read.all, &clause));
     match arguments.format {

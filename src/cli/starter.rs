@@ -1,6 +1,7 @@
 //! The text of a new mod or game.
 
-use crate::diagram::{Layout, Prover};
+use crate::analysis::samples::samples;
+use crate::diagram::{Layout, Proofs};
 use crate::files::Environment;
 use crate::interpreter::Machine;
 use crate::load::{Loaded, Origin};
@@ -31,15 +32,20 @@ pub fn starter(loaded: &Loaded, base: &Origin, environment: &Environment) -> Opt
         .chain((2..).map(|n| format!("house_rule_{n}")))
         .find(|label| !is_taken(label))?;
     let layout = Layout::of(program);
-    let mut prover = Prover::over(program, &layout);
-    let values = prover.answer(id);
-    let [positive, legal] = [1, i64::MIN].map(|least| {
-        prover.store().filter(values, |value| !value.is_fault() && value.signum() >= least)
+    let mut proofs = Proofs::new(program, &layout);
+    let legal = proofs.keep(|work| work.prover().legal()).ok()?;
+    let simplest = proofs.try_within(crate::limits::PART_BUDGET, &[], |work, _| {
+        let values = work.prover().answer(id);
+        [1, i64::MIN].into_iter().find_map(|least| {
+            let enough =
+                work.store().filter(values, |value| !value.is_fault() && value.signum() >= least);
+            work.prover().simplest(enough)
+        })
     });
-    let situation = prover
-        .simplest(positive)
-        .or_else(|| prover.simplest(legal))
-        .unwrap_or_else(|| program.defaults());
+    let situation = match simplest {
+        Ok(simplest) => simplest?,
+        Err(_) => layout.situation(&samples(proofs.store(), program, &layout, [legal; 2]).next()?),
+    };
     let good = rule
         .per
         .map_or(String::new(), |per| format!(" {}", spelled(&program.show_in(&situation, per))));

@@ -79,6 +79,7 @@ codes! {
     EmptyMod "empty_mod" Warning "A mod changes nothing.",
     LintSkipped "lint_skipped" Warning "Part of the ruleset is too large to search for dead rules.",
     GameQuirk "game_quirk" Warning "The game's engine will not do what its file seems to say.",
+    ShadowedName "shadowed_name" Note "A mod declares a name that its base gained later.",
     ExtraInput "extra_input" Note "A game's requirement became an input of its own.",
 }
 

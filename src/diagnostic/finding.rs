@@ -21,6 +21,8 @@ pub struct Parts {
     pub fix: Option<(Span, String)>,
     /// Whether it is a slip that the game goes on after, as yieldc then does too.
     pub is_survivable: bool,
+    /// Where the members and inputs that bring it about are declared.
+    pub witness: Vec<Span>,
 }
 
 impl std::ops::Deref for Finding {
@@ -43,6 +45,7 @@ impl Finding {
             help: None,
             fix: None,
             is_survivable: false,
+            witness: Vec::new(),
         }))
     }
 
@@ -101,6 +104,16 @@ impl Finding {
     /// Whether it keeps the ruleset from being run.
     pub fn is_fatal(&self) -> bool {
         self.severity == Severity::Error && !self.is_survivable
+    }
+
+    pub fn witnessed_by(mut self, declarations: Vec<Span>) -> Self {
+        self.0.witness = declarations;
+        self
+    }
+
+    pub fn with_message(mut self, message: impl Into<String>) -> Self {
+        self.0.message = message.into();
+        self
     }
 
     pub fn with_severity(mut self, severity: Severity) -> Self {

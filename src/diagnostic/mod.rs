@@ -123,13 +123,22 @@ impl Diagnostic {
         // What an importer adds of itself has no line in the game's files to show.
         let (related, placeless): (Vec<_>, Vec<_>) =
             finding.related.iter().map(place).partition(|(at, _)| !at.source.text.is_empty());
+        let location = Location::of(finding.span, sources);
+        // Several parts of printed text may stand for one place in a game's file.
+        let mut labels = vec![(location.clone(), text(&finding.label))];
+        for label in related {
+            if !labels.contains(&label) {
+                labels.push(label);
+            }
+        }
+        let related = labels.split_off(1);
         let placeless =
             placeless.into_iter().map(|(_, words)| words).filter(|words| !words.is_empty());
         Diagnostic {
             code: finding.code,
             severity: finding.severity,
             message: text(&finding.message),
-            location: Location::of(finding.span, sources),
+            location,
             label: text(&finding.label),
             related,
             notes: placeless.chain(finding.notes.iter().map(text)).collect(),

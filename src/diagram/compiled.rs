@@ -7,7 +7,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::{Diagram, Layout, Prover, Store};
+use super::{Diagram, Layout, Proofs, Store, slot_order};
 use crate::limits;
 use crate::model::{DefId, Program, Scalar, Situation, SlotId};
 
@@ -33,15 +33,15 @@ pub struct Packing {
 impl Packing {
     /// The slots that `favoured` and the `never`s read lie together, which gives it the fewest steps.
     pub fn of(program: &Program, favoured: Option<DefId>) -> Self {
-        let layout = Layout::of(program);
+        let mut order = slot_order(program);
+        let layout = Layout::free(program, &order);
         let mut fields = vec![Field::default(); program.slots.len()];
         let (mut word, mut shift) = (0, 0);
         let mut reads = program.inputs_read(&program.global_never_conditions());
         reads.extend(favoured.into_iter().flat_map(|id| &program[id].reads));
-        let mut levels: Vec<_> = layout.levels.iter().collect();
-        levels.sort_by_key(|(slot, _)| !reads.contains(&program[*slot].input));
-        for (slot, values) in levels {
-            let bits = u32::BITS - (values.size() - 1).leading_zeros();
+        order.sort_by_key(|slot| !reads.contains(&program[*slot].input));
+        for slot in &order {
+            let bits = u32::BITS - (program[*slot].size() - 1).leading_zeros();
             if shift + bits >= u64::BITS {
                 (word, shift) = (word + 1, 0);
             }
@@ -105,11 +105,15 @@ type Frontier = IndexSet<Diagram, FxBuildHasher>;
 impl Compiled {
     /// `None` if the diagram or its tables would pass the budget.
     pub fn new(program: &Program, packing: &Packing, definition: DefId) -> Option<Self> {
-        let mut prover = Prover::over(program, &packing.layout);
-        let root = limits::with_deep_stack(|| prover.answer(definition));
-        let store = Some(prover.into_store()).filter(|store| !store.is_exhausted())?;
-        let field = |level: usize| packing.fields[packing.layout.levels[level].0.index()];
-
+        let mut proofs = Proofs::new(program, &packing.layout);
+        let root = limits::with_deep_stack(|| proofs.keep(|work| work.prover().answer(definition)))
+            .ok()?;
+        let store = proofs.into_store();
+        let field = |level: usize| {
+            packing.layout.levels[level]
+                .slot
+                .map_or(Field::default(), |slot| packing.fields[slot.index()])
+        };
         let support = store.support(root);
         let mut rest = support.as_slice();
         let mut frontier = Frontier::from_iter([root]);

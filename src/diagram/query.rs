@@ -140,6 +140,54 @@ impl Store {
         Some(point)
     }
 
+    /// A point that lies in every one of the sets. It takes `target`'s value at each level where
+    /// the levels above allow that. No diagram is made, so this is far quicker than `nearest`.
+    pub fn find<const N: usize>(&self, sets: [Diagram; N], target: &[u32]) -> Option<Point> {
+        let mut point = target.to_vec();
+        self.descend_to(sets, &mut point, &mut FxHashSet::default()).then_some(point)
+    }
+
+    fn descend_to<const N: usize>(
+        &self,
+        sets: [Diagram; N],
+        point: &mut Point,
+        dead_ends: &mut FxHashSet<[Diagram; N]>,
+    ) -> bool {
+        let level = sets.iter().map(|set| self.level(*set)).min().unwrap_or(LEAF);
+        if level == LEAF || sets.contains(&Diagram::NO) {
+            return sets.iter().all(|set| *set == Diagram::YES);
+        }
+        if dead_ends.contains(&sets) {
+            return false;
+        }
+        let wanted = point[level as usize];
+        let tested = sets.into_iter().filter(|set| self.level(*set) == level);
+        let mut others: Vec<u32> =
+            tested.flat_map(|set| self.runs(set)).map(|(run, _)| run.start).collect();
+        // Starting after the wanted value keeps random targets from all ending at the first.
+        others.sort_unstable_by_key(|value| (*value < wanted, *value));
+        others.dedup();
+        for value in std::iter::once(wanted).chain(others) {
+            point[level as usize] = value;
+            if self.descend_to(sets.map(|set| self.follow(set, level, value)), point, dead_ends) {
+                return true;
+            }
+        }
+        point[level as usize] = wanted;
+        dead_ends.insert(sets);
+        false
+    }
+
+    /// The set in which the variable at a level has this value.
+    pub fn having(&mut self, level: usize, value: u32) -> Diagram {
+        let runs =
+            [(value, Diagram::NO), (value + 1, Diagram::YES), (self.sizes[level], Diagram::NO)];
+        let mut edges = runs.map(|(end, child)| Edge { end, child }).to_vec();
+        edges.dedup_by_key(|edge| edge.end);
+        edges.retain(|edge| edge.end > 0);
+        self.branch(level as u32, &edges)
+    }
+
     /// The smallest region that holds a set which is not empty.
     pub fn bounds(&self, set: Diagram) -> Region {
         let mut region = Region::new();

@@ -59,11 +59,21 @@ pub struct Store {
     pending: Vec<Edge>,
     /// Work left. At zero every operation gives up, and the results mean nothing.
     budget: usize,
+    /// What the budget was when it was last set.
+    allowance: usize,
     scopes_made: u32,
 }
 
+/// A moment to which a store can go back.
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    nodes: usize,
+    edges: usize,
+    leaves: usize,
+}
+
 impl Store {
-    pub fn new(sizes: Vec<u32>, budget: usize) -> Self {
+    pub(super) fn new(sizes: Vec<u32>, budget: usize) -> Self {
         let mut store = Store {
             sizes,
             nodes: Vec::new(),
@@ -75,6 +85,7 @@ impl Store {
             results: FxHashMap::default(),
             pending: Vec::new(),
             budget,
+            allowance: budget,
             scopes_made: 0,
         };
         store.leaf(Scalar::ZERO);
@@ -82,17 +93,60 @@ impl Store {
         store
     }
 
-    pub fn is_exhausted(&self) -> bool {
+    pub(super) fn is_exhausted(&self) -> bool {
         self.budget == 0
     }
 
-    pub fn size(&self) -> usize {
-        self.edges.len() + self.results.len()
+    pub(super) fn allow(&mut self, budget: usize) {
+        (self.budget, self.allowance) = (budget, budget);
+    }
+
+    pub(super) fn spent(&self) -> usize {
+        self.allowance - self.budget
     }
 
     /// Whether optional work can go on without putting the results so far at risk.
     pub fn has_room(&self) -> bool {
-        self.budget > crate::limits::DIAGRAM_BUDGET / 8 || self.budget > 4 * self.edges.len()
+        self.budget > self.allowance / 8
+    }
+
+    pub(super) fn mark(&self) -> Mark {
+        Mark { nodes: self.nodes.len(), edges: self.edges.len(), leaves: self.leaves.len() }
+    }
+
+    /// What going back to a mark would free.
+    pub(super) fn growth_since(&self, mark: Mark) -> usize {
+        self.edges.len() - mark.edges + self.results.len()
+    }
+
+    /// The levels of the nodes made since a mark, top first.
+    pub(super) fn levels_since(&self, mark: Mark) -> Vec<usize> {
+        let mut is_used = vec![false; self.sizes.len()];
+        for node in self.nodes[mark.nodes..].iter().filter(|node| node.level != LEAF) {
+            is_used[node.level as usize] = true;
+        }
+        (0..is_used.len()).filter(|level| is_used[*level]).collect()
+    }
+
+    /// Forgets every diagram made since a mark, and all remembered results.
+    pub(super) fn roll_back(&mut self, mark: Mark) {
+        self.nodes.truncate(mark.nodes);
+        self.edges.truncate(mark.edges);
+        self.leaves.truncate(mark.leaves);
+        self.leaf_ids.retain(|_, leaf| (leaf.0 as usize) < mark.nodes);
+        self.results.clear();
+        self.operations.clear();
+        let Store { nodes, edges, unique, .. } = self;
+        let hash = |diagram: &Diagram| {
+            let node = nodes[diagram.0 as usize];
+            FxBuildHasher.hash_one((node.level, edges_of(edges, node)))
+        };
+        unique.clear();
+        for diagram in (0..nodes.len() as u32).map(Diagram) {
+            if nodes[diagram.0 as usize].level != LEAF {
+                unique.insert_unique(hash(&diagram), diagram, hash);
+            }
+        }
     }
 
     pub(super) fn spend(&mut self, work: usize) {
@@ -144,7 +198,7 @@ impl Store {
     /// The function that depends on one variable alone.
     pub fn variable(&mut self, level: usize, value_at: impl Fn(u32) -> Scalar) -> Diagram {
         let size = self.sizes[level];
-        self.spend(4 * size as usize);
+        self.spend((size as usize).saturating_mul(4));
         if self.is_exhausted() {
             return Diagram::NO;
         }
@@ -332,11 +386,11 @@ impl Store {
     /// The situations in which two diagrams differ. Faults differ from values and from each other.
     pub fn differences(&mut self, left: Diagram, right: Diagram) -> Diagram {
         let operation = self.operation(Operation::Map(0, ExprId(0)));
-        self.apply(operation, [left, right], &|store, [left, right]| match left == right {
-            true => Some(Diagram::NO),
-            false => {
-                (store.level(left) == LEAF && store.level(right) == LEAF).then_some(Diagram::YES)
+        self.apply(operation, [left, right], &|store, [left, right]| {
+            if left == right {
+                return Some(Diagram::NO);
             }
+            (store.level(left) == LEAF && store.level(right) == LEAF).then_some(Diagram::YES)
         })
     }
 }

@@ -40,6 +40,16 @@ pub trait Format: std::fmt::Debug + Sync {
         false
     }
 
+    /// Where the game is usually installed, and where its own environment variable points.
+    fn installed(&self, _files: &dyn FileSystem) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// The folders in which the game keeps its rulesets, inside one that holds its data.
+    fn shelves(&self) -> &'static [&'static str] {
+        &[]
+    }
+
     /// What a path that is named alone builds on.
     fn base(&self, _path: &Path, _environment: &Environment) -> Base {
         Base::None
@@ -72,6 +82,14 @@ pub enum Base {
 pub struct Coverage {
     pub read: &'static str,
     pub not_read: &'static str,
+}
+
+/// The folders in which a ruleset is looked up by name, in order.
+pub fn data_folders(environment: &Environment) -> Vec<PathBuf> {
+    let installed = FORMATS.iter().flat_map(|format| format.installed(&*environment.files));
+    let shelves = || std::iter::once(&"").chain(FORMATS.iter().flat_map(|format| format.shelves()));
+    let roots = environment.data_path.iter().cloned().chain(installed);
+    roots.flat_map(|root| shelves().map(move |shelf| root.join(shelf))).collect()
 }
 
 /// The format of a file or folder.

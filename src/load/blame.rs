@@ -79,9 +79,7 @@ impl Stack {
             most
         };
         let new_name = |finding: &Finding| {
-            let words = || finding.label.split([' ', '`', '=', '+']);
-            let is_witness =
-                |change: &&&Change| words().any(|word| word == self.sources.text(change.span));
+            let is_witness = |change: &&&Change| finding.witness.contains(&change.span);
             let change = new_names.iter().find(is_witness).or(new_names.first());
             change.map_or(self.details[layer].anchor, |change| change.span)
         };

@@ -26,6 +26,8 @@ pub struct Manifest {
     pub page: Page,
     /// Shown wherever the actions are, such as where their times come from.
     pub work_note: Option<String>,
+    /// Names that it gained after mods were written for it. They give way to a mod's own.
+    pub added_names: Vec<String>,
 }
 
 /// What the words that `compare` shares between games mean in one of them.
@@ -129,6 +131,10 @@ impl Reading<'_> {
                     manifest.description = self.text(&key, value).map(|name| name.text)
                 }
                 "language" => self.language(&key, value),
+                "added_names" => {
+                    manifest.added_names =
+                        self.texts(&key, value).into_iter().map(|name| name.text).collect();
+                }
                 "lints" => self.lints(&key, value, manifest),
                 "compare" => self.vocabulary(&key, value, &mut manifest.vocabulary),
                 "doc" => self.page(&key, value, &mut manifest.page),
@@ -150,6 +156,7 @@ impl Reading<'_> {
                         "version",
                         "description",
                         "language",
+                        "added_names",
                         "lints",
                         "compare",
                         "doc",

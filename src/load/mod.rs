@@ -1,6 +1,7 @@
 //! From a ruleset's name to its checked program: finding files, stacking layers, and blaming each
 //! finding on the layer that caused it.
 
+mod added_names;
 mod blame;
 pub mod builtin;
 mod files;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 
 pub use origin::Origin;
 
+pub use parents::on_data_path;
 pub use stack::{Details, Stack};
 
 use self::manifest::Manifest;

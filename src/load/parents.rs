@@ -4,20 +4,38 @@ use std::path::{Path, PathBuf};
 
 use super::builtin::{builtin, builtin_names};
 use super::files::merging_format;
+use super::manifest;
 use super::origin::{Origin, offer_builtin};
 use super::stack::{Role, StackBuilder};
 use crate::diagnostic::{Code, Finding};
 use crate::error::Error;
-use crate::limits;
+use crate::files::{Environment, is_yield_file};
 use crate::source::Name;
+use crate::{formats, limits};
+
+/// The ruleset that a name stands for in the data path's folders, or in an installed game's.
+pub fn on_data_path(name: &Path, environment: &Environment) -> Option<PathBuf> {
+    let files = &*environment.files;
+    let is_ruleset = |path: &PathBuf| {
+        formats::detect(path, files).is_some()
+            || files.is_file(&path.join(manifest::FILE_NAME))
+            || (is_yield_file(path) && files.is_file(path))
+    };
+    formats::data_folders(environment).into_iter().map(|folder| folder.join(name)).find(is_ruleset)
+}
 
 impl StackBuilder {
-    /// The path that an `extends` gives, which starts from the folder of its file.
+    /// The path that an `extends` gives: from the folder of its file, or else along the data path.
     fn path_of(&self, written: &Name) -> PathBuf {
         let file = self.reader.sources.file(written.span.file);
         let folder =
             file.path.as_ref().and(Path::new(&file.name).parent()).unwrap_or(Path::new(""));
-        folder.join(written.text.replace('\\', "/"))
+        let name = written.text.replace('\\', "/");
+        let (beside, environment) = (folder.join(&name), &self.reader.environment);
+        if environment.files.exists(&beside) || name.starts_with('.') || name.is_empty() {
+            return beside;
+        }
+        on_data_path(Path::new(&name), environment).unwrap_or(beside)
     }
 
     /// The layers that an `extends` names: its base, and the mods after `with`.
@@ -59,7 +77,7 @@ impl StackBuilder {
                     Some(_) => finding
                         .help("a built-in ruleset's name has no quotes")
                         .fix(base.span, &base.text),
-                    None => finding.help("the path starts from the folder of this file"),
+                    None => finding.help("the path starts from the folder of this file, or from one that `--data-path` names"),
                 })
             }
         }

@@ -21,6 +21,7 @@ use crate::{limits, syntax};
 pub struct Details {
     pub origin: Origin,
     pub manifest: Manifest,
+    pub manifest_file: Option<FileId>,
     /// Its `extends` line, or else its start.
     pub anchor: Span,
     /// Whether the user named it to be checked, not only as a base.
@@ -107,6 +108,8 @@ pub fn load(ruleset: &Origin, mods: &[Origin], environment: &Environment) -> Res
             title = merging_format(unused, files).map_or("a game", |format| format.title()),
         )));
     }
+    let Reader { sources, findings, .. } = &mut builder.reader;
+    super::added_names::give_way(&mut builder.layers, &builder.details, sources, findings);
     let own_files = builder.own_files(own_paths);
     let StackBuilder {
         reader: Reader { sources, findings, .. }, layers, details, is_broken, ..
@@ -257,6 +260,7 @@ impl StackBuilder {
         self.details.push(Details {
             origin: origin.clone(),
             manifest,
+            manifest_file: files.manifest,
             anchor,
             is_own: false,
             imported: files.imported,

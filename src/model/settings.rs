@@ -46,6 +46,15 @@ impl Situation {
     }
 }
 
+fn split_outside_quotes(text: &str, separator: char) -> Vec<&str> {
+    let mut in_quotes = false;
+    let is_separator = |c: char| {
+        in_quotes ^= c == '"';
+        c == separator && !in_quotes
+    };
+    text.split(is_separator).collect()
+}
+
 /// Splits a word such as `river=minor` or `road+river` that is not in a `.yield` file.
 pub fn parse_word(text: &str, span: Span) -> Vec<Setting> {
     let part = |piece: &str| {
@@ -54,11 +63,19 @@ pub fn parse_word(text: &str, span: Span) -> Vec<Setting> {
         if exact { Span::new(span.file, start..start + piece.len()) } else { span }
     };
     let name = |piece: &str| Name { text: piece.trim_matches('"').to_owned(), span: part(piece) };
-    match text.split_once('=') {
-        None => text.split('+').map(|piece| Setting { name: name(piece), value: None }).collect(),
-        Some((input, value)) => {
+    match split_outside_quotes(text, '=')[..] {
+        [] | [_] => split_outside_quotes(text, '+')
+            .into_iter()
+            .map(|piece| Setting { name: name(piece), value: None })
+            .collect(),
+        [input, ..] => {
+            let value = &text[input.len() + 1..];
             let kind = Scalar::parse(value).map_or_else(
-                || CellKind::Names(value.split('+').map(name).collect()),
+                || {
+                    CellKind::Names(
+                        split_outside_quotes(value, '+').into_iter().map(name).collect(),
+                    )
+                },
                 CellKind::Number,
             );
             vec![Setting { name: name(input), value: Some(Cell { kind, span: part(value) }) }]
@@ -84,10 +101,6 @@ struct Given {
 impl Settings {
     pub fn new(program: &Program) -> Self {
         Settings { situation: program.defaults(), given: vec![None; program.inputs.len()] }
-    }
-
-    pub fn place_of(&self, input: InputId) -> Option<Span> {
-        self.given[input.index()].map(|given| given.span)
     }
 
     pub fn is_given(&self, input: InputId) -> bool {

@@ -3,6 +3,15 @@
 use super::{InputId, InputType, InputValue, Program, Scalar, Situation, SlotId};
 use crate::diagnostic::list;
 
+/// A name as a setting must have it: in quotes if it would be taken for more than a name.
+fn quoted_if_needed(name: &str) -> String {
+    if name.starts_with('-') || name.contains(['+', '=']) {
+        format!("\"{name}\"")
+    } else {
+        name.to_owned()
+    }
+}
+
 impl Program {
     pub fn show_input(&self, input: InputId, value: &InputValue) -> String {
         match (value, self[input].ty) {
@@ -19,7 +28,20 @@ impl Program {
     }
 
     pub(super) fn spell_out(&self, input: InputId, value: &InputValue) -> String {
-        format!("{}={}", self[input].name, self.show_input(input, value))
+        let members = match (value, self[input].ty) {
+            (InputValue::One(member), InputType::Member { .. }) => vec![*member as u32],
+            (InputValue::Members(members), _) => members.clone(),
+            (InputValue::One(_), _) => Vec::new(),
+        };
+        let shown = match self[input].ty.kind() {
+            Some(kind) if !members.is_empty() => {
+                let name =
+                    |member: &u32| quoted_if_needed(self[kind].member_name(*member as usize));
+                members.iter().map(name).collect::<Vec<_>>().join("+")
+            }
+            _ => self.show_input(input, value),
+        };
+        format!("{}={shown}", quoted_if_needed(&self[input].name.text))
     }
 
     /// A setting as a person would type it: `plains`, `road`, `river=minor`.
@@ -29,19 +51,30 @@ impl Program {
         let alone = |word: &str| {
             let meanings = self.inputs_with_member(word);
             word != "none"
+                && quoted_if_needed(word) == word
                 && meanings.len() == 1
                 && meanings[0].0 == input
                 && self.input_named(word).is_none()
         };
         match self[input].ty {
-            InputType::Flag if shown == "yes" && !self.members.contains_key(name) => name.clone(),
+            InputType::Flag if shown == "yes" && !self.members.contains_key(name) => {
+                quoted_if_needed(name)
+            }
             // The members of a small type that lists `none` are adjectives, which need their noun.
             InputType::Member { kind, .. }
                 if alone(&shown) && !(self[kind].lists_none() && self[kind].members.len() <= 3) =>
             {
                 shown
             }
-            InputType::Set(_) if shown.split('+').all(alone) => shown,
+            InputType::Set(kind)
+                if let InputValue::Members(members) = value
+                    && !members.is_empty()
+                    && members
+                        .iter()
+                        .all(|member| alone(self[kind].member_name(*member as usize))) =>
+            {
+                shown
+            }
             _ => self.spell_out(input, value),
         }
     }

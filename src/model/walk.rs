@@ -1,8 +1,12 @@
 //! What an expression or a rule reads.
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
-use super::{Body, DefId, ExprId, InputId, Node, Program, Rule, SlotId, Step};
+use super::{
+    Body, DefId, ExprId, InputId, InputType, Node, Program, Rule, Situation, SlotId, Step, Symbol,
+};
+use crate::source::Span;
 
 impl Node {
     /// The expressions directly inside this one, in the order in which they are evaluated.
@@ -151,5 +155,46 @@ impl Program {
             Node::All(parts) => parts.to_vec(),
             _ => vec![expr],
         }
+    }
+}
+
+impl Program {
+    /// What the text at a place names, and what the lets and rules that it names do in turn.
+    pub fn symbols_under(&self, place: Span) -> IndexSet<Symbol> {
+        let (mut found, mut places) = (IndexSet::new(), vec![place]);
+        while let Some(place) = places.pop() {
+            for (_, symbol) in self.references.iter().filter(|(at, _)| place.contains(*at)) {
+                let (true, Symbol::Definition(id)) = (found.insert(*symbol), symbol) else {
+                    continue;
+                };
+                match self[*id].rule() {
+                    Some(rule) => {
+                        places.extend(Step::stages(&rule.steps).iter().map(|stage| stage.span))
+                    }
+                    None => places.push(self[*id].text),
+                }
+            }
+        }
+        found
+    }
+
+    /// Where the members and flags that a situation sets are declared.
+    pub fn declarations_in(&self, situation: &Situation) -> Vec<Span> {
+        let set = (0..).map(SlotId).zip(&situation.0);
+        let changed = set.filter(|(slot, value)| {
+            **value != self[*slot].default || !self[self[*slot].input].has_default
+        });
+        changed.map(|(slot, value)| self.declaration_of_value(slot, *value)).collect()
+    }
+
+    /// The member that a slot's value stands for, or else the slot's input.
+    pub fn declaration_of_value(&self, slot: SlotId, value: i32) -> Span {
+        let input = &self[self[slot].input];
+        let member = match input.ty {
+            InputType::Member { kind, .. } => self[kind].members.get(value as usize),
+            InputType::Set(kind) => self[kind].members.get((slot.0 - input.slots.start) as usize),
+            InputType::Flag | InputType::Range(..) => None,
+        };
+        member.unwrap_or(&input.name).span
     }
 }

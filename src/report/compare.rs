@@ -11,6 +11,7 @@ use crate::diagnostic::{list, short_list};
 struct CompareJson<'a> {
     rule: &'a str,
     with: &'a [&'a str],
+    gain: bool,
     rulesets: Vec<GameJson<'a>>,
     goods: &'a [String],
     cells: Vec<CellJson<'a>>,
@@ -74,6 +75,8 @@ pub fn report(table: &SideBySide, rule: &str, with: &[&str], show_settings: bool
     let mut document = Document::default();
     document.text(if with.is_empty() {
         rule.to_owned()
+    } else if table.is_gain {
+        format!("{rule}: the gain from {}", list(with, "and"))
     } else {
         format!("{rule}, with {}", list(with, "and"))
     });
@@ -100,6 +103,7 @@ pub fn report(table: &SideBySide, rule: &str, with: &[&str], show_settings: bool
     let json = CompareJson {
         rule,
         with,
+        gain: table.is_gain,
         rulesets: games
             .map(|game| GameJson { name: &game.name, note: game.note.as_deref() })
             .collect(),
@@ -126,7 +130,12 @@ fn grid(table: &SideBySide) -> Table {
         None => game.to_owned(),
     }));
     for (tile, row) in &table.rows {
-        grid.rows.push([tile.clone()].into_iter().chain(row.iter().map(cell_text)).collect());
+        let text = |cell: &Cell| {
+            let is_up =
+                table.is_gain && cell.as_ref().is_ok_and(|figure| figure.value.signum() > 0);
+            format!("{}{}", if is_up { "+" } else { "" }, cell_text(cell))
+        };
+        grid.rows.push([tile.clone()].into_iter().chain(row.iter().map(text)).collect());
     }
     grid
 }

@@ -5,6 +5,7 @@ use comfy_table::{CellAlignment, presets};
 use super::escape;
 use crate::diagnostic::printable;
 use crate::model::Scalar;
+#[cfg(feature = "cli")]
 use crate::sheet::formulas::csv_text;
 
 #[derive(Clone, Default)]
@@ -85,6 +86,7 @@ impl Table {
             .collect()
     }
 
+    #[cfg(feature = "cli")]
     pub fn csv(&self) -> String {
         let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
         for row in std::iter::once(&self.header).chain(&self.rows).filter(|row| !row.is_empty()) {

@@ -7,6 +7,7 @@ use super::{Data, Datum, json_number, json_settings, to_json, with_commas};
 use crate::analysis::fit::{Candidate, Experiment, Fit, Miss};
 use crate::diagnostic::{counted, printable};
 use crate::load::Loaded;
+use crate::model::KindId;
 use crate::model::{DefId, InputId, InputValue, Program, Scalar, Situation};
 use crate::sheet::observations::Observation;
 use crate::syntax::spelled;
@@ -64,18 +65,17 @@ pub fn expect_line(program: &Program, rule: DefId, situation: &Situation, value:
         {
             return plain;
         }
-        let quoted = |text: &str| {
-            if matches!(value, InputValue::One(_)) && program[input].ty.kind().is_none() {
-                text.to_owned()
-            } else {
-                spelled(text)
-            }
+        let name = |kind: KindId, member: usize| spelled(program[kind].member_name(member));
+        let shown = match (&value, program[input].ty.kind()) {
+            (InputValue::One(member), Some(kind)) => name(kind, *member as usize),
+            (InputValue::Members(members), Some(kind)) if !members.is_empty() => members
+                .iter()
+                .map(|member| name(kind, *member as usize))
+                .collect::<Vec<_>>()
+                .join("+"),
+            _ => program.show_input(input, &value),
         };
-        format!(
-            "{}={}",
-            spelled(&program[input].name.text),
-            program.show_input(input, &value).split('+').map(quoted).collect::<Vec<_>>().join("+")
-        )
+        format!("{}={shown}", spelled(&program[input].name.text))
     };
     let settings: Vec<String> = program.input_ids().filter(is_set).map(setting).collect();
     format!(

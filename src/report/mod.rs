@@ -1,18 +1,23 @@
 //! Words and draws what the analyses found. Nothing here prints; the command line does.
 
+pub mod best;
+pub mod cells;
 pub mod compare;
 pub mod diff;
 mod document;
 pub mod escape;
 pub mod eval;
 pub mod findings;
+#[cfg(feature = "cli")]
 pub mod fit;
 pub mod grid;
 pub mod html;
 mod json;
 pub mod plan;
+#[cfg(feature = "cli")]
 pub mod sarif;
 pub mod show;
+#[cfg(feature = "cli")]
 pub mod verify;
 
 pub use document::{Document, Table};

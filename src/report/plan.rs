@@ -77,6 +77,7 @@ impl<'a> Writer<'a> {
         document
     }
 
+    #[cfg(feature = "cli")]
     pub fn csv(&self) -> String {
         self.table(self.plan.states.len()).csv()
     }

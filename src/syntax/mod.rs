@@ -5,7 +5,6 @@ pub mod ast;
 mod characters;
 mod declarations;
 mod expressions;
-#[cfg(feature = "cli")]
 mod format;
 #[cfg(all(test, feature = "cli"))]
 mod format_tests;
@@ -17,7 +16,6 @@ mod stages;
 use pest::Parser;
 
 pub use characters::stray_character;
-#[cfg(feature = "cli")]
 pub use format::format;
 pub use prepare::DECLARATION_WORDS;
 
@@ -185,4 +183,11 @@ impl Builder<'_> {
             self.findings.push(finding);
         }
     }
+}
+
+/// Text that this program wrote, in the one style.
+pub fn formatted(text: &str) -> String {
+    let file =
+        crate::source::Sources::default().add(crate::source::File::new("", None, String::new()));
+    format(file, text).unwrap_or_else(|_| text.to_owned())
 }

@@ -125,3 +125,15 @@ fn every_command_has_an_example_and_completes() {
         assert!(script.contains(command));
     }
 }
+
+#[test]
+fn a_base_on_the_data_path_goes_by_its_name() {
+    let folder = Folder::new().with("tests/fixtures/tiny", "data/tiny");
+    let base = folder.path("data/tiny").display().to_string();
+    folder.run(&format!("new mods/m --extends '{base}' --data-path data")).exits(0);
+    assert!(folder.read("mods/m/mod.yield").contains("extends \"tiny\"\n"));
+    folder.run("check mods/m --data-path data").exits(0);
+    folder.run("check mods/m").exits(1).says("--data-path");
+    folder.run(&format!("new mods/n --extends '{base}'")).exits(0);
+    assert!(folder.read("mods/n/mod.yield").contains("extends \"../../data/tiny\"\n"));
+}

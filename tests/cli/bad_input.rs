@@ -73,12 +73,18 @@ fn input_past_a_limit_gets_one_short_refusal() {
 fn a_ruleset_that_blows_up_is_not_proved_but_still_evaluates() {
     let inputs: String = (0..8).map(|n| format!("input n{n}: 1..200 = 1\n")).collect();
     let folder = Folder::new();
-    folder.write("big.yield", format!("{inputs}rule yield {{ base +(n0 * n1 + n2 * n3 * n4 + n5 * n6 * n7) }}\nalways yield > 0\nalways n0 > 0"));
+    let ruleset = |sum: &str| {
+        format!("{inputs}rule yield {{ base +({sum}); }}\nalways yield > 0\nalways n0 > 0")
+            .replace(';', "\nidle: +0")
+    };
+    folder.write("big.yield", ruleset("n0 * n1 + n2 * n3 * n4 + n5 * n6 * n7"));
+    folder.write("reworded.yield", ruleset("n5 * n6 * n7 + n4 * n2 * n3 + n0 * n1"));
     assert_eq!(
         folder.run("check big.yield --format json").exits(1).findings(),
-        ["lint_skipped:9", "not_proved:10"]
+        ["lint_skipped:9", "not_proved:11"]
     );
-    folder.run("diff big.yield big.yield").exits(1).says("Not proved");
+    folder.run("diff big.yield reworded.yield").exits(1).says("Not proved");
+    folder.run("diff big.yield big.yield --strict").exits(0);
     assert_eq!(folder.run("eval big.yield n0=7").out, "9\n");
 }
 
@@ -91,4 +97,70 @@ fn a_closed_pipe_ends_quietly() {
             .out,
         "terrain\n"
     );
+}
+
+#[test]
+fn doc_replaces_only_a_page_and_nothing_replaces_a_read_only_file() {
+    let folder = Folder::new().with("tests/fixtures/tiny", "tiny");
+    folder.write("other.yield", "extends   col1").write("tiny/units.ruleset", "[unit_a]\n");
+    for path in ["other.yield", "tiny/units.ruleset", "tiny/terrain.ruleset"] {
+        let before = folder.read(path);
+        folder.run(&format!("doc tiny --out {path}")).exits(2).says("name another file");
+        assert_eq!(folder.read(path), before);
+    }
+    folder.run("doc tiny --out page.html").exits(0);
+    folder.run("doc col1 --out page.html").exits(0);
+    for (path, command) in
+        [("page.html", "doc tiny --out page.html"), ("other.yield", "fmt other.yield")]
+    {
+        let (before, mut permissions) =
+            (folder.read(path), folder.path(path).metadata().unwrap().permissions());
+        permissions.set_readonly(true);
+        std::fs::set_permissions(folder.path(path), permissions).unwrap();
+        folder.run(command).exits(2).says("it is read-only");
+        assert_eq!(folder.read(path), before);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_named_pipe_is_refused_at_once() {
+    let folder = Folder::new();
+    folder.write("m/ruleset.toml", "").shell("mkfifo p.yield m/p.yield").exits(0);
+    for command in ["check p.yield", "check m", "fmt m", "eval col1 --mod p.yield"] {
+        folder.run(command).exits(2).says("it is a pipe or a device");
+    }
+    folder.shell("echo 'rule yield { base +3 }' | yieldc eval /dev/stdin").exits(0).says("3");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_suggested_command_works_whatever_the_names() {
+    let suggested = |text: &str, from: &str, to: &str| {
+        format!("yieldc {}", text.split(from).nth(1).unwrap().split(to).next().unwrap())
+    };
+    for name in ["-x", "a+b", "it's", "a=b c"] {
+        let folder = Folder::new();
+        let text = format!(
+            "enum T {{ a \"{name}\" }}\ninput t: T = a\ninput \"{name}!\": flag\nrule yield {{ s: +7 when t != a and \"{name}!\" }}\nalways yield == 0"
+        );
+        let file = shlex::try_quote(&format!("./{name}.yield")).unwrap().into_owned();
+        let found =
+            folder.write(&format!("{name}.yield"), text).run(&format!("check {file}")).exits(1).err;
+        assert_eq!(folder.shell(&suggested(&found, "run: yieldc ", "\n")).out, "7\n", "{found}");
+        folder.run(&format!("new child --extends {file}")).exits(0);
+        folder.run("check child").exits(0);
+    }
+    for name in ["./-x", "a+b", "\"it's\"", "'say \"hi\"'"] {
+        let folder = Folder::new();
+        let made = folder.run(&format!("new {name}")).exits(0).out;
+        folder.shell(&suggested(&made, "Try `yieldc ", "`")).exits(0).says(": ok");
+    }
+    let folder = Folder::new();
+    folder
+        .write("a\"b.yield", "rule yield { base +1 }")
+        .run("new m --extends 'a\"b.yield'")
+        .exits(2)
+        .says("rename");
+    assert!(!folder.path("m").exists());
 }

@@ -44,13 +44,16 @@ fn actions_lets_and_defaults_are_compared_too() {
     diff("replace let pace = 1\nreplace default docks = no", "")
         .says("plow.turns changes")
         .says("docks: yes becomes no");
-    diff("replace let can_settle = terrain.habitable", "").says("polar_row: now yes");
+    diff("replace let can_settle = terrain.habitable", "")
+        .says("can_settle is yes, not no, at plains");
+    diff("replace let can_settle = terrain.habitable", "--format csv").says("polar_row: now yes");
 }
 
 #[test]
 fn settings_narrow_it_and_can_switch_on_a_mods_own_input() {
     let patch = "input charter: flag\npatch yield { add { charter +1 furs } }";
-    diff(patch, "--exit-code").exits(0).says("charter (only in m");
+    diff(patch, "--exit-code").exits(1).says("charter, furs: +1").says("the input charter");
+    diff(patch, "charter=no --exit-code").exits(0);
     diff(patch, "charter hills").says("furs: +1");
     diff(patch, "raod").exits(2);
 }
@@ -109,10 +112,143 @@ fn a_changed_type_is_a_difference() {
 
 #[test]
 fn a_line_shows_every_exception_or_says_that_it_does_not() {
-    let patch = |rows: &str| {
-        format!("patch Terrain {{\nname food\nplains 5\ndesert 3\nprairie 6\ngrassland 5\n{rows}}}")
+    // With other stages, the second has no text in common with the first.
+    let ruleset = |stage: &str, cells: &str| {
+        let rows: String = cells
+            .split(' ')
+            .enumerate()
+            .map(|(n, cell)| format!("tile_number_{n} {cell}\n"))
+            .collect();
+        let stages = if stage == "a" {
+            "a1: +t.food\na2: +1\na3: x1"
+        } else {
+            "b1: +2\nb2: +(t.food - 1)\nb3: +0"
+        };
+        format!(
+            "table T {{\nname food\n{rows}}}\ninput t: T = tile_number_0\nrule yield {{\n{stages}\n}}"
+        )
     };
-    diff(&patch(""), "--rule yield").says("(desert +2, prairie +4, grassland +3)");
-    let more = patch("savannah 9\nmarsh 9\nswamp 10\ntundra 11\n");
-    diff(&more, "--rule yield").says(" more; +1 to +9 overall)").says("--all");
+    let diff = |cells: &str| {
+        let folder = Folder::new();
+        folder
+            .write("a.yield", ruleset("a", "1 1 1 1 1 1 1 1"))
+            .write("b.yield", ruleset("b", cells));
+        folder.run("diff a.yield b.yield")
+    };
+    diff("2 3 5 2 2 2 2 2").says("+1 (tile_number_1 +2, tile_number_2 +4)");
+    diff("2 3 4 5 6 7 8 10").says(" more; +1 to +9 overall)").says("--all");
+}
+
+fn between(old: &str, new: &str, flags: &str) -> crate::common::Run {
+    Folder::new()
+        .write("old.yield", old)
+        .write("new.yield", new)
+        .run(&format!("diff old.yield new.yield {flags}"))
+}
+
+#[test]
+fn a_lost_result_or_a_changed_one_behind_a_let_is_a_difference() {
+    let (input, rule) = ("input k: 0..3 = 0\n", "rule pace { a: +k }\n");
+    between(
+        &format!("{input}{rule}rule toll {{ a: +k }}"),
+        &format!("{input}{rule}"),
+        "--exit-code",
+    )
+    .exits(1)
+    .says("Removed rules:\n  toll");
+    let lets = |amount: u8| format!("{input}let crop = k + {amount}\nlet rich = crop > 50");
+    between(&lets(0), &lets(7), "--exit-code").exits(1).says("crop is 7, not 0");
+    // A let that only feeds a rule is free to be reworded.
+    let halved = |by: u8| format!("{input}let part = k * {by}\nrule yield {{ a: +(part / {by}) }}");
+    between(&halved(1), &halved(2), "--strict").exits(0);
+}
+
+#[test]
+fn what_only_one_side_has_is_varied() {
+    let with = |members: &str, stage: &str| {
+        format!(
+            "enum B {{ {members} }}\ninput built: set of B\nrule yield {{\nmill +1\n{stage}\n}}"
+        )
+    };
+    let (plain, more) = (with("mill", ""), with("mill kiln", "kiln +2"));
+    between(&plain, &more, "--exit-code").exits(1).says("kiln: +2");
+    between(&more, &plain, "--exit-code").exits(1).says("kiln: -2");
+    between(&plain, &with("mill kiln", ""), "--exit-code").exits(0);
+    diff("replace input hudson: 0..1 = 0\npatch yield { replace hudson { h: x9 furs when hudson == 1 } }", "--exit-code")
+        .exits(1)
+        .says("hudson: flag becomes 0..1");
+}
+
+#[test]
+fn other_differences_are_listed_and_fail_only_when_strict() {
+    for (patch, line) in [
+        ("replace default docks = no", "docks: yes becomes no"),
+        ("replace input rebels: 0..10 = 0", "rebels: 0..100 becomes 0..10"),
+        ("add Terrain {\nname like ore\nvolcano mountains 60\n}", "terrain volcano makes 60 ore"),
+        ("rule toll { base +1 }", "toll"),
+    ] {
+        assert!(!diff(patch, "--exit-code").exits(0).says(line).out.contains("identical"));
+        let json = diff(patch, "--strict --format json").exits(1).json();
+        assert_eq!(
+            (&json["identical"], &json["strictly_identical"]),
+            (&true.into(), &false.into())
+        );
+    }
+}
+
+#[test]
+fn each_edit_is_one_entry_with_its_place() {
+    let patch = "patch Terrain {\nname cotton\nprairie 4\n}\npatch yield { add { pelts: +1 furs when hudson } }";
+    let json = diff(patch, "--rule yield --format json").json();
+    let entry = |index: usize| {
+        let (change, effect) = (&json["changes"][index], &json["changes"][index]["effects"][0]);
+        format!(
+            "{} {} {} {}",
+            change["source"]["line"],
+            effect["example"]["new"],
+            effect["least_change"],
+            effect["greatest_change"]
+        )
+    };
+    assert_eq!(json["changes"].as_array().unwrap().len(), 2);
+    assert_eq!([entry(0), entry(1)], ["4 4 1 4", "6 1 1 1"]);
+    diff(patch, "").says("prairie makes 4 cotton, not 3; +1 to +4 with other bonuses");
+
+    let moved =
+        diff("patch yield {\nremove hudson\nafter soil { hudson x2 furs }\n}", "--format json")
+            .json();
+    assert_eq!(moved["changes"].as_array().unwrap().len(), 1);
+    assert_eq!(
+        (&moved["changes"][0]["edit"], &moved["changes"][0]["source"]["line"]),
+        (&"moved stage hudson".into(), &4.into())
+    );
+}
+
+#[test]
+fn a_groups_words_select_that_group() {
+    let freeciv = "extends freeciv\npatch yield { add {\na: +1 food when road and railroad not in extras and not despotism and not anarchy\nb: -1 trade when terrain.water and not harbour\n} }";
+    let col1 = "extends col1\npatch yield { add {\na: +1 ore when river and not road and rebels > 40 and terrain.forest\nb: -1 sugar when not convert and value > 0 and not plowed\n} }";
+    for text in [freeciv, col1] {
+        let folder = Folder::new();
+        let json = folder
+            .write("m.yield", text)
+            .run("diff m.yield --rule yield --format json")
+            .exits(0)
+            .json();
+        let groups = json["rules"][0]["changed"]["groups"].as_array().unwrap();
+        assert!(groups.len() >= 2);
+        for group in groups.iter().take(5) {
+            let words = group["summary"].as_str().unwrap().split(':').next().unwrap();
+            let narrowed = folder
+                .run(&format!("diff m.yield {words} --rule yield --format json"))
+                .exits(0)
+                .json();
+            let rule = &narrowed["rules"][0];
+            assert_eq!(
+                (&rule["situations"], &rule["changed"]["count"]),
+                (&group["situations"], &group["count"]),
+                "{words}"
+            );
+        }
+    }
 }

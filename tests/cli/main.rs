@@ -3,6 +3,7 @@
 
 mod authoring;
 mod bad_input;
+mod best;
 mod builtins;
 #[path = "../common/mod.rs"]
 mod common;

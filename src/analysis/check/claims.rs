@@ -1,12 +1,49 @@
 //! `expect` lines, tried in their situation, and `always` lines, proved in all.
 
-use super::{Examiner, TOO_LARGE_HELP};
+use std::ops::ControlFlow;
+
+use indexmap::IndexMap;
+
+use super::examiner::{Examiner, Found, TOO_LARGE_HELP};
 use crate::analysis::fault_finding;
 use crate::analysis::words::settle_unread;
 use crate::diagnostic::{Code, Finding};
-use crate::diagram::Diagram;
+use crate::diagram::{Diagram, TooLarge, Work};
 use crate::interpreter::{Machine, Plain};
-use crate::model::{Condition, DefId, ExprId, InputId, Node, Scalar, Situation, Symbol, Type};
+use crate::model::{
+    Condition, DefId, ExprId, Fault, InputId, Node, Scalar, Situation, Symbol, Type,
+};
+
+/// Each division by zero or overflow, with the simplest situation that has it.
+pub type Faults = IndexMap<Fault, Situation>;
+
+pub fn faults_in(work: &mut Work, values: Diagram, part: Diagram) -> Faults {
+    if !work.store().has_fault(values) {
+        return Faults::new();
+    }
+    let faults = work.store().values(values).into_iter().filter(|value| !value.is_refusal());
+    let witness = |value: Scalar| {
+        let fault = value.fault()?;
+        let witnesses = work.store().filter(values, |other| other == value);
+        let witnesses = work.store().and(part, witnesses);
+        Some((fault, work.prover().simplest(witnesses)?))
+    };
+    faults.filter_map(witness).collect()
+}
+
+/// What a claim comes to in some situations.
+#[derive(Default)]
+struct Verdicts {
+    is_tested: bool,
+    faults: Faults,
+    counterexample: Option<Situation>,
+}
+
+fn keep_first(all: &mut Faults, more: Faults) {
+    for (fault, situation) in more {
+        all.entry(fault).or_insert(situation);
+    }
+}
 
 impl Examiner<'_> {
     pub(super) fn expects(&mut self) {
@@ -45,35 +82,58 @@ impl Examiner<'_> {
 
     pub(super) fn claims(&mut self) {
         for claim in &self.program.claims {
-            if !self.attempt(|examiner| examiner.claim(*claim)) {
-                let large = self
-                    .subject_of(*claim)
-                    .map_or("it".to_owned(), |id| format!("`{}`", self.program[id].name));
-                let finding = Finding::new(
-                    Code::NotProved,
-                    claim.span,
-                    format!("not proved: {large} is too large to check in every situation"),
-                );
-                self.report(finding.note("the claim may still be true").help(TOO_LARGE_HELP));
+            match self.claim(*claim) {
+                Ok(findings) => findings.into_iter().for_each(|finding| self.report(finding)),
+                Err(TooLarge) => {
+                    let large = self
+                        .subject_of(*claim)
+                        .map_or("it".to_owned(), |id| format!("`{}`", self.program[id].name));
+                    let finding = Finding::new(
+                        Code::NotProved,
+                        claim.span,
+                        format!("not proved: {large} is too large to check in every situation"),
+                    );
+                    self.report(finding.note("the claim may still be true").help(TOO_LARGE_HELP));
+                }
             }
         }
     }
 
-    fn claim(&mut self, claim: Condition) -> Vec<Finding> {
-        let (legal, verdicts) = (self.prover.legal(), self.prover.expression(claim.expr));
-        let tested = self.prover.store().filter(verdicts, |verdict| !verdict.is_refusal());
-        if legal != Diagram::NO && self.prover.store().and(legal, tested) == Diagram::NO {
+    fn claim(&mut self, claim: Condition) -> Found {
+        let examine = |work: &mut Work, part| {
+            let verdicts = work.prover().expression(claim.expr);
+            let [tested, failures] =
+                [|one: Scalar| !one.is_refusal(), |one: Scalar| one == Scalar::ZERO].map(|test| {
+                    let passing = work.store().filter(verdicts, test);
+                    work.store().and(part, passing)
+                });
+            Verdicts {
+                is_tested: tested != Diagram::NO,
+                faults: faults_in(work, verdicts, part),
+                counterexample: work.prover().simplest(failures),
+            }
+        };
+        let (legal, mut all) = (self.legal?, Verdicts::default());
+        self.proofs.in_parts(&[legal], examine, |part| {
+            all.is_tested |= part.is_tested;
+            keep_first(&mut all.faults, part.faults);
+            all.counterexample = part.counterexample;
+            if all.counterexample.is_some() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        })?;
+        if legal != Diagram::NO && !all.is_tested {
             let finding =
                 Finding::new(Code::NeverRuns, claim.span, "this claim is tested in no situation");
-            return vec![finding.label("every situation that this asks about is impossible").help(
-                "after `with`, keep values in range, and set the inputs that must change together",
-            )];
+            return Ok(vec![finding.label("every situation that this asks about is impossible").help(
+                "after `with`, keep values in range, and set the inputs that must change together",)]);
         }
-        let verdicts = self.prover.store().choose(legal, verdicts, Diagram::YES);
+
         let reads = self.program.inputs_read(&[claim.expr]);
-        let mut findings = self.faults(verdicts, self.subject_of(claim), &reads);
-        let failures = self.prover.store().filter(verdicts, |verdict| verdict == Scalar::ZERO);
-        if let Some(situation) = self.prover.simplest(failures) {
+        let mut findings = self.fault_findings(all.faults, self.subject_of(claim), &reads);
+        if let Some(situation) = all.counterexample {
             let place = self.program.phrase(&situation, &reads);
             let finding = Finding::new(
                 Code::RefutedClaim,
@@ -87,36 +147,41 @@ impl Examiner<'_> {
                 self.command(&situation, self.subject_of(claim), &reads)
             )));
         }
-        findings
+        Ok(findings)
     }
 
-    /// Each division by zero or overflow among a diagram's values, with a witness.
-    pub(super) fn faults(
-        &mut self,
-        values: Diagram,
+    pub(super) fn faults_of(&mut self, id: DefId) -> Found {
+        let examine = |work: &mut Work, part| {
+            let values = work.prover().definition(id);
+            faults_in(work, values, part)
+        };
+        let mut faults = Faults::new();
+        self.proofs.in_parts(&[self.legal?], examine, |more| {
+            keep_first(&mut faults, more);
+            ControlFlow::Continue(())
+        })?;
+        Ok(self.fault_findings(faults, Some(id), &self.program[id].reads))
+    }
+
+    pub(super) fn fault_findings(
+        &self,
+        faults: Faults,
         rule: Option<DefId>,
         shown: &[InputId],
     ) -> Vec<Finding> {
-        if !self.prover.store().has_fault(values) {
-            return Vec::new();
-        }
-        let faults =
-            self.prover.store().values(values).into_iter().filter(|value| !value.is_refusal());
-        let finding = |value: Scalar| {
-            let fault = value.fault()?;
-            let witnesses = self.prover.store().filter(values, |other| other == value);
-            let situation: Situation = self.prover.simplest(witnesses)?;
+        let finding = |(fault, situation): (Fault, Situation)| {
             let finding = fault_finding(self.program, fault, &situation, shown);
             // A fault in a claim's own text is in no rule that `eval` could show.
-            let is_in =
-                |rule: DefId| Machine::plain(self.program).evaluate(rule, &situation) == value;
-            Some(match rule.filter(|rule| is_in(*rule)) {
-                Some(_) => finding
-                    .note(format!("to see it, run: {}", self.command(&situation, rule, shown))),
-                None => finding,
-            })
+            let is_in = |rule: DefId| {
+                Machine::plain(self.program).evaluate(rule, &situation) == fault.into()
+            };
+            if rule.is_some_and(is_in) {
+                finding.note(format!("to see it, run: {}", self.command(&situation, rule, shown)))
+            } else {
+                finding
+            }
         };
-        faults.filter_map(finding).collect()
+        faults.into_iter().map(finding).collect()
     }
 
     /// The first rule that a condition names, or else the first let.

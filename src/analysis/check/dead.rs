@@ -1,177 +1,237 @@
 //! Stages and branches that never run, and stages that never matter.
+//!
+//! One situation in which a stage matters shows it alive, and the plain interpreter soon finds one
+//! for nearly all. Only the rest need a proof, and only where their guards may hold.
 
-use indexmap::IndexMap;
+use std::ops::ControlFlow;
+
 use rustc_hash::FxHashMap;
 
-use super::Examiner;
+use super::conflict::Place;
+use super::examiner::Examiner;
+use crate::analysis::guards::Guards;
+use crate::analysis::samples::samples;
 use crate::diagnostic::{Code, Finding};
-use crate::diagram::Diagram;
-use crate::interpreter::{Event, Machine};
-use crate::model::{Branch, Condition, DefId, Node, Role, Scalar, Situation, Stage, Step};
+use crate::diagram::{Diagram, Prover, TooLarge, Work};
+use crate::interpreter::{Event, Machine, Plain};
+use crate::model::{Branch, DefId, Rule, Scalar, Stage, Step};
 use crate::source::Span;
 
-type Events = FxHashMap<Span, Event<Diagram>>;
+/// Situations that are tried for a stage before a proof, for each hundred slots of the ruleset.
+const TRIES: usize = 150;
+
+/// The most that a stage is seen to do.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Life {
+    NeverApplies,
+    LeavesValue,
+    IsUndone,
+    Matters,
+}
+
+/// One rule under examination.
+struct Subject {
+    rule: DefId,
+    /// The results that its stages must change.
+    results: Vec<DefId>,
+    /// Where each stage may apply, and each branch may be taken.
+    ways: FxHashMap<Span, Diagram>,
+}
+
+fn gather_ways(
+    prover: &mut Prover,
+    guards: &Guards,
+    steps: &[Step],
+    around: Diagram,
+    ways: &mut FxHashMap<Span, Diagram>,
+) {
+    for step in steps {
+        match step {
+            Step::Stage(stage) => {
+                let own = guards.may_hold(prover, stage.guard);
+                ways.insert(stage.span, prover.store().and(around, own));
+            }
+            Step::Group(branches) => {
+                for (index, branch) in branches.iter().enumerate() {
+                    let own = guards.may_take(prover, branches, index);
+                    let inside = prover.store().and(around, own);
+                    ways.insert(branch.head, inside);
+                    gather_ways(prover, guards, &branch.steps, inside, ways);
+                }
+            }
+            Step::Never(_) => {}
+        }
+    }
+}
+
+/// What a stage does in a part of the situations.
+fn life(work: &mut Work, part: Diagram, subject: &Subject, stage: Span) -> Life {
+    let (_, events) = work.prover().trace(subject.rule, part);
+    let seen = events.into_iter().find_map(|event| match event {
+        Event::Stage { span, applied, before, after, .. } if span == stage => {
+            Some((applied, before, after))
+        }
+        _ => None,
+    });
+    let Some((applied, before, after)) = seen.filter(|(applied, ..)| *applied != Diagram::NO)
+    else {
+        return Life::NeverApplies;
+    };
+    let changed = work.store().differences(before, after);
+    if work.store().and(applied, changed) == Diagram::NO {
+        return Life::LeavesValue;
+    }
+    let is_changed = |result: &DefId| {
+        let (with, without) =
+            (work.prover().definition(*result), work.prover().without_stage(stage, *result));
+        let differences = work.store().differences(with, without);
+        work.store().and(part, differences) != Diagram::NO
+    };
+    if subject.results.iter().any(is_changed) { Life::Matters } else { Life::IsUndone }
+}
 
 impl Examiner<'_> {
-    pub(super) fn definition(&mut self, id: DefId) -> Vec<Finding> {
-        let definition = &self.program[id];
-        let legal = self.prover.legal();
-        let (values, events) = self.prover.trace(id, legal);
-        let mut findings = Vec::new();
-        // A let that others read may well be guarded where they read it.
-        if definition.is_result() {
-            let values = self.prover.store().choose(legal, values, Diagram::NO);
-            findings.extend(self.faults(values, Some(id), &definition.reads));
-        }
-        if let Some(rule) = definition.rule() {
-            findings.extend(self.rule_nevers(id, rule));
-            let by_span = events
-                .iter()
-                .map(|event @ (Event::Stage { span, .. } | Event::Branch { span, .. })| {
-                    (*span, *event)
-                })
-                .collect();
-            // Where the rule has no value, no stage seems to matter.
-            if findings.is_empty() {
-                self.steps(id, &rule.steps, &by_span, &mut findings);
-            }
-        }
-        // A set's `if` is written out once for each member, and an action's parts repeat one another.
-        if matches!(definition.role, Role::Let | Role::Rule)
-            || self.program.actions.iter().any(|action| action.turns == Some(id))
-        {
-            findings.extend(self.dead_arms(&events));
-        }
-        findings
+    /// Whether a finding here could be shown. In a game's files, a base's lines are among a mod's.
+    pub(super) fn is_linted(&self, span: Span) -> bool {
+        let origin = self.stack.sources.origin(span);
+        let is_games = origin != span && self.stack.layer_of(span) == self.layer;
+        let is_hidden = is_games
+            && self.stack.details[self.layer].is_own
+            && !self.stack.own_files.contains(&origin.file);
+        !is_hidden && !self.stack.sources.is_unlinted(span)
     }
 
-    fn steps(&mut self, rule: DefId, steps: &[Step], events: &Events, findings: &mut Vec<Finding>) {
-        for step in steps {
-            match step {
-                Step::Stage(stage) => findings.extend(self.stage(rule, stage, events)),
-                Step::Group(branches) => {
-                    for (index, branch) in branches.iter().enumerate() {
-                        match events.get(&branch.head) {
-                            Some(Event::Branch { taken, .. }) if *taken != Diagram::NO => {
-                                self.steps(rule, &branch.steps, events, findings)
-                            }
-                            _ => {
-                                findings.push(self.dead_branch(branch, &branches[..index], events))
-                            }
-                        }
-                    }
-                }
-                Step::Never(_) => {}
-            }
-        }
+    /// Reports what it finds at once, so that a later failure does not lose it.
+    pub(super) fn dead_steps(&mut self, id: DefId, rule: &Rule) -> Result<(), TooLarge> {
+        let mut ways = FxHashMap::default();
+        self.proofs.keep(|work| {
+            let allowed = self.guards.may_allow(work.prover(), rule);
+            gather_ways(work.prover(), &self.guards, &rule.steps, allowed, &mut ways);
+        })?;
+        let subject = Subject { rule: id, results: self.affected_results(id), ways };
+        self.steps(&subject, &rule.steps, None)
     }
 
-    fn dead_branch(&mut self, branch: &Branch, earlier: &[Branch], events: &Events) -> Finding {
-        let mut finding = Finding::new(Code::NeverRuns, branch.head, "this branch can never run");
-        if let Some(stage) = Step::stages(&branch.steps).first() {
-            finding = finding.also(stage.span, "so this never applies");
-        }
-        let Some(&Event::Branch { reached, running, .. }) =
-            events.get(&earlier.first().unwrap_or(branch).head)
-        else {
-            return finding;
-        };
-        let wanted =
-            branch.condition.map_or(Diagram::YES, |condition| self.holds(condition, running));
-        let wanted = self.prover.store().and(wanted, reached);
-        let earlier_taker = earlier.iter().rev().find(|other| match events.get(&other.head) {
-            Some(Event::Branch { taken, .. }) => {
-                self.prover.store().and(*taken, wanted) != Diagram::NO
-            }
-            _ => false,
-        });
-        match earlier_taker {
-            Some(earlier_taker) => finding
-                .also(earlier_taker.head, "its cases are taken here first")
-                .help("move it above that branch, or remove it"),
-            None => {
-                self.with_conflict(finding, &Vec::from_iter(branch.condition), reached, running)
-            }
-        }
-    }
-
-    fn holds(&mut self, condition: Condition, running: Diagram) -> Diagram {
-        let verdicts = self.prover.expression_at(condition.expr, running);
-        self.prover.store().filter(verdicts, |verdict| verdict == Scalar::ONE)
-    }
-
-    /// Points at the fewest conditions that can't hold together, and at a `never` that is the reason.
-    pub(super) fn with_conflict(
+    fn steps(
         &mut self,
-        mut finding: Finding,
-        conditions: &[Condition],
-        reached: Diagram,
-        running: Diagram,
-    ) -> Finding {
-        let mut core: Vec<(Span, Diagram)> = conditions
-            .iter()
-            .map(|condition| (condition.span, self.holds(*condition, running)))
-            .collect();
-        for index in (0..core.len()).rev() {
-            let others = core.iter().enumerate().filter(|(other, _)| *other != index);
-            if others.fold(reached, |all, (_, (_, one))| self.prover.store().and(all, *one))
-                == Diagram::NO
-            {
-                core.remove(index);
+        subject: &Subject,
+        steps: &[Step],
+        group: Option<Span>,
+    ) -> Result<(), TooLarge> {
+        let mut outcome = Ok(());
+        for (index, step) in steps.iter().enumerate() {
+            if group.is_none() {
+                crate::progress::note(index as f64 / steps.len() as f64);
             }
+            outcome = outcome.and(match step {
+                Step::Stage(stage) if self.is_linted(stage.span) => {
+                    self.stage(subject, stage, group)
+                }
+                Step::Group(branches) => self.branches(subject, branches, group),
+                Step::Stage(_) | Step::Never(_) => Ok(()),
+            });
         }
-        let label =
-            if core.len() == 1 { "this never holds here" } else { "these never hold together" };
-        let together =
-            core.iter().fold(Diagram::YES, |all, (_, one)| self.prover.store().and(all, *one));
-        finding = core.iter().fold(finding, |finding, (span, _)| finding.also(*span, label));
-        let program = self.program;
-        let is_reason = |never: &&crate::model::NeverId| {
-            let forbidden = self.holds(
-                Condition { expr: program[**never].condition, span: program[**never].span },
-                running,
-            );
-            together != Diagram::NO
-                && self.prover.store().without(together, forbidden) == Diagram::NO
-        };
-        if let Some(never) = program.global_nevers.iter().find(is_reason) {
-            finding = finding.also(program[*never].span, program[*never].reason.clone());
-        }
-        finding.help("correct the condition, or remove it all")
+        outcome
     }
 
-    fn stage(&mut self, rule: DefId, stage: &Stage, events: &Events) -> Option<Finding> {
-        let &Event::Stage { reached, applied, before, after, .. } = events.get(&stage.span)? else {
-            return None;
-        };
-        let name = &stage.name;
-        if applied == Diagram::NO {
+    pub(super) fn has_witness(
+        &self,
+        way: Diagram,
+        mut is_witness: impl FnMut(&mut Machine<Plain>) -> bool,
+    ) -> Result<bool, TooLarge> {
+        let mut machine = Machine::plain(self.program);
+        let tries = TRIES * self.program.slots.len().div_ceil(100).clamp(1, 10);
+        let mut points =
+            samples(self.proofs.store(), self.program, self.layout, [self.legal?, way]).take(tries);
+        Ok(points.any(|point| is_witness(machine.at(&self.layout.situation(&point)))))
+    }
+
+    fn branches(
+        &mut self,
+        subject: &Subject,
+        branches: &[Branch],
+        group: Option<Span>,
+    ) -> Result<(), TooLarge> {
+        for (index, branch) in branches.iter().enumerate() {
+            if self.is_ever_taken(subject, branch.head)? {
+                self.steps(subject, &branch.steps, Some(branch.head))?;
+                continue;
+            }
+            let mut finding =
+                Finding::new(Code::NeverRuns, branch.head, "this branch can never run");
+            if let Some(stage) = Step::stages(&branch.steps).first() {
+                finding = finding.also(stage.span, "so this never applies");
+            }
+            let around = group.map_or(Diagram::YES, |head| subject.ways[&head]);
+            let place = Place { rule: subject.rule, line: branches[0].head, group, around };
             let finding =
-                Finding::new(Code::NeverRuns, stage.span, format!("`{name}` can never run"));
-            return Some(self.with_conflict(finding, &stage.conditions, reached, before));
+                self.with_cause_of_dead_branch(finding, branch, &branches[..index], &place);
+            self.report(finding);
         }
-        let affected_results = self.affected_results(rule);
-        if affected_results.iter().any(|result| self.has_witness(stage.span, applied, *result)) {
-            return None;
-        }
-        let changed = self.prover.store().differences(before, after);
-        let changed = self.prover.store().and(applied, changed);
-        if changed != Diagram::NO
-            && affected_results.iter().any(|result| self.matters(stage.span, changed, *result))
-        {
-            return None;
-        }
-        let result = &self.program[*affected_results.first()?].name;
-        let why = match changed {
-            Diagram::NO => "it leaves the value as it is",
-            _ => "later stages, bounds or rounding always undo it",
+        Ok(())
+    }
+
+    fn is_ever_taken(&mut self, subject: &Subject, head: Span) -> Result<bool, TooLarge> {
+        let way = subject.ways[&head];
+        let is_witness = |machine: &mut Machine<Plain>| {
+            let mut events = machine.trace(subject.rule, Scalar::ONE).1.into_iter();
+            events.any(|event| matches!(event, Event::Branch { span, taken: Scalar::ONE, .. } if span == head))
         };
-        let finding = Finding::new(
-            Code::NoEffect,
-            stage.span,
-            format!("`{name}` runs, but never changes `{result}`"),
-        );
-        Some(finding.label(why).help("change its number or its place, or remove it"))
+        if self.has_witness(way, is_witness)? {
+            return Ok(true);
+        }
+        self.proofs.in_any_part(&[self.legal?, way], |work, part| {
+            let mut events = work.prover().trace(subject.rule, part).1.into_iter();
+            events.any(|event| matches!(event, Event::Branch { span, taken, .. } if span == head && taken != Diagram::NO))
+        })
+    }
+
+    fn stage(
+        &mut self,
+        subject: &Subject,
+        stage: &Stage,
+        group: Option<Span>,
+    ) -> Result<(), TooLarge> {
+        let way = subject.ways[&stage.span];
+        let is_witness = |machine: &mut Machine<Plain>| {
+            let mut results = subject.results.iter();
+            results.any(|result| {
+                machine.definition(*result) != machine.without_stage(stage.span, *result)
+            })
+        };
+        if self.has_witness(way, is_witness)? {
+            return Ok(());
+        }
+        let mut most = Life::NeverApplies;
+        let examine = |work: &mut Work, part| life(work, part, subject, stage.span);
+        self.proofs.in_parts(&[self.legal?, way], examine, |seen| {
+            most = most.max(seen);
+            if most == Life::Matters { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })?;
+        let (name, result) = (&stage.name, &self.program[subject.results[0]].name);
+        let idle = |why: &str| {
+            Finding::new(
+                Code::NoEffect,
+                stage.span,
+                format!("`{name}` runs, but never changes `{result}`"),
+            )
+            .label(why)
+            .help("change its number or its place, or remove it")
+        };
+        let finding = match most {
+            Life::Matters => return Ok(()),
+            Life::IsUndone => idle("later stages, bounds or rounding always undo it"),
+            Life::LeavesValue => idle("it leaves the value as it is"),
+            Life::NeverApplies => {
+                let finding =
+                    Finding::new(Code::NeverRuns, stage.span, format!("`{name}` can never run"));
+                let around = group.map_or(Diagram::YES, |head| subject.ways[&head]);
+                let place = Place { rule: subject.rule, line: stage.span, group, around };
+                self.with_conflict(finding, &stage.conditions, Some(&place))
+            }
+        };
+        self.report(finding);
+        Ok(())
     }
 
     /// The results that a rule's stages must change: its own, or for a helper those that read it.
@@ -186,77 +246,5 @@ impl Examiner<'_> {
             program.results().into_iter().filter(reads_rule).collect()
         };
         if readers.is_empty() { vec![rule] } else { readers }
-    }
-
-    /// Whether leaving the stage out changes `judge` in the simplest or the highest situation of a
-    /// set. One such witness settles it, and most stages have one.
-    fn has_witness(&self, stage: Span, among: Diagram, result: DefId) -> bool {
-        let mut machine = Machine::plain(self.program);
-        let highest = Situation(self.program.slots.iter().map(|slot| slot.high).collect());
-        let mut is_witness = |situation| {
-            machine.at(&situation).definition(result) != machine.without_stage(stage, result)
-        };
-        self.prover.simplest(among).is_some_and(&mut is_witness)
-            || self.prover.nearest(among, &highest).is_some_and(is_witness)
-    }
-
-    /// Whether leaving the stage out changes `judge` in some legal situation.
-    fn matters(&mut self, stage: Span, changed: Diagram, result: DefId) -> bool {
-        if self.has_witness(stage, changed, result) {
-            return true;
-        }
-        let (legal, with, without) = (
-            self.prover.legal(),
-            self.prover.definition(result),
-            self.prover.without_stage(stage, result),
-        );
-        let differences = self.prover.store().differences(with, without);
-        self.prover.store().and(legal, differences) != Diagram::NO
-    }
-
-    /// The arms of `if`s and `match`es that are reached but never taken.
-    fn dead_arms(&self, events: &[Event<Diagram>]) -> Vec<Finding> {
-        let mut arms: IndexMap<Span, bool> = IndexMap::new();
-        for event in events {
-            if let Event::Branch { span, reached, taken, .. } = *event
-                && reached != Diagram::NO
-            {
-                *arms.entry(span).or_default() |= taken != Diagram::NO;
-            }
-        }
-        // In a base, an arm that a mod's figures leave idle does no harm.
-        arms.retain(|span, is_taken| {
-            !*is_taken
-                && self.stack.layer_of(*span) == self.layer
-                && self.program.arms.iter().flatten().any(|arm| *arm == Some(*span))
-        });
-        let dead = arms.into_keys().flat_map(|span| {
-            Some(self.chained_arms(span))
-                .filter(|chain| !chain.is_empty())
-                .unwrap_or_else(|| vec![span])
-        });
-        let finding = |span| {
-            Finding::new(Code::NeverRuns, span, "this branch can never run")
-                .label("no legal situation gets here")
-                .help("check the order of the conditions, or remove it")
-        };
-        dead.map(finding).collect()
-    }
-
-    /// If an `else` is itself an `if`, the arms of that chain.
-    fn chained_arms(&self, span: Span) -> Vec<Span> {
-        let mut nodes = self.program.nodes.iter().zip(&self.program.node_spans);
-        let arms = nodes.find_map(|(node, at)| match node {
-            Node::If { arms: Some(arms), .. } if *at == span => {
-                Some(self.program.arms[*arms as usize])
-            }
-            _ => None,
-        });
-        match arms {
-            Some([Some(then), Some(otherwise)]) => {
-                std::iter::once(then).chain(self.chained_arms(otherwise)).collect()
-            }
-            _ => Vec::new(),
-        }
     }
 }

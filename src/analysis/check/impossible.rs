@@ -1,48 +1,100 @@
 //! `never` lines that rule out too much, and actions that nothing allows.
 
-use super::Examiner;
+use super::claims::faults_in;
+use super::examiner::{Examiner, Found};
 use crate::analysis::words::settle_unread;
 use crate::diagnostic::{Code, Finding, quoted_list};
-use crate::diagram::{Diagram, Region};
+use crate::diagram::{Diagram, Layout, Region, TooLarge, Work};
 use crate::interpreter::Machine;
-use crate::model::{Action, Condition, DefId, Fault, InputType, InputValue, NeverId, Rule, Scalar};
+use crate::model::{
+    Action, Condition, DefId, Fault, InputType, InputValue, NeverId, Program, Rule, Scalar, SlotId,
+};
 
-pub const NOTHING_IS_LEGAL: &str = "this `never` leaves no situation possible";
+fn allowed_by(work: &mut Work, never: NeverId, allowed: Diagram) -> Diagram {
+    let condition = work.prover().program[never].condition;
+    let forbidden = work.prover().holds(condition);
+    work.store().without(allowed, forbidden)
+}
+
+/// The members and flag values that `before` admits and `after` does not.
+fn lost_values(
+    program: &Program,
+    layout: &Layout,
+    after: &Region,
+    before: &Region,
+) -> Vec<(SlotId, i32)> {
+    let mut lost = Vec::new();
+    for (level, admitted) in after {
+        let Some(slot) = layout.levels[*level].slot else { continue };
+        if !matches!(program[program[slot].input].ty, InputType::Range(..)) {
+            let was_admitted = |value: usize| before.get(level).is_none_or(|before| before[value]);
+            let values =
+                (0..admitted.len()).filter(|value| !admitted[*value] && was_admitted(*value));
+            lost.extend(values.map(|value| (slot, value as i32)));
+        }
+    }
+    lost
+}
+
+fn rules_out(program: &Program, never: NeverId, what: &str) -> Finding {
+    Finding::new(Code::RulesOut, program[never].span, format!("this `never` leaves {what}"))
+        .help("narrow its condition")
+}
+
+fn rules_out_values(program: &Program, never: NeverId, lost: &[(SlotId, i32)]) -> Finding {
+    let shown = |&(slot, value): &(SlotId, i32)| {
+        let input = program[slot].input;
+        let name = &program[input].name;
+        match program.set_member(slot) {
+            Some(member) if value == 1 => format!("{member} in {name}"),
+            Some(member) => format!("{member} not in {name}"),
+            None => format!("{name}={}", program.show_input(input, &InputValue::One(value))),
+        }
+    };
+    let names = quoted_list(&lost.iter().map(shown).collect::<Vec<_>>(), "and");
+    let witness = lost.iter().map(|(slot, value)| program.declaration_of_value(*slot, *value));
+    rules_out(program, never, &format!("{names} impossible everywhere"))
+        .witnessed_by(witness.collect())
+}
 
 impl Examiner<'_> {
-    pub(super) fn global_nevers(&mut self) -> Vec<Finding> {
-        let program = self.program;
-        let legality = self.prover.legality();
-        let mut findings = self.faults(legality, None, &[]);
-        let legal = self.prover.legal();
+    pub(super) fn global_nevers(&mut self) -> Found {
+        let (program, layout, legal) = (self.program, self.layout, self.legal?);
+        let faults = self.proofs.prove(|work| {
+            let legality = work.prover().legality();
+            faults_in(work, legality, Diagram::YES)
+        })?;
+        let mut findings = self.fault_findings(faults, None, &[]);
+        let is_allowed =
+            self.stack.details[self.layer].manifest.lints.get(&Code::RulesOut) == Some(&None);
+        // A mod's check compares its findings with its base's, so the base needs them all the same.
+        if is_allowed && self.stack.layers.len() == 1 {
+            return Ok(findings);
+        }
+        let admitted = self.proofs.store().bounds(legal);
         if legal != Diagram::NO
-            && self.lost_values(&self.prover.domain.store.bounds(legal), &Region::new()).is_empty()
+            && lost_values(program, layout, &admitted, &Region::new()).is_empty()
         {
             findings.extend(self.illegal_defaults());
-            return findings;
+            return Ok(findings);
         }
         // Something is lost, so go through the lines in order to find the one that loses it.
-        let (mut allowed, mut before) = (Diagram::YES, Region::new());
-        for never in &program.global_nevers {
-            allowed = self.allowed_by(*never, allowed);
-            let warning = |message: String| {
-                Finding::new(Code::RulesOut, program[*never].span, message)
-                    .help("narrow its condition")
-            };
-            if allowed == Diagram::NO {
-                return vec![warning(NOTHING_IS_LEGAL.to_owned())];
+        self.proofs.prove(|work| {
+            let (mut allowed, mut before) = (Diagram::YES, Region::new());
+            for never in program.global_nevers.iter().copied() {
+                allowed = allowed_by(work, never, allowed);
+                if allowed == Diagram::NO {
+                    return vec![rules_out(program, never, "no situation possible")];
+                }
+                let after = work.store().bounds(allowed);
+                let lost = lost_values(program, layout, &after, &before);
+                if !lost.is_empty() {
+                    findings.push(rules_out_values(program, never, &lost));
+                }
+                before = after;
             }
-            let after = self.prover.store().bounds(allowed);
-            let lost = self.lost_values(&after, &before);
-            findings.extend((!lost.is_empty()).then(|| {
-                warning(format!(
-                    "this `never` leaves {} impossible everywhere",
-                    quoted_list(&lost, "and")
-                ))
-            }));
-            before = after;
-        }
-        findings
+            findings
+        })
     }
 
     fn illegal_defaults(&self) -> Option<Finding> {
@@ -65,94 +117,73 @@ impl Examiner<'_> {
         )
     }
 
-    fn allowed_by(&mut self, never: NeverId, allowed: Diagram) -> Diagram {
-        let verdicts = self.prover.expression(self.program[never].condition);
-        let passes = self.prover.store().filter(verdicts, |verdict| verdict != Scalar::ONE);
-        self.prover.store().and(allowed, passes)
-    }
-
-    /// The members and flag values that `before` admits and `after` does not.
-    fn lost_values(&self, after: &Region, before: &Region) -> Vec<String> {
-        let program = self.program;
-        let mut lost = Vec::new();
-        for (level, admitted) in after {
-            let slot = self.layout.levels[*level].0;
-            let input = program[slot].input;
-            for value in (0..admitted.len()).filter(|value| {
-                !admitted[*value] && before.get(level).is_none_or(|before| before[*value])
-            }) {
-                lost.extend(match (program[input].ty, program.set_member(slot)) {
-                    (InputType::Range(..), _) => None,
-                    (_, Some(member)) => Some(format!(
-                        "{member} {} {}",
-                        if value == 1 { "in" } else { "not in" },
-                        program[input].name
-                    )),
-                    _ => Some(format!(
-                        "{}={}",
-                        program[input].name,
-                        program.show_input(input, &InputValue::One(value as i32))
-                    )),
-                });
-            }
-        }
-        lost
-    }
-
-    pub(super) fn rule_nevers(&mut self, id: DefId, rule: &Rule) -> Option<Finding> {
-        let mut allowed = self.prover.legal();
-        let last = rule.nevers.iter().find(|never| {
-            allowed = self.allowed_by(**never, allowed);
-            allowed == Diagram::NO
+    pub(super) fn rule_nevers(
+        &mut self,
+        id: DefId,
+        rule: &Rule,
+    ) -> Result<Option<Finding>, TooLarge> {
+        let mut allowed = self.legal?;
+        let last = self.proofs.prove(|work| {
+            rule.nevers.iter().find(|never| {
+                allowed = allowed_by(work, **never, allowed);
+                allowed == Diagram::NO
+            })
         })?;
-        let message =
-            format!("this `never` leaves no situation possible for `{}`", self.program[id].name);
-        Some(
-            Finding::new(Code::RulesOut, self.program[*last].span, message)
-                .help("narrow its condition"),
-        )
+        let what = format!("no situation possible for `{}`", self.program[id].name);
+        Ok(last.map(|never| rules_out(self.program, *never, &what)))
     }
 
-    pub(super) fn action(&mut self, action: &Action) -> Vec<Finding> {
-        let program = self.program;
-        let available = self.prover.answer(action.available);
-        if self.prover.store().filter(available, |verdict| verdict == Scalar::ONE) != Diagram::NO {
-            return self.negative_turns(action).into_iter().collect();
+    pub(super) fn action(&mut self, action: &Action) -> Found {
+        let (program, legal) = (self.program, self.legal?);
+        let is_available =
+            |machine: &mut Machine<_>| machine.definition(action.available) == Scalar::ONE;
+        let is_ever_available = self.has_witness(Diagram::YES, is_available)?
+            || self.proofs.in_any_part(&[legal], |work, part| {
+                let available = work.prover().definition(action.available);
+                let available = work.store().filter(available, |verdict| verdict == Scalar::ONE);
+                work.store().and(part, available) != Diagram::NO
+            })?;
+        if is_ever_available {
+            return self.negative_turns(action);
         }
-        let finding = Finding::new(
-            Code::NeverAvailable,
-            action.name.span,
-            format!("the action `{}` is never available", action.name),
-        );
-        let (legal, needs): (Diagram, Vec<Condition>) =
-            (self.prover.legal(), action.needs.iter().map(|(need, _)| *need).collect());
-        let met = needs.iter().fold(legal, |met, need| {
-            let verdicts = self.prover.expression(need.expr);
-            let holds = self.prover.store().filter(verdicts, |verdict| verdict == Scalar::ONE);
-            self.prover.store().and(met, holds)
-        });
-        let Some(situation) = self.prover.simplest(met) else {
-            return vec![self.with_conflict(finding, &needs, legal, Diagram::NO)];
+        let message = format!("the action `{}` is never available", action.name);
+        let finding = Finding::new(Code::NeverAvailable, action.name.span, message);
+        let needs: Vec<Condition> = action.needs.iter().map(|(need, _)| *need).collect();
+        let met = self.proofs.prove(|work| {
+            let met = needs.iter().fold(legal, |met, need| {
+                let holds = work.prover().holds(need.expr);
+                work.store().and(met, holds)
+            });
+            work.prover().simplest(met)
+        })?;
+        let Some(situation) = met else {
+            return Ok(vec![self.with_conflict(finding, &needs, None)]);
         };
         let finding = finding
             .label("wherever its needs are met, it leads to an impossible situation")
             .help("set the other inputs that must change with it");
-        vec![match Machine::plain(program).at(&situation).expression(action.landing).fault() {
+        Ok(vec![match Machine::plain(program).at(&situation).expression(action.landing).fault() {
             Some(Fault::Refused(never)) => finding.also(program[never].span, "such as this one"),
             _ => finding,
-        }]
+        }])
     }
 
-    fn negative_turns(&mut self, action: &Action) -> Option<Finding> {
-        let turns = self.prover.answer(action.turns?);
-        let negative =
-            self.prover.store().filter(turns, |turns| !turns.is_fault() && turns.signum() < 0);
-        let place = self.program.phrase(&self.prover.simplest(negative)?, &[]);
-        let finding = Finding::new(
-            Code::BadAction,
-            action.name.span,
-            format!("`{}` takes less than no time {place}", action.name),
-        );
-        Some(finding.help("bound it, as in `takes max(…, 0)`"))
+    fn negative_turns(&mut self, action: &Action) -> Found {
+        let Some(turns) = action.turns.filter(|turns| self.extents.may_be_negative(*turns)) else {
+            return Ok(Vec::new());
+        };
+        let situation = self.proofs.prove(|work| {
+            let turns = work.prover().answer(turns);
+            let negative =
+                work.store().filter(turns, |turns| !turns.is_fault() && turns.signum() < 0);
+            work.prover().simplest(negative)
+        })?;
+        let finding = |situation| {
+            let place = self.program.phrase(&situation, &[]);
+            let message = format!("`{}` takes less than no time {place}", action.name);
+            Finding::new(Code::BadAction, action.name.span, message)
+                .help("bound it, as in `takes max(…, 0)`")
+        };
+        Ok(situation.into_iter().map(finding).collect())
     }
 }

@@ -8,15 +8,16 @@ use crate::model::{DEFAULT_RULE, Program, Settings};
 use crate::source::Name;
 
 /// Refuses a ruleset whose own manifests name what it lacks.
-pub fn require_usable(loaded: Loaded) -> Result<Loaded, Error> {
+pub fn require_usable(loaded: &Loaded) -> Result<(), Error> {
     let details = &loaded.stack.details;
     let own = (0..details.len())
         .filter(|layer| details[*layer].is_own && details[*layer].imported.is_none());
     let mistakes: Vec<Finding> =
         own.flat_map(|layer| check(&loaded.program, &details[..=layer])).collect();
-    match mistakes.is_empty() {
-        true => Ok(loaded),
-        false => Err(Error::Invalid(Diagnostic::all(&mistakes, loaded.sources()))),
+    if mistakes.is_empty() {
+        Ok(())
+    } else {
+        Err(Error::Invalid(Diagnostic::all(&mistakes, loaded.sources())))
     }
 }
 

@@ -1,18 +1,23 @@
 //! `check`: tests, proofs and lints, over every legal situation.
 
+mod arms;
 mod claims;
+mod conflict;
 mod dead;
+mod examiner;
 mod impossible;
 pub mod manifest;
+mod new_members;
 mod unused;
 
+use self::examiner::Examiner;
 use crate::analysis::diff;
 use crate::diagnostic::{Code, Diagnostic, Finding, Findings, Severity};
-use crate::diagram::{Layout, Prover, Store};
+use crate::diagram::Layout;
 use crate::layering::Change;
 use crate::limits;
-use crate::load::{Loaded, Stack, shell_words};
-use crate::model::{DefId, InputId, Program, Situation};
+use crate::load::{Loaded, Stack};
+use crate::model::Program;
 use crate::source::Span;
 
 pub struct Checked {
@@ -75,14 +80,18 @@ fn check_layer(stack: &Stack, layer: usize, program: &Program, changes: &[Change
                 .partition(|finding| before.iter().any(|old| old.key() == finding.key()));
             // A base's warnings are its own affair, but its errors are in the mod's results too.
             findings.extend(old.into_iter().filter(|finding| finding.severity == Severity::Error));
+            let (explained, new) =
+                new_members::explain(new, program, |span| stack.layer_of(span) == layer);
+            findings.extend(explained);
             findings.extend(stack.blame(new, layer, changes, |trial| {
-                match trial.findings.has_errors() {
-                    true => Vec::new(),
-                    false => in_every_situation(stack, layer, &trial.program),
+                if trial.findings.has_errors() {
+                    Vec::new()
+                } else {
+                    in_every_situation(stack, layer, &trial.program)
                 }
             }));
         }
-        if diff::changes_nothing(&base, program) {
+        if diff::changes_nothing(&base, program, &stack.sources) {
             let finding = Finding::new(
                 Code::EmptyMod,
                 stack.details[layer].anchor,
@@ -103,112 +112,3 @@ fn in_every_situation(stack: &Stack, layer: usize, program: &Program) -> Vec<Fin
     examiner.situations();
     examiner.found
 }
-
-struct Examiner<'a> {
-    stack: &'a Stack,
-    layer: usize,
-    program: &'a Program,
-    layout: &'a Layout,
-    prover: Prover<'a>,
-    /// Whether the prover holds diagrams from earlier questions.
-    is_used: bool,
-    failures: u32,
-    found: Vec<Finding>,
-}
-
-impl<'a> Examiner<'a> {
-    fn new(stack: &'a Stack, layer: usize, program: &'a Program, layout: &'a Layout) -> Self {
-        Examiner {
-            stack,
-            layer,
-            program,
-            layout,
-            prover: Prover::over(program, layout),
-            is_used: false,
-            failures: 0,
-            found: Vec::new(),
-        }
-    }
-
-    fn report(&mut self, finding: Finding) {
-        let repeats = |old: &Finding| old.key() == finding.key();
-        if !self.found.iter().rev().take(200).any(repeats) {
-            self.found.push(finding);
-        }
-    }
-
-    /// Reports what `question` finds, or returns false if its diagrams pass the budget.
-    fn attempt(&mut self, question: impl Fn(&mut Self) -> Vec<Finding>) -> bool {
-        loop {
-            let findings = question(self);
-            let was_used = std::mem::replace(&mut self.is_used, true);
-            if !self.prover.store().is_exhausted() {
-                findings.into_iter().for_each(|finding| self.report(finding));
-                return true;
-            }
-            self.failures += u32::from(!was_used);
-            let budget = crate::diagram::budget_after(self.failures);
-            self.prover = Prover::in_store(
-                self.program,
-                self.layout,
-                Store::new(self.layout.sizes(), budget),
-            );
-            self.is_used = false;
-            if !was_used {
-                return false;
-            }
-        }
-    }
-
-    /// The lints and errors that come from looking at every situation.
-    fn situations(&mut self) {
-        let program = self.program;
-        if !self.attempt(Examiner::global_nevers) {
-            self.skipped(program[program.global_nevers[0]].span, "the `never` lines are");
-        }
-        if self.found.iter().any(|found| found.message == impossible::NOTHING_IS_LEGAL) {
-            return;
-        }
-        for id in program.definition_ids().filter(|id| {
-            program[*id].is_askable() || program[*id].role == crate::model::Role::Element
-        }) {
-            if !self.attempt(|examiner| examiner.definition(id)) {
-                self.skipped(program[id].name.span, &format!("`{}` is", program[id].name));
-            }
-        }
-        for action in &program.actions {
-            self.attempt(|examiner| examiner.action(action));
-        }
-    }
-
-    fn skipped(&mut self, span: Span, what: &str) {
-        let finding = Finding::new(
-            Code::LintSkipped,
-            span,
-            format!("not proved: {what} too large to check in every situation"),
-        );
-        self.report(
-            finding
-                .note(
-                    "dead stages and divisions by zero here may go unreported; evaluation still \
-                     works",
-                )
-                .help(TOO_LARGE_HELP),
-        );
-    }
-
-    /// The command that evaluates a situation.
-    fn command(&self, situation: &Situation, rule: Option<DefId>, shown: &[InputId]) -> String {
-        let mut words = self.program.describe(situation, shown);
-        let rule = rule
-            .map(|rule| &self.program[rule].name.text)
-            .filter(|name| *name != crate::model::DEFAULT_RULE);
-        words.extend(rule.into_iter().flat_map(|name| ["--rule".to_owned(), name.clone()]));
-        format!("yieldc eval {} {}", self.stack.arguments(self.layer), shell_words(&words))
-            .trim_end()
-            .to_owned()
-    }
-}
-
-pub const TOO_LARGE_HELP: &str =
-    "narrow the ranges of its inputs, or round or bound its values earlier";

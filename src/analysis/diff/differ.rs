@@ -1,243 +1,264 @@
-//! Builds both sides' diagrams and measures where they part.
+//! Compares what is legal, and then each pair of results.
+
+use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
-use super::groups::{Measure, Summariser};
-use super::{Legality, RuleComparison, Side, Summary};
-use crate::diagram::{Diagram, Layout, Prover, Store};
+use super::edits::Regions;
+use super::groups::Summariser;
+use super::space::Space;
+use super::tally::{Question, Tally};
+use super::{Example, Legality, NEW, OLD, RuleComparison, Summary};
+use crate::analysis::extent::Extents;
+use crate::analysis::guards::Guards;
+use crate::analysis::samples::samples;
+use crate::diagram::{Diagram, Proofs, TooLarge, Work};
 use crate::limits;
-use crate::model::{DefId, ExprId, Fault, InputId, Operator, Role, Scalar, Type};
+use crate::model::{DefId, Type};
 
-/// Runs both sides in one store, so that their diagrams can be combined.
+/// Situations that are tried for a difference, where a proof is too large.
+const TRIES: usize = 2000;
+
 pub struct Differ<'a> {
-    sides: [Side<'a>; 2],
-    layouts: &'a [Layout; 2],
-    /// The store lives in the second prover, and visits the first.
-    provers: [Prover<'a>; 2],
-    is_used: bool,
-    failures: u32,
+    pub space: &'a Space<'a>,
+    guards: &'a [Guards; 2],
+    extents: [Extents<'a>; 2],
+    pub proofs: Proofs<'a>,
+    legal: [Diagram; 2],
+    /// Legal on both sides.
+    shared: Diagram,
+}
+
+/// The situations in which a pair of results is compared.
+pub struct Ground {
+    pub pair: [DefId; 2],
+    pub counted: Vec<bool>,
+    /// Those that are legal on both sides, over the counted levels.
+    pub legal: Diagram,
+    /// Where each side has a value, if nothing but its own plain `never`s can keep it from one.
+    admitted: Option<[Diagram; 2]>,
+    /// The part of `legal` that both admit, as far as that is known.
+    pub allowed: Diagram,
+}
+
+impl Ground {
+    pub fn question<'a>(&'a self, space: &'a Space) -> Question<'a> {
+        Question {
+            space,
+            pair: self.pair,
+            counted: &self.counted,
+            universe: self.admitted.map(|_| self.allowed),
+        }
+    }
 }
 
 impl<'a> Differ<'a> {
-    pub fn new(sides: [Side<'a>; 2], layouts: &'a [Layout; 2]) -> Self {
-        Differ {
-            sides,
-            layouts,
-            provers: Self::provers(sides, layouts, limits::DIAGRAM_BUDGET),
-            is_used: false,
-            failures: 0,
-        }
+    pub fn new(space: &'a Space<'a>, guards: &'a [Guards; 2]) -> Result<Self, TooLarge> {
+        let mut proofs =
+            Proofs::over(&[OLD, NEW].map(|side| (space.sides[side].program, &space.layouts[side])));
+        let (legal, shared) = proofs.keep(|work| {
+            let legal = [OLD, NEW].map(|side| work.side(side).legal());
+            (legal, work.store().and(legal[OLD], legal[NEW]))
+        })?;
+        Ok(Differ {
+            space,
+            guards,
+            extents: space.programs().map(Extents::new),
+            proofs,
+            legal,
+            shared,
+        })
     }
 
-    fn provers(sides: [Side<'a>; 2], layouts: &'a [Layout; 2], budget: usize) -> [Prover<'a>; 2] {
-        let mut old =
-            Prover::in_store(sides[0].program, &layouts[0], Store::new(layouts[0].sizes(), budget));
-        let store = std::mem::replace(old.store(), Store::new(Vec::new(), 0));
-        [old, Prover::in_store(sides[1].program, &layouts[1], store)]
+    /// What became legal or illegal, and how many situations the results are compared in.
+    pub fn legality(
+        &mut self,
+        pairs: &[[DefId; 2]],
+        with_groups: bool,
+    ) -> Result<(Legality, BigUint), TooLarge> {
+        let space = self.space;
+        let in_nevers =
+            space.programs().map(|program| program.inputs_read(&program.global_never_conditions()));
+        let (counted, read) = (space.levels_of(&in_nevers), space.levels_read(pairs));
+        self.proofs.prove(|work| {
+            // That a new input rules itself out somewhere takes nothing from the old situations.
+            let (store, lone) = (work.store(), space.without_lone_inputs());
+            let pinned = store.region(&lone);
+            let kept: Vec<bool> = (0..counted.len())
+                .map(|level| counted[level] && !lone.contains_key(&level))
+                .collect();
+            let legal = self.legal.map(|legal| {
+                let legal = store.and(pinned, legal);
+                store.project(legal, &kept)
+            });
+            let shared = store.project(self.shared, &read);
+            let situations = store.count(shared, &read);
+            let mut summariser =
+                Summariser { store, space, universe: Diagram::YES, counted: &kept, per: None };
+            (summariser.moved(legal, with_groups), situations)
+        })
     }
 
-    pub fn store(&mut self) -> &mut Store {
-        self.provers[1].store()
-    }
-
-    fn on_each_side(&mut self, question: impl Fn(&mut Prover, usize) -> Diagram) -> [Diagram; 2] {
-        let [old, new] = &mut self.provers;
-        std::mem::swap(old.store(), new.store());
-        let answer = question(old, 0);
-        std::mem::swap(old.store(), new.store());
-        [answer, question(new, 1)]
-    }
-
-    pub fn attempt<T>(&mut self, question: impl Fn(&mut Self) -> T) -> Option<T> {
-        loop {
-            let answer = question(self);
-            let was_used = std::mem::replace(&mut self.is_used, true);
-            if !self.store().is_exhausted() {
-                return Some(answer);
-            }
-            self.failures += u32::from(!was_used);
-            (self.provers, self.is_used) = (
-                Self::provers(
-                    self.sides,
-                    self.layouts,
-                    crate::diagram::budget_after(self.failures),
-                ),
-                false,
-            );
-            if !was_used {
-                return None;
-            }
-        }
-    }
-
-    pub fn legal(&mut self) -> [Diagram; 2] {
-        self.on_each_side(|prover, _| prover.legal())
-    }
-
-    /// Both sides' values. A member is given the new side's number for its name, or one past them all.
-    pub fn values(&mut self, pair: [DefId; 2]) -> [Diagram; 2] {
-        let [old, new] = self.on_each_side(|prover, side| prover.definition(pair[side]));
-        let programs = self.sides.map(|side| side.program);
-        let (Type::Member { kind, .. }, Type::Member { kind: new_kind, .. }) =
-            (programs[0][pair[0]].ty, programs[1][pair[1]].ty)
-        else {
-            return [old, new];
-        };
-        let renumbered = |value: Scalar| {
-            let name = programs[0][kind].member_name(value.index());
-            let member = if name == "none" {
-                Some(programs[1][new_kind].none)
-            } else {
-                programs[1].member_named(new_kind, name)
-            };
-            Scalar::whole(member.map_or(-1, i64::from))
-        };
-        [
-            self.store().map(old, |value| if value.is_fault() { value } else { renumbered(value) }),
-            new,
-        ]
-    }
-
-    /// Which levels belong to these inputs of each side.
-    fn levels_of(&self, reads: [&[InputId]; 2]) -> Vec<bool> {
-        let is_read = |side: usize, level: usize| {
-            reads[side]
-                .contains(&self.sides[side].program[self.layouts[side].levels[level].0].input)
-        };
-        (0..self.layouts[0].levels.len())
-            .map(|level| is_read(0, level) || is_read(1, level))
-            .collect()
-    }
-
-    fn levels_read(&self, pairs: &[[DefId; 2]]) -> Vec<bool> {
-        let reads = [0, 1].map(|side| {
-            pairs
-                .iter()
-                .map(|pair| &self.sides[side].program[pair[side]])
-                .flat_map(|definition| definition.reads.iter().copied().chain(definition.per()))
-                .collect::<Vec<_>>()
+    /// Whether both sides have a value wherever their plain `never`s allow, and the same numbers
+    /// mean the same members.
+    fn is_total(&self, pair: [DefId; 2]) -> bool {
+        let programs = self.space.programs();
+        let members = [OLD, NEW].map(|side| match programs[side][pair[side]].ty {
+            Type::Member { kind, .. } => programs[side][kind].member_names().collect(),
+            _ => Vec::new(),
         });
-        self.levels_of([&reads[0], &reads[1]])
+        let is_total = |side: usize| {
+            let (program, id) = (programs[side], pair[side]);
+            let mut nevers = program[id].rule().into_iter().flat_map(|rule| &rule.nevers);
+            self.extents[side].is_total(id)
+                && nevers.all(|never| self.guards[side].is_plain(program[*never].condition))
+        };
+        is_total(OLD) && is_total(NEW) && members[OLD] == members[NEW]
     }
 
-    fn summariser<'s>(
-        &'s mut self,
-        universe: Diagram,
-        counted: &'s [bool],
-        per: Option<InputId>,
-    ) -> Summariser<'s> {
-        let (program, layout, settings) =
-            (self.sides[1].program, &self.layouts[1], self.sides[1].settings);
-        let given = program.input_ids().filter(|input| settings.is_given(*input)).collect();
-        Summariser {
-            store: self.provers[1].store(),
-            program,
-            layout,
-            universe,
-            counted,
-            per,
-            given,
+    pub fn ground(&mut self, pair: [DefId; 2]) -> Result<Ground, TooLarge> {
+        let (space, is_total) = (self.space, self.is_total(pair));
+        let mut counted = space.levels_read(&[pair]);
+        if !is_total {
+            // A `with` is refused by any `never`, so a value can depend on inputs that it does not read.
+            let question = Question { space, pair, counted: &[], universe: None };
+            let support = self.proofs.try_within(4 * limits::PART_BUDGET, &[], |work, _| {
+                question.values(work).map(|values| work.store().support(values)).concat()
+            });
+            let support = support.unwrap_or_else(|TooLarge| {
+                self.legal.map(|legal| self.proofs.store().support(legal)).concat()
+            });
+            support.into_iter().for_each(|level| counted[level] = true);
         }
+        self.proofs.keep(|work| {
+            let legal = work.store().project(self.shared, &counted);
+            let admitted = is_total.then(|| {
+                [OLD, NEW].map(|side| match space.sides[side].program[pair[side]].rule() {
+                    Some(rule) => self.guards[side].may_allow(work.side(side), rule),
+                    None => Diagram::YES,
+                })
+            });
+            let allowed =
+                admitted.into_iter().flatten().fold(legal, |all, one| work.store().and(all, one));
+            Ground { pair, counted, legal, admitted, allowed }
+        })
     }
 
-    /// The sets that only the new side and only the old side admit, within `universe`.
-    fn moved(&mut self, [old, new]: [Diagram; 2], universe: Diagram, counted: &[bool]) -> Legality {
-        let [now_legal, now_illegal] = [(new, old), (old, new)].map(|(admits, refuses)| {
-            let among = self.store().and(universe, admits);
-            let only = self.store().without(among, refuses);
-            if only == Diagram::NO {
-                return Summary::default();
+    /// A set outside which the pair is sure to be the same.
+    pub fn suspects(&mut self, ground: &Ground, regions: Option<&Regions>) -> Diagram {
+        let Some(regions) = regions.filter(|_| ground.admitted.is_some()) else {
+            return Diagram::YES;
+        };
+        let union = |work: &mut Work| {
+            regions.values().fold(Diagram::NO, |all, one| work.store().or(all, *one))
+        };
+        self.proofs.keep(union).unwrap_or(Diagram::YES)
+    }
+
+    pub fn tally(
+        &mut self,
+        ground: &Ground,
+        within: Diagram,
+        budget: usize,
+    ) -> Result<Tally, TooLarge> {
+        let (question, mut tally) = (ground.question(self.space), Tally::default());
+        let examine = |work: &mut Work, part| question.tally(work, part, false);
+        self.proofs.in_parts_with_budget(budget, &[ground.allowed, within], examine, |part| {
+            tally.add(part);
+            ControlFlow::Continue(())
+        })?;
+        Ok(tally)
+    }
+
+    /// A situation in which the values differ, found by trial and made as simple as it can be.
+    pub fn witness(
+        &self,
+        ground: &Ground,
+        within: Diagram,
+        tries: Option<usize>,
+    ) -> Option<Example> {
+        let (space, store, sets) = (self.space, self.proofs.store(), [ground.allowed, within]);
+        let differs = |point: &[u32]| {
+            let example = space.example(ground.pair, point);
+            !example.old.is_fault()
+                && !example.new.is_fault()
+                && !space.is_same_value(ground.pair, &example)
+        };
+        let mut points = samples(store, space.sides[NEW].program, &space.layouts[NEW], sets)
+            .take(tries.unwrap_or(TRIES));
+        let mut point = points.find(|point| differs(point))?;
+        for (level, default) in space.defaults.iter().enumerate().rev() {
+            let (was, Some(default)) = (point[level], *default) else { continue };
+            point[level] = default;
+            let is_inside =
+                || sets.iter().all(|set| store.at(*set, &point) == crate::model::Scalar::ONE);
+            if was != default && !(is_inside() && differs(&point)) {
+                point[level] = was;
             }
-            let (among, only) =
-                (self.store().project(among, counted), self.store().project(only, counted));
-            self.summariser(among, counted, None).summarise(only, None)
-        });
-        Legality { now_legal, now_illegal }
+        }
+        Some(space.example(ground.pair, &point))
     }
 
-    pub fn legality(&mut self, pairs: &[[DefId; 2]]) -> (Legality, BigUint) {
-        let legal = self.legal();
-        let reads = self
-            .sides
-            .map(|side| side.program.inputs_read(&side.program.global_never_conditions()));
-        let legality = self.moved(legal, Diagram::YES, &self.levels_of([&reads[0], &reads[1]]));
-        let (both, counted) = (self.store().and(legal[0], legal[1]), self.levels_read(pairs));
-        let both = self.store().project(both, &counted);
-        (legality, self.store().count(both, &counted))
-    }
-
-    /// For each side that divides by zero or overflows in a legal situation, the simplest such.
-    fn faults(&mut self, pair: [DefId; 2]) -> Vec<String> {
-        let answers = self.on_each_side(|prover, side| prover.answer(pair[side]));
-        let fault = |side: usize| {
-            let (Side { program, name, .. }, layout) = (self.sides[side], &self.layouts[side]);
-            let store = self.store();
-            let faulty =
-                store.filter(answers[side], |value| value.is_fault() && !value.is_refusal());
-            let point = store.nearest(faulty, &layout.defaults(program))?;
-            let what = match store.at(answers[side], &point).fault()? {
-                Fault::DivisionByZero(_) => "divides by zero",
-                _ => "overflows",
-            };
-            let definition = &program[pair[side]];
-            let place = program.phrase(&layout.situation(&point), &definition.reads);
-            Some(format!("{} of {name} {what} {place}", definition.name))
+    /// Whether the pair is proved to have the same values, and to lack them in the same situations.
+    pub fn is_same(&mut self, ground: &Ground, suspects: Diagram) -> bool {
+        let question = ground.question(self.space);
+        let is_admitted_alike = ground.admitted.is_none_or(|[old, new]| old == new);
+        let differs = |work: &mut Work, part| {
+            let tally = question.tally(work, part, false);
+            tally.simplest.is_some() || !tally.legality.is_same()
         };
-        (0..2).filter_map(fault).collect()
+        is_admitted_alike
+            && self.witness(ground, suspects, Some(30)).is_none()
+            && self.proofs.in_any_part(&[ground.allowed, suspects], differs) == Ok(false)
     }
 
-    pub fn rule(&mut self, pair: [DefId; 2]) -> RuleComparison {
-        let definition = &self.sides[1].program[pair[1]];
-        let (legal, values) = (self.legal(), self.values(pair));
-        let mut counted = self.levels_read(&[pair]);
-        // A `with` is refused by any `never`, so a value can depend on inputs that it does not read.
-        values
-            .into_iter()
-            .flat_map(|values| self.provers[1].store().support(values))
-            .for_each(|level| counted[level] = true);
-        let both = self.store().and(legal[0], legal[1]);
-        let both = self.store().project(both, &counted);
-        let valued = values.map(|values| self.store().filter(values, |value| !value.is_fault()));
-        let admitted =
-            values.map(|values| self.store().filter(values, |value| !value.is_refusal()));
-        // Where an action is available is compared on its own.
-        let legality = if definition.role == Role::ActionPart {
-            Legality::default()
-        } else {
-            self.moved(admitted, both, &counted)
+    pub fn rule(
+        &mut self,
+        ground: &Ground,
+        suspects: Diagram,
+        with_groups: bool,
+    ) -> Result<RuleComparison, TooLarge> {
+        let (question, sets) = (ground.question(self.space), [ground.allowed, suspects]);
+        let mut whole = Err(TooLarge);
+        if with_groups || ground.admitted.is_none() {
+            let examine = |work: &mut Work, part| question.tally(work, part, true);
+            whole = self.proofs.try_within(limits::DIAGRAM_BUDGET / 2, &sets, examine);
+        }
+        // Once they are known to differ, the count is worth less work.
+        let witness = if whole.is_ok() { None } else { self.witness(ground, suspects, Some(200)) };
+        let budget =
+            if witness.is_some() { limits::PROOF_BUDGET / 4 } else { self.proofs.budget() };
+        let mut tally = match whole.or_else(|TooLarge| self.tally(ground, suspects, budget)) {
+            Ok(tally) => tally,
+            Err(TooLarge) => {
+                let Some(simplest) = witness.or_else(|| self.witness(ground, suspects, None))
+                else {
+                    return self.proofs.note_outcome(Err(TooLarge));
+                };
+                Tally {
+                    changed: Summary::uncounted(),
+                    simplest: Some(simplest),
+                    ..Tally::default()
+                }
+            }
         };
-        let universe =
-            valued.into_iter().fold(both, |universe, valued| self.store().and(universe, valued));
-
-        let differences = self.store().differences(values[0], values[1]);
-        let changed = self.store().and(universe, differences);
-        let situations = self.store().count(universe, &counted);
-        let mut comparison = RuleComparison {
-            name: definition.name.text.clone(),
+        let mut situations = tally.changed.count.is_some().then_some(tally.valued);
+        if let Some(admitted) = ground.admitted {
+            situations = Some(self.proofs.store().count(ground.allowed, &ground.counted));
+            tally.legality = self
+                .proofs
+                .prove(|work| question.summariser(work, ground.legal).moved(admitted, true))?;
+        }
+        let [least, greatest] = tally.extremes.map_or([None, None], |extremes| extremes.map(Some));
+        Ok(RuleComparison {
+            pair: ground.pair,
             situations,
-            changed: Summary::default(),
-            largest_gain: None,
-            largest_loss: None,
-            legality,
-            faults: self.faults(pair),
-        };
-        if changed == Diagram::NO {
-            return comparison;
-        }
-        let change = match definition.ty {
-            Type::Number => {
-                self.store().combine(ExprId(0), Operator::Subtract, values[1], values[0])
-            }
-            _ => self.store().combine(ExprId(0), Operator::Add, values[1], Diagram::YES),
-        };
-        let change = self.store().choose(differences, change, Diagram::NO);
-        let measure = Measure { ty: definition.ty, change, values };
-        let mut summariser = self.summariser(universe, &counted, definition.per());
-        if definition.ty == Type::Number {
-            [comparison.largest_gain, comparison.largest_loss] =
-                summariser.extremes(changed, &measure);
-        }
-        comparison.changed = summariser.summarise(changed, Some(&measure));
-        comparison
+            changed: tally.changed,
+            simplest: tally.simplest,
+            largest_gain: greatest.filter(|one| one.change().signum() > 0),
+            largest_loss: least.filter(|one| one.change().signum() < 0),
+            legality: tally.legality,
+            faults: tally.faults,
+        })
     }
 }

@@ -7,82 +7,82 @@
 use indexmap::IndexMap;
 use num_bigint::BigUint;
 
-use super::phrases::describe_values;
-use super::{Example, Summary};
-use crate::diagram::{Diagram, Layout, Point, Region, Store};
+use super::space::Space;
+use super::{Example, Legality, NEW, OLD, Restriction, Summary};
+use crate::diagram::{Diagram, Point, Region, Store};
 use crate::limits;
-use crate::model::{InputId, InputType, Program, Scalar, Type};
+use crate::model::{DefId, InputId, InputType, Scalar, Type};
 
 pub struct Group {
-    /// What its situations have in common, one phrase for each input.
-    pub conditions: Vec<String>,
+    /// What its situations have in common, one for each input.
+    pub conditions: Vec<Restriction>,
     /// How many of the situations that meet the conditions are in the set, and how many there are.
     pub count: BigUint,
     pub size: BigUint,
     pub change: Option<Change>,
 }
 
+/// Each amount is a difference, or for a value that is not a number, the new value.
 #[derive(Clone)]
 pub struct Change {
-    /// The change in the group's simplest situation, such as `+1`.
-    pub usual: String,
+    /// The change in the group's simplest situation.
+    pub usual: Scalar,
     pub example: Example,
     /// The single settings that make it another, with the change that they make.
-    pub exceptions: Vec<(String, String)>,
+    pub exceptions: Vec<(Restriction, Scalar)>,
     /// For numbers, the least and the greatest change.
     pub range: Option<(Scalar, Scalar)>,
 }
 
 /// How a value changed. `change` is the difference, or for other types one more than the new value.
+/// It is 0 wherever nothing changed.
 pub struct Measure {
+    pub pair: [DefId; 2],
     pub ty: Type,
     pub change: Diagram,
-    pub values: [Diagram; 2],
 }
 
 pub struct Summariser<'a> {
     pub store: &'a mut Store,
-    pub program: &'a Program,
-    pub layout: &'a Layout,
+    pub space: &'a Space<'a>,
     /// The situations that count at all.
     pub universe: Diagram,
     pub counted: &'a [bool],
     pub per: Option<InputId>,
-    /// The inputs that the user fixed.
-    pub given: Vec<InputId>,
 }
 
-/// A group before it is put into words.
+/// A group before it is measured.
 struct Found {
     region: Region,
     change: Option<Change>,
+    distance: u32,
 }
 
 impl Summariser<'_> {
-    fn input_at(&self, level: usize) -> InputId {
-        self.program[self.layout.levels[level].0].input
+    fn is_per(&self, level: usize) -> bool {
+        let slot = self.space.layouts[NEW].levels[level].slot;
+        slot.is_some_and(|slot| Some(self.space.sides[NEW].program[slot].input) == self.per)
     }
 
     fn is_range(&self, level: usize) -> bool {
-        matches!(self.program[self.input_at(level)].ty, InputType::Range(..))
+        matches!(self.space.input_type(level), InputType::Range(..))
+    }
+
+    /// Where a level's input is declared: the new side's first.
+    fn rank(&self, level: usize) -> impl Ord + use<> {
+        let (side, slot) = self.space.slot(level);
+        (side == OLD, slot)
     }
 
     fn simplest(&self, set: Diagram) -> Option<Point> {
-        self.store.nearest(set, &self.layout.defaults(self.program))
+        self.store.nearest(set, &self.space.defaults)
     }
 
-    fn example(&self, point: &[u32], measure: &Measure) -> Example {
-        let shown: Vec<InputId> = (0..self.counted.len())
-            .filter(|level| self.counted[*level])
-            .map(|level| self.input_at(level))
-            .chain(self.given.clone())
-            .collect();
-        let [old, new] = measure.values.map(|values| self.store.at(values, point));
-        Example { settings: self.program.describe(&self.layout.situation(point), &shown), old, new }
-    }
-
-    /// The least and greatest change within a set of changed situations.
+    /// The least and greatest change of a number within a set.
     fn range(&mut self, set: Diagram, measure: &Measure) -> Option<(Scalar, Scalar)> {
+        if measure.ty != Type::Number {
+            return None;
+        }
         let changes = self.store.choose(set, measure.change, Diagram::NO);
         let changes = self
             .store
@@ -92,16 +92,33 @@ impl Summariser<'_> {
         Some((changes.clone().min_by(Scalar::compare)?, changes.max_by(Scalar::compare)?))
     }
 
-    /// The largest gain and the largest loss.
-    pub fn extremes(&mut self, changed: Diagram, measure: &Measure) -> [Option<Example>; 2] {
-        let Some((least, greatest)) = self.range(changed, measure) else { return [None, None] };
-        [(greatest, 1), (least, -1)].map(|(extreme, sign)| {
-            let there = self
-                .store
-                .filter(measure.change, |change| change == extreme && change.signum() == sign);
-            let there = self.store.and(changed, there);
-            Some(self.example(&self.simplest(there)?, measure))
-        })
+    pub fn extremes(&mut self, measure: &Measure) -> Option<[Example; 2]> {
+        let [least, greatest] =
+            <[Scalar; 2]>::from(self.range(Diagram::YES, measure)?).map(|extreme| {
+                let there = self.store.filter(measure.change, |change| change == extreme);
+                Some(self.space.example(measure.pair, &self.simplest(there)?))
+            });
+        Some([least?, greatest?])
+    }
+
+    pub fn count(&self, set: Diagram) -> Summary {
+        let count = self.store.count(set, self.counted);
+        Summary { count: Some(count.clone()), groups: Vec::new(), ungrouped: count }
+    }
+
+    /// The parts of the universe that only the new side admits, and only the old.
+    pub fn moved(&mut self, [old, new]: [Diagram; 2], with_groups: bool) -> Legality {
+        let whole = self.universe;
+        let [now_legal, now_illegal] = [(new, old), (old, new)].map(|(admits, refuses)| {
+            self.universe = self.store.and(whole, admits);
+            let only = self.store.without(self.universe, refuses);
+            if with_groups && only != Diagram::NO {
+                self.summarise(only, None)
+            } else {
+                self.count(only)
+            }
+        });
+        Legality { now_legal, now_illegal }
     }
 
     pub fn summarise(&mut self, set: Diagram, measure: Option<&Measure>) -> Summary {
@@ -110,7 +127,7 @@ impl Summariser<'_> {
             .chain(measure.map(|measure| measure.change))
             .flat_map(|diagram| self.store.support(diagram))
             .collect();
-        levels.sort_by_key(|level| (self.is_range(*level), self.layout.levels[*level].0));
+        levels.sort_by_key(|level| (self.is_range(*level), self.rank(*level)));
         levels.dedup();
         let mut alike: IndexMap<Scalar, Diagram> = IndexMap::new();
         let mut found: Vec<Found> = Vec::new();
@@ -146,21 +163,23 @@ impl Summariser<'_> {
             let region = self.tightened(members);
             let change =
                 measure.map(|measure| self.change(&seed, &region, members, measure, &levels));
-            self.merge(&mut found, Found { region, change });
+            self.merge(&mut found, Found { region, change, distance: self.space.distance(&seed) });
         }
-        let mut groups: Vec<Group> =
-            found.into_iter().map(|found| self.group(found, set)).collect();
-        groups.sort_by(|one, other| other.count.cmp(&one.count));
+        let mut groups: Vec<(u32, Group)> =
+            found.into_iter().map(|found| (found.distance, self.group(found, set))).collect();
+        groups.sort_by(|(near, one), (far, other)| {
+            near.cmp(far).then_with(|| other.count.cmp(&one.count))
+        });
         Summary {
-            count: self.store.count(set, self.counted),
-            groups,
+            count: Some(self.store.count(set, self.counted)),
+            groups: groups.into_iter().map(|(_, group)| group).collect(),
             ungrouped: self.store.count(left, self.counted),
         }
     }
 
     /// The region around a seed in which, one input at a time, the situations stay in `target`.
     fn widen(&mut self, seed: &[u32], target: Diagram, levels: &[usize]) -> Diagram {
-        let defaults = self.layout.defaults(self.program);
+        let defaults = &self.space.defaults;
         let mut core: Region =
             levels.iter().map(|level| (*level, self.store.only(*level, seed[*level]))).collect();
         let mut region = Region::new();
@@ -173,7 +192,7 @@ impl Summariser<'_> {
             let others = self.store.region(&core);
             let nearby = self.store.and(others, self.universe);
             let misses = self.store.without(nearby, target);
-            let is_per = self.per == Some(self.input_at(level));
+            let is_per = self.is_per(level);
             if !is_per && misses != Diagram::NO {
                 let [occurs, missed] =
                     [nearby, misses].map(|set| self.store.bounds(set).remove(&level));
@@ -201,10 +220,7 @@ impl Summariser<'_> {
         let mut levels: Vec<usize> = region.keys().copied().collect();
         // The longest lists are the first to go.
         levels.sort_by_key(|level| {
-            (
-                std::cmp::Reverse(region[level].iter().filter(|on| **on).count()),
-                self.layout.levels[*level].0,
-            )
+            (std::cmp::Reverse(region[level].iter().filter(|on| **on).count()), self.rank(*level))
         });
         for level in levels {
             let values = region.remove(&level);
@@ -224,11 +240,14 @@ impl Summariser<'_> {
         levels: &[usize],
     ) -> Change {
         let usual = self.store.at(measure.change, seed);
-        let mut exceptions: Vec<(String, String)> = Vec::new();
+        let amount = |change: Scalar| {
+            if measure.ty == Type::Number { change } else { change.minus(Scalar::ONE) }
+        };
+        let mut exceptions: Vec<(Restriction, Scalar)> = Vec::new();
         let mut point = seed.to_vec();
         for &level in levels {
             let mut by_change: IndexMap<Scalar, Vec<bool>> = IndexMap::new();
-            let size = self.layout.levels[level].1.size();
+            let size = self.space.layouts[NEW].levels[level].values.size();
             for value in (0..size)
                 .filter(|value| region.get(&level).is_none_or(|admitted| admitted[*value as usize]))
             {
@@ -244,54 +263,29 @@ impl Summariser<'_> {
             }
             point[level] = seed[level];
             exceptions.extend(by_change.into_iter().map(|(change, values)| {
-                (self.phrase(level, &values, None), self.show(change, measure))
+                (self.space.restriction(level, &values, None), amount(change))
             }));
         }
         // A single setting says the most in the least room, and a range's far values the least.
-        exceptions.sort_by_key(|(phrase, _)| {
+        exceptions.sort_by_key(|(setting, _)| {
+            let program = self.space.sides[setting.side].program;
             (
-                phrase.contains(|c: char| c.is_ascii_digit()),
-                phrase.contains(['/', ' ']),
-                phrase.len(),
+                matches!(program[program[setting.slot].input].ty, InputType::Range(..)),
+                setting.values.len() > 1,
             )
         });
-        let range = if measure.ty == Type::Number { self.range(members, measure) } else { None };
         Change {
-            usual: self.show(usual, measure),
-            example: self.example(seed, measure),
+            usual: amount(usual),
+            example: self.space.example(measure.pair, seed),
             exceptions,
-            range,
+            range: self.range(members, measure),
         }
-    }
-
-    fn show(&self, change: Scalar, measure: &Measure) -> String {
-        match measure.ty {
-            Type::Number => change.signed(),
-            ty => format!("now {}", self.program.show(ty, change.minus(Scalar::ONE))),
-        }
-    }
-
-    /// Values that are not `possible` may be counted in or out, whichever reads better.
-    fn phrase(&self, level: usize, admitted: &[bool], possible: Option<&[bool]>) -> String {
-        let (slot, values) = &self.layout.levels[level];
-        let pick = |wanted: &dyn Fn(usize) -> bool| -> Vec<i32> {
-            (0..admitted.len())
-                .filter(|index| wanted(*index))
-                .map(|index| values.get(index as u32))
-                .collect()
-        };
-        let others = Some(pick(&|index| {
-            !admitted[index] && possible.is_none_or(|possible| possible[index])
-        }))
-        .filter(|others| !others.is_empty())
-        .unwrap_or_else(|| pick(&|index| !admitted[index]));
-        describe_values(self.program, *slot, &pick(&|index| admitted[index]), &others)
     }
 
     /// Adds a group, or joins it to one that says the same of other values of one input.
     fn merge(&self, found: &mut Vec<Found>, new: Found) {
-        fn wording(found: &Found) -> Option<(&String, &Vec<(String, String)>)> {
-            found.change.as_ref().map(|change| (&change.usual, &change.exceptions))
+        fn wording(found: &Found) -> Option<(Scalar, &[(Restriction, Scalar)])> {
+            found.change.as_ref().map(|change| (change.usual, &change.exceptions[..]))
         }
         for old in found
             .iter_mut()
@@ -303,7 +297,8 @@ impl Summariser<'_> {
                 continue;
             };
             values.iter_mut().zip(more).for_each(|(admitted, more)| *admitted |= more);
-            if let Some(level) = (!values.contains(&false)).then_some(*level) {
+            if !values.contains(&false) {
+                let level = *level;
                 old.region.remove(&level);
             }
             if let (
@@ -328,9 +323,7 @@ impl Summariser<'_> {
             self.store.count(part, self.counted)
         });
         let mut levels: Vec<usize> = found.region.keys().copied().collect();
-        levels.sort_by_key(|level| {
-            (self.per == Some(self.input_at(*level)), self.layout.levels[*level].0)
-        });
+        levels.sort_by_key(|level| (self.is_per(*level), self.rank(*level)));
         // Only the first condition leans on the others, or two could each rely on the other's words.
         let possible = levels.first().and_then(|first| {
             let mut rest = found.region.clone();
@@ -340,7 +333,11 @@ impl Summariser<'_> {
             self.store.bounds(nearby).remove(first)
         });
         let phrase = |(index, level): (usize, &usize)| {
-            self.phrase(*level, &found.region[level], possible.as_deref().filter(|_| index == 0))
+            self.space.restriction(
+                *level,
+                &found.region[level],
+                possible.as_deref().filter(|_| index == 0),
+            )
         };
         let conditions = levels.iter().enumerate().map(phrase).collect();
         Group { conditions, count, size, change: found.change.take() }

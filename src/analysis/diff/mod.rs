@@ -1,37 +1,89 @@
-//! `diff`: exactly where two rulesets disagree.
+//! `diff`: exactly where two rulesets disagree, and because of which edits.
 
+mod causes;
 mod differ;
+mod edits;
+mod expressions;
 mod groups;
-mod phrases;
-mod shared;
+mod inputs;
+mod pairs;
+mod space;
+mod tally;
 
-use num_bigint::BigUint;
-
+pub use causes::{Cause, Effect};
+pub use edits::{Edit, StageEdit, What};
 pub use groups::Group;
-pub use phrases::describe_values;
-pub use shared::Side;
+pub use inputs::{Figures, InputChange, LoneMember};
+use num_bigint::BigUint;
+pub use pairs::Lone;
 
+use self::causes::Causes;
 use self::differ::Differ;
-use self::shared::shared;
-use crate::diagnostic::short_list;
-use crate::diagram::Diagram;
+use self::edits::{Regions, Walker};
+use self::space::Space;
+use super::conditions::Narrowing;
+use super::guards::Guards;
+use crate::diagram::TooLarge;
 use crate::limits;
-use crate::model::{DefId, Definition, ExprId, Fault, Program, Role, Scalar, Settings, Type};
+use crate::load::Loaded;
+use crate::model::{DefId, Fault, Input, InputId, Program, Scalar, Situation, SlotId};
+use crate::source::Sources;
 
-pub struct Comparison {
-    pub names: [String; 2],
+/// The places of the two sides in every pair.
+pub const OLD: usize = 0;
+pub const NEW: usize = 1;
+
+/// One of the rulesets being compared.
+#[derive(Clone, Copy)]
+pub struct Side<'a> {
+    pub program: &'a Program,
+    pub sources: &'a Sources,
+    pub name: &'a str,
+    pub narrowing: &'a Narrowing,
+}
+
+impl<'a> Side<'a> {
+    pub fn of(loaded: &'a Loaded, name: &'a str, narrowing: &'a Narrowing) -> Self {
+        Side { program: &loaded.program, sources: loaded.sources(), name, narrowing }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Options<'a> {
+    /// Compare only this rule or let.
+    pub rule: Option<&'a str>,
+    /// Make groups of the changed situations even where the changes can be told by their causes.
+    pub with_groups: bool,
+}
+
+/// Why two rulesets can't be compared.
+pub enum Refusal {
+    NothingInCommon,
+    /// The settings leave no situation that is legal in both.
+    NothingLegal,
+}
+
+pub struct Comparison<'a> {
+    pub sides: [Side<'a>; 2],
     pub rules: Vec<RuleComparison>,
+    /// `None` where the sides have too little text in common.
+    pub causes: Option<Vec<Cause>>,
     /// Situations that only the new side allows, and that only the old one does.
     pub legality: Legality,
     /// Legal in both, counted over the inputs that the compared rules read.
     pub situations: BigUint,
-    /// What was too large to compare.
-    pub unproved: Vec<String>,
+    pub unproved: Vec<Unproved>,
     /// The results that are of another type on the new side.
-    pub changed_types: Vec<String>,
-    pub removed_actions: Vec<String>,
-    pub left_out: Vec<String>,
-    pub changed_defaults: Vec<String>,
+    pub retyped: Vec<[DefId; 2]>,
+    /// The results that are gone, and those that are new.
+    pub lone: [Vec<Lone>; 2],
+    pub inputs: Vec<InputChange>,
+}
+
+/// What was too large to compare.
+pub enum Unproved {
+    Legality,
+    Rule([DefId; 2]),
 }
 
 #[derive(Default)]
@@ -41,37 +93,81 @@ pub struct Legality {
 }
 
 /// A set of situations: its exact size, and a few groups that together hold it.
-#[derive(Default)]
 pub struct Summary {
-    pub count: BigUint,
+    /// `None` if it is known to hold some, but is too large to count.
+    pub count: Option<BigUint>,
     pub groups: Vec<Group>,
-    /// The situations that the limit on groups left undescribed.
+    /// The situations that no group describes.
     pub ungrouped: BigUint,
 }
 
 pub struct RuleComparison {
-    pub name: String,
+    pub pair: [DefId; 2],
     /// Legal in both, counted over the inputs that the rule reads on either side.
-    pub situations: BigUint,
+    pub situations: Option<BigUint>,
     pub changed: Summary,
+    pub simplest: Option<Example>,
     pub largest_gain: Option<Example>,
     pub largest_loss: Option<Example>,
     /// What the rule's own `never`s changed.
     pub legality: Legality,
-    /// Where a side divides by zero or overflows, and so can't be compared.
-    pub faults: Vec<String>,
+    pub faults: Vec<Faulty>,
+}
+
+/// Where a side divides by zero or overflows, and so can't be compared.
+pub struct Faulty {
+    pub side: usize,
+    pub fault: Fault,
+    pub situation: Situation,
+}
+
+/// Some of the values of one side's slot.
+#[derive(Clone, PartialEq)]
+pub struct Restriction {
+    pub side: usize,
+    pub slot: SlotId,
+    pub values: Vec<i32>,
+    /// The values that it is not, leaving out any that can't occur there anyway.
+    pub others: Vec<i32>,
 }
 
 #[derive(Clone)]
 pub struct Example {
-    pub settings: Vec<String>,
+    /// As the new side has it.
+    pub situation: Situation,
+    /// What it sets among the inputs that only the old side has.
+    pub old_settings: Vec<Restriction>,
     pub old: Scalar,
     pub new: Scalar,
+    /// How far it is from ordinary play.
+    pub distance: u32,
+}
+
+impl Example {
+    pub fn change(&self) -> Scalar {
+        self.new.minus(self.old)
+    }
+}
+
+impl Default for Summary {
+    fn default() -> Self {
+        Summary { count: Some(BigUint::ZERO), ..Summary::uncounted() }
+    }
 }
 
 impl Summary {
+    fn uncounted() -> Self {
+        Summary { count: None, groups: Vec::new(), ungrouped: BigUint::ZERO }
+    }
+
+    fn add(&mut self, part: Summary) {
+        self.count = self.count.take().zip(part.count).map(|(all, more)| all + more);
+        self.ungrouped += part.ungrouped;
+        self.groups.extend(part.groups);
+    }
+
     pub fn is_empty(&self) -> bool {
-        self.count == BigUint::ZERO
+        self.count == Some(BigUint::ZERO)
     }
 }
 
@@ -87,173 +183,142 @@ impl RuleComparison {
     }
 }
 
-impl Comparison {
-    pub fn faults(&self) -> Vec<String> {
-        self.rules.iter().flat_map(|rule| rule.faults.clone()).collect()
-    }
-
-    /// Whether every shared situation could be compared.
+impl Comparison<'_> {
+    /// Whether every result is known either to differ or to be the same.
     pub fn is_complete(&self) -> bool {
-        self.unproved.is_empty() && self.faults().is_empty()
+        self.unproved.is_empty() && self.rules.iter().all(|rule| rule.faults.is_empty())
     }
 
-    pub fn is_identical(&self) -> bool {
+    /// Whether every old result is still there, and the same in every situation that both have.
+    pub fn has_same_values(&self) -> bool {
         self.is_complete()
-            && self.removed_actions.is_empty()
-            && self.changed_types.is_empty()
+            && self.lone[OLD].is_empty()
+            && self.retyped.is_empty()
             && self.legality.is_same()
             && self.rules.iter().all(RuleComparison::is_same)
+    }
+
+    /// Whether, besides, they have the same inputs, members, defaults and results.
+    pub fn is_identical(&self) -> bool {
+        self.has_same_values() && self.inputs.is_empty() && self.lone[NEW].is_empty()
     }
 }
 
 /// Whether a mod is proved to leave every input, rule and action of its base as it was, and to add none.
-pub fn changes_nothing(base: &Program, modded: &Program) -> bool {
-    let settings = [Settings::new(base), Settings::new(modded)];
-    let sides = [
-        Side { program: base, name: "", settings: &settings[0] },
-        Side { program: modded, name: "", settings: &settings[1] },
-    ];
-    let common = shared(sides);
-    let (pairs, left_out) = paired_results(sides, None);
-    let notes = [
-        common.left_out,
-        common.changed_defaults,
-        left_out,
-        removed_actions(sides),
-        changed_types(sides, None),
-    ];
-    if notes.iter().any(|notes| !notes.is_empty()) {
+pub fn changes_nothing(base: &Program, modded: &Program, sources: &Sources) -> bool {
+    let narrowing = &Narrowing::default();
+    let Some(space) =
+        Space::new([base, modded].map(|program| Side { program, sources, name: "", narrowing }))
+    else {
+        return false;
+    };
+    let pairs = pairs::pairs([base, modded], None);
+    if !inputs::input_changes(&space).is_empty()
+        || !pairs.retyped.is_empty()
+        || pairs.lone.iter().any(|lone| !lone.is_empty())
+    {
         return false;
     }
-    let mut differ = Differ::new(sides, &common.layouts);
-    let legal = differ.legal();
-    let is_same = |pair: &[DefId; 2]| {
-        let [old, new] = differ.values(*pair).map(|values| {
-            differ.store().map(values, |value| if value.is_fault() { no_value() } else { value })
-        });
-        let differences = differ.store().differences(old, new);
-        differ.store().and(legal[0], differences) == Diagram::NO
-    };
-    legal[0] == legal[1] && pairs.iter().all(is_same) && !differ.store().is_exhausted()
-}
-
-fn no_value() -> Scalar {
-    Fault::OutOfRange(ExprId(0)).into()
-}
-
-/// `None` if the two have no input or no rule in common.
-pub fn diff(sides: [Side; 2], rule: Option<&str>) -> Option<Comparison> {
-    let common = shared(sides);
-    let (pairs, unpaired) = paired_results(sides, rule);
-    let has_any_inputs = sides.iter().any(|side| !side.program.inputs.is_empty());
-    let layout_is_shared = |pair: &[DefId; 2]| {
-        sides.iter().zip(pair).zip(&common.layouts).all(|((side, id), layout)| {
-            let unset = side.settings.missing(side.program, &side.program[*id].reads);
-            unset.into_iter().all(|input| layout.level_of(side.program[input].slot()).is_some())
+    let guards = [base, modded].map(Guards::new);
+    let Ok(mut differ) = Differ::new(&space, &guards) else { return false };
+    let regions = walk(&mut differ, &mut Walker::new(&space, &guards), &pairs.shared);
+    differ.legality(&[], false).is_ok_and(|(legality, _)| legality.is_same())
+        && pairs.shared.iter().enumerate().all(|(index, pair)| {
+            differ.ground(*pair).is_ok_and(|ground| {
+                let suspects = differ.suspects(&ground, regions.get(index));
+                differ.is_same(&ground, suspects)
+            })
         })
-    };
-    if (has_any_inputs && !common.has_inputs) || !pairs.iter().any(layout_is_shared) {
-        return None;
+}
+
+/// The regions of each pair, or none at all if even that was too large.
+fn walk(differ: &mut Differ, walker: &mut Walker, pairs: &[[DefId; 2]]) -> Vec<Regions> {
+    let regions = differ
+        .proofs
+        .keep(|work| pairs.iter().map(|pair| walker.definition(work, *pair)).collect());
+    regions.unwrap_or_default()
+}
+
+pub fn diff<'a>(sides: [Side<'a>; 2], options: Options) -> Result<Comparison<'a>, Refusal> {
+    let space = Space::new(sides).ok_or(Refusal::NothingLegal)?;
+    let pairs = pairs::pairs(space.programs(), options.rule);
+    let has_any_inputs = sides.iter().any(|side| !side.program.inputs.is_empty());
+    let is_old = |input: &Input| sides[OLD].program.input_named(&input.name.text).is_some();
+    let shares_inputs = sides[NEW].program.inputs.iter().any(is_old);
+    let shares_results = !pairs.shared.is_empty() || !pairs.retyped.is_empty();
+    if !(shares_inputs || (shares_results && !has_any_inputs))
+        || !shares_goods(&space, &pairs.shared)
+    {
+        return Err(Refusal::NothingInCommon);
     }
     let mut comparison = Comparison {
-        names: sides.map(|side| side.name.to_owned()),
+        sides,
         rules: Vec::new(),
+        causes: None,
         legality: Legality::default(),
         situations: BigUint::ZERO,
         unproved: Vec::new(),
-        changed_types: changed_types(sides, rule),
-        removed_actions: removed_actions(sides),
-        left_out: common.left_out.iter().cloned().chain(unpaired).collect(),
-        changed_defaults: common.changed_defaults.clone(),
+        retyped: pairs.retyped,
+        lone: pairs.lone,
+        inputs: inputs::input_changes(&space),
     };
     limits::with_deep_stack(|| {
-        let mut differ = Differ::new(sides, &common.layouts);
-        match differ.attempt(|differ| differ.legality(&pairs)) {
-            Some(found) => (comparison.legality, comparison.situations) = found,
-            None => return comparison.unproved.push("what is legal".to_owned()),
+        if compare(&space, &pairs.shared, options, &mut comparison).is_err() {
+            comparison.unproved.push(Unproved::Legality);
         }
-        for pair in &pairs {
-            match differ.attempt(|differ| differ.rule(*pair)) {
-                Some(rule) => comparison.rules.push(rule),
-                None => comparison.unproved.push(sides[1].program[pair[1]].name.text.clone()),
-            }
-        }
-        if let [only] = &comparison.rules[..] {
-            comparison.situations = only.situations.clone();
+        if let Some(main) = pairs.shared.first() {
+            inputs::add_figures(&mut comparison.inputs, sides[NEW].program, main[NEW]);
         }
     });
-    Some(comparison)
-}
-
-/// The old side's actions that the new side takes away in so many words.
-fn removed_actions([old, new]: [Side; 2]) -> Vec<String> {
-    let has = |side: Side, name: &String| {
-        side.program.actions.iter().any(|action| action.name.text == *name)
-    };
-    new.program
-        .removed_actions
-        .iter()
-        .filter(|name| has(old, name) && !has(new, name))
-        .cloned()
-        .collect()
-}
-
-fn is_same_sort(one: Type, other: Type) -> bool {
-    std::mem::discriminant(&one) == std::mem::discriminant(&other)
-}
-
-fn changed_types(sides: [Side; 2], only: Option<&str>) -> Vec<String> {
-    let [old, new] = sides.map(|side| side.program);
-    let change = |id: DefId| {
-        let Definition { name, ty, .. } = &new[id];
-        let before = &old[old.definition_named(&name.text)?];
-        let is_wanted =
-            only.map_or(new[id].is_result() || before.is_result(), |only| only == name.text);
-        (is_wanted && !is_same_sort(before.ty, *ty))
-            .then(|| format!("{name}: {} becomes {}", old.type_name(before.ty), new.type_name(*ty)))
-    };
-    new.definition_ids().filter_map(change).collect()
-}
-
-/// The results that both sides have, and notes on those that only one has.
-fn paired_results(sides: [Side; 2], only: Option<&str>) -> (Vec<[DefId; 2]>, Vec<String>) {
-    let (mut pairs, mut notes) = (Vec::new(), Vec::new());
-    for (index, side) in sides.iter().enumerate() {
-        let (program, other) = (side.program, sides[1 - index].program);
-        let wanted = only.map_or_else(
-            || program.results(),
-            |name| Vec::from_iter(program.definition_named(name)),
-        );
-        let mut alone: Vec<&str> = Vec::new();
-        for id in wanted {
-            let name = &program[id].name.text;
-            match other.definition_named(name) {
-                Some(twin) if !is_same_sort(other[twin].ty, program[id].ty) => {}
-                Some(twin) => pairs.extend(
-                    Some(if index == 0 { [id, twin] } else { [twin, id] })
-                        .filter(|pair| !pairs.contains(pair)),
-                ),
-                None if program[id].role == Role::ActionPart => {
-                    let action = program
-                        .actions
-                        .iter()
-                        .find(|action| action.name.span == program[id].name.span)
-                        .map_or(name, |action| &action.name.text);
-                    let is_shared = other.actions.iter().any(|twin| twin.name.text == *action);
-                    alone.extend(Some(if is_shared { name } else { action }.as_str()).filter(
-                        |name| {
-                            !alone.contains(name)
-                                && !other.removed_actions.iter().any(|gone| gone == name)
-                        },
-                    ));
-                }
-                None => alone.push(name),
-            }
-        }
-        notes.extend(
-            (!alone.is_empty())
-                .then(|| format!("{} (only in {})", short_list(&alone, 3, "and"), side.name)),
-        );
+    if comparison.has_same_values() && comparison.situations == BigUint::ZERO {
+        return Err(Refusal::NothingLegal);
     }
-    (pairs, notes)
+    Ok(comparison)
+}
+
+/// Whether, for some pair, the inputs without a default that the old side reads mean something to the new.
+fn shares_goods(space: &Space, pairs: &[[DefId; 2]]) -> bool {
+    let old = space.sides[OLD].program;
+    let is_shared = |input: &InputId| {
+        old[*input].has_default
+            || space.counterparts.contains(&Some(*input))
+            || space.sides[OLD].narrowing.0.contains_key(&old[*input].slot())
+    };
+    pairs.is_empty() || pairs.iter().any(|pair| old[pair[OLD]].reads.iter().all(is_shared))
+}
+
+fn compare(
+    space: &Space,
+    pairs: &[[DefId; 2]],
+    options: Options,
+    comparison: &mut Comparison,
+) -> Result<(), TooLarge> {
+    let guards = space.programs().map(Guards::new);
+    let mut differ = Differ::new(space, &guards)?;
+    (comparison.legality, comparison.situations) = differ.legality(pairs, true)?;
+    let mut walker = Walker::new(space, &guards);
+    let regions = walk(&mut differ, &mut walker, pairs);
+    // A mod may add any number of stages, but keeps most of its base's.
+    let fewest_lone = walker.lone_stages[OLD].min(walker.lone_stages[NEW]);
+    let is_related = regions.len() == pairs.len() && fewest_lone <= 2.max(walker.shared_stages / 3);
+    let mut causes = Causes::default();
+    for (index, pair) in pairs.iter().enumerate() {
+        let compared = differ.ground(*pair).and_then(|ground| {
+            let suspects = differ.suspects(&ground, regions.get(index));
+            let rule = differ.rule(&ground, suspects, options.with_groups || !is_related)?;
+            if is_related && !rule.changed.is_empty() {
+                causes.add(&mut differ, &ground, &regions[index]);
+            }
+            Ok(rule)
+        });
+        match compared {
+            Ok(rule) => comparison.rules.push(rule),
+            Err(TooLarge) => comparison.unproved.push(Unproved::Rule(*pair)),
+        }
+    }
+    comparison.causes = is_related.then(|| causes.finish(&walker.edits, pairs));
+    if let [RuleComparison { situations: Some(only), .. }] = &comparison.rules[..] {
+        comparison.situations = only.clone();
+    }
+    Ok(())
 }

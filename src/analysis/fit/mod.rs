@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use self::arrange::{Arranger, source};
-use crate::diagram::{Diagram, Layout, Prover, Store, slot_order};
+use crate::diagram::{Diagram, Layout, Proofs, Prover, slot_order};
 use crate::interpreter::Machine;
 use crate::limits;
 use crate::model::{DefId, Program, Rule, Scalar, Situation, Step};
@@ -94,23 +94,29 @@ impl Problem<'_> {
         let mut slots = slot_order(program);
         slots.sort_by_key(|slot| Some(program[*slot].input) != rule.per);
         let layout = Layout::free(program, &slots);
-        let mut prover =
-            Prover::in_store(program, &layout, Store::new(layout.sizes(), limits::FIT_BUDGET));
-        let legal = prover.legal();
+        let (mut proofs, mut budget) = (Proofs::new(program, &layout), limits::FIT_BUDGET);
 
         // The best orders are compared first, so that running out of room costs only the worst.
         let mut classes: IndexMap<Diagram, Candidate> = IndexMap::new();
-        let mut disputed = Diagram::NO;
+        let (mut disputed, mut legal) = (Diagram::NO, None);
         let mut scored = scored.into_iter().peekable();
         while let Some(next) = scored.peek() {
-            let values = prover.rearranged(rule, &arranger.steps(&next.order));
-            let values = prover.store().choose(legal, values, Diagram::NO);
-            let differences = match classes.keys().next() {
-                Some(first) if next.explained == best => prover.store().differences(*first, values),
-                _ => Diagram::NO,
-            };
-            let wider = prover.store().or(disputed, differences);
-            let Some(candidate) = scored.next_if(|_| !prover.store().is_exhausted()) else { break };
+            let compared = proofs.prove_with_budget(budget, |work| {
+                let prover = work.prover();
+                let legal = *legal.get_or_insert_with(|| prover.legal());
+                let values = prover.rearranged(rule, &arranger.steps(&next.order));
+                let values = prover.store().choose(legal, values, Diagram::NO);
+                let differences = match classes.keys().next() {
+                    Some(first) if next.explained == best => {
+                        prover.store().differences(*first, values)
+                    }
+                    _ => Diagram::NO,
+                };
+                (values, prover.store().or(disputed, differences))
+            });
+            let Ok((values, wider)) = compared else { break };
+            let Some(candidate) = scored.next() else { break };
+            budget -= proofs.spent();
             classes.entry(values).and_modify(|twin| twin.orders += 1).or_insert(candidate);
             disputed = wider;
             progress(2 * total - scored.len(), 2 * total);
@@ -120,7 +126,9 @@ impl Problem<'_> {
         let tied = candidates.iter().take_while(|candidate| candidate.explained == best).count();
 
         let mut machine = Machine::plain(program);
-        let experiment = prover.simplest(disputed).map(|situation| {
+        let simplest = proofs.store().nearest(disputed, &layout.defaults(program));
+        let experiment = simplest.map(|point| {
+            let situation = layout.situation(&point);
             let outcome = |candidate: &Candidate| {
                 let steps = arranger.steps(&candidate.order);
                 (candidate.clone(), machine.at(&situation).rearranged(rule, &steps))
@@ -171,7 +179,7 @@ impl Problem<'_> {
         let fresh = || (Prover::over_listed(program, &layout, &situations), FxHashMap::default());
         let (mut prover, mut scores) = fresh();
         let candidate = |order: Vec<usize>| {
-            if prover.store().size() > limits::DIAGRAM_BUDGET {
+            if prover.work_done() > limits::DIAGRAM_BUDGET {
                 (prover, scores) = fresh();
             }
             let values = prover.rearranged(rule, &arranger.steps(&order));

@@ -2,7 +2,7 @@
 
 use super::heat::{Cell, Control, HeatMaps};
 use super::{page, titled};
-use crate::analysis::compare::{self, compare};
+use crate::analysis::compare;
 use crate::load::Loaded;
 use crate::report::compare::{cell_text, columns, notes};
 use crate::report::escape::html;
@@ -11,7 +11,10 @@ use crate::report::escape::html;
 const SWITCHES: usize = 6;
 
 /// The words in `with` start switched on.
-pub fn comparison(games: &[Loaded], rule: &str, with: &[&str]) -> String {
+pub fn comparison(games: &[Loaded], rule: &str, with: &[&str], is_gain: bool) -> String {
+    let compare = |games, rule, with: &[&str]| {
+        if is_gain { compare::gain(games, rule, with) } else { compare::compare(games, rule, with) }
+    };
     let tiles = compare::tiles(games);
     let (fixed, chosen): (Vec<&str>, Vec<&str>) =
         with.iter().partition(|word| tiles.contains(*word));

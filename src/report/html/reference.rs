@@ -2,10 +2,12 @@
 
 use super::tables::Tables;
 use super::{page, titled};
-use crate::analysis::diff::{self, Side};
+use crate::analysis::conditions::Narrowing;
+use crate::analysis::diff::{self, Options, Side};
 use crate::analysis::flowchart::flowchart;
 use crate::load::Loaded;
-use crate::model::{DefId, Role, Settings, Step};
+use crate::model::{DefId, Role, Step};
+use crate::report::diff::{Style, document};
 use crate::report::escape::html;
 use crate::report::plan::{edge_label, node_name};
 use crate::report::show::inherited_guards;
@@ -56,14 +58,12 @@ fn section(title: &str, body: &str) -> String {
 /// For a mod, what it changes.
 fn changes(loaded: &Loaded) -> String {
     let Some(base) = loaded.base() else { return String::new() };
-    let (base_name, base) = (&base.name(), base.program);
-    let (name, settings) = (loaded.name(), [Settings::new(&base), Settings::new(&loaded.program)]);
-    let sides = [
-        Side { program: &base, name: base_name, settings: &settings[0] },
-        Side { program: &loaded.program, name: &name, settings: &settings[1] },
-    ];
-    let comparison = diff::diff(sides, None)
-        .map(|comparison| crate::report::diff::document(&comparison, true).to_html());
+    let (base_name, name, narrowing) = (base.name(), loaded.name(), Narrowing::default());
+    let sides = [Side::of(&base, &base_name, &narrowing), Side::of(loaded, &name, &narrowing)];
+    let style = Style { is_full: true, coverage: loaded.coverage() };
+    let comparison = diff::diff(sides, Options::default())
+        .ok()
+        .map(|comparison| document(&comparison, style).to_html());
     section(&format!("Changes from {base_name}"), &comparison.unwrap_or_default())
 }
 

@@ -4,7 +4,7 @@ use super::heat::{Cell, Control, HeatMaps};
 use super::titled;
 use crate::analysis::fault_reason;
 use crate::analysis::words::add_phrase;
-use crate::diagram::{Layout, Prover};
+use crate::diagram::{Layout, Proofs};
 use crate::interpreter::Machine;
 use crate::load::Loaded;
 use crate::model::{DefId, InputId, InputType, InputValue, Program, Settings, Situation};
@@ -106,21 +106,26 @@ impl<'a> Tables<'a> {
     }
 
     /// Each value of an input, in the legal situation nearest the defaults that has it.
-    fn rows(&self, input: InputId, prover: &mut Prover) -> Vec<(String, Situation)> {
+    fn rows(&self, input: InputId, proofs: &mut Proofs) -> Vec<(String, Situation)> {
         let program = self.program;
-        let legal = prover.legal();
+        let legal = proofs.keep(|work| work.prover().legal());
         let is_first = Some(&input) == self.row_inputs.first();
         let row = |value: InputValue| {
             let (wish, name) = (
                 program.defaults().with(program, input, &value),
                 program.show_input(input, &value),
             );
-            let having = program[input].slot_ids().fold(legal, |set, slot| {
-                let matching = prover.where_slot_is(slot, wish.0[slot.index()]);
-                prover.store().and(set, matching)
+            let nearest = legal.and_then(|legal| {
+                proofs.prove(|work| {
+                    let prover = work.prover();
+                    let having = program[input].slot_ids().fold(legal, |set, slot| {
+                        let matching = prover.where_slot_is(slot, wish.0[slot.index()]);
+                        prover.store().and(set, matching)
+                    });
+                    prover.nearest(having, &wish)
+                })
             });
-            let situation =
-                if prover.store().is_exhausted() { wish } else { prover.nearest(having, &wish)? };
+            let situation = nearest.unwrap_or(Some(wish))?;
             let first = self.row_inputs[0];
             let place = if is_first {
                 String::new()
@@ -142,7 +147,7 @@ impl<'a> Tables<'a> {
             _ => rules.iter().map(|rule| (*rule, None)).collect(),
         };
         let layout = Layout::of(program);
-        let mut prover = Prover::over(program, &layout);
+        let mut proofs = Proofs::new(program, &layout);
         let is_read =
             |input: &InputId| rules.iter().any(|rule| program[*rule].reads.contains(input));
         let inputs: Vec<InputId> = self
@@ -154,7 +159,7 @@ impl<'a> Tables<'a> {
             .collect();
         let mut tables: Vec<(String, Vec<(String, Situation)>)> = inputs
             .iter()
-            .map(|input| (titled(&program[*input].name.text), self.rows(*input, &mut prover)))
+            .map(|input| (titled(&program[*input].name.text), self.rows(*input, &mut proofs)))
             .collect();
         if tables.is_empty() {
             tables.push((String::new(), vec![("any".to_owned(), program.defaults())]));

@@ -1,0 +1,305 @@
+//! What was edited between two rulesets, and where each edit can matter.
+//!
+//! Two rules can differ only where a cell or a stage differs. Walking them side by side gives, for
+//! each edit, a set of situations outside which it changes nothing. For rules that always have a
+//! value, that is exact enough to prove the rest the same; for others it only assigns blame.
+
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashMap;
+
+use super::space::Space;
+use super::{NEW, OLD};
+use crate::analysis::align::{Aligned, align, wording};
+use crate::analysis::cells::{CellId, changed_cells};
+use crate::analysis::guards::Guards;
+use crate::diagram::{Diagram, Work};
+use crate::model::{Body, Branch, DefId, ExprId, Role, Rule, SlotId, Stage, Step};
+use crate::source::Span;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Edit {
+    pub what: What,
+    /// The side that has the line.
+    pub side: usize,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum What {
+    Cell([CellId; 2]),
+    /// A set's member that only one side has.
+    Member(SlotId),
+    /// A let or an action.
+    Definition(String),
+    Stage(String, StageEdit),
+    /// The condition of a group.
+    Condition,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum StageEdit {
+    Added,
+    Removed,
+    Changed,
+    Moved,
+}
+
+/// For edits, by their place in [`Walker::edits`], where each can matter.
+pub type Regions = IndexMap<usize, Diagram>;
+
+pub struct Walker<'a> {
+    pub(super) space: &'a Space<'a>,
+    pub(super) guards: &'a [Guards; 2],
+    pub(super) cells: Vec<[CellId; 2]>,
+    pub edits: IndexSet<Edit>,
+    done: FxHashMap<[DefId; 2], Regions>,
+    /// The stages that both sides have, and those that only one has.
+    pub shared_stages: usize,
+    pub lone_stages: [usize; 2],
+}
+
+/// A stage with no partner in order.
+struct Stray<'a> {
+    side: usize,
+    stage: &'a Stage,
+    region: Diagram,
+    /// Which gap it lies in.
+    gap: usize,
+}
+
+/// What a walk through one rule has found so far.
+#[derive(Default)]
+struct Found<'a> {
+    regions: Regions,
+    strays: Vec<Stray<'a>>,
+    gaps: usize,
+}
+
+pub(super) fn add_regions(work: &mut Work, all: &mut Regions, more: Regions, within: Diagram) {
+    for (edit, region) in more {
+        let region = work.store().and(within, region);
+        if region != Diagram::NO {
+            let known = all.entry(edit).or_insert(Diagram::NO);
+            *known = work.store().or(*known, region);
+        }
+    }
+}
+
+impl<'a> Walker<'a> {
+    pub fn new(space: &'a Space<'a>, guards: &'a [Guards; 2]) -> Self {
+        let (cells, edits, done) =
+            (changed_cells(space.programs()), IndexSet::new(), FxHashMap::default());
+        Walker { space, guards, cells, edits, done, shared_stages: 0, lone_stages: [0; 2] }
+    }
+
+    pub(super) fn region(
+        &mut self,
+        what: What,
+        side: usize,
+        span: Span,
+        region: Diagram,
+    ) -> Regions {
+        Regions::from([(self.edits.insert_full(Edit { what, side, span }).0, region)])
+    }
+
+    pub(super) fn is_reworded(&self, spans: [Span; 2]) -> bool {
+        let [old, new] = [OLD, NEW].map(|side| self.space.sides[side].sources.phrase(spans[side]));
+        old != new
+    }
+
+    pub fn definition(&mut self, work: &mut Work, pair: [DefId; 2]) -> Regions {
+        if let Some(regions) = self.done.get(&pair) {
+            return regions.clone();
+        }
+        let [old, new] = [OLD, NEW].map(|side| &self.space.programs()[side][pair[side]]);
+        let name = match new.role {
+            Role::ActionPart => new.name.text.rsplit_once('.').map_or("", |(action, _)| action),
+            Role::Let | Role::Rule | Role::Element => &new.name.text,
+        };
+        let (what, span) = (What::Definition(name.to_owned()), new.name.span);
+        let regions = match (&old.body, &new.body) {
+            (Body::Rule(old), Body::Rule(new)) => self.rule(work, [old, new]),
+            (Body::Expr(before), Body::Expr(after)) => {
+                let is_reworded = self.is_reworded([old.text, new.text]);
+                self.line(
+                    work,
+                    &[(Some(*before), Some(*after))],
+                    Edit { what, side: NEW, span },
+                    is_reworded,
+                )
+            }
+            _ => self.region(what, NEW, span, Diagram::YES),
+        };
+        self.done.insert(pair, regions.clone());
+        regions
+    }
+
+    fn rule(&mut self, work: &mut Work, rules: [&'a Rule; 2]) -> Regions {
+        let mut found = Found::default();
+        self.steps(work, rules.map(|rule| &rule.steps[..]), Diagram::YES, &mut found);
+        let [old, new] = rules.map(|rule| &rule.bounds);
+        if old.len() == new.len() {
+            old.iter()
+                .zip(new)
+                .for_each(|(old, new)| self.stages(work, [old, new], Diagram::YES, &mut found));
+        } else {
+            let what = What::Stage("bounds".to_owned(), StageEdit::Changed);
+            found.regions.extend(self.region(what, NEW, rules[NEW].head, Diagram::YES));
+        }
+        let Found { mut regions, strays, .. } = found;
+        for (index, stray) in strays.iter().enumerate() {
+            let (teller, edit) = self.story(&strays, index);
+            let what = What::Stage(teller.stage.name.text.clone(), edit);
+            let region = self.region(what, teller.side, teller.stage.span, stray.region);
+            add_regions(work, &mut regions, region, Diagram::YES);
+            match edit {
+                StageEdit::Added | StageEdit::Removed => self.lone_stages[stray.side] += 1,
+                StageEdit::Moved | StageEdit::Changed => {
+                    self.shared_stages += usize::from(stray.side == NEW)
+                }
+            }
+        }
+        regions
+    }
+
+    /// A stray and its twin on the other side are one edit, told by the new one.
+    fn story<'s>(&self, strays: &'s [Stray<'a>], index: usize) -> (&'s Stray<'a>, StageEdit) {
+        let stray = &strays[index];
+        let wording = |one: &Stray| wording(one.stage, self.space.sides[one.side].sources);
+        let twin_of = |one: &Stray| {
+            let mut others = strays.iter().filter(|other| other.side != one.side);
+            let named = others.clone().find(|other| other.stage.name.text == one.stage.name.text);
+            named.or_else(|| {
+                others.find(|other| other.region == one.region && wording(other) == wording(one))
+            })
+        };
+        let in_gap: Vec<&Stray> = strays.iter().filter(|other| other.gap == stray.gap).collect();
+        let newer = |other: &'s Stray<'a>| if other.side == NEW { other } else { stray };
+        match (twin_of(stray), &in_gap[..]) {
+            (Some(twin), _) if twin.gap == stray.gap && in_gap.len() == 2 => {
+                (newer(twin), StageEdit::Changed)
+            }
+            (Some(twin), _) => (newer(twin), StageEdit::Moved),
+            (None, [old, new])
+                if old.side != new.side
+                    && old.region == new.region
+                    && twin_of(old).or(twin_of(new)).is_none() =>
+            {
+                (new, StageEdit::Changed)
+            }
+            (None, _) if stray.side == NEW => (stray, StageEdit::Added),
+            (None, _) => (stray, StageEdit::Removed),
+        }
+    }
+
+    fn steps(
+        &mut self,
+        work: &mut Work,
+        steps: [&'a [Step]; 2],
+        around: Diagram,
+        found: &mut Found<'a>,
+    ) {
+        for aligned in align(steps, self.space.sides.map(|side| side.sources)) {
+            match aligned {
+                Aligned::Stages(stages) => {
+                    self.shared_stages += 1;
+                    self.stages(work, stages, around, found);
+                }
+                Aligned::Groups(groups) => self.groups(work, groups, around, found),
+                Aligned::Gap(lines) => {
+                    found.gaps += 1;
+                    for side in [OLD, NEW] {
+                        lines[side]
+                            .iter()
+                            .for_each(|step| self.strays(work, side, step, around, found));
+                    }
+                }
+            }
+        }
+    }
+
+    fn strays(
+        &self,
+        work: &mut Work,
+        side: usize,
+        step: &'a Step,
+        around: Diagram,
+        found: &mut Found<'a>,
+    ) {
+        match step {
+            Step::Stage(stage) => {
+                let own = self.guards[side].may_hold(work.side(side), stage.guard);
+                found.strays.push(Stray {
+                    side,
+                    stage,
+                    region: work.store().and(around, own),
+                    gap: found.gaps,
+                });
+            }
+            Step::Group(branches) => {
+                for (index, branch) in branches.iter().enumerate() {
+                    let own = self.guards[side].may_take(work.side(side), branches, index);
+                    let inside = work.store().and(around, own);
+                    branch
+                        .steps
+                        .iter()
+                        .for_each(|step| self.strays(work, side, step, inside, found));
+                }
+            }
+            Step::Never(_) => {}
+        }
+    }
+
+    fn stages(
+        &mut self,
+        work: &mut Work,
+        [old, new]: [&Stage; 2],
+        around: Diagram,
+        found: &mut Found,
+    ) {
+        let what = What::Stage(new.name.text.clone(), StageEdit::Changed);
+        let parts = [(old.guard, new.guard), (Some(old.result), Some(new.result))];
+        let is_reworded = wording(old, self.space.sides[OLD].sources)
+            != wording(new, self.space.sides[NEW].sources);
+        let regions =
+            self.line(work, &parts, Edit { what, side: NEW, span: new.span }, is_reworded);
+        if !regions.is_empty() {
+            let within = self.either_may_hold(work, [old.guard, new.guard]);
+            let within = work.store().and(around, within);
+            add_regions(work, &mut found.regions, regions, within);
+        }
+    }
+
+    pub(super) fn either_may_hold(
+        &self,
+        work: &mut Work,
+        conditions: [Option<ExprId>; 2],
+    ) -> Diagram {
+        let [old, new] =
+            [OLD, NEW].map(|side| self.guards[side].may_hold(work.side(side), conditions[side]));
+        work.store().or(old, new)
+    }
+
+    fn groups(
+        &mut self,
+        work: &mut Work,
+        groups: [&'a [Branch]; 2],
+        around: Diagram,
+        found: &mut Found<'a>,
+    ) {
+        for index in 0..groups[NEW].len() {
+            let branches = groups.map(|group| &group[index]);
+            let [old, new] =
+                branches.map(|branch| branch.condition.map(|condition| condition.expr));
+            let edit = Edit { what: What::Condition, side: NEW, span: branches[NEW].head };
+            let is_reworded = self.is_reworded(branches.map(|branch| branch.head));
+            let regions = self.line(work, &[(old, new)], edit, is_reworded);
+            add_regions(work, &mut found.regions, regions, around);
+            let [old, new] = [OLD, NEW]
+                .map(|side| self.guards[side].may_take(work.side(side), groups[side], index));
+            let either = work.store().or(old, new);
+            let inside = work.store().and(around, either);
+            self.steps(work, branches.map(|branch| &branch.steps[..]), inside, found);
+        }
+    }
+}

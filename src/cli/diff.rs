@@ -1,0 +1,104 @@
+//! `diff`.
+
+use std::path::Path;
+
+use super::Outcome;
+use super::arguments::{Diff, Format};
+use super::output::{Failure, Verdict, print_report};
+use super::progress::while_showing_progress;
+use super::subject::{Question, names_ruleset};
+use crate::analysis::conditions::narrow;
+use crate::analysis::diff::{self, Options, Refusal, Side};
+use crate::diagnostic::{Code, Diagnostic, Finding};
+use crate::error::Error;
+use crate::files::DISK;
+use crate::load::{Loaded, Origin};
+use crate::report::{self, diff::Style};
+
+/// The old ruleset, the question put to the new one, and what to call each.
+struct Pair {
+    old: Loaded,
+    question: Question,
+    names: [String; 2],
+}
+
+/// Whether a word is a list of members, such as `hills/mountains`, and so no path.
+fn is_list_of_members(word: &str, loaded: &Loaded) -> bool {
+    let is_member = |name: &str| loaded.program.members.contains_key(name);
+    !DISK.exists(Path::new(word)) && word.trim_end_matches(',').split('/').all(is_member)
+}
+
+fn pair(Diff { words, stacking, .. }: &Diff) -> Result<Pair, Failure> {
+    let first = Origin::named(Path::new(&words[0]), DISK)?;
+    let is_setting = |word: &str| {
+        let is_phrase = word.contains(' ') && !DISK.exists(Path::new(word));
+        is_phrase
+            || (word.contains('/')
+                && stacking.read(&first).is_ok_and(|one| is_list_of_members(word, &one)))
+    };
+    if let Some(second) = words.get(1).filter(|word| names_ruleset(word) && !is_setting(word)) {
+        let second = Origin::named(Path::new(second), DISK)?;
+        let question = Question::about(stacking.load(&second)?, &words[2..]);
+        let old = stacking.without_mods().load(&first)?;
+        let mut names = [old.name(), question.loaded.name()];
+        if names[0] == names[1] {
+            names = [first.argument(DISK), second.argument(DISK)];
+        }
+        return Ok(Pair { old, question, names });
+    }
+    let question = Question::about(stacking.load(&first)?, &words[1..]);
+    let old = if stacking.mods.is_empty() {
+        question.loaded.base().ok_or_else(|| {
+            match words.get(1).and_then(|word| Origin::named(Path::new(word), DISK).err()) {
+                Some(error) => error.into(),
+                None => Failure::usage("name a second ruleset, or stack a mod with --mod"),
+            }
+        })?
+    } else {
+        stacking.without_mods().load(&first)?
+    };
+    Ok(Pair { names: [old.name(), question.loaded.name()], old, question })
+}
+
+pub fn diff(arguments: &Diff) -> Outcome {
+    let Pair { old, question, names } = pair(arguments)?;
+    let new = &question.loaded;
+    let narrowings = narrow(&question.words, [&old.program, &new.program])?;
+    if let Some(rule) = &arguments.rule
+        && old.program.definition_named(rule).is_none()
+    {
+        question.rule(Some(rule))?;
+        return Err(Failure::usage(format!("`{}` has no rule or let called `{rule}`", names[0])));
+    }
+    let sides =
+        [Side::of(&old, &names[0], &narrowings[0]), Side::of(new, &names[1], &narrowings[1])];
+    let with_groups = matches!(arguments.format, Format::Json | Format::Csv);
+    let options = Options { rule: arguments.rule.as_deref(), with_groups };
+    let comparison = while_showing_progress("comparing", || diff::diff(sides, options)).map_err(
+        |refusal| match refusal {
+            Refusal::NothingInCommon => Failure::usage(format!(
+                "`{}` and `{}` have no rule with inputs in common; to put different games side by \
+             side, use `yieldc compare`",
+                names[0], names[1]
+            )),
+            Refusal::NothingLegal => nothing_legal(&question, "compare").into(),
+        },
+    )?;
+    let style = Style { is_full: arguments.all, coverage: new.coverage().or(old.coverage()) };
+    print_report(&report::diff::report(&comparison, style), arguments.format)?;
+    Ok(Verdict::from(if arguments.strict {
+        comparison.is_identical()
+    } else if arguments.exit_code {
+        comparison.has_same_values()
+    } else {
+        comparison.is_complete()
+    }))
+}
+
+pub fn nothing_legal(question: &Question, job: &str) -> Error {
+    let message =
+        format!("no situation with these settings is legal, so there is nothing to {job}");
+    let finding = Finding::new(Code::ImpossibleSituation, question.words.whole, message)
+        .help("`yieldc eval` with the same settings gives the reason");
+    Error::Invalid(vec![Diagnostic::new(&finding, &question.words.sources)])
+}
