@@ -1,6 +1,6 @@
 //! The order of a diagram's levels, which can change its size many times over.
 
-use rustc_hash::FxHashSet;
+use indexmap::IndexSet;
 
 use crate::model::{ExprId, InputType, Program, Role, SlotId};
 
@@ -12,23 +12,37 @@ const FEW: usize = 5;
 /// With more slots than this, a ruleset has long lists of techs, buildings and the like.
 const MANY_SLOTS: usize = 64;
 
+/// The slots that the `never`s tie together, in groups that share none.
+fn tied_slots(program: &Program) -> Vec<IndexSet<SlotId>> {
+    let mut groups: Vec<IndexSet<SlotId>> = Vec::new();
+    for condition in program.global_never_conditions() {
+        let slots: IndexSet<SlotId> = program.slots_read(&[condition]).into_iter().collect();
+        let touched = groups.extract_if(.., |group| !group.is_disjoint(&slots));
+        let mut joined: IndexSet<SlotId> = touched.flatten().collect();
+        joined.extend(slots);
+        groups.push(joined);
+    }
+    groups
+}
+
 /// The slots that one result reads, in order of first use, which keeps those that act together
 /// adjacent. Among many, those that describe the tile come first: once they are known, few of the
-/// others matter.
-fn in_order_of_use(
-    program: &Program,
-    roots: &[ExprId],
-    in_nevers: &FxHashSet<SlotId>,
-) -> Vec<SlotId> {
+/// others matter. Each tied group stays in one piece, as groups that interleave multiply.
+fn in_order_of_use(program: &Program, roots: &[ExprId], tied: &[IndexSet<SlotId>]) -> Vec<SlotId> {
     let mut slots = program.slots_read(roots);
     if program.slots.len() > MANY_SLOTS {
-        slots.sort_by_key(|slot| {
+        let group_of = |slot: &SlotId| tied.iter().position(|group| group.contains(slot));
+        let groups: IndexSet<usize> = slots.iter().filter_map(group_of).collect();
+        slots.extend(groups.iter().flat_map(|group| &tied[*group]));
+        slots.sort_by_cached_key(|slot| {
             let is_member = matches!(program[program[*slot].input].ty, InputType::Member { .. });
-            (!in_nevers.contains(slot), !is_member)
+            let place = group_of(slot).and_then(|group| groups.get_index_of(&group));
+            (place.unwrap_or(usize::MAX), !is_member)
         });
     }
     slots
 }
+
 /// Wide ranges go first, with the few inputs that a let boils them down with: at the top they are
 /// held once, and at the bottom once for every case above them. Then come the inputs that rules are
 /// `per`, then those of each result in turn.
@@ -37,11 +51,11 @@ pub fn slot_order(program: &Program) -> Vec<SlotId> {
         matches!(program[*input].ty, InputType::Range(..))
             && program[program[*input].slot()].size() > WIDE
     };
-    let in_nevers = program.slots_read(&program.global_never_conditions()).into_iter().collect();
+    let tied = tied_slots(program);
     let (mut roots, mut by_result) = (Vec::new(), Vec::new());
     for result in program.results() {
         let own = program.roots(&program[result].body);
-        by_result.extend(in_order_of_use(program, &own, &in_nevers));
+        by_result.extend(in_order_of_use(program, &own, &tied));
         roots.extend(own);
     }
     roots.extend(program.global_never_conditions());
