@@ -1,10 +1,15 @@
 //! Which members of an input the actions turn into which others.
 
+use rustc_hash::FxHashSet;
+
 use super::plan::{Done, perform};
 use crate::diagram::{Diagram, Layout, Proofs, Prover, TooLarge};
 use crate::error::Error;
 use crate::interpreter::Machine;
 use crate::model::{InputId, InputType, Program, Scalar, Situation};
+
+/// With more edges than this, a chart leaves out those that repeat one from its first member.
+const CROWDED: usize = 100;
 
 pub struct Flowchart {
     pub input: InputId,
@@ -71,6 +76,14 @@ fn edges(prover: &mut Prover, input: InputId, near: &Situation) -> Vec<Edge> {
         }
     }
     edges.sort_by_key(|edge| edge.from);
+    if edges.len() > CROWDED {
+        // Where any improvement can replace any other, one arrow for each says as much.
+        let first = near.0[slot.index()];
+        let from_first = edges.iter().filter(|edge| edge.from == first);
+        let drawn: FxHashSet<(usize, i32)> =
+            from_first.map(|edge| (edge.action, edge.to)).collect();
+        edges.retain(|edge| edge.from == first || !drawn.contains(&(edge.action, edge.to)));
+    }
     edges
 }
 

@@ -1,10 +1,10 @@
-//! The three built-in rulesets against their sources.
+//! The built-in rulesets against their sources.
 
 use crate::common::{Folder, assert_cases, run};
 
 #[test]
 fn every_case_table_matches() {
-    let tables = "col1-guide-yield col1-guide-center col1-yield col1-center col1-move col1-defence col1-clearing freeciv-yield freeciv-move freeciv-defence civ5-yield";
+    let tables = "col1-guide-yield col1-guide-center col1-yield col1-center col1-move col1-defence col1-clearing freeciv-yield freeciv-move freeciv-defence civ5-yield civ5_bnw-yield";
     tables
         .split(' ')
         .for_each(|table| assert_cases(&Folder::new(), table, table.split('-').next().unwrap()));
@@ -14,7 +14,7 @@ fn every_case_table_matches() {
 fn builtins_samples_and_examples_check_clean() {
     let folder =
         Folder::new().with("examples", ".").with("tests/samples", ".").with("rulesets", "rulesets");
-    let all = "col1 freeciv civ5 orchard.yield master-planters.yield colonopedia major-rivers wrong-order canals.yield dust-bowl.yield rich-prairie.yield";
+    let all = "col1 freeciv civ5 civ5_bnw orchard.yield master-planters.yield colonopedia major-rivers wrong-order canals.yield dust-bowl.yield rich-prairie.yield";
     assert_eq!(folder.run(&format!("check --deny-warnings {all}")).exits(0).err, "");
     folder.run("fmt --check rulesets colonopedia major-rivers wrong-order canals.yield dust-bowl.yield").exits(0);
     assert_eq!(
@@ -237,4 +237,65 @@ fn a_plan_that_passes_its_limit_keeps_the_quickest_states() {
     let best: Vec<&str> = run.out.lines().nth(2).unwrap().split_whitespace().rev().collect();
     assert_eq!(best[..4], ["a=83", "83", "+83", "83"]);
     run.says("99984 more states").says("stopped at its limit");
+}
+
+#[test]
+fn brave_new_world_refuses_what_the_game_does_and_no_more() {
+    let refused = [
+        "forest jungle",
+        "desert forest",
+        "grassland hill marsh",
+        "desert flood_plains",
+        "lake fish",
+        "mountains gems",
+        "coast atoll fish",
+        "desert oasis fort",
+        "wheat trading_post",
+        "hill wheat farm",
+        "tundra farm",
+        "forest farm",
+        "pasture",
+        "moai",
+        "fort pillaged",
+        "forest city",
+        "capital",
+        "new_deal five_year_plan",
+        "poland stable",
+        "longhouse",
+    ];
+    for settings in refused {
+        run(&format!("eval civ5_bnw {settings}")).exits(1).says("can't occur");
+    }
+    let legal = [
+        "snow wine",
+        "iron bronze_working farm",
+        "wheat academy",
+        "forest fort",
+        "fallout farm",
+        "desert kasbah spain",
+        "mountains river",
+        "party_leadership five_year_plan",
+    ];
+    for settings in legal {
+        run(&format!("eval civ5_bnw {settings}")).exits(0);
+    }
+}
+
+#[test]
+fn brave_new_world_is_planned_compared_and_modded() {
+    let plan = run("plan civ5_bnw jungle bananas calendar bronze_working food --format json");
+    let best = &plan.exits(0).json()["states"][0];
+    assert_eq!(
+        (&best["actions"], &best["turns"], &best["gain"]),
+        (&serde_json::json!(["remove_jungle", "build_plantation"]), &11.into(), &1.into())
+    );
+    let chart = run("plan civ5_bnw --format dot").exits(0).out;
+    assert_eq!(chart.matches("-> \"farm\"").count(), 1);
+    assert!(chart.contains("\"lumber_mill\" -> \"none\" [label=\"remove_forest, 3 turns\"]"));
+    run("compare civ5 civ5_bnw --with river --format csv")
+        .says("plains,civ5,trade,1,")
+        .says("plains,civ5_bnw,trade,0,");
+    let text = "extends civ5_bnw\nadd Improvement {\nname like food\npaddy farm _+1\n}\n\
+        expect yield == 3 at paddy food\nexpect build_paddy.turns == 6";
+    Folder::new().write("m.yield", text).run("check m.yield --deny-warnings").exits(0);
 }
