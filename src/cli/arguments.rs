@@ -228,6 +228,12 @@ pub struct Check {
     /// Fail on warnings too
     #[arg(long)]
     pub deny_warnings: bool,
+    /// Report only the findings that are new since the branch left this git revision
+    #[arg(long, value_name = "REF")]
+    pub since: Option<String>,
+    /// First apply the fixes that leave no doubt
+    #[arg(long)]
+    pub fix: bool,
     #[command(flatten)]
     pub stacking: Stacking,
     /// How to write the diagnostics; all but text go to standard output
@@ -252,6 +258,9 @@ pub struct Diff {
     /// Exit with 1 for anything listed: changed defaults and new members too
     #[arg(long)]
     pub strict: bool,
+    /// Compare one ruleset with itself as it was where the branch left this git revision
+    #[arg(long, value_name = "REF")]
+    pub since: Option<String>,
     #[command(flatten)]
     pub stacking: Stacking,
     /// How to write the result

@@ -6,9 +6,11 @@ use super::Outcome;
 use super::arguments::{Check, CheckFormat};
 use super::output::{self, Failure, Verdict};
 use super::progress::while_showing_progress;
-use crate::analysis::check::Checked;
+use super::revision::load_since;
+use crate::analysis::check::novelty::new_since;
+use crate::analysis::check::{Checked, check_without_limit};
 use crate::diagnostic::{Code, Diagnostic, Finding, Severity, counted};
-use crate::error::Error;
+
 use crate::files::DISK;
 
 use crate::load::{Loaded, Origin};
@@ -21,34 +23,33 @@ pub fn check(arguments: &Check) -> Outcome {
     let (mut diagnostics, mut summaries, mut rulesets) = (Vec::new(), Vec::new(), Vec::new());
     for argument in &arguments.rulesets {
         // One unreadable path does not keep the others from being checked.
-        let loaded = match Origin::named(argument, DISK)
-            .and_then(|origin| arguments.stacking.read(&origin))
-        {
-            Ok(loaded) => loaded,
+        let (loaded, checked, older) = match check_one(argument, arguments) {
+            Ok(Examined { loaded, checked, older }) => (loaded, checked, older),
             Err(error) => {
                 // A CI job may show only the formatted output, so the failure must be in it.
                 if !matches!(arguments.format, CheckFormat::Text) {
                     diagnostics.push(unreadable(argument, &error));
                 }
                 let name = DISK.shown(argument);
-                rulesets.push(RulesetJson { name, ok: false, expects: 0, claims: 0 });
-                verdict = verdict.max(Failure::from(error).report());
+                rulesets.push(RulesetJson { name, ok: false, expects: 0, claims: 0, older: 0 });
+                verdict = verdict.max(error.report());
                 continue;
             }
         };
-        let checked = while_showing_progress("checking", || crate::analysis::check::check(&loaded));
+
         let (errors, warnings) = (
             count(&checked.diagnostics, Severity::Error),
             count(&checked.diagnostics, Severity::Warning),
         );
         let passes = errors == 0 && (warnings == 0 || !arguments.deny_warnings);
         verdict = verdict.max(passes.into());
-        summaries.push(summary(&loaded, &checked, passes));
+        summaries.push(summary(&loaded, &checked, passes, older));
         rulesets.push(RulesetJson {
             name: loaded.name(),
             ok: passes,
             expects: checked.expects,
             claims: checked.claims,
+            older: older.count,
         });
         diagnostics.extend(checked.diagnostics);
     }
@@ -69,7 +70,51 @@ pub fn check(arguments: &Check) -> Outcome {
     Ok(verdict)
 }
 
-fn summary(loaded: &Loaded, checked: &Checked, passes: bool) -> String {
+struct Examined {
+    loaded: Loaded,
+    checked: Checked,
+    older: Older,
+}
+
+/// The findings that were there before the branch.
+#[derive(Clone, Copy, Default)]
+struct Older {
+    count: usize,
+    errors: usize,
+}
+
+fn check_one(argument: &Path, arguments: &Check) -> Result<Examined, Failure> {
+    let origin = Origin::named(argument, DISK)?;
+    let mut loaded = arguments.stacking.read(&origin)?;
+    // A wrong revision is found before any file is changed.
+    let before = arguments
+        .since
+        .as_ref()
+        .map(|since| load_since(since, &origin, &arguments.stacking))
+        .transpose()?;
+    if arguments.fix {
+        super::fix::fix(&origin, &arguments.stacking)?;
+        loaded = arguments.stacking.read(&origin)?;
+    }
+    let examine =
+        |loaded: &Loaded| while_showing_progress("checking", || check_without_limit(loaded));
+    let (mut checked, mut older) = (examine(&loaded), Older::default());
+    if let Some(before) = before.flatten().filter(|_| !checked.diagnostics.is_empty()) {
+        let tally =
+            |all: &[Diagnostic]| (count(all, Severity::Error), count(all, Severity::Warning));
+        let (errors, warnings) = tally(&checked.diagnostics);
+        checked.diagnostics = new_since(examine(&before).diagnostics, checked.diagnostics);
+        let (new_errors, new_warnings) = tally(&checked.diagnostics);
+        older = Older {
+            count: errors + warnings - new_errors - new_warnings,
+            errors: errors - new_errors,
+        };
+    }
+    checked.diagnostics = Diagnostic::up_to_limit(checked.diagnostics);
+    Ok(Examined { loaded, checked, older })
+}
+
+fn summary(loaded: &Loaded, checked: &Checked, passes: bool, older: Older) -> String {
     let (errors, warnings) = (
         count(&checked.diagnostics, Severity::Error),
         count(&checked.diagnostics, Severity::Warning),
@@ -81,6 +126,13 @@ fn summary(loaded: &Loaded, checked: &Checked, passes: bool) -> String {
     if warnings > 0 {
         parts.push(counted(warnings, "warning"));
     }
+    if older.count > 0 {
+        parts.push(format!("{} not shown", counted(older.count, "older finding")));
+    }
+    if older.errors > 0 && !loaded.is_sound {
+        parts.push("errors keep its tests and lints from running".to_owned());
+    }
+    let errors = errors + older.errors;
     if errors == 0 && checked.expects > 0 {
         parts.push(format!("{} passed", counted(checked.expects, "test")));
     }
@@ -97,11 +149,15 @@ fn summary(loaded: &Loaded, checked: &Checked, passes: bool) -> String {
     format!(
         "{}: {}{details}{scope}\n",
         crate::diagnostic::printable(&loaded.name(), 200).replace('\n', " "),
-        if passes { "ok" } else { "failed" }
+        match (passes, older.errors) {
+            (false, _) => "failed",
+            (true, 0) => "ok",
+            (true, _) => "no new errors",
+        }
     )
 }
 
-fn unreadable(path: &Path, error: &Error) -> Diagnostic {
+fn unreadable(path: &Path, error: &Failure) -> Diagnostic {
     let mut sources = Sources::default();
     let place = Span::new(sources.add(File::new(DISK.shown(path), None, String::new())), 0..0);
     Diagnostic::new(&Finding::new(Code::NothingToCheck, place, error.to_string()), &sources)

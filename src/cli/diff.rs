@@ -4,8 +4,9 @@ use std::path::Path;
 
 use super::Outcome;
 use super::arguments::{Diff, Format};
-use super::output::{Failure, Verdict, print_report};
+use super::output::{self, Failure, Verdict, print_report};
 use super::progress::while_showing_progress;
+use super::revision::load_since;
 use super::subject::{Question, names_ruleset};
 use crate::analysis::conditions::narrow;
 use crate::analysis::diff::{self, Options, Refusal, Side};
@@ -60,8 +61,48 @@ fn pair(Diff { words, stacking, .. }: &Diff) -> Result<Pair, Failure> {
     Ok(Pair { names: [old.name(), question.loaded.name()], old, question })
 }
 
+/// The pair for `--since`. A mod with no usable past is set against its base; for any other such
+/// ruleset, the error says why there is nothing to compare.
+fn pair_since(
+    Diff { words, stacking, .. }: &Diff,
+    reference: &str,
+) -> Result<Result<Pair, String>, Failure> {
+    let origin = Origin::named(Path::new(&words[0]), DISK)?;
+    let question = Question::about(stacking.load(&origin)?, &words[1..]);
+    let name = question.loaded.name();
+    let obstacle = match load_since(reference, &origin, stacking)? {
+        Some(old) if old.is_sound => {
+            return Ok(Ok(Pair {
+                names: [format!("{} at {reference}", old.name()), name],
+                old,
+                question,
+            }));
+        }
+        Some(_) => format!("{name} has errors at {reference}"),
+        None => format!("{name} is new since {reference}"),
+    };
+    let Some(old) = question.loaded.base() else {
+        return Ok(Err(format!("{obstacle}, so there is nothing to compare it with.")));
+    };
+    output::say(&format!("note: {obstacle}, so it is compared with its base"));
+    Ok(Ok(Pair { names: [old.name(), name], old, question }))
+}
+
 pub fn diff(arguments: &Diff) -> Outcome {
-    let Pair { old, question, names } = pair(arguments)?;
+    let pair = match &arguments.since {
+        Some(reference) => pair_since(arguments, reference)?,
+        None => Ok(pair(arguments)?),
+    };
+    match pair {
+        Ok(pair) => compare(pair, arguments),
+        Err(reason) => {
+            print_report(&report::diff::without_past(&reason), arguments.format)?;
+            Ok(Verdict::from(!arguments.exit_code && !arguments.strict))
+        }
+    }
+}
+
+fn compare(Pair { old, question, names }: Pair, arguments: &Diff) -> Outcome {
     let new = &question.loaded;
     let narrowings = narrow(&question.words, [&old.program, &new.program])?;
     if let Some(rule) = &arguments.rule

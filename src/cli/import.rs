@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Outcome;
 use super::arguments::Import;
 use super::output::{self, Failure};
-use crate::analysis::check::{check, manifest as words};
+use crate::analysis::check::{check_without_limit, manifest as words};
 use crate::diagnostic::Code;
 use crate::files::DISK;
 use crate::load::{Loaded, Origin, manifest};
@@ -39,12 +39,12 @@ fn with_allows(loaded: &Loaded, id: FileId) -> String {
     let file = loaded.sources().file(id);
     // Without its map, the text has every one of its lines linted.
     let plain = Origin::Text { name: String::new(), text: file.text.clone() };
-    let Ok(mut plain) = Loaded::new(&plain, &[], &loaded.stack.environment) else {
+    let Ok(plain) = Loaded::new(&plain, &[], &loaded.stack.environment) else {
         return file.text.clone();
     };
-    plain.stack.shows_every_warning = true;
+
     let mut by_rule: BTreeMap<Option<usize>, Vec<(usize, Code)>> = BTreeMap::new();
-    for found in check(&plain).diagnostics {
+    for found in check_without_limit(&plain).diagnostics {
         let span = Span::new(id, found.location.range.clone());
         if matches!(found.code, Code::NeverRuns | Code::NoEffect)
             && loaded.sources().is_unlinted(span)

@@ -8,10 +8,12 @@ mod check;
 mod compare;
 mod diff;
 mod evaluate;
+mod fix;
 mod import;
 mod observe;
 mod output;
 mod progress;
+mod revision;
 mod starter;
 mod subject;
 

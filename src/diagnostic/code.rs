@@ -76,6 +76,7 @@ codes! {
     NeverAvailable "never_available" Warning "An action is available in no legal situation.",
     RulesOut "rules_out" Warning "A `never` leaves a member, the defaults, a rule or the ruleset impossible.",
     Unused "unused" Warning "Nothing uses a declaration.",
+    UnusedAllow "unused_allow" Warning "An `allow` comment silences nothing.",
     EmptyMod "empty_mod" Warning "A mod changes nothing.",
     LintSkipped "lint_skipped" Warning "Part of the ruleset is too large to search for dead rules.",
     GameQuirk "game_quirk" Warning "The game's engine will not do what its file seems to say.",

@@ -1,5 +1,6 @@
 //! A diagnostic while the compiler still holds the sources that it points into.
 
+use super::wording::is_only_reading;
 use super::{Code, Severity, closest};
 use crate::limits;
 use crate::source::Span;
@@ -21,6 +22,8 @@ pub struct Parts {
     pub fix: Option<(Span, String)>,
     /// Whether it is a slip that the game goes on after, as yieldc then does too.
     pub is_survivable: bool,
+    /// Whether the fix is only a guess at what was meant.
+    pub is_fix_doubtful: bool,
     /// Where the members and inputs that bring it about are declared.
     pub witness: Vec<Span>,
 }
@@ -45,6 +48,7 @@ impl Finding {
             help: None,
             fix: None,
             is_survivable: false,
+            is_fix_doubtful: false,
             witness: Vec::new(),
         }))
     }
@@ -89,6 +93,12 @@ impl Finding {
         self
     }
 
+    /// Keeps `check --fix` from applying the fix.
+    pub fn doubtful(mut self) -> Self {
+        self.0.is_fix_doubtful = true;
+        self
+    }
+
     pub fn without_fix(mut self) -> Self {
         self.0.fix = None;
         self
@@ -123,9 +133,11 @@ impl Finding {
 
     /// Offers the candidate that `written` is most likely a slip for, in place of the span.
     pub fn suggest<'a>(self, written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
-        let Some(name) = closest(written, candidates) else { return self };
+        let candidates: Vec<&str> = candidates.into_iter().collect();
+        let Some(name) = closest(written, candidates.iter().copied()) else { return self };
         let span = self.span;
-        self.help(format!("did you mean `{name}`?")).fix(span, name)
+        let finding = self.help(format!("did you mean `{name}`?")).fix(span, name);
+        if is_only_reading(written, name, &candidates) { finding } else { finding.doubtful() }
     }
 
     /// Suggests a candidate, or else lists them after `lead`.

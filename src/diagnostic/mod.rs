@@ -111,6 +111,9 @@ pub struct Diagnostic {
     pub(crate) notes: Vec<String>,
     pub(crate) help: Option<String>,
     pub(crate) fix: Option<(Location, String)>,
+    pub(crate) is_fix_doubtful: bool,
+    /// Whether it keeps the ruleset from being run.
+    pub(crate) is_fatal: bool,
 }
 
 /// The most characters in one message, label or note.
@@ -143,6 +146,8 @@ impl Diagnostic {
             related,
             notes: placeless.chain(finding.notes.iter().map(text)).collect(),
             help: finding.help.as_ref().map(text),
+            is_fix_doubtful: finding.is_fix_doubtful,
+            is_fatal: finding.is_fatal() && finding.code.severity() == Severity::Error,
             // A fix to text that an importer wrote would not fit the game's file.
             fix: finding.fix.as_ref().filter(|(span, _)| sources.origin(*span) == *span).map(place),
         }
@@ -154,7 +159,10 @@ impl Diagnostic {
         sources: &Sources,
     ) -> Vec<Self> {
         let findings: Vec<&Finding> = findings.into_iter().collect();
-        let errors = findings.iter().filter(|one| one.is_fatal()).count();
+        let errors = findings
+            .iter()
+            .filter(|one| one.is_fatal() && one.code.severity() == Severity::Error)
+            .count();
         let mut all: Vec<Self> = findings.into_iter().map(|f| Self::new(f, sources)).collect();
         Self::sort(&mut all);
         if let Some(last) = all.last_mut().filter(|_| errors >= limits::DIAGNOSTICS) {
@@ -164,6 +172,24 @@ impl Diagnostic {
             ));
         }
         all
+    }
+
+    /// Keeps the first errors and the first warnings. Fatal errors were limited as they were found.
+    pub(crate) fn up_to_limit(all: Vec<Self>) -> Vec<Self> {
+        let (mut kept, rest): (Vec<Self>, Vec<Self>) =
+            all.into_iter().partition(|one| one.is_fatal);
+        let (errors, warnings): (Vec<Self>, Vec<Self>) =
+            rest.into_iter().partition(|one| one.severity == Severity::Error);
+        for (mut some, noun) in [(errors, "errors"), (warnings, "warnings")] {
+            let (count, most) = (some.len(), limits::DIAGNOSTICS);
+            if count > most {
+                some.truncate(most);
+                some[most - 1].notes.push(format!("only {most} of {count} {noun} are reported"));
+            }
+            kept.extend(some);
+        }
+        Self::sort(&mut kept);
+        kept
     }
 
     pub(crate) fn sort(all: &mut Vec<Self>) {

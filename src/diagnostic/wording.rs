@@ -27,6 +27,18 @@ pub fn closest<'a>(
     scored.min_by_key(|(distance, exact, _)| (*distance, *exact)).map(|(_, _, name)| name)
 }
 
+/// Whether `written` is a letter off `meant`, is long enough for that to tell, and is near nothing else.
+pub fn is_only_reading(written: &str, meant: &str, candidates: &[&str]) -> bool {
+    let distance = strsim::osa_distance(&written.to_lowercase(), &meant.to_lowercase());
+    let digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
+    let others = candidates.iter().copied().filter(|other| *other != meant);
+    (distance == 0 || (distance == 1 && meant.chars().count() >= 4))
+        && digits(written) == digits(meant)
+        && closest(written, others).is_none_or(|other| {
+            strsim::osa_distance(&written.to_lowercase(), &other.to_lowercase()) > distance + 1
+        })
+}
+
 /// The known name that `written` misses by a letter or by its case. It is for places where most
 /// names are not known, so that anything further off may well be right.
 pub fn slip_for<'a>(written: &str, known: &[&'a str]) -> Option<&'a str> {

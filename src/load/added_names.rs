@@ -179,7 +179,6 @@ pub fn give_way(
     }
     for ((layer, details), words) in layers.iter_mut().zip(details).zip(words) {
         if !words.is_empty() {
-            let texts = layer.files.iter().filter(|file| Some(**file) != details.manifest_file);
             let parse = |file: &crate::source::FileId| {
                 syntax::parse(
                     *file,
@@ -187,7 +186,7 @@ pub fn give_way(
                     &mut Findings::default(),
                 )
             };
-            layer.declarations = texts.flat_map(parse).collect();
+            layer.declarations = details.source_files.iter().flat_map(parse).collect();
         }
     }
 }

@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::builtin::{self, Builtin};
+use super::companions::{format_of, test_files};
 use super::manifest;
 use super::stack::StackBuilder;
 use crate::diagnostic::{Code, Finding};
 use crate::error::Error;
 use crate::files::FileSystem;
 use crate::formats::tree::Tree;
-use crate::formats::{self, Base, Format};
+use crate::formats::{Base, Format};
 use crate::source::{File, FileId};
 
 /// A layer's files, before they are parsed.
@@ -32,12 +33,7 @@ pub struct Imported {
     pub manifest: Option<FileId>,
 }
 
-/// The game format of a path, unless a manifest makes it a folder of ours.
-pub fn format_of(path: &Path, files: &dyn FileSystem) -> Option<&'static dyn Format> {
-    if files.is_file(&path.join(manifest::FILE_NAME)) { None } else { formats::detect(path, files) }
-}
-
-/// The same, for the formats whose mods the game merges into its rules.
+/// The format of a path, if it is one whose mods the game merges into its rules.
 pub(super) fn merging_format(path: &Path, files: &dyn FileSystem) -> Option<&'static dyn Format> {
     format_of(path, files).filter(|format| !format.extends_builtin())
 }
@@ -129,6 +125,8 @@ impl StackBuilder {
         let named = std::iter::once(path).chain(stacked.iter().map(PathBuf::as_path));
         let names: Vec<String> = named.map(|path| format.name(path, &*files)).collect();
 
+        // As with mods of ours, a base is not held to its tests once a mod is on it.
+        let own = if stacked.is_empty() { vec![path.to_owned()] } else { stacked.clone() };
         let whole = self.reader.place(path);
         let (mut rules, mut mods, mut is_found) = (path.to_owned(), Vec::new(), true);
         match format.base(path, &self.reader.environment) {
@@ -155,6 +153,15 @@ impl StackBuilder {
             .map(|engine| self.add_text(manifest::FILE_NAME.to_owned(), engine.manifest));
         let assumed_version = tree.assumed_version;
         let imported = Some(Imported { format, rules, mods, assumed_version, text, manifest });
-        Ok(Files { name: names.join(" + "), manifest, sources: vec![text], imported })
+        let (mut sources, mut manifest) = (vec![text], None);
+        for folder in own.iter().filter(|folder| files.is_folder(folder)) {
+            for test in test_files(folder, &*files) {
+                sources.push(self.reader.read(&test)?);
+            }
+            if files.is_file(&folder.join(manifest::FILE_NAME)) {
+                manifest = Some(self.reader.read(&folder.join(manifest::FILE_NAME))?);
+            }
+        }
+        Ok(Files { name: names.join(" + "), manifest, sources, imported })
     }
 }

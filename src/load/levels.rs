@@ -1,21 +1,18 @@
 //! Which findings a user sees, and how serious each is.
 
+use rustc_hash::FxHashSet;
+
 use super::Stack;
 use crate::diagnostic::{Code, Diagnostic, Finding, Severity};
-use crate::limits;
-use crate::source::Span;
+
+use crate::source::{Span, allowed_lints};
 use crate::syntax::ast::{Declaration, Definition, Rule, RuleLine};
 
 impl Stack {
     /// Applies lint levels and `allow` comments, and hides what a base's author should mend.
     pub fn diagnostics<'a>(&self, findings: impl Iterator<Item = &'a Finding>) -> Vec<Diagnostic> {
-        let (errors, warnings): (Vec<Finding>, Vec<Finding>) = findings
-            .filter_map(|finding| self.leveled(finding))
-            .partition(|finding| finding.severity == Severity::Error);
-        let mut all = self.up_to_limit(&errors, "errors");
-        all.extend(self.up_to_limit(&warnings, "warnings"));
-        Diagnostic::sort(&mut all);
-        all
+        let leveled: Vec<Finding> = findings.filter_map(|finding| self.leveled(finding)).collect();
+        Diagnostic::all(&leveled, &self.sources)
     }
 
     fn leveled(&self, finding: &Finding) -> Option<Finding> {
@@ -25,7 +22,7 @@ impl Stack {
         }
         let is_idle_step = matches!(finding.code, Code::NeverRuns | Code::NoEffect)
             && self.sources.is_unlinted(finding.span);
-        if !is_own || is_idle_step || self.is_allowed(finding) {
+        if !is_own || is_idle_step || self.allow_for(finding).is_some() {
             return None;
         }
         let lints = &self.details[self.layer_of(finding.span)].manifest.lints;
@@ -34,9 +31,9 @@ impl Stack {
     }
 
     /// An `allow` covers its own line, the line below, and all of a rule that starts there.
-    fn is_allowed(&self, finding: &Finding) -> bool {
+    fn allow_for(&self, finding: &Finding) -> Option<Span> {
         let mut places = std::iter::once(finding.span).chain(self.rule_around(finding.span));
-        places.any(|place| self.sources.allows(place, finding.code.name()))
+        places.find_map(|place| self.sources.allow_for(place, finding.code.name()))
     }
 
     /// The head of the rule that holds a place.
@@ -67,19 +64,32 @@ impl Stack {
         })
     }
 
-    /// Fatal errors are limited as they are found, and must all be shown.
-    fn up_to_limit(&self, findings: &[Finding], noun: &str) -> Vec<Diagnostic> {
-        let (fatal, others): (Vec<&Finding>, Vec<&Finding>) = findings
-            .iter()
-            .partition(|finding| finding.is_fatal() && finding.code.severity() == Severity::Error);
-        let mut shown = Diagnostic::all(others, &self.sources);
-        let count = shown.len();
-        if count > limits::DIAGNOSTICS && !self.shows_every_warning {
-            shown.truncate(limits::DIAGNOSTICS);
-            let note = format!("only {} of {count} {noun} are reported", limits::DIAGNOSTICS);
-            shown[limits::DIAGNOSTICS - 1].notes.push(note);
+    /// The user's `allow` comments that silence none of the findings, which must be all that there are.
+    pub fn idle_allows(&self, findings: &[Finding]) -> Vec<Finding> {
+        let start = |span: Span| (span.file, span.range().start);
+        let used: FxHashSet<_> =
+            findings.iter().filter_map(|finding| self.allow_for(finding)).map(start).collect();
+        let mut idle = Vec::new();
+        for allow in self.own_files.iter().flat_map(|file| self.sources.allows_in(*file)) {
+            let text = self.sources.text(allow.text);
+            // Whether these arise depends on what else is in the stack.
+            let is_judged = |name| {
+                Code::lint_named(&text[name])
+                    .is_some_and(|code| !matches!(code, Code::Conflict | Code::UnusedAllow))
+            };
+            if !used.contains(&start(allow.text)) && allowed_lints(text).into_iter().all(is_judged)
+            {
+                let finding = Finding::new(
+                    Code::UnusedAllow,
+                    allow.text,
+                    "this `allow` silences nothing",
+                )
+                .help("remove it, or move it to the line directly above the one that it is for");
+                idle.push(
+                    allow.whole.into_iter().fold(finding, |finding, whole| finding.fix(whole, "")),
+                );
+            }
         }
-        shown.extend(Diagnostic::all(fatal, &self.sources));
-        shown
+        idle
     }
 }

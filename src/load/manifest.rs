@@ -53,6 +53,16 @@ pub struct Page {
 }
 
 impl Manifest {
+    /// Takes from an engine's manifest all that this one, in a game's folder, leaves unsaid.
+    pub fn rest_on(&mut self, engine: Manifest) {
+        self.inherit(&engine);
+        self.description = self.description.take().or(engine.description);
+        self.added_names.extend(engine.added_names);
+        for (lint, level) in engine.lints {
+            self.lints.entry(lint).or_insert(level);
+        }
+    }
+
     /// Takes from a base's manifest what this one leaves unsaid.
     pub fn inherit(&mut self, base: &Manifest) {
         let (own, base_words) = (&mut self.vocabulary, &base.vocabulary);

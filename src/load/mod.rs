@@ -4,6 +4,7 @@
 mod added_names;
 mod blame;
 pub mod builtin;
+mod companions;
 mod files;
 mod fractions;
 mod levels;
@@ -38,7 +39,9 @@ pub struct Loaded {
     /// The top layer's manifest, with what it inherits.
     pub manifest: Manifest,
     pub changes: Vec<Change>,
-    /// What compiling found, after lint levels.
+    /// What compiling found.
+    pub findings: Findings,
+    /// The same, as it is shown.
     pub diagnostics: Vec<Diagnostic>,
     /// Whether the program can be run. A denied lint does not stop that.
     pub is_sound: bool,
@@ -71,8 +74,9 @@ impl Loaded {
             manifest.inherit(&base);
         }
         Loaded {
-            diagnostics: stack.diagnostics(all.iter()),
+            diagnostics: Diagnostic::up_to_limit(stack.diagnostics(all.iter())),
             is_sound: !all.has_errors(),
+            findings: all,
             stack,
             program,
             manifest,

@@ -21,7 +21,8 @@ use crate::{limits, syntax};
 pub struct Details {
     pub origin: Origin,
     pub manifest: Manifest,
-    pub manifest_file: Option<FileId>,
+    /// Its files other than manifests.
+    pub source_files: Vec<FileId>,
     /// Its `extends` line, or else its start.
     pub anchor: Span,
     /// Whether the user named it to be checked, not only as a base.
@@ -42,8 +43,6 @@ pub struct Stack {
     /// Mistakes found while reading, and whether they leave too little to type-check.
     pub findings: Findings,
     pub is_broken: bool,
-    /// Lifts the limit on warnings, for a caller that acts on them and shows none.
-    pub shows_every_warning: bool,
 }
 
 pub struct StackBuilder {
@@ -115,16 +114,7 @@ pub fn load(ruleset: &Origin, mods: &[Origin], environment: &Environment) -> Res
         reader: Reader { sources, findings, .. }, layers, details, is_broken, ..
     } = builder;
     let environment = environment.clone();
-    Ok(Stack {
-        environment,
-        sources,
-        layers,
-        details,
-        own_files,
-        findings,
-        is_broken,
-        shows_every_warning: false,
-    })
+    Ok(Stack { environment, sources, layers, details, own_files, findings, is_broken })
 }
 
 /// What a layer is loaded as. Without an `extends`, a base stands alone and a mod fits any base.
@@ -171,15 +161,19 @@ impl StackBuilder {
 
     fn parse(&mut self, files: &Files) -> (Manifest, Vec<Declaration>) {
         let Reader { sources, findings, .. } = &mut self.reader;
-        let manifest = files
-            .manifest
-            .map(|file| manifest::parse(file, &sources.file(file).text, findings))
-            .unwrap_or_default();
-        let declarations: Vec<Declaration> = files
+        let mut read = |file: FileId| manifest::parse(file, &sources.file(file).text, findings);
+        let mut manifest = files.manifest.map(&mut read).unwrap_or_default();
+        if let Some(engine) = files.imported.as_ref().and_then(|imported| imported.manifest) {
+            manifest.rest_on(read(engine));
+        }
+        let mut declarations: Vec<Declaration> = files
             .sources
             .iter()
             .flat_map(|file| syntax::parse(*file, &sources.file(*file).text, findings))
             .collect();
+        if files.imported.is_some() {
+            declarations.retain(|declaration| !super::companions::is_own_base(declaration));
+        }
         let may_have_lost_base = |declaration: &Declaration| {
             let Declaration::Bad(words) = declaration else { return false };
             words
@@ -251,16 +245,17 @@ impl StackBuilder {
             let what = "too many rulesets are stacked";
             self.break_with(Finding::over_limit(anchor, what, limits::LAYERS));
         }
+        let engine = files.imported.as_ref().and_then(|imported| imported.manifest);
         self.layers.push(Layer {
             name,
-            files: files.sources.into_iter().chain(files.manifest).collect(),
+            files: files.sources.iter().copied().chain(files.manifest).chain(engine).collect(),
             declarations,
             ancestors,
         });
         self.details.push(Details {
             origin: origin.clone(),
             manifest,
-            manifest_file: files.manifest,
+            source_files: files.sources,
             anchor,
             is_own: false,
             imported: files.imported,

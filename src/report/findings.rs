@@ -38,6 +38,8 @@ pub struct RulesetJson {
     pub ok: bool,
     pub expects: usize,
     pub claims: usize,
+    /// The findings that `--since` left out.
+    pub older: usize,
 }
 
 #[derive(Serialize)]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Sources, Span};
+use super::{FileId, Sources, Span};
 
 /// Where a line's `#` comment starts.
 pub fn comment_start(line: &str) -> Option<usize> {
@@ -76,11 +76,58 @@ impl Sources {
         prose.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
     }
 
-    /// Whether a comment on or above the line allows this lint.
-    pub fn allows(&self, span: Span, lint: &str) -> bool {
+    /// The `allow` comment on or above the line that names this lint, from its `allow(` on.
+    pub fn allow_for(&self, span: Span, lint: &str) -> Option<Span> {
         let origin = self.origin(span);
-        let comments = [span, origin].into_iter().flat_map(|at| self.comments(at));
-        let mut comments = comments.chain(self.markup_comments(origin));
-        comments.any(|text| allowed_lints(text).into_iter().any(|name| &text[name] == lint))
+        let in_file = |at: Span, comments: Vec<&str>| {
+            let names_lint =
+                |text: &&str| allowed_lints(text).into_iter().any(|name| &text[name] == lint);
+            Some(self.place_of(at.file, comments.into_iter().find(names_lint)?.trim()))
+        };
+        in_file(span, self.comments(span))
+            .or_else(|| in_file(origin, self.comments(origin)))
+            .or_else(|| in_file(origin, self.markup_comments(origin)))
     }
+
+    fn place_of(&self, file: FileId, part: &str) -> Span {
+        let start = part.as_ptr().addr() - self.file(file).text.as_ptr().addr();
+        Span::new(file, start..start + part.len())
+    }
+
+    /// Every `allow` comment of a file.
+    pub fn allows_in(&self, file: FileId) -> Vec<Allow> {
+        let mut allows = Vec::new();
+        for line in self.file(file).text.split_inclusive('\n') {
+            let Some(at) = line.find("allow(") else { continue };
+            let before = line[..at].trim_end();
+            let Some(mark) = COMMENT_MARKS.into_iter().find(|mark| before.ends_with(mark)) else {
+                continue;
+            };
+            let code = &before[..before.len() - mark.len()];
+            if comment_start(code).is_some() || code.matches('"').count() % 2 == 1 {
+                continue;
+            }
+            let close = if mark == "<!--" { line[at..].find("-->") } else { None };
+            let end = close.map_or(line.trim_end().len(), |close| at + close + "-->".len());
+            let is_alone = code.trim().is_empty() && line[end..].trim().is_empty();
+            let whole = if is_alone { line } else { &line[code.trim_end().len()..end] };
+            let text = line[at..close.map_or(end, |close| at + close)].trim_end();
+            let is_whole = mark != "<!--" || close.is_some();
+            allows.push(Allow {
+                text: self.place_of(file, text),
+                whole: is_whole.then(|| self.place_of(file, whole)),
+            });
+        }
+        allows
+    }
+}
+
+/// What starts a comment in our files and in the games'.
+const COMMENT_MARKS: [&str; 4] = ["#", ";", "//", "<!--"];
+
+pub struct Allow {
+    /// From its `allow(` on.
+    pub text: Span,
+    /// What to delete to be rid of it, if it is all on one line.
+    pub whole: Option<Span>,
 }

@@ -1,5 +1,7 @@
 //! Turns a file's bytes into text, however its editor saved it.
 
+use std::ops::Range;
+
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// Text with `\n` line ends, and how to save it the way it came.
@@ -42,4 +44,28 @@ impl Decoded {
             self.encoding.encode(&text).0.into_owned()
         }
     }
+}
+
+/// A file's bytes with some parts of its decoded text replaced, and all else as it was: the
+/// encoding, and each line's own end. `None` if the encoding can't hold the new text. The parts
+/// must not overlap; insertions at one place keep their order.
+pub fn edited(bytes: &[u8], edits: &[(Range<usize>, String)]) -> Option<Vec<u8>> {
+    let decoded = decode(bytes)?;
+    let skip = Encoding::for_bom(bytes).map_or(0, |(_, skip)| skip);
+    let raw = decoded.encoding.decode_without_bom_handling(&bytes[skip..]).0;
+    // Where each `\r\n` has become one character in the decoded text.
+    let pairs: Vec<usize> =
+        raw.match_indices("\r\n").enumerate().map(|(before, (at, _))| at - before).collect();
+    let in_raw = |offset: usize| offset + pairs.partition_point(|pair| *pair < offset);
+    let mut edits: Vec<_> = edits.iter().collect();
+    edits.sort_by_key(|(range, _)| (range.start, range.end));
+    let (mut text, mut done) = (String::new(), 0);
+    for (range, replacement) in edits {
+        text += raw.get(done..in_raw(range.start))?;
+        text += &replacement.replace('\n', decoded.line_end);
+        done = in_raw(range.end);
+    }
+    text += raw.get(done..)?;
+    let fits = decoded.encoding != WINDOWS_1252 || !WINDOWS_1252.encode(&text).2;
+    fits.then(|| Decoded { line_end: "\n", ..decoded }.encode_alike(&text))
 }

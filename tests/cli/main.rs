@@ -19,4 +19,6 @@ mod mods;
 #[cfg(unix)]
 mod pages;
 mod renaming;
+#[cfg(unix)]
+mod repository;
 mod sheets;

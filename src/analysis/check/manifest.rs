@@ -3,22 +3,29 @@
 use crate::analysis::words::{add_phrase, find_definition};
 use crate::diagnostic::{Code, Diagnostic, Finding};
 use crate::error::Error;
-use crate::load::{Details, Loaded};
+use crate::load::{Details, Loaded, Stack};
 use crate::model::{DEFAULT_RULE, Program, Settings};
 use crate::source::Name;
 
 /// Refuses a ruleset whose own manifests name what it lacks.
 pub fn require_usable(loaded: &Loaded) -> Result<(), Error> {
-    let details = &loaded.stack.details;
-    let own = (0..details.len())
-        .filter(|layer| details[*layer].is_own && details[*layer].imported.is_none());
+    let stack = &loaded.stack;
+    let own = (0..stack.details.len()).filter(|layer| stack.details[*layer].is_own);
     let mistakes: Vec<Finding> =
-        own.flat_map(|layer| check(&loaded.program, &details[..=layer])).collect();
+        own.flat_map(|layer| own_mistakes(stack, layer, &loaded.program)).collect();
     if mistakes.is_empty() {
         Ok(())
     } else {
         Err(Error::Invalid(Diagnostic::all(&mistakes, loaded.sources())))
     }
+}
+
+/// An engine's manifest is not the user's, and its words may not apply.
+pub fn own_mistakes(stack: &Stack, layer: usize, program: &Program) -> Vec<Finding> {
+    let engines = stack.details[layer].imported.as_ref().and_then(|imported| imported.manifest);
+    let mut mistakes = check(program, &stack.details[..=layer]);
+    mistakes.retain(|mistake| Some(mistake.span.file) != engines);
+    mistakes
 }
 
 /// Checks the last of `layers`.

@@ -8,6 +8,8 @@ mod examiner;
 mod impossible;
 pub mod manifest;
 mod new_members;
+#[cfg(feature = "cli")]
+pub mod novelty;
 mod unused;
 
 use self::examiner::Examiner;
@@ -28,7 +30,13 @@ pub struct Checked {
 }
 
 pub fn check(loaded: &Loaded) -> Checked {
-    let mut checked = Checked { diagnostics: loaded.diagnostics.clone(), expects: 0, claims: 0 };
+    let checked = check_without_limit(loaded);
+    Checked { diagnostics: Diagnostic::up_to_limit(checked.diagnostics), ..checked }
+}
+
+/// For a caller that picks among the warnings before it shows any.
+pub fn check_without_limit(loaded: &Loaded) -> Checked {
+    let mut checked = Checked { diagnostics: Vec::new(), expects: 0, claims: 0 };
     let stack = &loaded.stack;
     let mut findings = Findings::default();
     limits::with_deep_stack(|| {
@@ -52,8 +60,12 @@ pub fn check(loaded: &Loaded) -> Checked {
             findings.extend(found);
         }
     });
-    checked.diagnostics.extend(stack.diagnostics(findings.iter()));
-    Diagnostic::sort(&mut checked.diagnostics);
+    let mut all: Vec<Finding> = loaded.findings.iter().cloned().chain(findings).collect();
+    // After an error or a skipped lint, what an `allow` is for may not have been looked for.
+    if all.iter().all(|finding| !finding.is_fatal() && finding.code != Code::LintSkipped) {
+        all.extend(stack.idle_allows(&all));
+    }
+    checked.diagnostics = stack.diagnostics(all.iter());
     checked
 }
 
@@ -67,10 +79,7 @@ fn check_layer(stack: &Stack, layer: usize, program: &Program, changes: &[Change
         examiner.found.into_iter().partition(|finding| stack.layer_of(finding.span) == layer);
 
     findings.extend(unused::declarations(program, |span| stack.layer_of(span) == layer));
-    // An imported manifest is not the user's, and its words may not apply.
-    if stack.details[layer].imported.is_none() {
-        findings.extend(manifest::check(program, &stack.details[..=layer]));
-    }
+    findings.extend(manifest::own_mistakes(stack, layer, program));
     if layer > 0 {
         let base = stack.compile(layer).program;
         if !inherited.is_empty() {

@@ -11,6 +11,7 @@ use crate::formats::Coverage;
 use crate::model::DefId;
 use crate::report::{Datum, Place, Table, json_location, json_number, json_value};
 
+pub const HEADER: [&str; 5] = ["kind", "rule", "summary", "count", "situations"];
 /// The most names in one phrase.
 const MOST_NAMES: usize = 1000;
 
@@ -192,7 +193,7 @@ impl<'a> DiffJson<'a> {
 
 /// A row for each group and each remark, under its name in the JSON.
 pub fn flat(comparison: &Comparison) -> Table {
-    let mut table = Table::new(["kind", "rule", "summary", "count", "situations"]);
+    let mut table = Table::new(HEADER);
     let mut add = |kind: &str, pair: Option<[DefId; 2]>, summary: &Summary| {
         let rule = pair.map_or("", |pair| comparison.name(pair));
         let row = |text: String, count: String, size: String| {
