@@ -1,0 +1,118 @@
+#!/usr/bin/env bash
+# Runs the action's scripts and the pre-commit hooks as a pull request would, on local repositories.
+# It needs `yieldc` and `pre-commit` on the PATH.
+set -euo pipefail
+project=$(cd "$(dirname "$0")/../.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+export GIT_CONFIG_GLOBAL=/dev/null GIT_AUTHOR_NAME=Modder GIT_COMMITTER_NAME=Modder
+export GIT_AUTHOR_EMAIL=modder@example.invalid GIT_COMMITTER_EMAIL=modder@example.invalid
+export GITHUB_STEP_SUMMARY="$scratch/summary" GITHUB_PATH="$scratch/path"
+
+fail() { echo "FAILED: $1"; cat "$scratch/log" "$scratch/summary"; exit 1; }
+has() { grep -qF -- "$2" "$scratch/$1" || fail "the $1 lacks: $2"; }
+lacks() { if grep -qF -- "$2" "$scratch/$1"; then fail "the $1 has: $2"; fi; }
+exits() {
+  local wanted=$1 status=0
+  shift
+  : >"$GITHUB_STEP_SUMMARY"
+  "$@" >"$scratch/log" 2>&1 || status=$?
+  [ "$status" = "$wanted" ] || fail "exit $status, not $wanted: $*"
+}
+commit() { git add -A && git commit -qm change; }
+write_mod() {
+  printf 'extends col1\npatch Terrain {\nname cotton\nprairie %s\n}\npatch yield { add {\n%s\n} }\n' "$1" "$2" >"mods/my mod.yield"
+  yieldc fmt mods >/dev/null 2>&1
+}
+# Clones one commit of the branch, as a job's checkout does.
+check_out() {
+  rm -rf "$scratch/job"
+  git clone -q --depth 1 --branch work "file://$scratch/origin" "$scratch/job"
+}
+job() {
+  (cd "$scratch/job" && env INPUT_RULESETS=$'mods/*.yield\n  tiny\n' INPUT_SINCE=main INPUT_DENY_WARNINGS=true "$@" bash "$project/action/check.sh")
+}
+
+echo "A pull request that changes a mod and a game's folder"
+mkdir -p "$scratch/origin/mods"
+cd "$scratch/origin"
+git init -q -b main
+cp -r "$project/tests/fixtures/tiny" tiny
+old_slip="terraces: +1 when plowed and hills"
+write_mod 4 "$old_slip"
+commit
+git checkout -q -b work
+write_mod 5 "$old_slip"
+sed -i '0,/food *= 2/s//food = 3/' tiny/terrain.ruleset
+commit
+check_out
+exits 0 job
+has summary "prairie makes 5 cotton, not 4"
+has summary "meadow makes 3 food, not 2"
+lacks log "::warning"
+[ -z "$(git -C "$scratch/job" status --porcelain)" ] || fail "the work tree was changed"
+
+echo "A push, which has no base"
+exits 1 job INPUT_SINCE=
+has log "::warning file=mods/my mod.yield"
+exits 0 job INPUT_SINCE= INPUT_DENY_WARNINGS=false
+
+echo "A pull request with new slips"
+write_mod 5 "$old_slip"$'\nledges: +1 when plowed and mountains'
+sed -i '0,/food = 3/s//food = three/' tiny/terrain.ruleset
+commit
+check_out
+exits 1 job
+has log "\`ledges\` can never run"
+lacks log "\`terraces\` can never run"
+has log "::error file=tiny/terrain.ruleset"
+
+echo "A file that is not formatted"
+git reset -q --hard HEAD~
+printf '\n\n\n' >>"mods/my mod.yield"
+commit
+check_out
+exits 1 job
+exits 0 job INPUT_CHECK_FORMAT=false
+exits 2 job INPUT_RULESETS=missing
+
+echo "Installing a released binary"
+release="$scratch/server/owner/yieldc/releases/download/v1"
+mkdir -p "$release" "$scratch/tools"
+tar -czhf "$release/yieldc-linux-x64.tar.gz" -C "$(dirname "$(command -v yieldc)")" yieldc
+(cd "$release" && sha256sum yieldc* >SHA256SUMS)
+printf '#!/bin/sh\necho "cargo $*"\n' >"$scratch/tools/cargo"
+chmod +x "$scratch/tools/cargo"
+install() {
+  rm -rf "$scratch/runner"
+  env PATH="$scratch/tools:/usr/bin:/bin" RUNNER_TEMP="$scratch/runner" RUNNER_OS=Linux RUNNER_ARCH=X64 \
+    GITHUB_SERVER_URL="file://$scratch/server" GITHUB_ACTION_PATH="$project" \
+    ACTION_REPOSITORY=owner/yieldc ACTION_REF="$1" bash "$project/action/install.sh"
+}
+exits 0 install v1
+exits 0 "$(tail -1 "$GITHUB_PATH")/yieldc" check col1
+exits 0 install main
+has log "cargo install --locked --path $project"
+echo damage >>"$release/yieldc-linux-x64.tar.gz"
+exits 1 install v1
+has log "does not match"
+
+echo "The pre-commit hooks"
+mkdir "$scratch/hooks"
+(cd "$scratch/hooks" && git init -q -b main && cp "$project/.pre-commit-hooks.yaml" . && commit)
+cat >.pre-commit-config.yaml <<END
+repos:
+  - repo: $scratch/hooks
+    rev: $(git -C "$scratch/hooks" rev-parse HEAD)
+    hooks:
+      - { id: yieldc-check, language: system, args: [tiny] }
+      - { id: yieldc-fmt, language: system }
+END
+git add -A
+export PRE_COMMIT_HOME="$scratch/pre-commit"
+exits 1 pre-commit run --all-files
+has log "files were modified"
+exits 0 pre-commit run --all-files
+sed -i '0,/food = 3/s//food = three/' tiny/terrain.ruleset
+exits 1 pre-commit run --all-files
+has log "terrain.ruleset"
