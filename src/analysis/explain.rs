@@ -21,7 +21,7 @@ pub struct Line {
     pub span: Span,
     /// Whether it is one of the header's bounds rather than a stage.
     pub is_bound: bool,
-    /// The table cell that its operand came from, if that is all it is.
+    /// The table cell that its operand came from, if that is all it is, or 1 plus that.
     pub cell: Option<Span>,
     pub outcome: Outcome,
 }
@@ -153,6 +153,11 @@ impl Explainer<'_, '_> {
                         .is_some_and(|shared| std::sync::Arc::ptr_eq(shared, cells))
                 })?;
                 return *column.spans.get(index(*row)?)?;
+            }
+            Node::Binary(Operator::Add, one, bonus)
+                if matches!(program[*one], Node::Constant(Scalar::ONE)) =>
+            {
+                *bonus
             }
             Node::Select { member, options } => options[index(*member)?],
             Node::If { condition, then, otherwise, .. } => {
