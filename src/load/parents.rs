@@ -122,9 +122,13 @@ impl StackBuilder {
         if layer.is_none() {
             let message =
                 format!("this mod is for `{base}`, but it is stacked on `{}`", self.layers[0].name);
-            self.break_with(Finding::new(Code::BadExtends, base.span, message).help(
-                "name its base as the ruleset, or remove this line to use the mod on any base",
-            ));
+            // A game's own file has no `extends` line.
+            let help = if self.reader.sources.origin(base.span) == base.span {
+                "name its base as the ruleset, or remove this line to use the mod on any base"
+            } else {
+                "name its base as the ruleset"
+            };
+            self.break_with(Finding::new(Code::BadExtends, base.span, message).help(help));
         }
         Ok(layer)
     }
