@@ -1,6 +1,5 @@
 //! The one door to the outside. Everything below the command line reads through a [`FileSystem`].
 
-#[allow(dead_code)]
 pub mod archive;
 mod disk;
 mod memory;

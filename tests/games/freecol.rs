@@ -3,14 +3,27 @@
 use crate::common::{Folder, assert_cases, assert_page, root, run};
 use crate::{assert_imports, games};
 
+fn assert_classic_cases(rules: &str) {
+    for table in ["yield", "center", "move", "defence"] {
+        assert_cases(&Folder::new(), &format!("freecol-classic-{table}"), rules);
+    }
+    let ruleset = yieldc::Ruleset::load(rules).unwrap();
+    let work = std::fs::read_to_string(root("tests/cases/freecol-classic-work.csv")).unwrap();
+    for row in work.lines().skip(1) {
+        let [terrain, hardy, action, turns] = Vec::from_iter(row.split(','))[..] else { panic!() };
+        let situation = ruleset.situation(&format!("terrain={terrain} hardy={hardy}")).unwrap();
+        let rule = ruleset.rule(&format!("{action}.turns")).unwrap();
+        assert_eq!(rule.evaluator().evaluate(&situation).unwrap().to_string(), turns, "{row}");
+    }
+}
+
 #[test]
 fn freecol() {
     let (data, folder) = (format!("{}/freecol", games()), Folder::new());
     ["classic", "freecol"]
         .into_iter()
         .for_each(|name| assert_imports(&format!("{data}/rules/{name}")));
-    assert_cases(&folder, "freecol-classic-yield", &format!("{data}/rules/classic"));
-    assert_cases(&folder, "freecol-classic-center", &format!("{data}/rules/classic"));
+    assert_classic_cases(&format!("{data}/rules/classic"));
     assert_cases(
         &folder,
         "freecol-bryce-yield",
@@ -39,4 +52,43 @@ fn the_sample_mod() {
         "freecol-sample-mod-yield",
         &format!("{games}/freecol/rules/classic --mod {extra}/samples/freecol-mod"),
     );
+}
+
+#[test]
+#[ignore = "needs YIELDC_EXTRA"]
+fn version_1_2() {
+    let data = format!("{}/freecol-data/1.2", std::env::var("YIELDC_EXTRA").unwrap());
+    assert_imports(&format!("{data}/rules/freecol"));
+    assert_classic_cases(&format!("{data}/rules/classic"));
+    let mods = format!("{data}/mods/courtesans {data}/mods/hitpoints");
+    run(&format!("check {mods} --deny-warnings")).exits(0).says("read as FreeCol 1.2");
+    let courtesan = format!("eval {data}/mods/courtesans mixed_forest courtesan hudson furs");
+    assert_eq!(run(&courtesan).out, "6\n");
+}
+
+/// Each answer is that of the engine of 1.0.0, and then of 1.2.0. `None` is a refusal.
+#[test]
+#[ignore = "needs YIELDC_EXTRA"]
+fn small_mods_give_each_engines_answer() {
+    let extra = std::env::var("YIELDC_EXTRA").unwrap();
+    let cases = [
+        ("unit-called-worker conifer_forest lumber", [Some(6), Some(6)]),
+        ("merge plains wheat food", [Some(12), Some(10)]),
+        ("merge conifer_forest expert lumber", [Some(36), Some(18)]),
+        ("preserve-attributes prairie cotton", [Some(0), Some(3)]),
+        ("misspelt-element plains wheat food", [Some(7), None]),
+        ("unknown-element plains wheat food", [Some(7), None]),
+        ("unknown-section plains wheat food", [Some(7), Some(17)]),
+        ("difficulty-direct plains population=3 viceroy food", [Some(4), Some(4)]),
+        ("no-descriptor food", [None, None]),
+        ("zipped.fmd plains wheat food", [Some(17), Some(17)]),
+    ];
+    let versions = [format!("{}/freecol", games()), format!("{extra}/freecol-data/1.2")];
+    for (words, answers) in cases {
+        for (data, answer) in versions.iter().zip(answers) {
+            let found = run(&format!("eval {extra}/faults/freecol/{words} --data-path {data}"));
+            let found = found.exits(i32::from(answer.is_none())).out;
+            assert_eq!(found.trim().parse::<i32>().ok(), answer, "{words} on {data}");
+        }
+    }
 }

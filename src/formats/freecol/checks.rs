@@ -1,182 +1,220 @@
 //! The mistakes in a merged specification that the engine swallows.
 
+use rustc_hash::FxHashSet;
+
 use super::specification::{Family, GameType, Modifier, Scope, Specification};
 use super::vocabulary::STORED_FOOD;
 use crate::diagnostic::{Code, Finding, Findings, counted};
+use crate::limits;
 use crate::source::Name;
 
 pub fn check(specification: &Specification, findings: &mut Findings) {
-    let mut checks = Checks { specification, findings };
-    for ((family, _), ty) in &specification.types {
-        let outputs = ty
-            .productions
-            .iter()
-            .flat_map(|production| &production.outputs)
-            .map(|(goods, _)| goods);
-        outputs
-            .chain(ty.attributes.get("expert-production"))
-            .for_each(|goods| checks.exists(goods, Family::Goods, "goods"));
-        ty.resources
-            .iter()
-            .for_each(|resource| checks.exists(resource, Family::Resource, "resource"));
-        ty.modifiers.iter().for_each(|modifier| checks.modifier(modifier, *family));
-        if *family == Family::Improvement {
-            ty.scopes.iter().for_each(|scope| checks.scope(scope, Family::Tile));
-        }
-    }
-    let is_worked = |tile: &GameType| {
-        tile.productions
-            .iter()
-            .any(|production| !production.is_unattended && !production.outputs.is_empty())
+    let made_by = |family: Family| {
+        let productions = specification.all(family).flat_map(|ty| &ty.contents.productions);
+        let outputs = productions.flat_map(|production| &production.outputs);
+        outputs.map(|output| output.goods.text.as_str()).collect()
     };
-    let idle = specification
-        .all(Family::Tile)
-        .filter(|tile| {
-            !is_worked(tile) && tile.productions.iter().any(|production| !production.is_unattended)
-        })
-        .count();
-    for (first, count) in &specification.old_productions {
-        let outcome = match idle {
-            0 => String::new(),
-            _ => format!(", so worked tiles of {} yield 0", counted(idle, "type")),
-        };
-        let finding = Finding::new(
-            Code::GameQuirk,
-            *first,
-            format!("this file has {} in an old form{outcome}", counted(count, "production")),
-        )
-        .note(
-            "the engine reads `production` with `goods-type` on the element itself as having no \
-             output",
-        )
-        .note(
-            "`primary-production` and `secondary-production` become separate productions, of \
-             which the colony tile uses only one",
-        )
-        .help(
-            "write `<production><output goods-type=\"…\" value=\"…\"/></production>`, with \
-             `unattended=\"true\"` for the colony tile",
-        );
-        findings.push(finding);
-    }
+    let (from_tiles, in_buildings) = (made_by(Family::Tile), made_by(Family::Building));
+    let mut checks = Checks { specification, from_tiles, in_buildings, findings };
+    specification.types.values().for_each(|ty| checks.game_type(ty));
+    specification
+        .general
+        .modifiers
+        .iter()
+        .for_each(|modifier| checks.unconsulted(modifier, "here"));
+    checks.old_productions();
 }
 
 struct Checks<'a> {
     specification: &'a Specification,
+    /// The goods that some tile type lists.
+    from_tiles: FxHashSet<&'a str>,
+    in_buildings: FxHashSet<&'a str>,
     findings: &'a mut Findings,
 }
 
 impl Checks<'_> {
-    fn suggest(&self, finding: Finding, id: &Name, family: Family) -> Finding {
-        finding
-            .suggest(&id.text, self.specification.all(family).map(|ty| ty.id.text.as_str()))
-            .or_help("check its spelling, or declare it")
+    fn game_type(&mut self, ty: &GameType) {
+        let contents = &ty.contents;
+        let outputs = contents.productions.iter().flat_map(|production| &production.outputs);
+        let deliveries = contents.changes.values().filter_map(|change| change.delivery.as_ref());
+        if ty.family != Family::Building {
+            outputs.chain(deliveries).for_each(|amount| self.exists(&amount.goods, Family::Goods));
+        }
+        contents.resources.iter().for_each(|resource| self.exists(resource, Family::Resource));
+        for change in contents.changes.values() {
+            [&change.from, &change.to].into_iter().for_each(|id| self.exists(id, Family::Tile));
+        }
+        for (attribute, family) in
+            [("expert-production", Family::Goods), ("required-improvement", Family::Improvement)]
+        {
+            ty.attributes.get(attribute).into_iter().for_each(|id| self.exists(id, family));
+        }
+        let for_goods = |modifier: &&Modifier| !modifier.id.text.starts_with("model.modifier.");
+        contents.modifiers.iter().filter(for_goods).for_each(|one| self.modifier(one, ty.family));
+        if ty.family == Family::Improvement {
+            contents.scopes.iter().for_each(|scope| self.scope(scope, Family::Tile));
+        }
     }
 
-    fn exists(&mut self, id: &Name, family: Family, noun: &str) {
-        if self.specification.get(family, &id.text).is_none()
-            && !self.specification.deleted.contains(&id.text)
-        {
-            let finding = Finding::new(Code::GameName, id.span, format!("unknown {noun} `{id}`"))
-                .note("the engine accepts it without a word, and it does nothing");
-            self.findings.push(self.suggest(finding, id, family));
+    fn old_productions(&mut self) {
+        let is_idle = |tile: &&GameType| {
+            let worked = || tile.contents.productions.iter().filter(|one| !one.is_unattended);
+            worked().next().is_some() && worked().all(|production| production.outputs.is_empty())
+        };
+        let outcome = match self.specification.all(Family::Tile).filter(is_idle).count() {
+            0 => String::new(),
+            idle => format!(", so worked tiles of {} yield 0", counted(idle, "type")),
+        };
+        for old in &self.specification.old_productions {
+            let count = counted(old.count, "production");
+            let message = format!("this file has {count} in an old form{outcome}");
+            let finding = Finding::new(Code::GameQuirk, old.example, message)
+                .note(
+                    "the engine reads `production` with `goods-type` on the element itself as \
+                     having no output",
+                )
+                .note(
+                    "`primary-production` and `secondary-production` become separate productions, \
+                     of which the colony tile uses only one",
+                )
+                .help(
+                    "write `<production><output goods-type=\"…\" value=\"…\"/></production>`, with \
+                     `unattended=\"true\"` for the colony tile",
+                );
+            self.findings.push(finding);
+        }
+    }
+
+    /// Looking for a near name is slow, and no more findings than this are shown.
+    fn suggest<'n>(
+        &self,
+        finding: Finding,
+        id: &Name,
+        ids: impl Iterator<Item = &'n str>,
+    ) -> Finding {
+        if self.findings.iter().len() > 2 * limits::DIAGNOSTICS {
+            return finding;
+        }
+        finding.suggest(&id.text, ids)
+    }
+
+    fn unknown(&self, id: &Name, family: Family, note: &str) -> Finding {
+        let noun = match family {
+            Family::Goods => "goods",
+            _ => family.noun().split_once(' ').unwrap_or_default().1,
+        };
+        let finding = Finding::new(Code::GameName, id.span, format!("unknown {noun} `{id}`"));
+        let ids = self.specification.all(family).map(|ty| ty.id.text.as_str());
+        let finding = self.suggest(finding.note(note).survivable(), id, ids);
+        finding.or_help("check its spelling, or declare it")
+    }
+
+    fn exists(&mut self, id: &Name, family: Family) {
+        // One that was deleted, or that the engine never came to, is another finding's affair.
+        let is_gone = self.specification.known_ids.contains(&id.text)
+            && !self.specification.types.contains_key(&id.text);
+        if self.specification.get(family, &id.text).is_none() && !is_gone {
+            let note = "the engine accepts it without a word, and it does nothing";
+            self.findings.push(self.unknown(id, family, note));
+        }
+    }
+
+    fn unconsulted(&mut self, modifier: &Modifier, place: &str) {
+        if self.from_tiles.contains(modifier.id.text.as_str()) {
+            let message = format!("the engine never consults a yield modifier {place}");
+            self.findings.push(Finding::new(Code::GameQuirk, modifier.span, message).help(
+                "change the tile's `production`, or put it on a resource, an improvement, a unit \
+                 type or a founding father",
+            ));
         }
     }
 
     fn modifier(&mut self, modifier: &Modifier, owner: Family) {
-        let id = &modifier.goods;
-        if id.text.starts_with("model.ability.") {
-            let finding = Finding::new(
-                Code::GameQuirk,
-                id.span,
-                format!("`{id}` is not a modifier's id, so this does nothing"),
-            );
-            return self.findings.push(finding.help("a yield modifier's id is that of its goods"));
-        }
-        self.exists(id, Family::Goods, "goods");
-        let specification = self.specification;
-        let outputs = specification
-            .all(Family::Tile)
-            .flat_map(|tile| &tile.productions)
-            .flat_map(|production| &production.outputs);
-        let is_from_tiles = outputs.into_iter().any(|(goods, _)| goods.text == modifier.goods.text);
-        let quirk = |span, message: &str, help: &str| {
+        let (id, quirk) = (&modifier.id, |span, message: &str, help: &str| {
             Finding::new(Code::GameQuirk, span, message).help(help)
-        };
-        if modifier.goods.text == STORED_FOOD && !is_from_tiles {
-            self.findings.push(quirk(
-                modifier.goods.span,
-                "this changes no tile: `model.goods.food` does not stand for grain or fish",
-                "write `model.goods.grain` or `model.goods.fish`",
+        });
+        match owner {
+            // It still counts for what the building itself makes.
+            Family::Building if self.in_buildings.contains(id.text.as_str()) => return,
+            Family::Building => return self.unconsulted(modifier, "on a building"),
+            Family::Role => return self.unconsulted(modifier, "on a role"),
+            Family::Natives | Family::Country | Family::Disaster => return,
+            Family::Event | Family::UnitChange => return,
+            _ => {}
+        }
+        if id.text.starts_with("model.ability.") {
+            return self.findings.push(quirk(
+                id.span,
+                &format!("`{id}` is not a modifier's id, so this does nothing"),
+                "a yield modifier's id is that of its goods",
             ));
         }
-        match owner {
-            _ if !is_from_tiles => {}
-            Family::Tile | Family::Goods => self.findings.push(quirk(
-                modifier.span,
-                "the engine never consults a yield modifier here",
-                "change the tile's `production`, or put it on a resource or an improvement",
-            )),
-            Family::Improvement => self.findings.extend(modifier.scopes.first().map(|scope| {
-                match modifier.applies_to(None) {
-                    true => quirk(
-                        scope.span,
-                        "this scope is ignored: an improvement's modifier has no subject",
-                        "remove it; the modifier applies to every worker and tile",
-                    ),
-                    false => quirk(
-                        scope.span,
-                        "this scope never matches: an improvement's modifier has no subject",
-                        "remove the scope, or move the modifier to the unit type",
-                    ),
-                }
-            })),
-            Family::Unit => {
-                modifier.scopes.iter().for_each(|scope| self.scope(scope, Family::Tile))
+        self.exists(id, Family::Goods);
+        if !self.from_tiles.contains(id.text.as_str()) {
+            if id.text == STORED_FOOD {
+                self.findings.push(quirk(
+                    id.span,
+                    "this changes no tile: `model.goods.food` does not stand for grain or fish",
+                    "write `model.goods.grain` or `model.goods.fish`",
+                ));
             }
+            return;
+        }
+        match (owner, modifier.scopes.first()) {
+            (Family::Tile | Family::Goods, _) => self.unconsulted(modifier, "here"),
+            (Family::Improvement, Some(scope)) if modifier.applies_to(None) => {
+                self.findings.push(quirk(
+                    scope.span,
+                    "this scope is ignored: an improvement's modifier has no subject",
+                    "remove it; the modifier applies to every worker and tile",
+                ));
+            }
+            (Family::Improvement, Some(scope)) => self.findings.push(quirk(
+                scope.span,
+                "this scope never matches: an improvement's modifier has no subject",
+                "remove the scope, or move the modifier to the unit type",
+            )),
+            (Family::Unit, _) => modifier.scopes.iter().for_each(|it| self.scope(it, Family::Tile)),
             _ => modifier.scopes.iter().for_each(|scope| self.scope(scope, Family::Unit)),
         }
     }
 
-    fn scope(&mut self, scope: &Scope, subjects: Family) {
-        let specification = self.specification;
-        let is_unknown = |id: &&Name| !specification.known_ids.contains(&id.text);
-        let noun = if subjects == Family::Tile { "tile type" } else { "unit type" };
+    fn scope(&mut self, scope: &Scope, family: Family) {
+        let (specification, noun) = (self.specification, family.noun());
+        let is_unknown = |id: &Name| !specification.known_ids.contains(&id.text);
+        let subjects = || specification.all(family);
         let quirk = |span, message: String| Finding::new(Code::GameQuirk, span, message);
-        let finding = if let Some(id) = scope.type_id.as_ref().filter(is_unknown) {
-            self.suggest(
-                Finding::new(Code::GameName, id.span, format!("unknown {noun} `{id}`"))
-                    .note("the engine never checks the ids in a scope"),
-                id,
-                subjects,
-            )
-        } else if let Some(id) = scope.ability.as_ref().map(|(id, _)| id).filter(is_unknown) {
-            quirk(id.span, format!("nothing has the ability `{id}`"))
-                .suggest(&id.text, specification.known_ids.iter().map(String::as_str))
+        let finding = if let Some(id) = &scope.type_id
+            && is_unknown(id)
+        {
+            self.unknown(id, family, "the engine never checks the ids in a scope")
+        } else if let Some((id, _)) = &scope.ability
+            && is_unknown(id)
+        {
+            let finding = quirk(id.span, format!("nothing has the ability `{id}`"));
+            self.suggest(finding, id, specification.known_ids.iter().map(String::as_str))
                 .or_help("check its spelling")
-        } else if let Some((method, _)) = scope.method.as_ref().filter(|(method, _)| {
-            specification.all(subjects).all(|ty| ty.call(&method.text).is_none())
-        }) {
-            quirk(
-                method.span,
-                format!(
-                    "yieldc does not know the method `{method}`, and takes this scope as not \
-                     holding"
-                ),
-            )
-            .suggest(
-                &method.text,
-                ["isWater", "isForested", "isElevation", "canSettle", "isPerson", "getSkill"],
-            )
-            .or_help("test a `type` or an `ability-id` instead")
-        } else if specification.all(subjects).all(|subject| !scope.accepts(Some(subject))) {
-            let label = match subjects == Family::Unit && scope.matches_null {
-                true => "it fits no worker, but passes on the colony's own tile, which has none",
-                false => "nothing that it is tested against fits",
+        } else if let Some((method, _)) = &scope.method
+            && subjects().take(1).all(|ty| ty.call(&method.text).is_none())
+        {
+            let known =
+                ["isWater", "isForested", "isElevation", "canSettle", "isPerson", "getSkill"];
+            let message = format!(
+                "yieldc does not know the method `{method}`, and takes this scope as not holding"
+            );
+            quirk(method.span, message)
+                .suggest(&method.text, known)
+                .or_help("test a `type` or an `ability-id` instead")
+        } else if subjects().all(|subject| !scope.accepts(Some(subject))) {
+            let label = if family == Family::Unit && scope.matches_null {
+                "it fits no worker, but passes on the colony's own tile, which has none"
+            } else {
+                "nothing that it is tested against fits"
             };
-            quirk(scope.span, format!("this scope never matches a {noun}"))
+            quirk(scope.span, format!("this scope never matches {noun}"))
                 .label(label)
-                .help(format!("name a {noun}, or an ability that one has"))
+                .help(format!("name {noun}, or an ability that one has"))
         } else {
             return;
         };

@@ -1,9 +1,43 @@
-//! The parts of a FreeCol specification that bear on tile yields.
+//! The parts of a merged FreeCol specification that bear on tiles, each with its place in a file.
 
 use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::attributes::decode;
+use super::options::Options;
 use crate::number::Scalar;
 use crate::source::{Name, Span};
+
+pub const DEFENCE: &str = "model.modifier.defence";
+pub const FORTIFIED: &str = "model.modifier.fortified";
+/// What scales the goods that clearing delivers.
+pub const DELIVERY: &str = "model.modifier.tileTypeChangeProduction";
+pub const HARDY_PIONEER: &str = "model.unit.hardyPioneer";
+
+/// The arithmetic is the same in both, but merging is not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Version {
+    /// 1.0 and 1.1.
+    Earlier,
+    /// 1.2.
+    Later,
+}
+
+impl Version {
+    pub fn title(self) -> &'static str {
+        match self {
+            Version::Earlier => "FreeCol 1.0",
+            Version::Later => "FreeCol 1.2",
+        }
+    }
+}
+
+/// What a file is read as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Rules,
+    Mod,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Family {
@@ -12,8 +46,44 @@ pub enum Family {
     Tile,
     Improvement,
     Unit,
+    Building,
+    Role,
     Father,
+    /// A European nation type.
     Nation,
+    Natives,
+    /// One of the `nations`, which has a nation type.
+    Country,
+    Disaster,
+    Event,
+    UnitChange,
+}
+
+impl Family {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Family::Goods => "a goods type",
+            Family::Resource => "a resource",
+            Family::Tile => "a tile type",
+            Family::Improvement => "an improvement",
+            Family::Unit => "a unit type",
+            Family::Building => "a building",
+            Family::Role => "a role",
+            Family::Father => "a founding father",
+            Family::Nation => "a European nation type",
+            Family::Natives => "a native nation type",
+            Family::Country => "a nation",
+            Family::Disaster => "a disaster",
+            Family::Event => "an event",
+            Family::UnitChange => "a unit change",
+        }
+    }
+
+    /// Whether `extends` gives one of these anything.
+    pub fn inherits(self) -> bool {
+        use Family::{Building, Disaster, Nation, Natives, Unit};
+        matches!(self, Unit | Building | Nation | Natives | Disaster)
+    }
 }
 
 /// In the order in which modifiers of one index apply.
@@ -36,101 +106,134 @@ pub struct Scope {
 
 #[derive(Clone, Debug)]
 pub struct Modifier {
-    pub goods: Name,
-    /// The id of the type that declared it, which an heir's copy keeps.
+    /// What it modifies: a goods type, or one of the engine's own figures.
+    pub id: Name,
+    /// The id of the type that declared it, which the heir of a real type keeps.
     pub source: String,
     pub index: i64,
     pub ty: ModifierType,
-    pub value: Scalar,
+    /// `None` if it is missing or no number, which makes the whole result 0.
+    pub value: Option<Scalar>,
     pub scopes: Vec<Scope>,
     pub span: Span,
+}
+
+/// So much of some goods.
+#[derive(Clone, Debug)]
+pub struct Amount {
+    pub goods: Name,
+    pub value: i64,
 }
 
 #[derive(Clone, Debug)]
 pub struct Production {
     pub is_unattended: bool,
     pub level: Option<String>,
-    pub outputs: Vec<(Name, i64)>,
+    pub outputs: Vec<Amount>,
+}
+
+/// What an improvement makes of a tile type.
+#[derive(Clone, Debug)]
+pub struct Change {
+    pub from: Name,
+    pub to: Name,
+    pub delivery: Option<Amount>,
 }
 
 #[derive(Clone, Debug)]
-pub struct GameType {
+pub struct Settlement {
     pub id: Name,
-    pub attributes: IndexMap<String, Name>,
-    pub abilities: Vec<(String, bool)>,
-    /// Only those whose id looks like a goods id.
+    pub is_capital: bool,
+    pub modifiers: Vec<Modifier>,
+}
+
+/// A type's children, which a restatement empties.
+#[derive(Clone, Debug, Default)]
+pub struct Contents {
+    /// Each is true if every statement of it is.
+    pub abilities: IndexMap<String, bool>,
+    /// Of the engine's own figures, only those that bear on tiles.
     pub modifiers: Vec<Modifier>,
     pub scopes: Vec<Scope>,
     pub productions: Vec<Production>,
     pub resources: Vec<Name>,
+    /// By the id of the tile type that is changed.
+    pub changes: IndexMap<String, Change>,
+    /// The unit types that may make an improvement. Empty for all.
+    pub workers: Vec<String>,
+    pub required_goods: Vec<Amount>,
+    pub settlements: Vec<Settlement>,
+}
+
+#[derive(Clone, Debug)]
+pub struct GameType {
+    pub family: Family,
+    pub id: Name,
+    pub attributes: IndexMap<String, Name>,
+    pub contents: Contents,
+    /// The number of types that it extends, directly or not.
+    pub ancestors: usize,
+    /// Whether the game uses it. It doesn't use an abstract one, or one that was not read whole.
+    pub is_listed: bool,
     pub is_from_mod: bool,
 }
 
-/// An option's value, for one difficulty or for all.
-pub struct Setting {
-    pub id: String,
-    pub difficulty: Option<String>,
-    pub value: Name,
+/// The productions of an old form in one file.
+pub struct OldProductions {
+    pub example: Span,
+    /// Whether that one is a worked production, which is the worse mistake.
+    pub is_worked: bool,
+    pub count: usize,
 }
 
 pub struct Specification {
-    pub types: IndexMap<(Family, String), GameType>,
-    /// Later ones win.
-    pub settings: Vec<Setting>,
-    /// The ids of every type of any kind, and of every ability.
-    pub known_ids: rustc_hash::FxHashSet<String>,
-    pub deleted: Vec<String>,
-    /// The first `production` of the old form in each file, and how many the file has.
-    pub old_productions: Vec<(Span, usize)>,
-    pub is_reading_mods: bool,
-    pub is_readable: bool,
-}
-
-impl Default for Specification {
-    fn default() -> Self {
-        Specification {
-            types: IndexMap::new(),
-            settings: Vec::new(),
-            known_ids: rustc_hash::FxHashSet::default(),
-            deleted: Vec::new(),
-            old_productions: Vec::new(),
-            is_reading_mods: false,
-            is_readable: true,
-        }
-    }
+    pub version: Version,
+    pub types: IndexMap<String, GameType>,
+    /// The top-level `modifiers`.
+    pub general: Contents,
+    pub options: Options,
+    /// The kind of each id that has been declared or named.
+    pub kinds: FxHashMap<String, Family>,
+    /// The ids of every type and ability in the files, even where the engine doesn't get to them.
+    pub known_ids: FxHashSet<String>,
+    pub old_productions: Vec<OldProductions>,
+    /// How many elements the types have been given.
+    pub elements: usize,
 }
 
 impl Specification {
+    pub fn new(version: Version) -> Self {
+        Specification {
+            version,
+            types: IndexMap::new(),
+            general: Contents::default(),
+            options: Options::default(),
+            kinds: FxHashMap::default(),
+            known_ids: FxHashSet::default(),
+            old_productions: Vec::new(),
+            elements: 0,
+        }
+    }
+
     pub fn all(&self, family: Family) -> impl Iterator<Item = &GameType> + Clone {
-        self.types
-            .iter()
-            .filter(move |((other, _), _)| *other == family)
-            .map(|(_, ty)| ty)
-            .filter(|ty| !ty.is("abstract"))
+        self.types.values().filter(move |ty| ty.family == family && ty.is_listed)
     }
 
     pub fn get(&self, family: Family, id: &str) -> Option<&GameType> {
-        self.types.get(&(family, id.to_owned()))
-    }
-
-    pub fn setting(&self, option: &str, difficulty: &str) -> Option<&Name> {
-        let applies = |setting: &&Setting| {
-            setting.id.strip_prefix("model.option.") == Some(option)
-                && setting.difficulty.as_ref().is_none_or(|level| level == difficulty)
-        };
-        self.settings.iter().rfind(applies).map(|setting| &setting.value)
-    }
-
-    /// Abstract types are dropped before any mod is read.
-    pub fn finish_rule_set(&mut self) {
-        self.types.retain(|_, ty| !ty.is("abstract"));
-        self.is_reading_mods = true;
+        self.types.get(id).filter(|ty| ty.family == family)
     }
 }
 
 impl GameType {
     pub fn is(&self, attribute: &str) -> bool {
         self.attributes.get(attribute).is_some_and(|value| value.text.eq_ignore_ascii_case("true"))
+    }
+
+    /// A whole number and its place, or else the engine's default and the type's place.
+    pub fn number(&self, attribute: &str, default: i64) -> (i64, Span) {
+        let written = self.attributes.get(attribute);
+        let number = written.and_then(|value| Some((decode(&value.text)?, value.span)));
+        number.unwrap_or((default, self.id.span))
     }
 
     pub fn can_settle(&self) -> bool {
@@ -142,16 +245,19 @@ impl GameType {
     }
 
     pub fn has_ability(&self, id: &str) -> bool {
-        let mut values = self
-            .abilities
-            .iter()
-            .filter(|(other, _)| other == id)
-            .map(|(_, value)| *value)
-            .peekable();
-        values.peek().is_some() && values.all(|value| value)
+        self.contents.abilities.get(id) == Some(&true)
     }
 
-    /// What a scope's `method-name` returns, if it is one that this importer knows.
+    pub fn modifiers_of(&self, id: &str) -> impl Iterator<Item = &Modifier> {
+        self.contents.modifiers.iter().filter(move |modifier| modifier.id.text == id)
+    }
+
+    /// Whether this improvement can be on a tile type.
+    pub fn fits(&self, tile: &GameType) -> bool {
+        self.contents.scopes.iter().all(|scope| scope.accepts(Some(tile)))
+    }
+
+    /// What a scope's `method-name` returns, if it is one that this reader knows.
     pub fn call(&self, method: &str) -> Option<String> {
         let flag = match method {
             "isWater" => self.is("is-water"),
@@ -162,13 +268,7 @@ impl GameType {
             "isNaval" => self.has_ability("model.ability.navalUnit"),
             "isPerson" => self.has_ability("model.ability.person"),
             "hasSkill" => self.attributes.contains_key("skill"),
-            "getSkill" => {
-                return Some(
-                    self.attributes
-                        .get("skill")
-                        .map_or(i32::MIN.to_string(), |skill| skill.text.clone()),
-                );
-            }
+            "getSkill" => return Some(self.number("skill", i32::MIN.into()).0.to_string()),
             "getId" => return Some(self.id.text.clone()),
             _ => return None,
         };
@@ -177,42 +277,47 @@ impl GameType {
 
     /// The productions that count at a level: its own if there are any, else those of no level.
     pub fn candidates(&self, is_unattended: bool, level: Option<&str>) -> Vec<&Production> {
-        let at = |level: Option<&str>| {
-            self.productions
-                .iter()
-                .filter(|one| one.is_unattended == is_unattended && one.level.as_deref() == level)
-                .collect::<Vec<_>>()
+        let at = |level: Option<&str>| -> Vec<&Production> {
+            let all = self.contents.productions.iter();
+            all.filter(|one| one.is_unattended == is_unattended && one.level.as_deref() == level)
+                .collect()
         };
-        Some(at(level)).filter(|own| !own.is_empty()).unwrap_or_else(|| at(None))
+        let own = at(level);
+        if own.is_empty() { at(None) } else { own }
+    }
+}
+
+impl Contents {
+    /// Modifiers form a set.
+    pub fn add_modifier(&mut self, modifier: Modifier) {
+        if !self.modifiers.iter().any(|other| other.repeats(&modifier)) {
+            self.modifiers.push(modifier);
+        }
+    }
+
+    pub fn add_ability(&mut self, id: &str, value: bool) {
+        *self.abilities.entry(id.to_owned()).or_insert(true) &= value;
     }
 }
 
 impl Scope {
     pub fn accepts(&self, subject: Option<&GameType>) -> bool {
         let Some(subject) = subject else { return self.matches_null };
+        let has = |(id, value): &(Name, bool)| subject.has_ability(&id.text) == *value;
+        let gives =
+            |(name, value): &(Name, String)| subject.call(&name.text).as_ref() == Some(value);
         let holds = self.type_id.as_ref().is_none_or(|id| id.text == subject.id.text)
-            && self
-                .ability
-                .as_ref()
-                .is_none_or(|(id, value)| subject.has_ability(&id.text) == *value)
-            && self
-                .method
-                .as_ref()
-                .is_none_or(|(name, value)| subject.call(&name.text).as_ref() == Some(value));
+            && self.ability.as_ref().is_none_or(has)
+            && self.method.as_ref().is_none_or(gives);
         holds != self.is_negated
     }
 
-    fn identity(&self) -> impl PartialEq {
-        let (ability, method) = (
-            self.ability.as_ref().map(|(id, value)| (&id.text, value)),
-            self.method.as_ref().map(|(name, value)| (&name.text, value)),
-        );
+    fn identity(&self) -> impl Ord {
         (
             self.type_id.as_ref().map(|id| &id.text),
-            ability,
-            method,
-            self.is_negated,
-            self.matches_null,
+            self.ability.as_ref().map(|(id, value)| (&id.text, value)),
+            self.method.as_ref().map(|(name, value)| (&name.text, value)),
+            [self.is_negated, self.matches_null],
         )
     }
 }
@@ -222,9 +327,16 @@ impl Modifier {
         self.scopes.is_empty() || self.scopes.iter().any(|scope| scope.accepts(subject))
     }
 
-    pub fn repeats(&self, other: &Modifier) -> bool {
-        (&self.goods.text, &self.source, self.index, self.ty, self.value)
-            == (&other.goods.text, &other.source, other.index, other.ty, other.value)
-            && self.scopes.iter().map(Scope::identity).eq(other.scopes.iter().map(Scope::identity))
+    /// The order of the scopes does not count.
+    fn repeats(&self, other: &Modifier) -> bool {
+        fn scopes(modifier: &Modifier) -> Vec<impl Ord> {
+            let mut scopes: Vec<_> = modifier.scopes.iter().map(Scope::identity).collect();
+            scopes.sort();
+            scopes
+        }
+        (self.value, self.index, self.ty, self.scopes.len())
+            == (other.value, other.index, other.ty, other.scopes.len())
+            && (&self.id.text, &self.source) == (&other.id.text, &other.source)
+            && scopes(self) == scopes(other)
     }
 }
