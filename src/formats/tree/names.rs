@@ -125,6 +125,16 @@ impl Names {
         self.keep(Member { kind, name })
     }
 
+    /// The same, but it may share its name with one of `inputs`. The engine's source must never use
+    /// those alone as a condition, or where a member of `kind` could stand.
+    pub fn member_beside(&mut self, kind: &'static str, wish: &str, inputs: &[&str]) -> Member {
+        let shared = Member { kind, name: wish.into() };
+        if inputs.contains(&wish) && !self.members.contains(&shared) {
+            return self.keep(shared);
+        }
+        self.member(kind, &[wish])
+    }
+
     /// Takes one of our own members' names, before a modder's thing can.
     pub fn keep(&mut self, member: Member) -> Member {
         self.member_names.insert(member.name.clone());
@@ -140,7 +150,7 @@ impl Names {
     }
 
     pub(super) fn needs_type(&self, member: &Member) -> bool {
-        self.rules.contains(&member.name)
+        self.rules.contains(&member.name) || self.values.contains(&member.name)
     }
 }
 
