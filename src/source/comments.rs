@@ -41,6 +41,14 @@ impl Sources {
         comments
     }
 
+    /// In a JSON file, the `//` comment lines directly above a span's line, and the one at its end.
+    fn slash_comments(&self, span: Span) -> Vec<&str> {
+        let file = self.file(span.file);
+        let line = file.line_index(span.range().start);
+        let above = (0..line).rev().map_while(|n| file.line(n).trim_start().strip_prefix("//"));
+        above.chain(file.line(line).rsplit_once("//").map(|(_, comment)| comment)).collect()
+    }
+
     /// In an XML file, the comments just before the tag that holds a span, and those after it on
     /// its last line.
     fn markup_comments(&self, span: Span) -> Vec<&str> {
@@ -87,6 +95,7 @@ impl Sources {
         in_file(span, self.comments(span))
             .or_else(|| in_file(origin, self.comments(origin)))
             .or_else(|| in_file(origin, self.markup_comments(origin)))
+            .or_else(|| in_file(origin, self.slash_comments(origin)))
     }
 
     fn place_of(&self, file: FileId, part: &str) -> Span {
