@@ -8,6 +8,7 @@ mod freeciv;
 mod freecol;
 #[allow(dead_code, unused_imports)]
 pub mod tree;
+mod unciv;
 
 use std::path::{Path, PathBuf};
 
@@ -20,6 +21,7 @@ use crate::source::Span;
 const FORMATS: &[&dyn Format] = &[
     &freeciv::Freeciv, //
     &freecol::FreeCol,
+    &unciv::Unciv,
 ];
 
 pub trait Format: std::fmt::Debug + Sync {

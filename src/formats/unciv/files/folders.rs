@@ -1,0 +1,175 @@
+//! Where a ruleset keeps its files, and where an extension's base is.
+
+use std::path::{Path, PathBuf};
+
+use super::rules::Options;
+use super::{json, loading};
+use crate::diagnostic::{Findings, quoted_list};
+use crate::files::{Environment, FileSystem, Reader};
+use crate::formats::Base;
+use crate::formats::tree::snake_case;
+
+pub const MOD_OPTIONS: &str = "ModOptions.json";
+
+/// Every file that the game reads. One that it can't read stops the mod.
+pub const FILES: [&str; 25] = [
+    MOD_OPTIONS,
+    "Terrains.json",
+    "TileResources.json",
+    "TileImprovements.json",
+    "Buildings.json",
+    "Nations.json",
+    "Techs.json",
+    "Policies.json",
+    "Beliefs.json",
+    "Eras.json",
+    "Speeds.json",
+    "Difficulties.json",
+    "CityStateTypes.json",
+    "GlobalUniques.json",
+    "Specialists.json",
+    "Units.json",
+    "UnitPromotions.json",
+    "UnitTypes.json",
+    "UnitNameGroups.json",
+    "Ruins.json",
+    "Events.json",
+    "Quests.json",
+    "Religions.json",
+    "Personalities.json",
+    "VictoryTypes.json",
+];
+
+/// The same, but also found among the game's own files, where there is no ruleset.
+pub const TUTORIALS: &str = "Tutorials.json";
+
+const JSONS: &str = "jsons";
+/// The base that an extension is for unless it says otherwise.
+const USUAL_BASE: &str = "Civ V - Gods & Kings";
+/// Where rulesets are kept in a folder of them, in the game's folder and in its source.
+const SHELVES: [&str; 5] = ["", JSONS, "mods", "assets/jsons", "android/assets/jsons"];
+
+/// The folder that holds a ruleset's files. The game's own rulesets have no `jsons`.
+pub fn jsons(path: &Path, files: &dyn FileSystem) -> PathBuf {
+    let inner = path.join(JSONS);
+    if files.is_folder(&inner) { inner } else { path.to_owned() }
+}
+
+pub fn is_ruleset(path: &Path, files: &dyn FileSystem) -> bool {
+    if !files.is_folder(path) {
+        return false;
+    }
+    let folder = jsons(path, files);
+    FILES.iter().any(|name| files.is_file(&folder.join(name)))
+        || (files.name_of(&folder) == JSONS && !misnamed_files(&folder, files).is_empty())
+}
+
+pub fn name(path: &Path, files: &dyn FileSystem) -> String {
+    let own = files.name_of(path);
+    if own == JSONS { files.name_of(&files.canonical(path).join("..")) } else { own }
+}
+
+/// The files whose names just miss one that the game looks for and does not find.
+pub fn misnamed_files(folder: &Path, files: &dyn FileSystem) -> Vec<(PathBuf, &'static str)> {
+    let meant = |path: PathBuf| {
+        let written = path.file_name()?.to_str()?.to_lowercase();
+        let written = written.strip_suffix(".txt").unwrap_or(&written);
+        let is_near = |name: &&str| strsim::osa_distance(written, &name.to_lowercase()) <= 1;
+        let meant = FILES.into_iter().find(is_near)?;
+        if files.is_file(&folder.join(meant)) { None } else { Some((path, meant)) }
+    };
+    files.list(folder).unwrap_or_default().into_iter().filter_map(meant).collect()
+}
+
+/// A ruleset's options, and what the game would not read in them.
+fn options(path: &Path, environment: &Environment) -> (Options, Option<String>) {
+    let mut reader = Reader::new(environment.clone());
+    let file = jsons(path, &*environment.files).join(MOD_OPTIONS);
+    let Ok(value) = json::read(&file, &mut reader) else { return (Options::default(), None) };
+    let mut findings = Findings::default();
+    let options = loading::mod_options(value, &mut findings);
+    let mistake = findings.iter().next().map(|finding| {
+        let line = reader.sources.file(finding.span.file).line_index(finding.span.range().start);
+        let help = finding.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
+        format!("line {} of its `{MOD_OPTIONS}`: {}{help}", line + 1, finding.message)
+    });
+    (options, mistake)
+}
+
+struct Shelved {
+    path: PathBuf,
+    name: String,
+    is_base: bool,
+}
+
+impl Shelved {
+    /// `wanted` is a mod's name, or a part of it between stars.
+    fn is_called(&self, wanted: &str) -> bool {
+        let plain = |name: &str| match snake_case(name).replace("_and_", "_") {
+            short if short == "gnk" || short == "gods_kings" => snake_case(USUAL_BASE),
+            short if short == "vanilla" => "civ_v_vanilla".to_owned(),
+            name => name,
+        };
+        let (own, part) = (plain(&self.name), plain(wanted));
+        own == part || (wanted.contains('*') && own.contains(&part))
+    }
+}
+
+/// The rulesets at or in a folder of the data path.
+fn shelved(root: &Path, environment: &Environment) -> Vec<Shelved> {
+    let files = &*environment.files;
+    let paths = if is_ruleset(root, files) {
+        vec![root.to_owned()]
+    } else {
+        let shelves = SHELVES.iter().flat_map(|shelf| files.list(&root.join(shelf)));
+        shelves.flatten().filter(|path| is_ruleset(path, files)).collect()
+    };
+    let describe = |path: PathBuf| Shelved {
+        name: name(&path, files),
+        is_base: options(&path, environment).0.base_mark.is_some(),
+        path,
+    };
+    paths.into_iter().map(describe).collect()
+}
+
+pub fn base(path: &Path, environment: &Environment) -> Base {
+    let files = &*environment.files;
+    let (options, mistake) = options(path, environment);
+    if options.base_mark.is_some() {
+        return Base::None;
+    }
+    let own = files.canonical(&jsons(path, files));
+    let mut found: Vec<Shelved> =
+        environment.data_path.iter().flat_map(|root| shelved(root, environment)).collect();
+    found.retain(|other| files.canonical(&jsons(&other.path, files)) != own);
+    let (bases, extensions): (Vec<&Shelved>, Vec<&Shelved>) =
+        found.iter().partition(|it| it.is_base);
+    let required = |among: &[&Shelved]| -> Vec<PathBuf> {
+        let called = |name| among.iter().find(|it| it.is_called(name)).map(|it| it.path.clone());
+        options.requires.iter().filter_map(|name| called(name)).collect()
+    };
+    let is_named = |base: &&&Shelved| environment.data_path.contains(&base.path);
+    let chosen = bases.iter().find(is_named).map(|base| base.path.clone());
+    let usual = bases.iter().find(|base| base.is_called(USUAL_BASE)).map(|base| base.path.clone());
+    let only = if let [only] = bases[..] { Some(only.path.clone()) } else { None };
+    if let Some(rules) = chosen.or(required(&bases).into_iter().next()).or(usual).or(only) {
+        return Base::Found { rules, mods: required(&extensions) };
+    }
+    let names: Vec<&str> = bases.iter().map(|base| base.name.as_str()).collect();
+    missing(&files.shown(path), &names, mistake)
+}
+
+fn missing(folder: &str, bases: &[&str], mistake: Option<String>) -> Base {
+    let mut message = match bases {
+        [] => format!("`{folder}` extends a base ruleset, which was not found"),
+        _ => format!("`{folder}` could extend {}", quoted_list(bases, "or")),
+    };
+    if let Some(mistake) = mistake {
+        message += &format!(" (if it is meant as a base itself, see {mistake})");
+    }
+    let help = format!(
+        "name the base's folder, as in `BASE --mod {folder}` or `--data-path BASE`; the usual one \
+         is `jsons/{USUAL_BASE}` inside Unciv.jar, which unpacks like a zip file"
+    );
+    Base::Missing { message, help }
+}

@@ -1,0 +1,173 @@
+//! The inputs for whatever else a unique reads. Each default is the state of a new, quiet game.
+
+use indexmap::IndexMap;
+
+use super::Writer;
+use super::members::{self, Named};
+use crate::diagnostic::{Code, Finding};
+use crate::formats::tree::{Cell, Declaration, Expr, Input, Member, Tree, Type, snake_case};
+use crate::formats::unciv::files::objects::Table;
+use crate::limits;
+use crate::number::Scalar;
+use crate::source::Span;
+
+#[derive(Default)]
+pub struct Inputs {
+    /// By their descriptions.
+    inputs: IndexMap<String, Input>,
+    /// The members of the game's speeds and difficulties, once they are read.
+    choices: IndexMap<&'static str, Named>,
+}
+
+/// What a new input is called, what it stands for, and the text that reads it.
+pub struct Meaning {
+    pub wish: String,
+    pub description: String,
+    pub origin: Span,
+}
+
+pub fn meaning(wish: impl Into<String>, description: impl Into<String>, origin: Span) -> Meaning {
+    Meaning { wish: wish.into(), description: description.into(), origin }
+}
+
+#[derive(Clone, Copy)]
+pub struct Count {
+    pub least: i64,
+    pub most: i64,
+    pub default: i64,
+}
+
+impl Count {
+    pub const FEW: Count = Count::up_to(50);
+    pub const ONE_OR_MORE: Count = Count { least: 1, default: 1, ..Count::FEW };
+
+    pub const fn up_to(most: i64) -> Count {
+        Count { least: 0, most, default: 0 }
+    }
+}
+
+impl Inputs {
+    /// Lets each count that an expression reads go past a number that it is compared with.
+    pub fn widen(&mut self, expr: &Expr, number: i64) {
+        match expr {
+            Expr::Value(name) => {
+                let input = self.inputs.values_mut().find(|input| input.name == *name);
+                if let Some(Input { ty: Type::Range(least, most), .. }) = input {
+                    let end = i64::from(limits::RANGE_END);
+                    *most = (*most).max((number + 1).min(end));
+                    if number < 0 {
+                        *least = (*least).min((number - 1).max(-end));
+                    }
+                }
+            }
+            Expr::Binary(_, left, right) => {
+                [left, right].iter().for_each(|it| self.widen(it, number))
+            }
+            Expr::Call(_, arguments) => arguments.iter().for_each(|it| self.widen(it, number)),
+            _ => {}
+        }
+    }
+
+    pub fn declare(self, tree: &mut Tree) {
+        for (kind, members) in self.choices {
+            tree.define(Declaration::Enum(kind, members.into_values().collect()));
+        }
+        for (description, input) in self.inputs {
+            tree.define_with_comment(Declaration::Input(input), &description);
+        }
+    }
+}
+
+impl Writer<'_> {
+    fn input(&mut self, meaning: Meaning, ty: Type, default: Option<Cell>) -> Expr {
+        let input = self.inputs.inputs.entry(meaning.description).or_insert_with(|| Input {
+            name: self.tree.names.value(&[&snake_case(&meaning.wish)]),
+            ty,
+            default,
+            is_secondary: matches!(ty, Type::Member(_)),
+            origin: Some(meaning.origin),
+        });
+        (&input.name).into()
+    }
+
+    /// The same, with a note the first time, since its name can't be foreseen.
+    fn noted_input(&mut self, meaning: Meaning, ty: Type, default: Cell, shown: &str) -> Expr {
+        let (is_new, origin) =
+            (!self.inputs.inputs.contains_key(&meaning.description), meaning.origin);
+        let input = self.input(meaning, ty, Some(default));
+        if let (true, Expr::Value(name)) = (is_new, &input) {
+            let message =
+                format!("this reads the input `{name}`, which is {shown} unless it is set");
+            self.findings.push(Finding::new(Code::ExtraInput, origin, message));
+        }
+        input
+    }
+
+    pub(super) fn flag_input(&mut self, meaning: Meaning, default: bool) -> Expr {
+        self.noted_input(
+            meaning,
+            Type::Flag,
+            Cell::flag(default),
+            if default { "yes" } else { "no" },
+        )
+    }
+
+    pub(super) fn count_input(&mut self, meaning: Meaning, count: Count) -> Expr {
+        let default = Cell::number(Scalar::whole(count.default));
+        self.noted_input(
+            meaning,
+            Type::Range(count.least, count.most),
+            default,
+            &count.default.to_string(),
+        )
+    }
+
+    /// A count from 0 whose name follows a pattern that the manual gives.
+    pub(super) fn usual_count(&mut self, meaning: Meaning, most: i64) -> Expr {
+        self.input(meaning, Type::Range(0, most), Some(Cell::number(Scalar::ZERO)))
+    }
+
+    /// An input for one of a table's objects. Without the `usual` one, the middle one is the default.
+    fn choice<T>(
+        &mut self,
+        kind: &'static str,
+        table: &Table<T>,
+        usual: &str,
+        origin: Span,
+    ) -> Choice {
+        let members = (self.inputs.choices.entry(kind))
+            .or_insert_with(|| members::named(kind, table, &mut self.tree.names))
+            .clone();
+        let default = members.get(usual).unwrap_or(&members[members.len() / 2]);
+        let word = kind.to_lowercase();
+        let meaning = meaning(&word, format!("The game's {word}."), origin);
+        let shown = format!("`{default}`");
+        Choice {
+            input: self.noted_input(meaning, Type::Member(kind), Cell::members([default]), &shown),
+            members,
+        }
+    }
+
+    pub(super) fn speed(&mut self, origin: Span) -> Choice {
+        self.choice("Speed", &self.rules.speeds, "Standard", origin)
+    }
+
+    pub(super) fn difficulty(&mut self, origin: Span) -> Choice {
+        self.choice("Difficulty", &self.rules.difficulties, "Prince", origin)
+    }
+}
+
+pub struct Choice {
+    input: Expr,
+    members: Named,
+}
+
+impl Choice {
+    /// A test that it is an object whose place in its table is chosen.
+    pub fn is_at(&self, is_chosen: impl Fn(usize) -> bool) -> Expr {
+        let all: Vec<&Member> = self.members.values().collect();
+        let chosen: Vec<&Member> =
+            (0..all.len()).filter(|it| is_chosen(*it)).map(|it| all[it]).collect();
+        self.input.clone().one_of(&chosen, &all)
+    }
+}
