@@ -22,3 +22,4 @@ mod renaming;
 #[cfg(unix)]
 mod repository;
 mod sheets;
+mod unciv;

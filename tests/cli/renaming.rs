@@ -133,6 +133,34 @@ fn a_freecol_thing_may_have_any_name() {
 }
 
 #[test]
+fn an_unciv_thing_may_have_any_name() {
+    let original = files("unciv/isles/jsons", "isles");
+    let mut words = identifiers("unciv/isles", "isles");
+    assert!(words.contains("golden_age") && words.len() > 60);
+    // A word that the files have in quotes would make two things one.
+    words.retain(|word| !original.values().any(|text| text.contains(&format!("\"{word}\""))));
+    // The game gives these a meaning of their own.
+    words
+        .retain(|word| !["all", "resource", "improved", "worked", "name"].contains(&word.as_str()));
+    let things = ["Lakes", "Ash", "Tin", "Shrine", "Maltings", "Canals", "Tinners", "Noon"];
+    // Every thing gets each input's name, and the other words are dealt out among them.
+    let inputs = Ruleset::load(root("rulesets/engines/unciv")).unwrap();
+    let is_input = |word: &str| inputs.inputs().any(|input| input.name() == word);
+    for (turn, thing) in things.iter().enumerate() {
+        let dealt = words.iter().enumerate();
+        let dealt = dealt.filter(|(place, word)| place % things.len() == turn || is_input(word));
+        let dealt = dealt.map(|(_, word)| word.clone()).collect();
+        assert_any_name_will_do("isles", &["yield"], &dealt, |word| {
+            let rename = |text: &String| {
+                text.replace(&format!("\"{thing}\""), &format!("\"{word}\""))
+                    .replace(&format!("[{thing}]"), &format!("[{word}]"))
+            };
+            Some(original.iter().map(|(name, text)| (name.clone(), rename(text))).collect())
+        });
+    }
+}
+
+#[test]
 fn a_resource_may_be_called_city_center() {
     let folder = Folder::new().with("tests/fixtures/tiny", "tiny");
     folder.write(

@@ -8,6 +8,7 @@
 mod common;
 mod freeciv;
 mod freecol;
+mod unciv;
 
 use common::{Folder, run};
 

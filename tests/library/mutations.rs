@@ -156,6 +156,7 @@ const GAME_PIECES: [&str; 24] = [
 const GAME_STACKS: &[&[&str]] = &[
     &["tiny"], //
     &["rules/small", "mods/richer"],
+    &["unciv/isles", "unciv/spices"],
 ];
 
 fn files_under(root: &Path, path: &Path) -> Vec<(PathBuf, String)> {

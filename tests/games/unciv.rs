@@ -1,0 +1,85 @@
+//! The Unciv reader on the game's rulesets and on published mods.
+
+use crate::common::{Folder, Run, assert_page, root, run};
+
+fn extra(path: &str) -> String {
+    format!("{}/{path}", std::env::var("YIELDC_EXTRA").unwrap())
+}
+
+fn check(path: &str) -> Run {
+    run(&format!("check {} --data-path {} --format json", extra(path), extra("unciv-data")))
+}
+
+#[test]
+#[ignore = "needs YIELDC_EXTRA"]
+fn every_recorded_yield_matches() {
+    let data = extra("unciv-data");
+    for name in [
+        "bnw-robloach",
+        "civ4",
+        "civ6",
+        "deciv-redux",
+        "epic-of-fantasy",
+        "gnk",
+        "more-fauna-and-flora",
+        "rekmod",
+        "vanilla",
+    ] {
+        let table = root(&format!("tests/cases/unciv-{name}-yield.csv"));
+        let line = format!("verify {data}/{name} '{}' --data-path {data}", table.display());
+        run(&line).exits(0).says("agrees with all 1000 rows");
+    }
+}
+
+#[test]
+#[ignore = "needs YIELDC_EXTRA"]
+fn the_games_own_rulesets_are_clean_and_import() {
+    for name in ["gnk", "vanilla"] {
+        assert_eq!(check(&format!("unciv-data/{name}")).exits(0).findings(), [""; 0]);
+        let (path, folder) = (extra(&format!("unciv-data/{name}")), Folder::new());
+        folder.run(&format!("import {path} --out out")).exits(0);
+        folder.run(&format!("diff {path} out --exit-code")).exits(0);
+    }
+}
+
+#[test]
+#[ignore = "needs YIELDC_EXTRA"]
+fn each_sample_fault_is_found() {
+    assert_eq!(check("faults/unciv/control").exits(0).findings(), [""; 0]);
+    for (name, words) in [
+        ("duplicate", "defined twice"),
+        ("impossible-and", "matches no tile"),
+        ("key-typo", "no key `fod`"),
+        ("no-sign", "can't read these stats"),
+        ("resource-stats-unique", "never reach its tile"),
+        ("unique-typo", "no such unique"),
+        ("unit-conditional", "never applies"),
+        ("unknown-filter", "no name or tag `Plans`"),
+        ("unknown-tech", "no tech `Potery`"),
+    ] {
+        check(&format!("faults/unciv/{name}")).says(words);
+    }
+}
+
+#[test]
+#[ignore = "needs YIELDC_EXTRA"]
+fn the_faults_of_published_mods_are_found() {
+    let has = |run: &Run, finding: &str| assert!(run.findings().iter().any(|it| it == finding));
+    let civ6 = check("unciv-data/civ6").says("no key `Happiness`");
+    has(&civ6, "game_name:442");
+    let json = civ6.json();
+    let messages =
+        json["diagnostics"].as_array().unwrap().iter().map(|it| it["message"].to_string());
+    assert_eq!(messages.filter(|it| it.contains("resource` never matches here")).count(), 17);
+    check("unciv-data/civ4")
+        .says("`Great Scientist Specialist` is defined twice")
+        .says("`Offshore Platform` can never be built");
+    has(&check("unciv-data/more-fauna-and-flora").says("no key `Food`"), "game_name:47");
+}
+
+#[test]
+#[ignore = "needs YIELDC_EXTRA"]
+fn the_docs_examples_are_true() {
+    let prelude = format!("ln -sfn '{}' gnk; ", extra("unciv-data/gnk"));
+    assert_page(&root("docs/unciv-files.md"), "console games", &prelude);
+}
