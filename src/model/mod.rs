@@ -117,7 +117,7 @@ pub enum Role {
     Let,
     Rule,
     ActionPart,
-    /// One member's flag in a let that is a set.
+    /// One member's flag in a set, where that can't be asked for by itself.
     Element,
 }
 

@@ -5,7 +5,9 @@ use rustc_hash::FxHashMap;
 use super::{Checker, Item, Typed};
 use crate::diagnostic::{Code, Finding};
 use crate::layering::ActionDeclaration;
-use crate::model::{Action, Body, Condition, ExprId, Fault, Never, Node, Role, Scalar, Type};
+use crate::model::{
+    Action, Body, Condition, DefId, ExprId, Fault, Never, Node, Role, Scalar, SlotId, Type,
+};
 use crate::source::Span;
 use crate::syntax::ast::{self, Expr, Name};
 
@@ -141,6 +143,9 @@ impl Checker<'_> {
                 self.define(part_name(&part), Role::ActionPart, guarded).map(|id| (part, id)),
             );
         }
+        if action.per.is_some() {
+            self.hide_untouched_members(&parts, &changes);
+        }
         let turns = action.takes.first().and(parts.get(1)).map(|(_, id)| *id);
         self.program.actions.push(Action {
             name: name.clone(),
@@ -153,6 +158,24 @@ impl Checker<'_> {
             parts,
         });
         self.program.actions.len() - 1
+    }
+
+    /// Where an action leaves a member of a set as it is, that member is no result of its own.
+    /// With an action for each row of a table, those would far outnumber the real results.
+    fn hide_untouched_members(&mut self, parts: &[(String, DefId)], changes: &[(SlotId, ExprId)]) {
+        let is_untouched = |(slot, value): &&(SlotId, ExprId)| matches!(self.program[*value], Node::Test { slot: same, mask: 0b10 } if same == *slot);
+        let mut hidden = Vec::new();
+        for (slot, _) in changes.iter().filter(is_untouched) {
+            let input = &self.program[self.program[*slot].input];
+            if let Some((_, part)) = parts.iter().find(|(name, _)| *name == input.name.text)
+                && let Body::Set(members) = &self.program[*part].body
+                && let Some(member) = members.get((slot.0 - input.slots.start) as usize)
+                && let Node::Read(definition) = self.program[*member]
+            {
+                hidden.push(definition);
+            }
+        }
+        hidden.into_iter().for_each(|id| self.program[id].role = Role::Element);
     }
 
     /// `plow.turns`, or `None` if `owner` is not an action.

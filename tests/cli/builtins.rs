@@ -298,4 +298,6 @@ fn brave_new_world_is_planned_compared_and_modded() {
     let text = "extends civ5_bnw\nadd Improvement {\nname like food\npaddy farm _+1\n}\n\
         expect yield == 3 at paddy food\nexpect build_paddy.turns == 6";
     Folder::new().write("m.yield", text).run("check m.yield --deny-warnings").exits(0);
+    run("eval civ5_bnw --rule 'forest in build_farm.features'").exits(0);
+    run("eval civ5_bnw --rule 'oasis in build_farm.features'").exits(2);
 }
