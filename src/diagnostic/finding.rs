@@ -3,7 +3,7 @@
 use super::wording::is_only_reading;
 use super::{Code, Severity, closest};
 use crate::limits;
-use crate::source::Span;
+use crate::source::{Sources, Span};
 
 /// A finding can't be made without a place.
 #[derive(Clone, Debug, PartialEq)]
@@ -153,6 +153,24 @@ impl Finding {
         }
         let list = super::quoted_list(&names, "and");
         self.suggest(written, names).or_help(format!("{lead} {list}"))
+    }
+
+    /// The same finding with a pointer, if it is about a name that only another ruleset has.
+    pub(super) fn pointing_elsewhere(&self, sources: &Sources) -> Option<Self> {
+        let elsewhere = sources.elsewhere.as_ref()?;
+        let name = sources.text(self.span).trim_matches('"');
+        if self.code != Code::UnknownName || !elsewhere.alone_has(name) {
+            return None;
+        }
+        let other = elsewhere.ruleset;
+        let pointer =
+            format!("the built-in `{other}` has `{name}`; name that as the ruleset or the base");
+        // A guess at a misspelling gives way, but other help may still be what is needed.
+        Some(if self.fix.is_some() {
+            self.clone().without_fix().help(pointer)
+        } else {
+            self.clone().note(pointer)
+        })
     }
 
     /// Moves the finding to the place that caused it, and keeps its old place as a second label.

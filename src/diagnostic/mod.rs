@@ -121,6 +121,8 @@ const TEXT_LENGTH: usize = 1000;
 
 impl Diagnostic {
     pub(crate) fn new(finding: &Finding, sources: &Sources) -> Self {
+        let pointed = finding.pointing_elsewhere(sources);
+        let finding = pointed.as_ref().unwrap_or(finding);
         let text = |text: &String| printable(text, TEXT_LENGTH);
         let place = |(span, words): &(Span, String)| (Location::of(*span, sources), text(words));
         // What an importer adds of itself has no line in the game's files to show.

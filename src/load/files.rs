@@ -55,6 +55,7 @@ impl StackBuilder {
     }
 
     pub(super) fn embedded(&mut self, builtin: &Builtin) -> Files {
+        self.reader.sources.elsewhere = builtin.later_edition(&self.reader.environment);
         let mut add = |name: &str, text: &str| {
             self.add_text(format!("{}{}/{name}", builtin::PREFIX, builtin.name), text)
         };

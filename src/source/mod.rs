@@ -2,6 +2,7 @@
 
 mod comments;
 mod decode;
+mod elsewhere;
 
 use std::ops::Range;
 use std::path::PathBuf;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 
 pub use comments::{allowed_lints, comment_start};
 pub use decode::{decode, edited};
+pub use elsewhere::Elsewhere;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FileId(u32);
@@ -104,6 +106,8 @@ impl File {
 #[derive(Clone, Debug, Default)]
 pub struct Sources {
     files: Vec<Arc<File>>,
+    /// It is kept here since every message about the ruleset is made with its sources.
+    pub elsewhere: Option<Elsewhere>,
 }
 
 impl Sources {

@@ -301,3 +301,22 @@ fn brave_new_world_is_planned_compared_and_modded() {
     run("eval civ5_bnw --rule 'forest in build_farm.features'").exits(0);
     run("eval civ5_bnw --rule 'oasis in build_farm.features'").exits(2);
 }
+
+#[test]
+fn civ5_points_to_its_successor_only_for_a_name_that_only_that_has() {
+    let pointer = "the built-in `civ5_bnw` has";
+    let folder = Folder::new();
+    folder.write("m.yield", "extends civ5\npatch yield { add { petra +1 food } }");
+    for command in [
+        "eval civ5 faith",
+        "eval civ5 resource=crab",
+        "eval civ5 --rule move_cost",
+        "table civ5 --rows beliefs",
+        "check m.yield",
+    ] {
+        assert_ne!(folder.run(command).says(pointer).code, 0);
+    }
+    for command in ["eval civ5 plians", "eval civ5 farm=yes", "eval col1 faith"] {
+        assert!(!folder.run(command).exits(2).err.contains("civ5_bnw"), "{command}");
+    }
+}

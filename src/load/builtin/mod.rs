@@ -1,5 +1,7 @@
 //! The rulesets that are embedded in the program. They are compiled like any user's.
 
+mod edition;
+
 pub struct Builtin {
     pub name: &'static str,
     pub manifest: &'static str,
@@ -11,10 +13,10 @@ macro_rules! builtin {
     ($name:literal: $($file:literal)*) => {
         Builtin {
             name: $name,
-            manifest: include_str!(concat!("../../rulesets/", $name, "/ruleset.toml")),
+            manifest: include_str!(concat!("../../../rulesets/", $name, "/ruleset.toml")),
             files: &[$((
                 concat!($file, ".yield"),
-                include_str!(concat!("../../rulesets/", $name, "/", $file, ".yield")),
+                include_str!(concat!("../../../rulesets/", $name, "/", $file, ".yield")),
             ),)*],
         }
     };
