@@ -26,6 +26,7 @@
 
 mod analysis;
 mod api;
+mod build;
 #[cfg(feature = "cli")]
 #[allow(clippy::disallowed_methods, reason = "commands write files")]
 mod cli;

@@ -59,3 +59,5 @@ pub fn with_deep_stack<T>(work: impl FnOnce() -> T) -> T {
     let size = if cfg!(target_family = "wasm") { 8 << 20 } else { 256 << 20 };
     stacker::maybe_grow(size / 4, size, work)
 }
+/// The plain lists of conditions that one stage may become in a game's files.
+pub const CASES: usize = 256;

@@ -80,6 +80,11 @@ pub enum Command {
         after_help = "Example:\n  yieldc import /usr/share/games/freeciv/classic --out classic"
     )]
     Import(Import),
+    /// Compile a mod into files that its game loads
+    #[command(after_help = "Examples:\n  yieldc build my-mod --out built\n  \
+        yieldc build my-col1-mod --onto COLONIZE/NAMES.TXT --out built\n  \
+        yieldc build col1 --onto freecol/data/rules/classic --approximate --out built")]
+    Build(Build),
     /// Start a mod, or a game
     #[command(
         after_help = "Examples:\n  yieldc new my-mod --extends freeciv\n  yieldc new my-game --game"
@@ -365,6 +370,26 @@ pub struct Fit {
     #[arg(long, value_name = "STAGE,...", value_delimiter = ',', required = true)]
     pub reorder: Vec<String>,
     /// How to write the result; the text is a mod
+    #[arg(long, value_enum, default_value_t)]
+    pub format: PlainFormat,
+}
+
+#[derive(Args)]
+pub struct Build {
+    /// A mod, or the ruleset that --mod goes on
+    pub ruleset: PathBuf,
+    /// The folder to make; it must be new, empty, or an earlier build
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// The game's own files to apply the mod to [default: those that it extends]
+    #[arg(long, value_name = "GAME_FILES")]
+    pub onto: Option<PathBuf>,
+    /// If the game can't express it all, write the nearest thing and say what differs
+    #[arg(long)]
+    pub approximate: bool,
+    #[command(flatten)]
+    pub stacking: Stacking,
+    /// How to write the result
     #[arg(long, value_enum, default_value_t)]
     pub format: PlainFormat,
 }

@@ -4,6 +4,8 @@ mod arguments;
 mod author;
 mod base_clause;
 mod best;
+mod build;
+mod built_folder;
 mod check;
 mod compare;
 mod diff;
@@ -41,6 +43,7 @@ pub fn run() -> ExitCode {
         Command::Verify(arguments) => observe::verify(&arguments),
         Command::Fit(arguments) => observe::fit(&arguments),
         Command::Import(arguments) => import::import(&arguments),
+        Command::Build(arguments) => build::build(&arguments),
         Command::New(arguments) => author::new(&arguments),
         Command::Fmt(arguments) => author::fmt(&arguments),
         Command::Doc(arguments) => author::doc(&arguments),

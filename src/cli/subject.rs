@@ -22,12 +22,17 @@ impl Stacking {
         Environment::on_disk(&self.data_path)
     }
 
-    /// Loads a stack, sound or not.
+    pub fn require_data_path(&self) -> Result<(), Error> {
+match self.data_path.iter().find(|folder| !folder.is_dir()) {
+Some(missing) => Err(crate::files::unreadable(missing, std::io::ErrorKind::NotFound.into())),
+None => Ok(()),
+}
+}
+
+/// Loads a stack, sound or not.
     pub fn read(&self, ruleset: &Origin) -> Result<Loaded, Error> {
-        if let Some(missing) = self.data_path.iter().find(|folder| !folder.is_dir()) {
-            return Err(crate::files::unreadable(missing, std::io::ErrorKind::NotFound.into()));
-        }
-        Loaded::new(
+        self.require_data_path()?;
+Loaded::new(
             ruleset,
             &self.mods.iter().cloned().map(Origin::Path).collect::<Vec<_>>(),
             &self.environment(),
@@ -37,7 +42,18 @@ impl Stacking {
     /// Loads a stack that can be run, and shows the warnings from loading it.
     pub fn load(&self, ruleset: &Origin) -> Result<Loaded, Failure> {
         let loaded = self.read(ruleset)?.sound()?;
-        let remarks = loaded.diagnostics.iter().filter(|one| one.severity != Severity::Note);
+        show_remarks(&loaded);
+Ok(loaded)
+    }
+
+    pub fn without_mods(&self) -> Stacking {
+        Stacking { mods: Vec::new(), data_path: self.data_path.clone() }
+    }
+}
+
+/// Shows the warnings from loading a stack.
+pub fn show_remarks(loaded: &Loaded) {
+let remarks = loaded.diagnostics.iter().filter(|one| one.severity != Severity::Note);
         let (in_ours, in_games): (Vec<Diagnostic>, Vec<Diagnostic>) =
             remarks.cloned().partition(|one| !loaded.stack.is_games_file(&one.location.source));
         output::show(&in_ours);
@@ -50,13 +66,7 @@ impl Stacking {
                 first.message.replace('\n', " "),
             ));
         }
-        Ok(loaded)
-    }
-
-    pub fn without_mods(&self) -> Stacking {
-        Stacking { mods: Vec::new(), data_path: self.data_path.clone() }
-    }
-}
+        }
 
 pub fn default_ruleset() -> Origin {
     Origin::Builtin(builtin::DEFAULT)

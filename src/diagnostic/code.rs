@@ -68,6 +68,7 @@ codes! {
     GameName "game_name" Error "A game's file uses a name or key that does not exist.",
     GameValue "game_value" Error "A game's file has a missing or unusable value.",
     GameFile "game_file" Error "A file or base that a game's folder needs is missing.",
+    CannotBuild "cannot_build" Error "The game's own files can't express a line of a mod.",
     Conflict "conflict" Warning "Two mods in a stack write the same thing.",
     SignedCell "signed_cell" Warning "A cell such as `+1` sets a number, though it looks as if it adds to one.",
     EmptyRow "empty_row" Warning "A member is added to a table with none of its cells written.",

@@ -7,11 +7,14 @@
 mod freeciv;
 mod freecol;
 #[allow(dead_code, unused_imports)]
+pub mod job;
+#[allow(dead_code, unused_imports)]
 pub mod tree;
 mod unciv;
 
 use std::path::{Path, PathBuf};
 
+use self::job::{Built, Job};
 use self::tree::Tree;
 use crate::error::Error;
 use crate::files::{Environment, FileSystem, Reader};
@@ -68,6 +71,18 @@ pub trait Format: std::fmt::Debug + Sync {
     ) -> Result<Tree, Error>;
 
     fn coverage(&self) -> Coverage;
+
+/// The built-in that describes the same engine. A mod of it can be built onto this format's files.
+fn builtin(&self) -> Option<&'static str> { None }
+
+/// The changes that [`Format::build`] can make, in words that can follow "what can be built is".
+fn buildable(&self) -> &'static str { "nothing" }
+
+/// Writes the nearest thing to the wanted rules that the game can load. `reader` is for reading
+/// the game's files again; its findings are not shown.
+fn build(&self, _job: &Job, _reader: &mut Reader) -> Result<Built, Error> {
+Err(Error::Usage(format!("{}'s files can't be built", self.title())))
+}
 }
 
 pub enum Base {
@@ -97,4 +112,10 @@ pub fn data_folders(environment: &Environment) -> Vec<PathBuf> {
 /// The format of a file or folder.
 pub fn detect(path: &Path, files: &dyn FileSystem) -> Option<&'static dyn Format> {
     FORMATS.iter().copied().find(|format| format.claims(path, files))
+}
+
+/// What `build` can build onto.
+pub fn build_targets() -> String {
+    let titles: Vec<&str> = FORMATS.iter().map(|format| format.title()).collect();
+    format!("the rules of {}", crate::diagnostic::short_list(&titles, FORMATS.len(), "or"))
 }

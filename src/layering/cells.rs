@@ -193,8 +193,10 @@ impl Merger<'_> {
                     .help("put that row first"),
             );
         }
-        for column in &mut self.merged.types[table].columns {
-            let cell = match model.filter(|model| *model < member) {
+        let earlier = model.filter(|model| *model < member);
+self.merged.types[table].models.extend(earlier.map(|model| (member as u32, model as u32)));
+for column in &mut self.merged.types[table].columns {
+            let cell = match earlier {
                 Some(model) => column.cell(model).cloned(),
                 None => Some(Cell { kind: CellKind::Bad, span: like.span }),
             };

@@ -16,6 +16,7 @@ mod stack;
 
 use std::sync::Arc;
 
+pub use files::Imported;
 pub use origin::Origin;
 
 pub use parents::on_data_path;
@@ -60,7 +61,7 @@ impl Loaded {
         mods: &[Origin],
         environment: &Environment,
     ) -> Result<Self, Error> {
-        limits::with_deep_stack(|| Ok(Loaded::from_stack(stack::load(ruleset, mods, environment)?)))
+        limits::with_deep_stack(|| Ok(Loaded::from_stack(stack::load(ruleset, mods, &[], environment)?)))
     }
 
     fn from_stack(stack: Stack) -> Self {
@@ -133,7 +134,18 @@ impl Loaded {
         base.sound().ok()
     }
 
-    /// What is not read of the games' files in the stack.
+    /// Its layers from `first` on, on other rules and their mods. Those stand in for the layers
+/// before `first` wherever an `extends` names one.
+pub fn moved_onto(&self, first: usize, rules: &Origin, mods: &[Origin]) -> Result<Loaded, Error> {
+    let origins: Vec<Origin> = self.stack.details.iter().map(|layer| layer.origin.clone()).collect();
+    let (replaced, moved) = origins.split_at(first);
+    limits::with_deep_stack(|| {
+        let stack = stack::load(rules, &[mods, moved].concat(), replaced, &self.stack.environment)?;
+        Ok(Loaded::from_stack(stack))
+    })
+}
+
+/// What is not read of the games' files in the stack.
     pub fn coverage(&self) -> Option<Coverage> {
         let mut imported = self.stack.details.iter().filter_map(|layer| layer.imported.as_ref());
         Some(imported.next()?.format.coverage())

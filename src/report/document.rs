@@ -120,7 +120,11 @@ impl Document {
         self.0.push(Block::Table(table));
     }
 
-    pub fn first_table(&self) -> Option<&Table> {
+    pub fn append(&mut self, more: Document) {
+ self.0.extend(more.0);
+}
+
+pub fn first_table(&self) -> Option<&Table> {
         self.0
             .iter()
             .find_map(|block| if let Block::Table(table) = block { Some(table) } else { None })

@@ -1,6 +1,7 @@
 //! Words and draws what the analyses found. Nothing here prints; the command line does.
 
 pub mod best;
+pub mod build;
 pub mod cells;
 pub mod compare;
 pub mod diff;

@@ -6,7 +6,8 @@ mod inputs;
 mod text;
 mod words;
 
-pub use text::document;
+pub use data::DiffJson;
+pub use text::{differences, document};
 pub use words::group_sentence;
 
 use super::Report;

@@ -265,3 +265,26 @@ pub fn document(comparison: &Comparison, style: Style) -> Document {
     writer.closing_remarks();
     writer.document
 }
+
+/// Only where values and legality differ, with every group of values and no word of edits or inputs.
+pub fn differences(comparison: &Comparison) -> Document {
+    let mut writer = Writer {
+        comparison,
+        document: Document::default(),
+        is_full: true,
+        room: usize::MAX,
+        sections: 0,
+        hidden: 0,
+        is_abridged: false,
+        remarks: Vec::new(),
+    };
+    comparison.rules.iter().for_each(|rule| writer.by_groups(rule));
+    for rule in &comparison.rules {
+        writer.legality(&rule.legality, &format!(" for {}", comparison.name(rule.pair)));
+    }
+    writer.legality(&comparison.legality, "");
+    writer.document.list("Not proved, being too large to compare:", comparison.unproved_names());
+    writer.document.list("Not compared, for a mistake that yieldc check shows:", comparison.faults());
+    writer.closing_remarks();
+    writer.document
+}

@@ -1,0 +1,154 @@
+//! Works out a mod's changes, by setting the wanted rules beside the game's own.
+
+use crate::analysis::align::{Aligned, align, wording};
+use crate::formats::job::{Cell, CellChange, Changes, NewMember, Placed, Requirement, StageChange};
+use crate::load::Loaded;
+use crate::model::{Body, Branch, Column, KindId, Stage, Step};
+use crate::source::Span;
+
+pub fn changes<'a>(onto: &'a Loaded, wanted: &'a Loaded) -> Changes<'a> {
+    let mut changes = Changes::default();
+    for (kind, table) in (0..).map(KindId).zip(&wanted.program.kinds) {
+        if let Some(old_kind) = onto.program.kind_named(&table.name.text) {
+            table_changes([onto, wanted], [old_kind, kind], &mut changes);
+        }
+    }
+    for new in &wanted.program.definitions {
+        let Some(old) = onto.program.definition_named(&new.name.text) else { continue };
+        let (old, name) = (&onto.program[old], new.name.text.as_str());
+        if let (Body::Rule(before), Body::Rule(after)) = (&old.body, &new.body) {
+            let mut walk = Walk { sides: [onto, wanted], rule: name, own: Step::stages(&before.steps), passed: 0, found: Vec::new() };
+            walk.steps([&before.steps, &after.steps], &[Vec::new(), Vec::new()]);
+            changes.stages.extend(walk.found);
+        } else if onto.sources().phrase(old.text) != wanted.sources().phrase(new.text) {
+            changes.values.push((name, new.name.span));
+        }
+    }
+    changes
+}
+
+fn table_changes<'a>([onto, wanted]: [&'a Loaded; 2], kinds: [KindId; 2], changes: &mut Changes<'a>) {
+    let (old, new) = (&onto.program, &wanted.program);
+    let (old_table, table) = (&old[kinds[0]], &new[kinds[1]]);
+    let own = |member: &u32| old.member_named(kinds[0], table.member_name(*member as usize));
+    for (member, name) in (0..).zip(&table.members) {
+        let mut models = std::iter::successors(Some(member), |one| table.models.get(one).copied());
+        let model = models.find_map(|one| own(&one));
+        if own(&member).is_none() {
+            let like = model.map(|model| old_table.member_name(model as usize));
+            changes.members.push(NewMember { table: &table.name.text, name: &name.text, like, span: name.span });
+        }
+        for column in &table.columns {
+            let is_twin = |other: &&Column| (&other.grid, &other.name.text) == (&column.grid, &column.name.text);
+            let Some(twin) = old_table.columns.iter().find(is_twin) else { continue };
+            let after = Cell::of(new, column, member as usize);
+            let before = model.map_or_else(|| after.emptied(), |model| Cell::of(old, twin, model as usize));
+            if before != after {
+                let written = column.spans.get(member as usize).copied().flatten();
+                changes.cells.push(CellChange {
+                    table: &table.name.text,
+                    grid: column.grid.as_deref(),
+                    column: &column.name.text,
+                    member: &name.text,
+                    old: before,
+                    new: after,
+                    span: written.unwrap_or(name.span),
+                });
+            }
+        }
+    }
+}
+
+/// A walk through the two versions of one rule.
+struct Walk<'a> {
+    sides: [&'a Loaded; 2],
+    rule: &'a str,
+    /// The game's own stages in order, and how many of them are behind.
+    own: Vec<&'a Stage>,
+    passed: usize,
+    found: Vec<StageChange<'a>>,
+}
+
+/// What taking a branch asks for, after what was asked already.
+fn entering(within: &[Requirement], branches: &[Branch], index: usize) -> Vec<Requirement> {
+    let condition = |branch: &Branch| branch.condition.map(|condition| condition.expr);
+    let earlier = branches[..index].iter().filter_map(condition).map(Requirement::Fails);
+    within.iter().copied().chain(earlier).chain(condition(&branches[index]).map(Requirement::Holds)).collect()
+}
+
+impl<'a> Walk<'a> {
+    fn placed(&self, stage: &'a Stage, within: Vec<Requirement>, next: usize) -> Placed<'a> {
+        let name = |place: usize| Some(self.own.get(place)?.name.text.as_str());
+        Placed { stage, within, follows: self.passed.checked_sub(1).and_then(name), precedes: name(next) }
+    }
+
+    fn steps(&mut self, steps: [&'a [Step]; 2], within: &[Vec<Requirement>; 2]) {
+        let sources = self.sides.map(Loaded::sources);
+        for aligned in align(steps, sources) {
+            match aligned {
+                Aligned::Stages([old, new]) => {
+                    if wording(old, sources[0]) != wording(new, sources[1]) {
+                        let old = Some(self.placed(old, within[0].clone(), self.passed + 1));
+                        let (span, new) = (new.span, Some(self.placed(new, within[1].clone(), self.passed + 1)));
+                        self.found.push(StageChange { rule: self.rule, old, new, span });
+                    }
+                    self.passed += 1;
+                }
+                Aligned::Groups(groups) => self.groups(groups, within),
+                Aligned::Gap([old, new]) => {
+                    old.into_iter().for_each(|step| self.removed(std::slice::from_ref(step), &within[0]));
+                    new.into_iter().for_each(|step| self.added(std::slice::from_ref(step), &within[1]));
+                }
+            }
+        }
+    }
+
+    fn groups(&mut self, groups: [&'a [Branch]; 2], within: &[Vec<Requirement>; 2]) {
+        let mut is_same = true;
+        for index in 0..groups[0].len() {
+            let [old, new] = [0, 1].map(|side| self.sides[side].sources().phrase(groups[side][index].head));
+            is_same &= old == new;
+            let inside = [0, 1].map(|side| entering(&within[side], groups[side], index));
+            let steps = groups.map(|group| &group[index].steps[..]);
+            if is_same {
+                self.steps(steps, &inside);
+            } else {
+                self.removed(steps[0], &inside[0]);
+                self.added(steps[1], &inside[1]);
+            }
+        }
+    }
+
+    fn removed(&mut self, steps: &'a [Step], within: &[Requirement]) {
+        for (stage, within) in stages_within(steps, within) {
+            let old = Some(self.placed(stage, within, self.passed + 1));
+            self.found.push(StageChange { rule: self.rule, old, new: None, span: self.remover_of(stage) });
+            self.passed += 1;
+        }
+    }
+
+    fn added(&mut self, steps: &'a [Step], within: &[Requirement]) {
+        for (stage, within) in stages_within(steps, within) {
+            let new = Some(self.placed(stage, within, self.passed));
+            self.found.push(StageChange { rule: self.rule, old: None, new, span: stage.span });
+        }
+    }
+
+    /// The line that names the stage, or else the first that changes its rule.
+    fn remover_of(&self, stage: &Stage) -> Span {
+        let wanted = self.sides[1];
+        let of_rule = wanted.changes.iter().filter(|change| change.target == self.rule);
+        let lines: Vec<Span> = of_rule.map(|change| change.span).filter(|span| super::is_mods(wanted, *span)).collect();
+        let named = lines.iter().find(|span| wanted.sources().text(**span) == stage.name.text);
+        named.or(lines.first()).copied().unwrap_or(super::head_of(wanted))
+    }
+}
+
+fn stages_within<'a>(steps: &'a [Step], within: &[Requirement]) -> Vec<(&'a Stage, Vec<Requirement>)> {
+    let mut stages = Vec::new();
+    Step::walk(steps, &mut |stage, path| {
+        let enter = |so_far: Vec<Requirement>, (branches, index): &(&[Branch], usize)| entering(&so_far, branches, *index);
+        stages.push((stage, path.iter().fold(within.to_vec(), enter)));
+    });
+    stages
+}

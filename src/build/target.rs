@@ -1,0 +1,95 @@
+//! Settles which of a game's files are built onto, and what they are to compute afterwards.
+
+use std::path::Path;
+
+use crate::syntax::ast::{Declaration, Definition};
+use crate::model::DEFAULT_RULE;
+use crate::layering::Layer;
+use super::Request;
+use crate::error::Error;
+use crate::files::{Environment, unreadable};
+use crate::formats::{self, job::Task};
+use crate::load::{Imported, Loaded, Origin, on_data_path};
+
+pub struct Target {
+    pub task: Task,
+    pub game: Imported,
+    pub onto: Loaded,
+    pub wanted: Loaded,
+}
+
+/// The last layer that was read from a game's files, with its place in the stack.
+fn game_of(loaded: &Loaded) -> Option<(usize, &Imported)> {
+    let mut layers = loaded.stack.details.iter().enumerate().rev();
+    layers.find_map(|(place, layer)| Some((place, layer.imported.as_ref()?)))
+}
+
+/// Whether the bottom layer of a stack lacks a main rule, and so was meant to go on another.
+fn is_mod_of_any_base(layer: &Layer) -> bool {
+    !layer.declarations.iter().any(|declaration| {
+        matches!(declaration, Declaration::Define(Definition::Rule(rule)) if rule.name.text == DEFAULT_RULE)
+    })
+}
+
+fn paths(paths: &[std::path::PathBuf]) -> Vec<Origin> {
+    paths.iter().cloned().map(Origin::Path).collect()
+}
+
+/// The path that `--onto` means. As in `extends`, a bare name is looked up along the data path.
+fn games_files(path: &Path, environment: &Environment) -> Result<Origin, Error> {
+    let files = &*environment.files;
+    let found = if files.exists(path) { Some(path.to_owned()) } else { on_data_path(path, environment) };
+    let found = found.ok_or_else(|| unreadable(path, std::io::ErrorKind::NotFound.into()))?;
+    Ok(Origin::Path(found))
+}
+
+impl Target {
+    pub fn find(request: &Request, environment: &Environment) -> Result<Target, Error> {
+        let given = Loaded::new(request.ruleset, request.mods, environment)?;
+        let in_stack = game_of(&given).map(|(place, game)| (place, game.clone()));
+        let (rules, game_mods) = match (request.onto, &in_stack) {
+            (Some(path), _) => {
+                let game_mods = in_stack.as_ref().map(|(_, game)| paths(&game.mods));
+                (games_files(path, environment)?, game_mods.unwrap_or_default())
+            }
+            (None, Some((_, game))) => (Origin::Path(game.rules.clone()), paths(&game.mods)),
+            (None, None) => {
+                let name = given.sound()?.name();
+                return Err(Error::Usage(format!(
+                    "`{name}` stands on no game's own files, so name them with --onto: {}",
+                    formats::build_targets()
+                )));
+            }
+        };
+        let onto = Loaded::new(&rules, &game_mods, environment)?.sound()?;
+        let Some(game) = onto.stack.details.last().and_then(|top| top.imported.clone()) else {
+            return Err(Error::Usage(format!(
+                "`{}` is not a game's own files; --onto takes {}",
+                rules.argument(&*environment.files),
+                formats::build_targets()
+            )));
+        };
+        let bottom = &given.stack.details[0];
+        // How many of the given layers the game's files take the place of.
+        let replaced = match (&in_stack, &bottom.origin) {
+            (Some((place, own)), _) if own.format.title() == game.format.title() => Some(place + 1),
+            (None, Origin::Builtin(name)) if game.format.builtin() == Some(name) => Some(1),
+            (None, _) if is_mod_of_any_base(&given.stack.layers[0]) => Some(0),
+            _ => None,
+        };
+        let (task, wanted) = match replaced {
+            Some(count) if count < given.stack.details.len() => {
+                (Task::Mod, given.moved_onto(count, &rules, &game_mods)?)
+}
+Some(_) if in_stack.is_some() && request.onto.is_none() => {
+                return Err(Error::Usage(format!(
+                    "`{}` is already in {}'s own format; name a `.yield` mod of it, or add one with --mod",
+                    given.sound()?.name(),
+                    game.format.title()
+                )));
+            }
+            _ => (Task::Port, given),
+        };
+        Ok(Target { task, game, onto, wanted: wanted.sound()? })
+    }
+}

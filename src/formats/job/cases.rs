@@ -1,0 +1,170 @@
+//! A stage as games write theirs: fixed amounts, each under a plain list of tests.
+//!
+//! The lists come from the stage's meaning and not from its text, so lets, tables, `or` and `if`
+//! all work. No situation passes two of them.
+
+use super::{Placed, Requirement};
+use crate::diagram::{Diagram, Layout, Point, Proofs, Region, Store, Work};
+use crate::limits;
+use crate::model::{ExprId, Node, Operation, Operator, Program, Scalar, SlotId};
+
+/// A slot, and the values that it must have one of. It admits some and refuses some.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Test {
+    pub slot: SlotId,
+    pub admitted: Vec<i32>,
+    pub refused: Vec<i32>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Case {
+    /// In order of declaration.
+    pub tests: Vec<Test>,
+    pub amount: Scalar,
+}
+
+pub struct Cases {
+    pub operation: Operation,
+    /// None has an amount that does nothing, or tests that no legal situation passes.
+    pub cases: Vec<Case>,
+    /// The conditions on `value`, which the cases leave out.
+    pub on_value: Vec<Requirement>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Obstacle {
+    /// The stage has no amount, or its amount depends on `value`.
+    NoFixedAmount,
+    TooManyCases,
+}
+
+fn reads_value(program: &Program, expr: ExprId) -> bool {
+    let mut reads = false;
+    program.visit(&[expr], |node| {
+        reads |= matches!(node, Node::Running);
+        !matches!(node, Node::Read(_))
+    });
+    reads
+}
+
+/// The amount with which an operation leaves every value as it is.
+fn idle_amount(operation: Operation) -> Option<Scalar> {
+    match operation.operator {
+        _ if operation.is_percent => Some(Scalar::ZERO),
+        Operator::Add | Operator::Subtract => Some(Scalar::ZERO),
+        Operator::Multiply | Operator::Divide => Some(Scalar::ONE),
+        _ => None,
+    }
+}
+
+impl Cases {
+    pub fn of(program: &Program, placed: &Placed) -> Result<Cases, Obstacle> {
+        let operation = placed.stage.operation.ok_or(Obstacle::NoFixedAmount)?;
+        Cases::with_operation(program, placed, operation)
+    }
+
+    /// For a stage whose operation the caller has found in its text, as in `+value * 50 / 100`.
+    pub fn with_operation(program: &Program, placed: &Placed, operation: Operation) -> Result<Cases, Obstacle> {
+        if reads_value(program, operation.operand) {
+            return Err(Obstacle::NoFixedAmount);
+        }
+        let own = placed.stage.conditions.iter().map(|condition| Requirement::Holds(condition.expr));
+        let parts = |requirement: Requirement| match requirement {
+            Requirement::Holds(expr) => program.conjuncts(expr).into_iter().map(Requirement::Holds).collect(),
+            Requirement::Fails(_) => vec![requirement],
+        };
+        let all = placed.within.iter().copied().chain(own).flat_map(parts);
+        let (on_value, plain): (Vec<_>, Vec<_>) = all.partition(|one| reads_value(program, one.expr()));
+        let mut cases = Case::all(program, &plain, operation.operand)?;
+        cases.retain(|case| Some(case.amount) != idle_amount(operation));
+        Ok(Cases { operation, cases, on_value })
+    }
+}
+
+impl Case {
+    /// The values of an expression where all the requirements are met. None of them reads `value`.
+    pub fn all(program: &Program, requirements: &[Requirement], amount: ExprId) -> Result<Vec<Case>, Obstacle> {
+        let layout = Layout::of(program);
+        let split = |work: &mut Work| {
+            let prover = work.prover();
+            let mut met = Diagram::YES;
+            for requirement in requirements {
+                let holds = prover.holds(requirement.expr());
+                met = match requirement {
+                    Requirement::Holds(_) => prover.store().and(met, holds),
+                    Requirement::Fails(_) => prover.store().without(met, holds),
+                };
+            }
+            let (amounts, legal) = (prover.expression(amount), prover.legal());
+            let store = prover.store();
+            let mut values = store.values(amounts);
+            values.retain(|value| !value.is_fault());
+            let mut cases = Vec::new();
+            for value in values {
+                let giving = store.filter(amounts, |other| other == value);
+                let set = store.and(met, giving);
+                for region in regions(store, set, legal, layout.levels.len())? {
+                    cases.push(Case { tests: tests(&layout, &region), amount: value });
+                }
+                if cases.len() > limits::CASES {
+                    return None;
+                }
+            }
+            Some(cases)
+        };
+        Proofs::new(program, &layout).prove(split).ok().flatten().ok_or(Obstacle::TooManyCases)
+    }
+}
+
+/// Regions that don't overlap, lie inside a set, and hold all of it that is legal.
+fn regions(store: &mut Store, set: Diagram, legal: Diagram, levels: usize) -> Option<Vec<Region>> {
+    let (mut left, mut regions) = (set, Vec::new());
+    let origin = vec![0; levels];
+    while let Some(point) = store.find([left, legal], &origin) {
+        if regions.len() == limits::CASES {
+            return None;
+        }
+        let region = widest_around(store, left, &point);
+        let taken = store.region(&region);
+        left = store.without(left, taken);
+        regions.push(region);
+    }
+    Some(regions)
+}
+
+/// A region inside a set that holds a point, and that can't be widened at any level.
+fn widest_around(store: &mut Store, set: Diagram, point: &Point) -> Region {
+    let levels = store.support(set);
+    let mut region: Region = levels.iter().map(|level| (*level, store.only(*level, point[*level]))).collect();
+    // Tests that can go altogether go first, so that no widening makes one of them needed.
+    for may_widen in [false, true] {
+        for level in &levels {
+            let Some(admitted) = region.remove(level) else { continue };
+            let wider = store.region(&region);
+            let spill = store.without(wider, set);
+            if spill == Diagram::NO {
+                continue;
+            }
+            let widened = match store.bounds(spill).get(level) {
+                Some(spilling) if may_widen => spilling.iter().map(|spills| !spills).collect(),
+                _ => admitted,
+            };
+            region.insert(*level, widened);
+        }
+    }
+    region
+}
+
+fn tests(layout: &Layout, region: &Region) -> Vec<Test> {
+    let test = |(level, admits): (&usize, &Vec<bool>)| {
+        let level = &layout.levels[*level];
+        let values = |wanted: bool| {
+            let places = (0..).zip(admits).filter(|(_, admits)| **admits == wanted);
+            places.map(|(place, _)| level.values.get(place)).collect()
+        };
+        Some(Test { slot: level.slot?, admitted: values(true), refused: values(false) })
+    };
+    let mut tests: Vec<Test> = region.iter().filter_map(test).collect();
+    tests.sort_by_key(|test| test.slot);
+    tests
+}

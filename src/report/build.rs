@@ -1,0 +1,126 @@
+//! The result of `build`: what was proved, which lines stood in the way, and how to play it.
+
+use serde::Serialize;
+
+use super::diff::{DiffJson, differences};
+use super::findings::{self, DiagnosticJson};
+use super::{Document, Report, to_json};
+use crate::build::{Blame, Draft, Gap, Proof};
+use crate::diagnostic::{Code, Diagnostic, Finding, Severity, quoted_list};
+use crate::formats::job::Task;
+use crate::load::shell_words;
+
+/// The errors in the built files that a refusal quotes.
+const MOST_ERRORS: usize = 3;
+
+#[derive(Serialize)]
+struct BuildJson<'a> {
+    game: &'a str,
+    written: bool,
+    identical: bool,
+    files: Vec<String>,
+    not_covered: &'a [String],
+    obstacles: Vec<DiagnosticJson<'a>>,
+    /// From the source to the build, unless they are identical.
+    differences: Option<DiffJson<'a>>,
+    instructions: Vec<String>,
+}
+
+fn blamed(draft: &Draft, proof: &Proof, blame: &Blame) -> Finding {
+    let game = draft.game.format.title();
+    let mut finding = blame.doubt.cloned().unwrap_or_else(|| {
+        let message = match draft.task {
+            Task::Mod => format!("{game} can't express this change"),
+            Task::Port => format!("{game} can't express all of this ruleset"),
+        };
+        Finding::new(Code::CannotBuild, blame.span, message)
+            .note(format!("what can be built is {}", draft.game.format.buildable()))
+            .help("say it in one of those ways, or add --approximate to build the nearest thing")
+    });
+    if let Some(((pair, example), comparison)) = blame.example.zip(proof.comparison.as_ref()) {
+        let [wanted, built] = comparison.values(pair, example);
+        let (rule, settings) = (comparison.name(pair), comparison.all_settings(pair, example).join(" "));
+        let place = if settings.is_empty() { String::new() } else { format!(" at `{settings}`") };
+        finding = finding.note(format!("`{rule}` should be {wanted}{place}, but the nearest build gives {built}"));
+    }
+    if blame.doubt.is_none() && !proof.errors.is_empty() {
+        finding = finding.with_message(format!("{game} would not load this mod"));
+    }
+    finding
+}
+
+fn gap(game: &str, gap: &Gap) -> Finding {
+    let (span, what) = match gap {
+        Gap::Member { name, span } => (*span, format!("the new member `{name}`")),
+        Gap::Missing(lone, span) if lone.is_action => (*span, format!("the action `{}`", lone.name)),
+        Gap::Missing(lone, span) => (*span, format!("the rule `{}`", lone.name)),
+        Gap::Remaining(lone, span) => (*span, format!("the removal of `{}`", lone.name)),
+    };
+    Finding::new(Code::CannotBuild, span, format!("{game} can't express {what}"))
+        .help("make this change in the game's own files, or add --approximate to build the rest")
+}
+
+/// Why the build is not its source, each at a line of that source.
+pub fn obstacles(draft: &Draft, proof: &Proof, severity: Severity) -> Vec<Diagnostic> {
+    if proof.is_identical() {
+        return Vec::new();
+    }
+    let mut findings: Vec<Finding> = draft.blame(proof).iter().map(|blame| blamed(draft, proof, blame)).collect();
+    for gap in proof.gaps.iter().map(|one| gap(draft.game.format.title(), one)) {
+        if findings.iter().all(|finding| finding.span != gap.span) {
+            findings.push(gap.note(format!("what can be built is {}", draft.game.format.buildable())));
+        }
+    }
+    let mut reasons: Vec<String> = proof.errors.iter().take(MOST_ERRORS).map(|error| format!("in the built files, {}", error.message())).collect();
+    if let Some(comparison) = &proof.comparison {
+        reasons.extend(comparison.faults());
+        reasons.extend(comparison.unproved_names().iter().map(|name| format!("{name} is too large to compare")));
+    }
+    findings.sort_by_key(|finding| finding.span);
+    if let Some(first) = findings.first_mut() {
+        *first = reasons.into_iter().fold(first.clone(), Finding::note);
+    }
+    let shown = |finding: Finding| Diagnostic::new(&finding.with_severity(severity), draft.wanted.sources());
+    Diagnostic::up_to_limit(findings.into_iter().map(shown).collect())
+}
+
+/// `out` is the folder as the user knows it, or `None` if nothing was written.
+pub fn report(draft: &Draft, proof: &Proof, obstacles: &[Diagnostic], out: Option<&str>) -> Report {
+    let (game, coverage, name) = (draft.game.format.title(), draft.game.format.coverage(), draft.wanted.name());
+    let differing = proof.comparison.as_ref().filter(|_| !proof.is_identical());
+    let mut document = Document::default();
+    match out {
+        Some(out) if proof.is_identical() => document.text(format!(
+            "Built {name} for {game} in {out}.\nRead back, it is proved identical to its source in {}.",
+            coverage.read
+        )),
+        Some(out) => {
+            document.text(format!("Built the nearest thing to {name} for {game} in {out}.\nRead back, it differs from its source as follows."));
+            document.append(differing.map(differences).unwrap_or_default());
+        }
+        None if proof.is_playable() => document.text("Nothing was written. --approximate would write the nearest thing."),
+        None => document.text("Nothing was written."),
+    }
+    if out.is_some() && !proof.not_covered.is_empty() {
+        let names: Vec<&str> = proof.not_covered.iter().map(String::as_str).collect();
+        document.text(format!("Neither built nor compared, since the game's files lack them: {}.", quoted_list(&names, "and")));
+    }
+    let in_folder = |out: &str| {
+        let quoted = shell_words(&[out.to_owned()]);
+        draft.built.instructions.iter().map(|step| step.replace("{DIR}", &quoted)).collect()
+    };
+    let instructions: Vec<String> = out.map(in_folder).unwrap_or_default();
+    document.list("To play it:", instructions.clone());
+    let files = draft.built.files.keys().filter(|_| out.is_some());
+    let json = BuildJson {
+        game,
+        written: out.is_some(),
+        identical: proof.is_identical(),
+        files: files.map(|path| path.to_string_lossy().replace('\\', "/")).collect(),
+        not_covered: &proof.not_covered,
+        obstacles: obstacles.iter().map(findings::json).collect(),
+        differences: differing.map(|comparison| DiffJson::new(comparison, Some(coverage))),
+        instructions,
+    };
+    Report { document, flat: None, json: to_json(&json) }
+}
