@@ -6,6 +6,7 @@ use super::situation::unset_bits;
 use super::{Error, NoValue, Number, Ruleset, Situation, Value};
 use crate::diagram::Compiled;
 use crate::interpreter::{Machine, Plain};
+use crate::limits;
 use crate::model::{DefId, Fault, Scalar, Type};
 
 /// A rule or a let, resolved once by [`Ruleset::rule`].
@@ -65,7 +66,12 @@ impl Rule {
     /// Works the rule out for every situation, which takes milliseconds for a real game. It fails
     /// with [`Error::TooLarge`] if the result would pass the budget.
     pub fn compile(&self) -> Result<CompiledRule, Error> {
-        let tables = Compiled::new(self.ruleset.program(), self.ruleset.packing(), self.id);
+        let tables = Compiled::new(
+            self.ruleset.program(),
+            self.ruleset.packing(),
+            self.id,
+            limits::DIAGRAM_BUDGET,
+        );
         Ok(CompiledRule {
             tables: tables.ok_or_else(|| Error::TooLarge(format!("`{}`", self.name())))?,
             rule: self.clone(),

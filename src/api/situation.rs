@@ -2,6 +2,7 @@
 
 use super::{Error, NoValue, Ruleset};
 use crate::analysis::words::settle_unread;
+use crate::diagram::Packed;
 use crate::model::{self, InputId, InputType, InputValue, Program, SlotId};
 
 /// A value for every input of one ruleset.
@@ -9,7 +10,7 @@ use crate::model::{self, InputId, InputType, InputValue, Program, SlotId};
 pub struct Situation {
     pub(super) ruleset: Ruleset,
     pub(super) slots: model::Situation,
-    pub(super) packed: Box<[u64]>,
+    pub(super) packed: Packed,
     /// A bit for each input that has no default and has not been set.
     pub(super) unset: u64,
 }

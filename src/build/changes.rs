@@ -17,7 +17,13 @@ pub fn changes<'a>(onto: &'a Loaded, wanted: &'a Loaded) -> Changes<'a> {
         let Some(old) = onto.program.definition_named(&new.name.text) else { continue };
         let (old, name) = (&onto.program[old], new.name.text.as_str());
         if let (Body::Rule(before), Body::Rule(after)) = (&old.body, &new.body) {
-            let mut walk = Walk { sides: [onto, wanted], rule: name, own: Step::stages(&before.steps), passed: 0, found: Vec::new() };
+            let mut walk = Walk {
+                sides: [onto, wanted],
+                rule: name,
+                own: Step::stages(&before.steps),
+                passed: 0,
+                found: Vec::new(),
+            };
             walk.steps([&before.steps, &after.steps], &[Vec::new(), Vec::new()]);
             changes.stages.extend(walk.found);
         } else if onto.sources().phrase(old.text) != wanted.sources().phrase(new.text) {
@@ -27,7 +33,11 @@ pub fn changes<'a>(onto: &'a Loaded, wanted: &'a Loaded) -> Changes<'a> {
     changes
 }
 
-fn table_changes<'a>([onto, wanted]: [&'a Loaded; 2], kinds: [KindId; 2], changes: &mut Changes<'a>) {
+fn table_changes<'a>(
+    [onto, wanted]: [&'a Loaded; 2],
+    kinds: [KindId; 2],
+    changes: &mut Changes<'a>,
+) {
     let (old, new) = (&onto.program, &wanted.program);
     let (old_table, table) = (&old[kinds[0]], &new[kinds[1]]);
     let own = |member: &u32| old.member_named(kinds[0], table.member_name(*member as usize));
@@ -36,13 +46,21 @@ fn table_changes<'a>([onto, wanted]: [&'a Loaded; 2], kinds: [KindId; 2], change
         let model = models.find_map(|one| own(&one));
         if own(&member).is_none() {
             let like = model.map(|model| old_table.member_name(model as usize));
-            changes.members.push(NewMember { table: &table.name.text, name: &name.text, like, span: name.span });
+            changes.members.push(NewMember {
+                table: &table.name.text,
+                name: &name.text,
+                like,
+                span: name.span,
+            });
         }
         for column in &table.columns {
-            let is_twin = |other: &&Column| (&other.grid, &other.name.text) == (&column.grid, &column.name.text);
+            let is_twin = |other: &&Column| {
+                (&other.grid, &other.name.text) == (&column.grid, &column.name.text)
+            };
             let Some(twin) = old_table.columns.iter().find(is_twin) else { continue };
             let after = Cell::of(new, column, member as usize);
-            let before = model.map_or_else(|| after.emptied(), |model| Cell::of(old, twin, model as usize));
+            let before =
+                model.map_or_else(|| after.emptied(), |model| Cell::of(old, twin, model as usize));
             if before != after {
                 let written = column.spans.get(member as usize).copied().flatten();
                 changes.cells.push(CellChange {
@@ -73,13 +91,23 @@ struct Walk<'a> {
 fn entering(within: &[Requirement], branches: &[Branch], index: usize) -> Vec<Requirement> {
     let condition = |branch: &Branch| branch.condition.map(|condition| condition.expr);
     let earlier = branches[..index].iter().filter_map(condition).map(Requirement::Fails);
-    within.iter().copied().chain(earlier).chain(condition(&branches[index]).map(Requirement::Holds)).collect()
+    within
+        .iter()
+        .copied()
+        .chain(earlier)
+        .chain(condition(&branches[index]).map(Requirement::Holds))
+        .collect()
 }
 
 impl<'a> Walk<'a> {
     fn placed(&self, stage: &'a Stage, within: Vec<Requirement>, next: usize) -> Placed<'a> {
         let name = |place: usize| Some(self.own.get(place)?.name.text.as_str());
-        Placed { stage, within, follows: self.passed.checked_sub(1).and_then(name), precedes: name(next) }
+        Placed {
+            stage,
+            within,
+            follows: self.passed.checked_sub(1).and_then(name),
+            precedes: name(next),
+        }
     }
 
     fn steps(&mut self, steps: [&'a [Step]; 2], within: &[Vec<Requirement>; 2]) {
@@ -89,15 +117,18 @@ impl<'a> Walk<'a> {
                 Aligned::Stages([old, new]) => {
                     if wording(old, sources[0]) != wording(new, sources[1]) {
                         let old = Some(self.placed(old, within[0].clone(), self.passed + 1));
-                        let (span, new) = (new.span, Some(self.placed(new, within[1].clone(), self.passed + 1)));
+                        let (span, new) =
+                            (new.span, Some(self.placed(new, within[1].clone(), self.passed + 1)));
                         self.found.push(StageChange { rule: self.rule, old, new, span });
                     }
                     self.passed += 1;
                 }
                 Aligned::Groups(groups) => self.groups(groups, within),
                 Aligned::Gap([old, new]) => {
-                    old.into_iter().for_each(|step| self.removed(std::slice::from_ref(step), &within[0]));
-                    new.into_iter().for_each(|step| self.added(std::slice::from_ref(step), &within[1]));
+                    old.into_iter()
+                        .for_each(|step| self.removed(std::slice::from_ref(step), &within[0]));
+                    new.into_iter()
+                        .for_each(|step| self.added(std::slice::from_ref(step), &within[1]));
                 }
             }
         }
@@ -106,7 +137,8 @@ impl<'a> Walk<'a> {
     fn groups(&mut self, groups: [&'a [Branch]; 2], within: &[Vec<Requirement>; 2]) {
         let mut is_same = true;
         for index in 0..groups[0].len() {
-            let [old, new] = [0, 1].map(|side| self.sides[side].sources().phrase(groups[side][index].head));
+            let [old, new] =
+                [0, 1].map(|side| self.sides[side].sources().phrase(groups[side][index].head));
             is_same &= old == new;
             let inside = [0, 1].map(|side| entering(&within[side], groups[side], index));
             let steps = groups.map(|group| &group[index].steps[..]);
@@ -122,7 +154,12 @@ impl<'a> Walk<'a> {
     fn removed(&mut self, steps: &'a [Step], within: &[Requirement]) {
         for (stage, within) in stages_within(steps, within) {
             let old = Some(self.placed(stage, within, self.passed + 1));
-            self.found.push(StageChange { rule: self.rule, old, new: None, span: self.remover_of(stage) });
+            self.found.push(StageChange {
+                rule: self.rule,
+                old,
+                new: None,
+                span: self.remover_of(stage),
+            });
             self.passed += 1;
         }
     }
@@ -138,16 +175,24 @@ impl<'a> Walk<'a> {
     fn remover_of(&self, stage: &Stage) -> Span {
         let wanted = self.sides[1];
         let of_rule = wanted.changes.iter().filter(|change| change.target == self.rule);
-        let lines: Vec<Span> = of_rule.map(|change| change.span).filter(|span| super::is_mods(wanted, *span)).collect();
+        let lines: Vec<Span> = of_rule
+            .map(|change| change.span)
+            .filter(|span| super::is_mods(wanted, *span))
+            .collect();
         let named = lines.iter().find(|span| wanted.sources().text(**span) == stage.name.text);
         named.or(lines.first()).copied().unwrap_or(super::head_of(wanted))
     }
 }
 
-fn stages_within<'a>(steps: &'a [Step], within: &[Requirement]) -> Vec<(&'a Stage, Vec<Requirement>)> {
+fn stages_within<'a>(
+    steps: &'a [Step],
+    within: &[Requirement],
+) -> Vec<(&'a Stage, Vec<Requirement>)> {
     let mut stages = Vec::new();
     Step::walk(steps, &mut |stage, path| {
-        let enter = |so_far: Vec<Requirement>, (branches, index): &(&[Branch], usize)| entering(&so_far, branches, *index);
+        let enter = |so_far: Vec<Requirement>, (branches, index): &(&[Branch], usize)| {
+            entering(&so_far, branches, *index)
+        };
         stages.push((stage, path.iter().fold(within.to_vec(), enter)));
     });
     stages

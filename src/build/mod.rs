@@ -44,8 +44,8 @@ pub struct Draft {
 
 pub fn draft(request: &Request, environment: &Environment) -> Result<Draft, Error> {
     // A mod may extend the game's files by their name alone.
-let environment = &with_neighbours_of(request.onto, environment);
-let Target { task, game, onto, wanted } = Target::find(request, environment)?;
+    let environment = &with_neighbours_of(request.onto, environment);
+    let Target { task, game, onto, wanted } = Target::find(request, environment)?;
     let folder = environment.files.name_of(request.out);
     let top = wanted.stack.layers.len() - 1;
     let (name, manifest) = (&wanted.stack.layers[top].name, &wanted.stack.details[top].manifest);
@@ -62,30 +62,47 @@ let Target { task, game, onto, wanted } = Target::find(request, environment)?;
         changes: changes::changes(&onto, &wanted),
         approximate: request.approximate,
     };
-    let built = limits::with_deep_stack(|| game.format.build(&job, &mut Reader::new(environment.clone())))?;
+    let built =
+        limits::with_deep_stack(|| game.format.build(&job, &mut Reader::new(environment.clone())))?;
     let read_back = read_back(&built, &game, &folder, environment)?;
     let names = [wanted.name(), "the build".to_owned()];
-    Ok(Draft { task, game, onto, wanted, built, read_back, names, everywhere: Narrowing::default() })
+    Ok(Draft {
+        task,
+        game,
+        onto,
+        wanted,
+        built,
+        read_back,
+        names,
+        everywhere: Narrowing::default(),
+    })
 }
 
 /// The environment with the folder that holds a path at the start of its data path.
 fn with_neighbours_of(path: Option<&Path>, environment: &Environment) -> Environment {
     let mut environment = environment.clone();
-    let found = path.filter(|path| environment.files.exists(path)).map(|path| environment.files.canonical(path));
+    let found = path
+        .filter(|path| environment.files.exists(path))
+        .map(|path| environment.files.canonical(path));
     environment.data_path.splice(0..0, found.and_then(|path| path.parent().map(Path::to_owned)));
     environment
 }
 
 /// Loads the files from a folder that is only in memory, where no earlier build can show through.
-fn read_back(built: &Built, game: &Imported, folder: &str, environment: &Environment) -> Result<Loaded, Error> {
+fn read_back(
+    built: &Built,
+    game: &Imported,
+    folder: &str,
+    environment: &Environment,
+) -> Result<Loaded, Error> {
     let place = Path::new("(built)").join(folder);
     let mut files = Memory::over(environment.files.clone());
     for (path, bytes) in &built.files {
         files.insert(&place.join(path), bytes.as_slice());
     }
     // A ruleset may include files that lie beside the one it was made from.
-let Environment { data_path, .. } = with_neighbours_of(Some(&game.rules), environment);
-let (rules, mods): (PathBuf, Vec<PathBuf>) = match &built.entry {
+    let Environment { data_path, .. } = with_neighbours_of(Some(&game.rules), environment);
+    let (rules, mods): (PathBuf, Vec<PathBuf>) = match &built.entry {
         Entry::Ruleset => (place, Vec::new()),
         Entry::File(file) => (place.join(file), Vec::new()),
         Entry::Mod => (game.rules.clone(), game.mods.iter().cloned().chain([place]).collect()),

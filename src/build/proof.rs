@@ -2,7 +2,9 @@
 
 use super::{Draft, head_of, is_mods};
 use crate::analysis::check::novelty::new_since;
-use crate::analysis::diff::{self, Comparison, Effect, Example, InputChange, Lone, NEW, OLD, Options, Side};
+use crate::analysis::diff::{
+    self, Comparison, Effect, Example, InputChange, Lone, NEW, OLD, Options, Side,
+};
 use crate::diagnostic::{Diagnostic, Finding, Severity};
 use crate::formats::job::Task;
 use crate::model::{DefId, Step};
@@ -21,7 +23,10 @@ pub struct Proof<'a> {
 }
 
 pub enum Gap {
-    Member { name: String, span: Span },
+    Member {
+        name: String,
+        span: Span,
+    },
     /// A rule or action that the mod adds.
     Missing(Lone, Span),
     /// One that it removes.
@@ -44,7 +49,8 @@ impl Proof<'_> {
 
     pub fn changes_legality(&self) -> bool {
         self.comparison.iter().any(|comparison| {
-            !comparison.legality.is_same() || comparison.rules.iter().any(|rule| !rule.legality.is_same())
+            !comparison.legality.is_same()
+                || comparison.rules.iter().any(|rule| !rule.legality.is_same())
         })
     }
 
@@ -55,7 +61,9 @@ impl Proof<'_> {
                 && comparison.legality.is_same()
                 && comparison.rules.iter().all(|rule| rule.is_same())
         };
-        self.errors.is_empty() && self.gaps.is_empty() && self.comparison.as_ref().is_some_and(is_same)
+        self.errors.is_empty()
+            && self.gaps.is_empty()
+            && self.comparison.as_ref().is_some_and(is_same)
     }
 }
 
@@ -64,13 +72,15 @@ impl Draft {
         let errors_of = |diagnostics: &[Diagnostic]| {
             diagnostics.iter().filter(|one| one.severity == Severity::Error).cloned().collect()
         };
-        let errors = new_since(errors_of(&self.onto.diagnostics), errors_of(&self.read_back.diagnostics));
+        let errors =
+            new_since(errors_of(&self.onto.diagnostics), errors_of(&self.read_back.diagnostics));
         let sides = [
             Side::of(&self.wanted, &self.names[OLD], &self.everywhere),
             Side::of(&self.read_back, &self.names[NEW], &self.everywhere),
         ];
         let options = Options { rule: None, with_groups: true };
-        let comparison = if self.read_back.is_sound { diff::diff(sides, options).ok() } else { None };
+        let comparison =
+            if self.read_back.is_sound { diff::diff(sides, options).ok() } else { None };
         let (mut gaps, mut not_covered) = (Vec::new(), Vec::new());
         if let Some(comparison) = &comparison {
             for lone in &comparison.lone[OLD] {
@@ -95,7 +105,9 @@ impl Draft {
     }
 
     fn remaining(&self, comparison: &Comparison) -> Vec<Gap> {
-        let is_removed = |lone: &&Lone| lone.is_action && self.wanted.program.removed_actions.contains(&lone.name);
+        let is_removed = |lone: &&Lone| {
+            lone.is_action && self.wanted.program.removed_actions.contains(&lone.name)
+        };
         let removed = comparison.lone[NEW].iter().filter(is_removed);
         removed.map(|lone| Gap::Remaining(lone.clone(), self.line_about(&lone.name))).collect()
     }
@@ -106,9 +118,13 @@ impl Draft {
         for change in &comparison.inputs {
             let InputChange::Members { side: OLD, input, members } = change else { continue };
             let Some(kind) = program[*input].ty.kind() else { continue };
-            for name in program[kind].members.iter().filter(|name| is_mods(&self.wanted, name.span)) {
-                let is_known = |gap: &Gap| matches!(gap, Gap::Member { span, .. } if *span == name.span);
-                if members.iter().any(|member| member.name == name.text) && !gaps.iter().any(is_known) {
+            for name in program[kind].members.iter().filter(|name| is_mods(&self.wanted, name.span))
+            {
+                let is_known =
+                    |gap: &Gap| matches!(gap, Gap::Member { span, .. } if *span == name.span);
+                if members.iter().any(|member| member.name == name.text)
+                    && !gaps.iter().any(is_known)
+                {
                     gaps.push(Gap::Member { name: name.text.clone(), span: name.span });
                 }
             }
@@ -118,8 +134,10 @@ impl Draft {
 
     /// The lines behind a difference in values or in what is legal.
     pub fn blame<'a>(&'a self, proof: &'a Proof) -> Vec<Blame<'a>> {
-                let causes = proof.comparison.iter().flat_map(|comparison| comparison.causes.iter().flatten());
-        let measured = causes.filter_map(|cause| Some((self.line_of(&cause.edit)?, cause.effects.first()?)));
+        let causes =
+            proof.comparison.iter().flat_map(|comparison| comparison.causes.iter().flatten());
+        let measured =
+            causes.filter_map(|cause| Some((self.line_of(&cause.edit)?, cause.effects.first()?)));
         let measured: Vec<(Span, &Effect)> = measured.collect();
         let overlaps = |one: Span, other: Span| one.contains(other) || other.contains(one);
         let example = |effect: &'a Effect| Some((effect.pair, &effect.example));
@@ -137,7 +155,9 @@ impl Draft {
             if is_shared && !blames.is_empty() {
                 break;
             }
-            for (span, effect) in measured.iter().filter(|(_, effect)| effect.is_shared == is_shared) {
+            for (span, effect) in
+                measured.iter().filter(|(_, effect)| effect.is_shared == is_shared)
+            {
                 if blames.iter().all(|blame| !overlaps(blame.span, *span)) {
                     blames.push(Blame { span: *span, doubt: None, example: example(effect) });
                 }
@@ -152,7 +172,7 @@ impl Draft {
         blames
     }
 
-/// The mod's line for an edit between the source and the build.
+    /// The mod's line for an edit between the source and the build.
     fn line_of(&self, edit: &diff::Edit) -> Option<Span> {
         let wanted = &self.wanted;
         let place = match &edit.what {
@@ -160,10 +180,16 @@ impl Draft {
             _ if edit.side == OLD => Some(edit.span),
             diff::What::Definition(name) => Some(self.line_about(name)),
             diff::What::Stage(name, _) => {
-                let rules = wanted.program.definitions.iter().filter_map(|definition| definition.rule());
+                let rules =
+                    wanted.program.definitions.iter().filter_map(|definition| definition.rule());
                 let stages = rules.flat_map(|rule| Step::stages(&rule.steps));
-                let written = stages.filter(|stage| stage.name.text == *name).map(|stage| stage.span);
-                let named = wanted.changes.iter().map(|change| change.span).filter(|span| wanted.sources().text(*span) == name);
+                let written =
+                    stages.filter(|stage| stage.name.text == *name).map(|stage| stage.span);
+                let named = wanted
+                    .changes
+                    .iter()
+                    .map(|change| change.span)
+                    .filter(|span| wanted.sources().text(*span) == name);
                 written.chain(named).find(|span| is_mods(wanted, *span))
             }
             diff::What::Member(_) | diff::What::Condition => None,
@@ -179,7 +205,8 @@ impl Draft {
         if legality_differs && !own.is_empty() {
             return own;
         }
-        let first = wanted.changes.iter().map(|change| change.span).find(|span| is_mods(wanted, *span));
+        let first =
+            wanted.changes.iter().map(|change| change.span).find(|span| is_mods(wanted, *span));
         vec![first.unwrap_or(head_of(wanted))]
     }
 }

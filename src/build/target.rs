@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use crate::syntax::ast::{Declaration, Definition};
-use crate::model::DEFAULT_RULE;
-use crate::layering::Layer;
 use super::Request;
 use crate::error::Error;
 use crate::files::{Environment, unreadable};
 use crate::formats::{self, job::Task};
+use crate::layering::Layer;
 use crate::load::{Imported, Loaded, Origin, on_data_path};
+use crate::model::DEFAULT_RULE;
+use crate::syntax::ast::{Declaration, Definition};
 
 pub struct Target {
     pub task: Task,
@@ -38,7 +38,8 @@ fn paths(paths: &[std::path::PathBuf]) -> Vec<Origin> {
 /// The path that `--onto` means. As in `extends`, a bare name is looked up along the data path.
 fn games_files(path: &Path, environment: &Environment) -> Result<Origin, Error> {
     let files = &*environment.files;
-    let found = if files.exists(path) { Some(path.to_owned()) } else { on_data_path(path, environment) };
+    let found =
+        if files.exists(path) { Some(path.to_owned()) } else { on_data_path(path, environment) };
     let found = found.ok_or_else(|| unreadable(path, std::io::ErrorKind::NotFound.into()))?;
     Ok(Origin::Path(found))
 }
@@ -80,8 +81,8 @@ impl Target {
         let (task, wanted) = match replaced {
             Some(count) if count < given.stack.details.len() => {
                 (Task::Mod, given.moved_onto(count, &rules, &game_mods)?)
-}
-Some(_) if in_stack.is_some() && request.onto.is_none() => {
+            }
+            Some(_) if in_stack.is_some() && request.onto.is_none() => {
                 return Err(Error::Usage(format!(
                     "`{}` is already in {}'s own format; name a `.yield` mod of it, or add one with --mod",
                     given.sound()?.name(),

@@ -17,13 +17,19 @@ pub fn build(arguments: &Build) -> Outcome {
     let folder = BuiltFolder::claim(out)?;
     let mods: Vec<Origin> = stacking.mods.iter().cloned().map(Origin::Path).collect();
     let ruleset = &Origin::named(ruleset, DISK)?;
-    let request = Request { ruleset, mods: &mods, onto: onto.as_deref(), out, approximate: *approximate };
-    let draft = while_showing_progress("building", || build::draft(&request, &stacking.environment()))?;
+    let request =
+        Request { ruleset, mods: &mods, onto: onto.as_deref(), out, approximate: *approximate };
+    let draft =
+        while_showing_progress("building", || build::draft(&request, &stacking.environment()))?;
     folder.require_apart_from(draft.onto.sources())?;
     super::subject::show_remarks(&draft.wanted);
     let proof = while_showing_progress("proving", || draft.prove());
     let is_kept = proof.is_identical() || (*approximate && proof.is_playable());
-    let obstacles = report::build::obstacles(&draft, &proof, if is_kept { Severity::Warning } else { Severity::Error });
+    let obstacles = report::build::obstacles(
+        &draft,
+        &proof,
+        if is_kept { Severity::Warning } else { Severity::Error },
+    );
     if is_kept {
         folder.write(&draft.built.files)?;
     }
@@ -32,6 +38,9 @@ pub fn build(arguments: &Build) -> Outcome {
         output::show(&obstacles);
     }
     let shown = DISK.shown(out);
-    print_report(&report::build::report(&draft, &proof, &obstacles, is_kept.then_some(&shown)), format)?;
+    print_report(
+        &report::build::report(&draft, &proof, &obstacles, is_kept.then_some(&shown)),
+        format,
+    )?;
     Ok(Verdict::from(is_kept))
 }

@@ -52,7 +52,10 @@ impl BuiltFolder {
     }
 
     fn refusal(&self, reason: &str) -> Failure {
-        Failure::usage(format!("`{}` {reason}; choose another folder for --out", DISK.shown(&self.given)))
+        Failure::usage(format!(
+            "`{}` {reason}; choose another folder for --out",
+            DISK.shown(&self.given)
+        ))
     }
 
     fn require_replaceable(&self) -> Result<(), Failure> {
@@ -69,7 +72,9 @@ impl BuiltFolder {
         let stranger = stranger(&self.path, &self.path, record.as_deref().unwrap_or_default());
         match (stranger.map_err(|error| Failure::unwritable(&self.given, &error))?, record) {
             (None, _) => Ok(()),
-            (Some(_), None) => Err(self.refusal("holds files, and only an earlier build is ever replaced")),
+            (Some(_), None) => {
+                Err(self.refusal("holds files, and only an earlier build is ever replaced"))
+            }
             (Some(name), Some(_)) => Err(self.refusal(&format!(
                 "is an earlier build, but its `{}` was added or changed since, and would be lost",
                 name.display()
@@ -94,7 +99,8 @@ impl BuiltFolder {
             fs::create_dir_all(parent)?;
             let stage = tempfile::tempdir_in(parent)?;
             let (new, old) = (stage.path().join("new"), stage.path().join("old"));
-            let record: String = files.iter().map(|(name, bytes)| entry(name, bytes) + "\n").collect();
+            let record: String =
+                files.iter().map(|(name, bytes)| entry(name, bytes) + "\n").collect();
             let all = files.iter().map(|(name, bytes)| (name.as_path(), bytes.as_slice()));
             for (name, bytes) in all.chain([(Path::new(RECORD), record.as_bytes())]) {
                 let path = new.join(name);

@@ -23,16 +23,18 @@ impl Stacking {
     }
 
     pub fn require_data_path(&self) -> Result<(), Error> {
-match self.data_path.iter().find(|folder| !folder.is_dir()) {
-Some(missing) => Err(crate::files::unreadable(missing, std::io::ErrorKind::NotFound.into())),
-None => Ok(()),
-}
-}
+        match self.data_path.iter().find(|folder| !folder.is_dir()) {
+            Some(missing) => {
+                Err(crate::files::unreadable(missing, std::io::ErrorKind::NotFound.into()))
+            }
+            None => Ok(()),
+        }
+    }
 
-/// Loads a stack, sound or not.
+    /// Loads a stack, sound or not.
     pub fn read(&self, ruleset: &Origin) -> Result<Loaded, Error> {
         self.require_data_path()?;
-Loaded::new(
+        Loaded::new(
             ruleset,
             &self.mods.iter().cloned().map(Origin::Path).collect::<Vec<_>>(),
             &self.environment(),
@@ -43,7 +45,7 @@ Loaded::new(
     pub fn load(&self, ruleset: &Origin) -> Result<Loaded, Failure> {
         let loaded = self.read(ruleset)?.sound()?;
         show_remarks(&loaded);
-Ok(loaded)
+        Ok(loaded)
     }
 
     pub fn without_mods(&self) -> Stacking {
@@ -53,20 +55,20 @@ Ok(loaded)
 
 /// Shows the warnings from loading a stack.
 pub fn show_remarks(loaded: &Loaded) {
-let remarks = loaded.diagnostics.iter().filter(|one| one.severity != Severity::Note);
-        let (in_ours, in_games): (Vec<Diagnostic>, Vec<Diagnostic>) =
-            remarks.cloned().partition(|one| !loaded.stack.is_games_file(&one.location.source));
-        output::show(&in_ours);
-        // A published ruleset may have hundreds, which would bury the answer.
-        if let Some(first) = in_games.iter().min_by_key(|one| std::cmp::Reverse(one.severity)) {
-            output::say(&format!(
-                "note: `yieldc check {}` shows {}, such as: {}",
-                loaded.stack.arguments(loaded.stack.layers.len() - 1),
-                counted(in_games.len(), "finding"),
-                first.message.replace('\n', " "),
-            ));
-        }
-        }
+    let remarks = loaded.diagnostics.iter().filter(|one| one.severity != Severity::Note);
+    let (in_ours, in_games): (Vec<Diagnostic>, Vec<Diagnostic>) =
+        remarks.cloned().partition(|one| !loaded.stack.is_games_file(&one.location.source));
+    output::show(&in_ours);
+    // A published ruleset may have hundreds, which would bury the answer.
+    if let Some(first) = in_games.iter().min_by_key(|one| std::cmp::Reverse(one.severity)) {
+        output::say(&format!(
+            "note: `yieldc check {}` shows {}, such as: {}",
+            loaded.stack.arguments(loaded.stack.layers.len() - 1),
+            counted(in_games.len(), "finding"),
+            first.message.replace('\n', " "),
+        ));
+    }
+}
 
 pub fn default_ruleset() -> Origin {
     Origin::Builtin(builtin::DEFAULT)

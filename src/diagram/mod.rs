@@ -9,7 +9,7 @@ mod query;
 mod store;
 mod symbolic;
 
-pub use compiled::{Compiled, Packing};
+pub use compiled::{Compiled, Packed, Packing, Patch};
 pub use layout::{Layout, Level, Values};
 pub use order::slot_order;
 pub use proofs::{Proofs, TooLarge, Work};

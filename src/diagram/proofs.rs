@@ -78,10 +78,6 @@ impl<'p> Proofs<'p> {
         &self.work.provers[self.work.holder].domain.store
     }
 
-    pub fn into_store(mut self) -> Store {
-        std::mem::replace(self.work.store(), Store::new(Vec::new(), 0))
-    }
-
     /// Answers a question about every situation.
     pub fn prove<T>(&mut self, question: impl FnOnce(&mut Work<'p>) -> T) -> Result<T, TooLarge> {
         self.clear_down_to(self.floor, LEFTOVERS);

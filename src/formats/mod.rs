@@ -72,17 +72,21 @@ pub trait Format: std::fmt::Debug + Sync {
 
     fn coverage(&self) -> Coverage;
 
-/// The built-in that describes the same engine. A mod of it can be built onto this format's files.
-fn builtin(&self) -> Option<&'static str> { None }
+    /// The built-in that describes the same engine. A mod of it can be built onto this format's files.
+    fn builtin(&self) -> Option<&'static str> {
+        None
+    }
 
-/// The changes that [`Format::build`] can make, in words that can follow "what can be built is".
-fn buildable(&self) -> &'static str { "nothing" }
+    /// The changes that [`Format::build`] can make, in words that can follow "what can be built is".
+    fn buildable(&self) -> &'static str {
+        "nothing"
+    }
 
-/// Writes the nearest thing to the wanted rules that the game can load. `reader` is for reading
-/// the game's files again; its findings are not shown.
-fn build(&self, _job: &Job, _reader: &mut Reader) -> Result<Built, Error> {
-Err(Error::Usage(format!("{}'s files can't be built", self.title())))
-}
+    /// Writes the nearest thing to the wanted rules that the game can load. `reader` is for reading
+    /// the game's files again; its findings are not shown.
+    fn build(&self, _job: &Job, _reader: &mut Reader) -> Result<Built, Error> {
+        Err(Error::Usage(format!("{}'s files can't be built", self.title())))
+    }
 }
 
 pub enum Base {

@@ -194,8 +194,8 @@ impl Merger<'_> {
             );
         }
         let earlier = model.filter(|model| *model < member);
-self.merged.types[table].models.extend(earlier.map(|model| (member as u32, model as u32)));
-for column in &mut self.merged.types[table].columns {
+        self.merged.types[table].models.extend(earlier.map(|model| (member as u32, model as u32)));
+        for column in &mut self.merged.types[table].columns {
             let cell = match earlier {
                 Some(model) => column.cell(model).cloned(),
                 None => Some(Cell { kind: CellKind::Bad, span: like.span }),

@@ -24,8 +24,8 @@ pub struct TypeDeclaration {
     pub alias: Option<String>,
     /// A header could not be read, so any column may exist.
     pub has_bad_header: bool,
-/// For each member that was added `like` another, that one.
-pub models: FxHashMap<u32, u32>,
+    /// For each member that was added `like` another, that one.
+    pub models: FxHashMap<u32, u32>,
 }
 
 #[derive(Debug)]
@@ -107,7 +107,8 @@ impl Merger<'_> {
             own_members: members.len(),
             columns: Vec::new(),
             alias: None,
-            has_bad_header: false, models: FxHashMap::default(),
+            has_bad_header: false,
+            models: FxHashMap::default(),
         };
         let (table, _) = self.merged.types.insert_full(name.text.clone(), declaration);
         members.iter().for_each(|member| self.add_member(table, member));

@@ -61,7 +61,9 @@ impl Loaded {
         mods: &[Origin],
         environment: &Environment,
     ) -> Result<Self, Error> {
-        limits::with_deep_stack(|| Ok(Loaded::from_stack(stack::load(ruleset, mods, &[], environment)?)))
+        limits::with_deep_stack(|| {
+            Ok(Loaded::from_stack(stack::load(ruleset, mods, &[], environment)?))
+        })
     }
 
     fn from_stack(stack: Stack) -> Self {
@@ -135,17 +137,24 @@ impl Loaded {
     }
 
     /// Its layers from `first` on, on other rules and their mods. Those stand in for the layers
-/// before `first` wherever an `extends` names one.
-pub fn moved_onto(&self, first: usize, rules: &Origin, mods: &[Origin]) -> Result<Loaded, Error> {
-    let origins: Vec<Origin> = self.stack.details.iter().map(|layer| layer.origin.clone()).collect();
-    let (replaced, moved) = origins.split_at(first);
-    limits::with_deep_stack(|| {
-        let stack = stack::load(rules, &[mods, moved].concat(), replaced, &self.stack.environment)?;
-        Ok(Loaded::from_stack(stack))
-    })
-}
+    /// before `first` wherever an `extends` names one.
+    pub fn moved_onto(
+        &self,
+        first: usize,
+        rules: &Origin,
+        mods: &[Origin],
+    ) -> Result<Loaded, Error> {
+        let origins: Vec<Origin> =
+            self.stack.details.iter().map(|layer| layer.origin.clone()).collect();
+        let (replaced, moved) = origins.split_at(first);
+        limits::with_deep_stack(|| {
+            let stack =
+                stack::load(rules, &[mods, moved].concat(), replaced, &self.stack.environment)?;
+            Ok(Loaded::from_stack(stack))
+        })
+    }
 
-/// What is not read of the games' files in the stack.
+    /// What is not read of the games' files in the stack.
     pub fn coverage(&self) -> Option<Coverage> {
         let mut imported = self.stack.details.iter().filter_map(|layer| layer.imported.as_ref());
         Some(imported.next()?.format.coverage())

@@ -55,13 +55,18 @@ pub struct StackBuilder {
     pub applied: Vec<PathBuf>,
     /// The layers being loaded, each waiting for its base.
     pub waiting: Vec<(Origin, String)>,
-/// Bases that are not to be loaded, each with the layer that takes its place.
-stand_ins: Vec<(Origin, usize)>,
+    /// Bases that are not to be loaded, each with the layer that takes its place.
+    stand_ins: Vec<(Origin, usize)>,
     is_broken: bool,
 }
 
 /// `ruleset` stands in for any of `replaced` that a mod extends.
-pub fn load(ruleset: &Origin, mods: &[Origin], replaced: &[Origin], environment: &Environment) -> Result<Stack, Error> {
+pub fn load(
+    ruleset: &Origin,
+    mods: &[Origin],
+    replaced: &[Origin],
+    environment: &Environment,
+) -> Result<Stack, Error> {
     let files = &*environment.files;
     let merged_path = |origin: &Origin| match origin {
         Origin::Path(path) if merging_format(path, files).is_some() => Some(path.clone()),
@@ -74,7 +79,8 @@ pub fn load(ruleset: &Origin, mods: &[Origin], replaced: &[Origin], environment:
         details: Vec::new(),
         game_mods: game_mods.clone(),
         applied: Vec::new(),
-        waiting: Vec::new(), stand_ins: Vec::new(),
+        waiting: Vec::new(),
+        stand_ins: Vec::new(),
         is_broken: false,
     };
     let mut arguments = vec![ruleset.argument(files)];
@@ -83,7 +89,7 @@ pub fn load(ruleset: &Origin, mods: &[Origin], replaced: &[Origin], environment:
     }
     let top = builder.add(ruleset, Role::Base)?.unwrap_or(0);
     builder.stand_ins = replaced.iter().map(|origin| (origin.clone(), top)).collect();
-let imported = builder.details[top].imported.as_ref();
+    let imported = builder.details[top].imported.as_ref();
     let is_game_mod =
         imported.is_some_and(|imported| merged_path(ruleset) != Some(imported.rules.clone()));
     let is_own = mods.is_empty() || top > 0 || is_game_mod;
@@ -132,8 +138,9 @@ impl StackBuilder {
     pub fn position(&self, origin: &Origin) -> Option<usize> {
         let files = &*self.reader.files();
         let stand_in = self.stand_ins.iter().find(|(replaced, _)| replaced.is_same(origin, files));
-let loaded = || self.details.iter().position(|details| details.origin.is_same(origin, files));
-stand_in.map(|(_, layer)| *layer).or_else(loaded)
+        let loaded =
+            || self.details.iter().position(|details| details.origin.is_same(origin, files));
+        stand_in.map(|(_, layer)| *layer).or_else(loaded)
     }
 
     pub fn break_with(&mut self, finding: Finding) {

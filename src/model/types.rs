@@ -25,8 +25,8 @@ pub struct Kind {
     /// The number of `none`: one past the members, unless it is one of them.
     pub none: u32,
     pub columns: Vec<Column>,
-/// For each member that was added `like` another, that one.
-pub models: FxHashMap<u32, u32>,
+    /// For each member that was added `like` another, that one.
+    pub models: FxHashMap<u32, u32>,
 }
 
 impl Kind {

@@ -39,9 +39,12 @@ fn blamed(draft: &Draft, proof: &Proof, blame: &Blame) -> Finding {
     });
     if let Some(((pair, example), comparison)) = blame.example.zip(proof.comparison.as_ref()) {
         let [wanted, built] = comparison.values(pair, example);
-        let (rule, settings) = (comparison.name(pair), comparison.all_settings(pair, example).join(" "));
+        let (rule, settings) =
+            (comparison.name(pair), comparison.all_settings(pair, example).join(" "));
         let place = if settings.is_empty() { String::new() } else { format!(" at `{settings}`") };
-        finding = finding.note(format!("`{rule}` should be {wanted}{place}, but the nearest build gives {built}"));
+        finding = finding.note(format!(
+            "`{rule}` should be {wanted}{place}, but the nearest build gives {built}"
+        ));
     }
     if blame.doubt.is_none() && !proof.errors.is_empty() {
         finding = finding.with_message(format!("{game} would not load this mod"));
@@ -52,7 +55,9 @@ fn blamed(draft: &Draft, proof: &Proof, blame: &Blame) -> Finding {
 fn gap(game: &str, gap: &Gap) -> Finding {
     let (span, what) = match gap {
         Gap::Member { name, span } => (*span, format!("the new member `{name}`")),
-        Gap::Missing(lone, span) if lone.is_action => (*span, format!("the action `{}`", lone.name)),
+        Gap::Missing(lone, span) if lone.is_action => {
+            (*span, format!("the action `{}`", lone.name))
+        }
         Gap::Missing(lone, span) => (*span, format!("the rule `{}`", lone.name)),
         Gap::Remaining(lone, span) => (*span, format!("the removal of `{}`", lone.name)),
     };
@@ -65,28 +70,43 @@ pub fn obstacles(draft: &Draft, proof: &Proof, severity: Severity) -> Vec<Diagno
     if proof.is_identical() {
         return Vec::new();
     }
-    let mut findings: Vec<Finding> = draft.blame(proof).iter().map(|blame| blamed(draft, proof, blame)).collect();
+    let mut findings: Vec<Finding> =
+        draft.blame(proof).iter().map(|blame| blamed(draft, proof, blame)).collect();
     for gap in proof.gaps.iter().map(|one| gap(draft.game.format.title(), one)) {
         if findings.iter().all(|finding| finding.span != gap.span) {
-            findings.push(gap.note(format!("what can be built is {}", draft.game.format.buildable())));
+            findings
+                .push(gap.note(format!("what can be built is {}", draft.game.format.buildable())));
         }
     }
-    let mut reasons: Vec<String> = proof.errors.iter().take(MOST_ERRORS).map(|error| format!("in the built files, {}", error.message())).collect();
+    let mut reasons: Vec<String> = proof
+        .errors
+        .iter()
+        .take(MOST_ERRORS)
+        .map(|error| format!("in the built files, {}", error.message()))
+        .collect();
     if let Some(comparison) = &proof.comparison {
         reasons.extend(comparison.faults());
-        reasons.extend(comparison.unproved_names().iter().map(|name| format!("{name} is too large to compare")));
+        reasons.extend(
+            comparison
+                .unproved_names()
+                .iter()
+                .map(|name| format!("{name} is too large to compare")),
+        );
     }
     findings.sort_by_key(|finding| finding.span);
     if let Some(first) = findings.first_mut() {
         *first = reasons.into_iter().fold(first.clone(), Finding::note);
     }
-    let shown = |finding: Finding| Diagnostic::new(&finding.with_severity(severity), draft.wanted.sources());
+    let shown = |finding: Finding| {
+        Diagnostic::new(&finding.with_severity(severity), draft.wanted.sources())
+    };
     Diagnostic::up_to_limit(findings.into_iter().map(shown).collect())
 }
 
 /// `out` is the folder as the user knows it, or `None` if nothing was written.
 pub fn report(draft: &Draft, proof: &Proof, obstacles: &[Diagnostic], out: Option<&str>) -> Report {
-    let (game, coverage, name) = (draft.game.format.title(), draft.game.format.coverage(), draft.wanted.name());
+    let (game, coverage, name) =
+        (draft.game.format.title(), draft.game.format.coverage(), draft.wanted.name());
     let differing = proof.comparison.as_ref().filter(|_| !proof.is_identical());
     let mut document = Document::default();
     match out {
@@ -103,7 +123,10 @@ pub fn report(draft: &Draft, proof: &Proof, obstacles: &[Diagnostic], out: Optio
     }
     if out.is_some() && !proof.not_covered.is_empty() {
         let names: Vec<&str> = proof.not_covered.iter().map(String::as_str).collect();
-        document.text(format!("Neither built nor compared, since the game's files lack them: {}.", quoted_list(&names, "and")));
+        document.text(format!(
+            "Neither built nor compared, since the game's files lack them: {}.",
+            quoted_list(&names, "and")
+        ));
     }
     let in_folder = |out: &str| {
         let quoted = shell_words(&[out.to_owned()]);

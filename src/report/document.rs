@@ -121,10 +121,10 @@ impl Document {
     }
 
     pub fn append(&mut self, more: Document) {
- self.0.extend(more.0);
-}
+        self.0.extend(more.0);
+    }
 
-pub fn first_table(&self) -> Option<&Table> {
+    pub fn first_table(&self) -> Option<&Table> {
         self.0
             .iter()
             .find_map(|block| if let Block::Table(table) = block { Some(table) } else { None })

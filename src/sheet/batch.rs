@@ -9,23 +9,23 @@ use super::spellings::{Padded, Spellings};
 use super::{Column, Row, Sheet};
 use crate::analysis::words::settle_unread;
 use crate::diagnostic::Diagnostic;
-use crate::diagram::{Compiled, Packing};
+use crate::diagram::{Compiled, Packed, Packing, Patch};
 use crate::interpreter::{Machine, Plain};
-use crate::model::{DefId, InputId, Program, Scalar, Settings, Situation};
+use crate::limits;
+use crate::model::{DefId, InputId, Program, Scalar, Settings, Situation, SlotId};
 
-/// After this many rows, compiling the rule costs less than it saves.
-const ROWS_BEFORE_COMPILING: usize = 20_000;
+/// Compiling is tried after this many rows, and again each time that their number has doubled.
+const ROWS_BEFORE_COMPILING: usize = 16_384;
+/// The work that a try may take for each row so far. It is a small part of what the row took.
+const WORK_FOR_A_ROW: usize = 2;
 /// The values whose text is remembered.
 const SHOWN_VALUES: usize = 4096;
-
-/// What a cell's text does to a packed situation.
-type Patch = Box<[(usize, u64, u64)]>;
 
 /// The compiled rule, and what each spelling seen so far means for it.
 struct FastPath {
     packing: Packing,
     tables: Compiled,
-    packed: Box<[u64]>,
+    packed: Packed,
     columns: Vec<FastColumn>,
     padded: Padded,
 }
@@ -106,6 +106,7 @@ impl<'a> Batch<'a> {
 
         let mut row = Row::default();
         let mut shown: FxHashMap<Scalar, String> = FxHashMap::default();
+        let mut next_try = ROWS_BEFORE_COMPILING;
         for count in 0.. {
             match self.sheet.next(&mut row) {
                 Ok(true) => {}
@@ -114,8 +115,12 @@ impl<'a> Batch<'a> {
                     return writer.flush().map_err(Stop::Output).and(Err(Stop::Input(error)));
                 }
             }
-            if count == ROWS_BEFORE_COMPILING {
-                self.compile();
+            if count == next_try
+                && self.fast.is_none()
+                && count * WORK_FOR_A_ROW <= 2 * limits::DIAGRAM_BUDGET
+            {
+                self.compile(limits::DIAGRAM_BUDGET.min(count * WORK_FOR_A_ROW));
+                next_try *= 2;
             }
             if shown.len() == SHOWN_VALUES {
                 shown.clear();
@@ -134,19 +139,23 @@ impl<'a> Batch<'a> {
         Ok(writer.flush()?)
     }
 
-    fn compile(&mut self) {
-        let packing = Packing::of(self.program, Some(self.rule));
-        self.fast = Compiled::new(self.program, &packing, self.rule).map(|tables| FastPath {
-            packed: packing.pack(&self.settings.situation),
-            columns: self
-                .inputs
-                .iter()
-                .map(|&(column, input)| FastColumn { column, input, known: Spellings::new() })
-                .collect(),
-            padded: Padded::default(),
-            packing,
-            tables,
-        });
+    fn compile(&mut self, budget: usize) {
+        let free: Vec<SlotId> =
+            self.inputs.iter().flat_map(|(_, input)| self.program[*input].slot_ids()).collect();
+        let packing =
+            Packing::of(self.program, Some(self.rule)).with_only(&free, &self.settings.situation);
+        self.fast =
+            Compiled::new(self.program, &packing, self.rule, budget).map(|tables| FastPath {
+                packed: packing.pack(&self.settings.situation),
+                columns: self
+                    .inputs
+                    .iter()
+                    .map(|&(column, input)| FastColumn { column, input, known: Spellings::new() })
+                    .collect(),
+                padded: Padded::default(),
+                packing,
+                tables,
+            });
     }
 
     #[inline]
@@ -164,14 +173,9 @@ impl<'a> Batch<'a> {
         let FastPath { packing, tables, packed, columns, padded } = self.fast.as_mut()?;
         padded.fill(row.cells.as_slice());
         for &mut FastColumn { column, input, ref mut known } in columns {
-            let mut apply = |patch: &Patch| {
-                patch
-                    .iter()
-                    .for_each(|(word, kept, set)| packed[*word] = packed[*word] & kept | set)
-            };
             let cell = row.cells.range(column)?;
             if let Some(patch) = known.get(padded, cell.clone()) {
-                apply(patch);
+                packed.apply(patch);
                 continue;
             }
             let changed = self.settings.situation.with(
@@ -179,15 +183,9 @@ impl<'a> Batch<'a> {
                 input,
                 &self.sheet.input_value(self.program, row, column, input).ok()?,
             );
-            let patch = packing
-                .patch(
-                    &self.program[input]
-                        .slot_ids()
-                        .map(|slot| (slot, changed.0[slot.index()]))
-                        .collect::<Vec<_>>(),
-                )
-                .into();
-            apply(&patch);
+            let slots = self.program[input].slot_ids().map(|slot| (slot, changed.0[slot.index()]));
+            let patch = packing.patch(&slots.collect::<Vec<_>>());
+            packed.apply(&patch);
             known.remember(padded, cell, patch);
         }
         Some(tables.evaluate(packed))

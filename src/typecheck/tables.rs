@@ -35,7 +35,9 @@ impl Checker<'_> {
             self.program.kinds.push(Kind {
                 name: declaration.name.clone(),
                 members,
-                none, columns: Vec::new(), models: declaration.models.clone(),
+                none,
+                columns: Vec::new(),
+                models: declaration.models.clone(),
             });
         }
         for (kind, declaration) in (0..).map(KindId).zip(merged.types.values()) {

@@ -65,7 +65,7 @@ fn a_long_batch_gives_the_same_answers_on_the_fast_path() {
             .unwrap()
             .replace("\r\n", "\n");
         let (header, rows) = text.split_once('\n').unwrap();
-        let long = format!("{header}\n{}", rows.repeat(16));
+        let long = format!("{header}\n{}", rows.repeat(120));
         assert!(
             Folder::new()
                 .write("s.csv", &long)

@@ -132,6 +132,22 @@ proptest! {
     }
 
     #[test]
+    fn diff_of_one_small_edit_counts_what_brute_force_counts(old in parts(), edit in 0..5_usize, place in 0..4_usize) {
+        let (mut stages, place) = (old.1.clone(), place % old.1.len());
+        let mut more = "";
+        match edit {
+            0 => stages[place] = "+0".to_owned(),
+            1 => stages.swap(0, place),
+            2 => stages.insert(place, "+1 when sail and grove".to_owned()),
+            3 => stages[place] += " and oar",
+            _ => more = "patch Plot {\nname size\ngrove 2\n}",
+        }
+        let (new, old) = (ruleset(&(old.0.clone(), stages), more), ruleset(&old, ""));
+        let changed = values(&old).into_iter().zip(values(&new)).filter(|(old, new)| old.is_some() && new.is_some() && old != new);
+        prop_assert_eq!(&old.diff(&new).unwrap().rules[0].changed, &changed.count().to_string());
+    }
+
+    #[test]
     fn a_claim_is_refuted_exactly_when_it_has_a_counterexample(parts in parts(), bound in -3_i64..8) {
         let ruleset = ruleset(&parts, &format!("always yield <= {bound}"));
         let is_false = values(&ruleset).into_iter().flatten().any(|value| value > bound.into());
@@ -146,5 +162,43 @@ proptest! {
         let is_called_dead = with.check().iter().any(|diagnostic| diagnostic.message().starts_with("`s0`"));
         prop_assume!(values(&with).iter().zip(values(&ruleset(&(parts.0.clone(), vec!["+0".to_owned()]), ""))).all(|(value, plain)| value.is_some() == plain.is_some()));
         prop_assert_eq!(is_called_dead, values(&with) == values(&without));
+    }
+}
+
+#[test]
+fn a_compiled_rule_of_many_inputs_is_the_interpreter() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let names = |letter: &str, count: usize| {
+        (0..count).map(|n| format!("{letter}{n} ")).collect::<String>()
+    };
+    let stage = |n: usize| {
+        let (plot, other, level) = (random.usize(..11), random.usize(..150), random.usize(..40));
+        format!(
+            "s{n}: +{} when p{plot} and t{n} and (level > {level} or not t{})\n",
+            n % 4,
+            other.min(n + 3)
+        )
+    };
+    let stages: String = (0..150).step_by(3).map(stage).collect();
+    let text = format!(
+        "enum Plot {{ {} }}\nenum Tech {{ {} }}\ninput plot: Plot = p0\ninput techs: set of Tech\ninput level: 0..40 = 0\n\
+         never p3 and t9 \"no\"\nrule yield {{\n{stages}}}\nlet known = sum t in techs of 1\n",
+        names("p", 11),
+        names("t", 150),
+    );
+    let ruleset = Ruleset::from_source("many", &text).unwrap();
+    for rule in ["yield", "known"].map(|name| ruleset.rule(name).unwrap()) {
+        let (compiled, mut evaluator) = (rule.compile().unwrap(), rule.evaluator());
+        for _ in 0..300 {
+            let techs: String =
+                (0..150).filter(|_| random.bool()).map(|n| format!(" t{n}")).collect();
+            let settings = format!("p{} level={}{techs}", random.usize(..11), random.usize(..=40));
+            let situation = ruleset.situation(&settings).unwrap();
+            assert_eq!(
+                compiled.evaluate(&situation),
+                evaluator.evaluate(&situation),
+                "at {settings}"
+            );
+        }
     }
 }

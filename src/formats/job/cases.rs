@@ -64,17 +64,25 @@ impl Cases {
     }
 
     /// For a stage whose operation the caller has found in its text, as in `+value * 50 / 100`.
-    pub fn with_operation(program: &Program, placed: &Placed, operation: Operation) -> Result<Cases, Obstacle> {
+    pub fn with_operation(
+        program: &Program,
+        placed: &Placed,
+        operation: Operation,
+    ) -> Result<Cases, Obstacle> {
         if reads_value(program, operation.operand) {
             return Err(Obstacle::NoFixedAmount);
         }
-        let own = placed.stage.conditions.iter().map(|condition| Requirement::Holds(condition.expr));
+        let own =
+            placed.stage.conditions.iter().map(|condition| Requirement::Holds(condition.expr));
         let parts = |requirement: Requirement| match requirement {
-            Requirement::Holds(expr) => program.conjuncts(expr).into_iter().map(Requirement::Holds).collect(),
+            Requirement::Holds(expr) => {
+                program.conjuncts(expr).into_iter().map(Requirement::Holds).collect()
+            }
             Requirement::Fails(_) => vec![requirement],
         };
         let all = placed.within.iter().copied().chain(own).flat_map(parts);
-        let (on_value, plain): (Vec<_>, Vec<_>) = all.partition(|one| reads_value(program, one.expr()));
+        let (on_value, plain): (Vec<_>, Vec<_>) =
+            all.partition(|one| reads_value(program, one.expr()));
         let mut cases = Case::all(program, &plain, operation.operand)?;
         cases.retain(|case| Some(case.amount) != idle_amount(operation));
         Ok(Cases { operation, cases, on_value })
@@ -83,7 +91,11 @@ impl Cases {
 
 impl Case {
     /// The values of an expression where all the requirements are met. None of them reads `value`.
-    pub fn all(program: &Program, requirements: &[Requirement], amount: ExprId) -> Result<Vec<Case>, Obstacle> {
+    pub fn all(
+        program: &Program,
+        requirements: &[Requirement],
+        amount: ExprId,
+    ) -> Result<Vec<Case>, Obstacle> {
         let layout = Layout::of(program);
         let split = |work: &mut Work| {
             let prover = work.prover();
@@ -135,7 +147,8 @@ fn regions(store: &mut Store, set: Diagram, legal: Diagram, levels: usize) -> Op
 /// A region inside a set that holds a point, and that can't be widened at any level.
 fn widest_around(store: &mut Store, set: Diagram, point: &Point) -> Region {
     let levels = store.support(set);
-    let mut region: Region = levels.iter().map(|level| (*level, store.only(*level, point[*level]))).collect();
+    let mut region: Region =
+        levels.iter().map(|level| (*level, store.only(*level, point[*level]))).collect();
     // Tests that can go altogether go first, so that no widening makes one of them needed.
     for may_widen in [false, true] {
         for level in &levels {

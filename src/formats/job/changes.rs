@@ -44,7 +44,6 @@ pub enum Cell<'a> {
 }
 
 impl<'a> Cell<'a> {
-    
     pub fn of(program: &'a Program, column: &Column, member: usize) -> Self {
         match (&column.cells[member], column.ty) {
             (CellValue::Set(members), Some(Type::Set(kind))) => {

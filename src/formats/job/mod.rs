@@ -73,5 +73,7 @@ pub struct Built {
 
 /// A doubt: `what` the game can't express, `why` not, and what would work `instead`.
 pub fn doubt(game: &str, place: Span, what: &str, why: &str, instead: &str) -> Finding {
-    Finding::new(Code::CannotBuild, place, format!("{game} can't express {what}")).note(why).help(instead)
+    Finding::new(Code::CannotBuild, place, format!("{game} can't express {what}"))
+        .note(why)
+        .help(instead)
 }

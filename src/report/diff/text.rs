@@ -284,7 +284,9 @@ pub fn differences(comparison: &Comparison) -> Document {
     }
     writer.legality(&comparison.legality, "");
     writer.document.list("Not proved, being too large to compare:", comparison.unproved_names());
-    writer.document.list("Not compared, for a mistake that yieldc check shows:", comparison.faults());
+    writer
+        .document
+        .list("Not compared, for a mistake that yieldc check shows:", comparison.faults());
     writer.closing_remarks();
     writer.document
 }
