@@ -8,7 +8,6 @@ mod examiner;
 mod impossible;
 pub mod manifest;
 mod new_members;
-#[cfg(feature = "cli")]
 pub mod novelty;
 mod unused;
 
