@@ -2,6 +2,8 @@
 
 use crate::diagnostic::Diagnostic;
 
+type Matcher<'a> = &'a dyn Fn(&Diagnostic, &Diagnostic) -> bool;
+
 /// The text that a finding points at, whatever its spacing.
 fn subject(diagnostic: &Diagnostic) -> Vec<&str> {
     let place = &diagnostic.location;
@@ -33,7 +35,7 @@ pub fn new_since(mut old: Vec<Diagnostic>, mut new: Vec<Diagnostic>) -> Vec<Diag
         old == new
     };
     // The closest matches go first, so that of two alike it is the added one that is left.
-    let tests: [&dyn Fn(&Diagnostic, &Diagnostic) -> bool; 4] = [
+    let tests: [Matcher; 4] = [
         &|old, new| is_same(old, new) && in_same_file(old, new) && on_same_line(old, new),
         &|old, new| is_same(old, new) && in_same_file(old, new),
         &is_same,
