@@ -4,6 +4,7 @@
 //! files. That text is parsed like any other, so every command works on it, `import` only has to
 //! save it, and diagnostics and explanations point into the modder's own files.
 
+mod colonization;
 mod freeciv;
 mod freecol;
 #[allow(dead_code, unused_imports)]
@@ -25,6 +26,7 @@ const FORMATS: &[&dyn Format] = &[
     &freeciv::Freeciv, //
     &freecol::FreeCol,
     &unciv::Unciv,
+    &colonization::Colonization,
 ];
 
 pub trait Format: std::fmt::Debug + Sync {

@@ -17,6 +17,7 @@ mod frozen;
 mod importers;
 mod lsp;
 mod mods;
+mod names_txt;
 #[cfg(unix)]
 mod pages;
 mod renaming;

@@ -28,7 +28,7 @@ fn identifiers(fixture: &str, folder: &str) -> BTreeSet<String> {
 }
 
 /// Every rule's values in situations that are chosen by position, not by name.
-fn numbers(ruleset: &Ruleset, rules: &[&str]) -> Vec<Option<i64>> {
+fn numbers(ruleset: &Ruleset, rules: &[&str]) -> Vec<Option<yieldc::Number>> {
     let settings = |input: yieldc::Input| {
         let setting = |value| ruleset.setting(&format!("{}={value}", input.name())).unwrap();
         input.values().take(6).map(setting).collect::<Vec<_>>()
@@ -42,7 +42,7 @@ fn numbers(ruleset: &Ruleset, rules: &[&str]) -> Vec<Option<i64>> {
             for settings in &inputs {
                 situation.set(random.choice(settings).unwrap()).unwrap();
             }
-            numbers.push(evaluator.evaluate(&situation).ok().and_then(|value| value.as_integer()));
+            numbers.push(evaluator.evaluate(&situation).ok().and_then(|value| value.as_number()));
         }
     }
     numbers
@@ -176,5 +176,26 @@ fn a_resource_may_be_called_city_center() {
 fn each_engines_source_is_a_whole_ruleset() {
     for entry in std::fs::read_dir(root("rulesets/engines")).unwrap() {
         Ruleset::load(entry.unwrap().path()).unwrap().rule("yield").unwrap();
+    }
+}
+
+#[test]
+fn a_freecol_thing_may_have_the_name_of_any_part_of_movement_defence_or_work() {
+    let original = files("rules/isles", "rules/isles");
+    let mut words = identifiers("rules/isles", "rules/isles");
+    // The test above tries the words of the yields.
+    let yields = std::fs::read_to_string(root("rulesets/engines/freecol/yield.yield")).unwrap();
+    let tried: BTreeSet<&str> = yields.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+    words.retain(|word| !tried.contains(word.as_str()));
+    assert!(["settlement", "tools", "walls", "clear"].iter().all(|word| words.contains(*word)));
+    let rules = ["yield", "move_cost", "step_chance", "defence", "attack", "clearing_lumber"];
+    for id in ["goods.grain", "tile.grove", "building.keep"] {
+        assert_any_name_will_do("rules/isles", &rules, &words, |word| {
+            let new = format!("{}.{word}", id.split('.').next().unwrap());
+            if original.values().any(|text| text.contains(&format!("model.{new}\""))) {
+                return None;
+            }
+            Some(original.iter().map(|(name, old)| (name.clone(), old.replace(id, &new))).collect())
+        });
     }
 }

@@ -157,6 +157,8 @@ const GAME_STACKS: &[&[&str]] = &[
     &["tiny"], //
     &["rules/small", "mods/richer"],
     &["unciv/isles", "unciv/spices"],
+    &["rules/isles"],
+    &["names/NAMES.TXT"],
 ];
 
 fn files_under(root: &Path, path: &Path) -> Vec<(PathBuf, String)> {
