@@ -1,0 +1,177 @@
+//! Finds and reads the files of a ruleset's folder.
+
+use std::path::{Path, PathBuf};
+
+use super::dialect::{self, Dialect};
+use super::log::{Log, Outcome};
+use super::syntax::{Parser, SectionFile, Strictness};
+use crate::diagnostic::{Code, Finding};
+use crate::error::Error;
+use crate::files::{Environment, FileSystem, Reader};
+use crate::limits;
+use crate::source::Span;
+
+/// The files that no tile's output can be worked out without, and the others that are read.
+pub const NEEDED: [&str; 6] = ["terrain", "effects", "game", "buildings", "techs", "governments"];
+pub const OPTIONAL: [&str; 2] = ["units", "actions"];
+
+const INSTALLED: [&str; 4] = [
+    "/usr/share/games/freeciv",
+    "/usr/share/freeciv",
+    "/usr/local/share/freeciv",
+    "/opt/homebrew/share/freeciv",
+];
+
+/// Each nation is a file of its own.
+const NATION_INCLUDES: usize = 2000;
+
+/// A ruleset's folder, under those of its mods. A mod's folder holds the files that it replaces.
+pub struct Folder<'a> {
+    environment: Environment,
+    /// The topmost first.
+    folders: Vec<&'a Path>,
+    data_path: Vec<PathBuf>,
+}
+
+pub struct Files {
+    pub dialect: Dialect,
+    pub terrain: SectionFile,
+    pub effects: SectionFile,
+    pub game: SectionFile,
+    pub buildings: SectionFile,
+    pub techs: SectionFile,
+    pub governments: SectionFile,
+    pub units: Option<SectionFile>,
+    pub actions: Option<SectionFile>,
+}
+
+pub fn installed(files: &dyn FileSystem) -> Vec<PathBuf> {
+    let mut folders = files.folders_in_variable("FREECIV_DATA_PATH");
+    folders.extend(INSTALLED.map(PathBuf::from));
+    folders
+}
+
+impl<'a> Folder<'a> {
+    pub fn new(rules: &'a Path, mods: &'a [PathBuf], environment: &Environment) -> Self {
+        let folders: Vec<&Path> = mods.iter().rev().map(PathBuf::as_path).chain([rules]).collect();
+        let mut data_path: Vec<PathBuf> = folders.iter().map(|folder| folder.join("..")).collect();
+        data_path.extend(environment.data_path.iter().cloned());
+        data_path.extend(installed(&*environment.files));
+        Folder { environment: environment.clone(), folders, data_path }
+    }
+
+    /// A file that another names. A ruleset's own folder comes first, even through a link.
+    fn find(&self, name: &str) -> Option<PathBuf> {
+        let disk = &self.environment.files;
+        let inside = |folder: &&Path| {
+            Some(folder.join(Path::new(name).strip_prefix(disk.name_of(folder)).ok()?))
+        };
+        let own = self.folders.iter().filter_map(inside);
+        own.chain(self.data_path.iter().map(|base| base.join(name))).find(|path| disk.is_file(path))
+    }
+
+    fn ruleset_file(&self, name: &str) -> Option<PathBuf> {
+        let mut own = self.folders.iter().map(|folder| folder.join(format!("{name}.ruleset")));
+        own.find(|path| self.environment.files.is_file(path))
+            .or_else(|| self.find(&format!("default/{name}.ruleset")))
+    }
+
+    /// `None` after reporting why the ruleset can't be read at all.
+    pub fn read(&self, whole: Span, reader: &mut Reader) -> Result<Option<(Files, Log)>, Error> {
+        let mut paths = Vec::new();
+        for name in NEEDED {
+            let Some(path) = self.ruleset_file(name) else {
+                let folder = self.environment.files.shown(self.folders[self.folders.len() - 1]);
+                let message = format!("`{folder}` has no `{name}.ruleset`");
+                reader.findings.push(Finding::new(Code::GameFile, whole, message).help(
+                    "copy it from the ruleset that this one is based on, or stack this folder on \
+                     that one with `--mod`",
+                ));
+                continue;
+            };
+            paths.push(path);
+        }
+        match paths.try_into() {
+            Ok(paths) => self.parse(&paths, Strictness::Bytes, reader),
+            Err(_) => Ok(None),
+        }
+    }
+
+    fn parse(
+        &self,
+        paths: &[PathBuf; NEEDED.len()],
+        strictness: Strictness,
+        reader: &mut Reader,
+    ) -> Result<Option<(Files, Log)>, Error> {
+        let mut log = Log::default();
+        let mut parser = Parser {
+            reader,
+            log: &mut log,
+            find: &|name| self.find(name),
+            strictness,
+            damage: Outcome::Lost,
+            most_includes: limits::INCLUDES,
+            has_met_strictness: false,
+        };
+        let [terrain, effects, game, buildings, techs, governments] =
+            paths.each_ref().map(|path| parser.read(path));
+        parser.damage = Outcome::Refused;
+        let [units, actions] = OPTIONAL.map(|name| Some(parser.read(&self.ruleset_file(name)?)));
+        let has_met_strictness = parser.has_met_strictness;
+        let mut files = Files {
+            dialect: Dialect::V30,
+            terrain: terrain?,
+            effects: effects?,
+            game: game?,
+            buildings: buildings?,
+            techs: techs?,
+            governments: governments?,
+            units: units.transpose()?,
+            actions: actions.transpose()?,
+        };
+        let Some(dialect) = reader.findings.accept(dialect::detect(&files.all())) else {
+            return Ok(None);
+        };
+        if dialect == Dialect::Freeciv21 && has_met_strictness && strictness == Strictness::Bytes {
+            return self.parse(paths, Strictness::Unicode, reader);
+        }
+        files.dialect = dialect;
+        files.all().into_iter().for_each(|file| dialect::check_heading(file, dialect, &mut log));
+        Ok(Some((files, log)))
+    }
+
+    /// A file that is read only for the names that it declares. `None` unless it is all there, and
+    /// sound. The nations' own files are many, and are left out unless they are asked for.
+    pub fn side_file(&self, name: &str, has_nations: bool) -> Option<SectionFile> {
+        let is_missing = std::cell::Cell::new(false);
+        let find = |name: &str| {
+            if !has_nations && name.starts_with("nation/") {
+                return None;
+            }
+            let path = self.find(name);
+            is_missing.set(is_missing.get() || path.is_none());
+            path
+        };
+        let (mut reader, mut log) = (Reader::new(self.environment.clone()), Log::default());
+        let mut parser = Parser {
+            reader: &mut reader,
+            log: &mut log,
+            find: &find,
+            strictness: Strictness::Unicode,
+            damage: Outcome::Lost,
+            most_includes: NATION_INCLUDES,
+            has_met_strictness: false,
+        };
+        let file = parser.read(&self.ruleset_file(name)?).ok()?;
+        let is_sound = !is_missing.get() && !log.has_lost() && !reader.findings.has_errors();
+        is_sound.then_some(file)
+    }
+}
+
+impl Files {
+    pub fn all(&self) -> Vec<&SectionFile> {
+        let Files { terrain, effects, game, buildings, techs, governments, .. } = self;
+        let needed = [terrain, effects, game, buildings, techs, governments];
+        needed.into_iter().chain(&self.units).chain(&self.actions).collect()
+    }
+}
