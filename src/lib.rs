@@ -26,6 +26,8 @@
 
 mod analysis;
 mod api;
+#[cfg(feature = "cli")]
+mod assist;
 mod build;
 #[cfg(feature = "cli")]
 #[allow(clippy::disallowed_methods, reason = "commands write files")]

@@ -1,5 +1,9 @@
 //! Limits on input and work. `docs/limits.md` states each one for users.
 
+use std::cell::RefCell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 /// Bytes in one source file.
 pub const FILE_BYTES: usize = 8 << 20;
 /// Brackets and braces open at once.
@@ -61,3 +65,22 @@ pub fn with_deep_stack<T>(work: impl FnOnce() -> T) -> T {
 }
 /// The plain lists of conditions that one stage may become in a game's files.
 pub const CASES: usize = 256;
+
+thread_local! {
+    static ABANDONED: RefCell<Option<Arc<AtomicBool>>> = const { RefCell::new(None) };
+}
+
+/// Runs `work`, whose proofs give up as if out of budget once another thread sets the flag. There is
+/// then no result, since it would say that things are too large when they are not.
+pub fn unless_abandoned<T>(flag: Arc<AtomicBool>, work: impl FnOnce() -> T) -> Option<T> {
+    let outer = ABANDONED.replace(Some(flag));
+    let result = work();
+    let is_wanted = !is_abandoned();
+    ABANDONED.set(outer);
+    is_wanted.then_some(result)
+}
+
+/// Long work asks this now and then.
+pub fn is_abandoned() -> bool {
+    ABANDONED.with_borrow(|flag| flag.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)))
+}

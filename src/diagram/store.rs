@@ -150,7 +150,10 @@ impl Store {
     }
 
     pub(super) fn spend(&mut self, work: usize) {
-        self.budget = self.budget.saturating_sub(work);
+        let left = self.budget.saturating_sub(work);
+        // Once in some thousands of steps is often enough to ask.
+        let is_unwanted = left >> 12 != self.budget >> 12 && crate::limits::is_abandoned();
+        self.budget = if is_unwanted { 0 } else { left };
     }
 
     /// A number under which functions given to [`Store::map_at`] can't be mixed up with others.

@@ -66,6 +66,19 @@ impl Loaded {
         })
     }
 
+    /// Checks names and types alone, for an editor. [`Loaded::with_proofs`] does the rest.
+    pub fn without_proofs(ruleset: &Origin, environment: &Environment) -> Result<Self, Error> {
+        limits::with_deep_stack(|| {
+            let stack = stack::load(ruleset, &[], &[], environment)?;
+            Ok(Loaded::from_stack(Stack { defers_proofs: true, ..stack }))
+        })
+    }
+
+    pub fn with_proofs(&self) -> Self {
+        let stack = Stack { defers_proofs: false, ..self.stack.clone() };
+        limits::with_deep_stack(|| Loaded::from_stack(stack))
+    }
+
     fn from_stack(stack: Stack) -> Self {
         let depth = if stack.is_broken { 0 } else { stack.layers.len() };
         let Compiled { program, changes, findings } = stack.compile(depth);
@@ -183,7 +196,7 @@ impl Stack {
         let mut findings = Findings::default();
         let merged = layering::merge(&self.layers[..depth], changes, &mut findings);
         let program = typecheck::check(&merged, &self.sources, &mut findings);
-        if !findings.has_errors() && !self.findings.has_errors() {
+        if !self.defers_proofs && !findings.has_errors() && !self.findings.has_errors() {
             findings.extend(fractions::fractions_in_whole_rules(&program));
         }
         Compiled { program, changes: merged.changes, findings }

@@ -43,6 +43,8 @@ pub struct Stack {
     /// Mistakes found while reading, and whether they leave too little to type-check.
     pub findings: Findings,
     pub is_broken: bool,
+    /// Whether compiling leaves out the proof that `whole` rules are, which can take seconds.
+    pub defers_proofs: bool,
 }
 
 pub struct StackBuilder {
@@ -124,7 +126,16 @@ pub fn load(
         reader: Reader { sources, findings, .. }, layers, details, is_broken, ..
     } = builder;
     let environment = environment.clone();
-    Ok(Stack { environment, sources, layers, details, own_files, findings, is_broken })
+    Ok(Stack {
+        environment,
+        sources,
+        layers,
+        details,
+        own_files,
+        findings,
+        is_broken,
+        defers_proofs: false,
+    })
 }
 
 /// What a layer is loaded as. Without an `extends`, a base stands alone and a mod fits any base.

@@ -1,93 +1,65 @@
-//! The language server. It runs the compiler's own analysis on the editor's unsaved text.
+//! The language server: the protocol, and the order in which work is done. `assist` has the answers.
+//!
+//! One thread reads messages. The main one takes in all that have come before it does anything, so
+//! it only ever loads the newest text. Proofs, and requests that may be slow, have threads of their own.
 
-mod completion;
+mod answers;
+mod changes;
+mod client;
+mod params;
 mod positions;
-mod symbols;
-mod wanted;
+mod proofs;
+mod publish;
+mod requests;
+mod server;
+mod transport;
+mod uris;
 mod workspace;
 
-use std::error::Error;
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc;
 
-use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
-use serde_json::{Value, json};
+use gen_lsp_types::json_rpc::ResponseObject;
 
-use self::workspace::Workspace;
+use self::server::Server;
+use self::transport::Incoming;
+use crate::diagnostic::Diagnostic;
+use crate::limits;
 
-/// Serves until the editor leaves. True if it asked to shut down first, as the protocol wants.
-pub fn serve() -> Result<bool, Box<dyn Error>> {
-    let (connection, threads) = Connection::stdio();
-    let (id, _) = connection.initialize_start()?;
-    let capabilities = json!({
-        "textDocumentSync": { "openClose": true, "change": 1, "save": true },
-        "completionProvider": { "triggerCharacters": [".", "="] },
-        "hoverProvider": true,
-        "definitionProvider": true,
-        "documentFormattingProvider": true,
-        "codeActionProvider": { "codeActionKinds": ["quickfix"] },
-    });
-    connection.initialize_finish(
-        id,
-        json!({
-            "capabilities": capabilities,
-            "serverInfo": { "name": "yieldc", "version": env!("CARGO_PKG_VERSION") },
-        }),
-    )?;
-
-    let mut workspace = Workspace::default();
-    let mut is_shut_down = false;
-    let publish = |workspace: &mut Workspace| {
-        let notifications = workspace.refresh().into_iter().map(|parameters| {
-            Notification::new("textDocument/publishDiagnostics".to_owned(), parameters)
-        });
-        notifications.map(Message::from).try_for_each(|message| {
-            connection.sender.send(message).map_err(|error| error.to_string())
-        })
-    };
-    for message in &connection.receiver {
-        match message {
-            Message::Notification(notification) if notification.method == "exit" => break,
-            Message::Notification(notification) => {
-                workspace.notice(&notification.method, &notification.params)
-            }
-            Message::Request(request) => {
-                publish(&mut workspace)?;
-                is_shut_down |= request.method == "shutdown";
-                connection.sender.send(answer(&workspace, request).into())?;
-            }
-            Message::Response(_) => {}
-        }
-        // While keys are still arriving, checking the older text would be wasted.
-        if connection.receiver.is_empty() {
-            publish(&mut workspace)?;
-        }
-    }
-    drop(connection);
-    threads.join()?;
-    Ok(is_shut_down)
+/// What the other threads tell the main one.
+enum Event {
+    Received(Incoming),
+    /// The editor has closed its end.
+    Disconnected,
+    Answered(ResponseObject),
+    /// All that `check` finds, or `None` if the proof was abandoned.
+    Proved(Result<Option<Vec<Diagnostic>>, Bug>),
 }
 
-fn answer(workspace: &Workspace, Request { id, method, params }: Request) -> Response {
-    let view = workspace.view(&params["textDocument"]["uri"]);
-    let result: Option<Value> = match method.as_str() {
-        "shutdown" => None,
-        "textDocument/completion" => {
-            view.map(|view| completion::complete(&view, view.offset(&params["position"])))
+/// Serves until the editor leaves. True if it asked to shut down first, as the protocol wants.
+#[allow(clippy::disallowed_methods, reason = "the editor speaks on standard input")]
+pub fn serve() -> io::Result<bool> {
+    let (sender, events) = mpsc::channel();
+    let server = Server::new(sender.clone());
+    std::thread::spawn(move || {
+        let mut input = io::stdin().lock();
+        while let Ok(Some(message)) = transport::read(&mut input) {
+            _ = sender.send(Event::Received(message));
         }
-        "textDocument/hover" => {
-            view.and_then(|view| symbols::hover(&view, view.offset(&params["position"])))
-        }
-        "textDocument/definition" => {
-            view.and_then(|view| symbols::definition(&view, view.offset(&params["position"])))
-        }
-        "textDocument/formatting" => view.and_then(|view| view.formatting()),
-        "textDocument/codeAction" => view.map(|view| view.quick_fixes(&params)),
-        _ => {
-            return Response::new_err(
-                id,
-                ErrorCode::MethodNotFound as i32,
-                format!("`{method}` is not supported"),
-            );
-        }
-    };
-    Response::new_ok(id, result)
+        _ = sender.send(Event::Disconnected);
+    });
+    server.run(&events)
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("yieldc has a bug: {0}")]
+struct Bug(String);
+
+/// Runs the compiler on any thread. A panic in it costs one answer, and not the session.
+fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, Bug> {
+    catch_unwind(AssertUnwindSafe(|| limits::with_deep_stack(work))).map_err(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        Bug(text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("it panicked").to_owned())
+    })
 }

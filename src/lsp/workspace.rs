@@ -1,223 +1,197 @@
-//! The open documents, the rulesets that they belong to, and their diagnostics.
+//! The open documents, and what is known of the rulesets that they may belong to.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde_json::{Value, json};
+use gen_lsp_types::Uri;
 
-use super::positions;
-use crate::diagnostic::{Diagnostic, Location, Severity};
-use crate::files::DISK;
+use super::guarded;
+use super::uris::{self, Uris};
+use crate::assist::{self, Attempt, Candidate};
+use crate::diagnostic::Diagnostic;
+use crate::error::Error;
 use crate::files::{Disk, Environment, Memory};
-use crate::load::{Loaded, Origin, manifest};
-use crate::source::{File, FileId};
 
-/// A ruleset as it was last checked.
-struct Analysis {
-    loaded: Loaded,
-    diagnostics: Vec<Diagnostic>,
+pub struct Document {
+    pub version: Option<i32>,
+    /// The edits of all documents up to this one's last. Work on the latest comes first.
+    edited: u64,
+    candidates: OnceCell<Vec<Candidate>>,
+}
+
+pub struct Analysis {
+    pub attempt: Arc<Attempt>,
+    /// Whether a file may have changed since.
+    is_stale: bool,
+    /// All that `check` finds, once its proofs are done.
+    checked: Option<Vec<Diagnostic>>,
+}
+
+pub enum Home<'a> {
+    In(&'a Analysis),
+    /// No ruleset reads the file.
+    Nowhere,
+    /// This ruleset must be loaded to tell.
+    Awaits(PathBuf),
 }
 
 pub struct Workspace {
     /// The open documents' text, over the disk.
     files: Memory,
-    /// The URI by which the editor knows each open file.
-    uris: BTreeMap<PathBuf, String>,
+    pub data_path: Vec<PathBuf>,
+    pub uris: Uris,
+    /// These two go by canonical path.
+    documents: BTreeMap<PathBuf, Document>,
     analyses: BTreeMap<PathBuf, Analysis>,
-    /// The files that have diagnostics on show.
-    published: BTreeSet<String>,
-    is_stale: bool,
+    edits: u64,
 }
 
-/// An open file, and its ruleset.
-pub struct View<'a> {
-    pub workspace: &'a Workspace,
-    pub loaded: &'a Loaded,
-    pub id: FileId,
-    pub file: &'a File,
-    diagnostics: &'a [Diagnostic],
+impl Analysis {
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        self.checked.as_ref().unwrap_or(&self.attempt.diagnostics)
+    }
 }
 
-/// The folder whose manifest or game claims a file, or else the file itself.
-fn ruleset_of(path: &Path) -> PathBuf {
-    let in_game = path.parent().filter(|folder| {
-        !crate::files::is_yield_file(path) && crate::formats::detect(folder, DISK).is_some()
-    });
-    in_game
-        .or_else(|| {
-            path.ancestors().skip(1).find(|folder| DISK.is_file(&folder.join(manifest::FILE_NAME)))
-        })
-        .unwrap_or(path)
-        .to_owned()
+impl AsRef<Attempt> for Analysis {
+    fn as_ref(&self) -> &Attempt {
+        &self.attempt
+    }
 }
 
 impl Default for Workspace {
     fn default() -> Self {
         Workspace {
             files: Memory::over(Arc::new(Disk)),
-            uris: BTreeMap::new(),
+            data_path: Vec::new(),
+            uris: Uris::default(),
+            documents: BTreeMap::new(),
             analyses: BTreeMap::new(),
-            published: BTreeSet::new(),
-            is_stale: false,
+            edits: 0,
         }
     }
 }
 
 impl Workspace {
-    pub fn notice(&mut self, method: &str, parameters: &Value) {
-        let document = &parameters["textDocument"];
-        let uri = document["uri"].as_str().unwrap_or_default();
-        let text = match method {
-            "textDocument/didOpen" => document["text"].as_str(),
-            "textDocument/didChange" => parameters["contentChanges"]
-                .as_array()
-                .and_then(|changes| changes.last()?["text"].as_str()),
-            "textDocument/didClose" => {
-                self.files.remove(&positions::path(uri));
-                self.uris.remove(&positions::path(uri));
-                None
+    /// The files as they are now. Later edits don't reach it.
+    pub fn environment(&self) -> Environment {
+        let files = Arc::new(self.files.clone());
+        Environment { files, data_path: self.data_path.clone() }
+    }
+
+    pub fn document(&self, path: &Path) -> Option<&Document> {
+        self.documents.get(path)
+    }
+
+    /// Opens a document, or changes its text.
+    pub fn write(&mut self, path: PathBuf, uri: Uri, version: Option<i32>, text: String) {
+        self.files.insert(&path, text.into_bytes());
+        self.edits += 1;
+        let candidates = match self.documents.remove(&path) {
+            Some(old) => old.candidates,
+            None => {
+                self.doubt_everything();
+                OnceCell::new()
             }
-            "textDocument/didSave" | "workspace/didChangeWatchedFiles" => None,
-            _ => return,
         };
-        if let Some(text) = text {
-            self.files.insert(&positions::path(uri), text.as_bytes());
-            self.uris.insert(positions::path(uri), uri.to_owned());
-        }
-        self.is_stale = true;
+        self.doubt_readers(&path);
+        self.documents.insert(path.clone(), Document { version, edited: self.edits, candidates });
+        self.uris.open.insert(path, uri);
     }
 
-    pub fn uri(&self, file: &File) -> Option<String> {
-        file.path
-            .as_ref()
-            .and_then(|path| self.uris.get(path))
-            .cloned()
-            .or_else(|| positions::uri(file))
-    }
-
-    pub fn location(&self, place: &Location) -> Option<Value> {
-        Some(json!({
-            "uri": self.uri(&place.source)?,
-            "range": positions::range(&place.source, &place.range),
-        }))
-    }
-
-    /// Checks every open ruleset if anything changed, and gives the diagnostics to publish for each file.
-    pub fn refresh(&mut self) -> Vec<Value> {
-        if !std::mem::take(&mut self.is_stale) {
-            return Vec::new();
-        }
-        let roots: BTreeSet<PathBuf> = self.uris.keys().map(|path| ruleset_of(path)).collect();
-        let environment =
-            Environment { files: Arc::new(self.files.clone()), data_path: Vec::new() };
-        let analyse = |root: PathBuf| {
-            let loaded = Loaded::new(&Origin::Path(root.clone()), &[], &environment).ok()?;
-            Some((
-                root,
-                Analysis {
-                    diagnostics: crate::analysis::check::check(&loaded).diagnostics,
-                    loaded,
-                },
-            ))
-        };
-        self.analyses = roots.into_iter().filter_map(analyse).collect();
-        let mut all: Vec<Diagnostic> =
-            self.analyses.values().flat_map(|analysis| analysis.diagnostics.clone()).collect();
-        Diagnostic::sort(&mut all);
-        let mut by_file: BTreeMap<String, Vec<Value>> = self
-            .published
-            .iter()
-            .chain(self.uris.values())
-            .map(|uri| (uri.clone(), Vec::new()))
-            .collect();
-        for diagnostic in &all {
-            if let Some(uri) = self.uri(&diagnostic.location.source) {
-                by_file.entry(uri).or_default().push(self.diagnostic(diagnostic));
-            }
-        }
-        self.published = by_file
-            .iter()
-            .filter(|(_, shown)| !shown.is_empty())
-            .map(|(uri, _)| uri.clone())
-            .collect();
-        by_file
-            .into_iter()
-            .map(|(uri, diagnostics)| json!({ "uri": uri, "diagnostics": diagnostics }))
-            .collect()
-    }
-
-    fn diagnostic(&self, diagnostic: &Diagnostic) -> Value {
-        let related = diagnostic.related.iter().filter_map(|(place, text)| {
-            Some(json!({ "location": self.location(place)?, "message": text }))
+    pub fn close(&mut self, uri: &Uri) {
+        let path = uris::path(uri);
+        self.files.remove(&path);
+        self.documents.remove(&path);
+        self.uris.open.remove(&path);
+        self.doubt_everything();
+        let mut analyses = std::mem::take(&mut self.analyses);
+        analyses.retain(|root, _| {
+            let mut all = self.documents.keys().flat_map(|path| self.candidates(path));
+            all.any(|candidate| candidate.root == *root)
         });
-        let severity = match diagnostic.severity {
-            Severity::Error => 1,
-            Severity::Warning => 2,
-            Severity::Note => 3,
+        self.analyses = analyses;
+    }
+
+    /// For when a file's text has changed. A load that failed may not have come to it.
+    pub fn doubt_readers(&mut self, path: &Path) {
+        for analysis in self.analyses.values_mut() {
+            analysis.is_stale |= analysis.attempt.reads(path) || analysis.attempt.loaded.is_none();
+        }
+    }
+
+    /// For when files may have come or gone.
+    pub fn doubt_everything(&mut self) {
+        self.analyses.values_mut().for_each(|analysis| analysis.is_stale = true);
+        self.documents.values_mut().for_each(|document| document.candidates = OnceCell::new());
+    }
+
+    fn candidates(&self, path: &Path) -> &[Candidate] {
+        match self.documents.get(path) {
+            Some(open) => open.candidates.get_or_init(|| assist::candidates(path, &self.files)),
+            None => &[],
+        }
+    }
+
+    pub fn home(&self, path: &Path) -> Home<'_> {
+        let fresh = |root: &Path| match self.analyses.get(root) {
+            Some(analysis) if !analysis.is_stale => Ok(analysis),
+            _ => Err(root.to_owned()),
         };
-        json!({
-            "range": positions::range(&diagnostic.location.source, &diagnostic.location.range),
-            "severity": severity,
-            "code": diagnostic.code(),
-            "source": "yieldc",
-            "message": crate::report::findings::full_message(&Diagnostic { related: Vec::new(), ..diagnostic.clone() }),
-            "relatedInformation": related.collect::<Value>(),
+        match assist::home(path, self.candidates(path), fresh) {
+            Ok(Some(analysis)) => Home::In(analysis),
+            Ok(None) => Home::Nowhere,
+            Err(root) => Home::Awaits(root),
+        }
+    }
+
+    /// A file's ruleset as it was last loaded, whatever has been typed since.
+    pub fn last_home(&self, path: &Path) -> Option<&Analysis> {
+        assist::home(path, self.candidates(path), |root| self.analyses.get(root).ok_or(())).ok()?
+    }
+
+    /// Each open document with its home, the last edited first.
+    pub fn homes(&self) -> Vec<(&Path, Home<'_>)> {
+        let mut documents: Vec<_> = self.documents.iter().collect();
+        documents.sort_by_key(|(_, document)| std::cmp::Reverse(document.edited));
+        documents.into_iter().map(|(path, _)| (path.as_path(), self.home(path))).collect()
+    }
+
+    /// Loads and type-checks a ruleset. If nothing has changed after all, its proofs stand.
+    pub fn load(&mut self, root: PathBuf) {
+        let environment = self.environment();
+        let attempt = guarded(|| Attempt::new(&root, &environment))
+            .unwrap_or_else(|bug| Attempt::failed(&root, &Error::Usage(bug.to_string())));
+        match self.analyses.get_mut(&root) {
+            Some(old) if old.attempt.is_same(&attempt) => old.is_stale = false,
+            _ => {
+                let new = Analysis { attempt: Arc::new(attempt), is_stale: false, checked: None };
+                self.analyses.insert(root, new);
+            }
+        }
+    }
+
+    pub fn next_to_prove(&self) -> Option<Arc<Attempt>> {
+        self.homes().into_iter().find_map(|(_, home)| match home {
+            Home::In(Analysis { attempt, checked: None, .. }) if attempt.loaded.is_some() => {
+                Some(attempt.clone())
+            }
+            _ => None,
         })
     }
 
-    pub fn view(&self, uri: &Value) -> Option<View<'_>> {
-        let path = positions::path(uri.as_str()?);
-        let Analysis { loaded, diagnostics } = self.analyses.get(&ruleset_of(&path))?;
-        let (id, file) =
-            loaded.sources().iter().find(|(_, file)| file.path.as_ref() == Some(&path))?;
-        Some(View { workspace: self, loaded, id, file, diagnostics })
-    }
-}
-
-impl View<'_> {
-    pub fn offset(&self, position: &Value) -> usize {
-        positions::offset(self.file, position)
+    /// Whether this is still the latest load of its ruleset.
+    pub fn holds(&self, attempt: &Arc<Attempt>) -> bool {
+        self.analyses.get(&attempt.root).is_some_and(|latest| Arc::ptr_eq(&latest.attempt, attempt))
     }
 
-    pub fn formatting(&self) -> Option<Value> {
-        let tidy = crate::syntax::format(self.id, &self.file.text)
-            .ok()
-            .filter(|_| self.file.path.as_deref().is_some_and(crate::files::is_yield_file))?;
-        let edit = json!({
-            "range": positions::range(self.file, &(0..self.file.text.len())),
-            "newText": tidy,
-        });
-        Some(Vec::from_iter((tidy != self.file.text).then_some(edit)).into())
-    }
-
-    /// The fixes of the diagnostics on the lines that the editor asks about.
-    pub fn quick_fixes(&self, parameters: &Value) -> Value {
-        let [first, last] = ["start", "end"]
-            .map(|end| self.file.line_index(self.offset(&parameters["range"][end])) + 1);
-        let is_here = |diagnostic: &&Diagnostic| {
-            diagnostic.location.source.path == self.file.path
-                && diagnostic.location.line() <= last
-                && first <= diagnostic.location.end().0
-        };
-        let action = |diagnostic: &Diagnostic| {
-            let (place, text) = diagnostic.fix.as_ref()?;
-            let edit =
-                json!({ "range": positions::range(&place.source, &place.range), "newText": text });
-            let title = if text.is_empty() {
-                format!("Remove `{}`", &place.source.text[place.range.clone()])
-            } else {
-                format!("Change to `{text}`")
-            };
-            let changes = Value::from_iter([(self.workspace.uri(&place.source)?, json!([edit]))]);
-            Some(json!({
-                "title": title,
-                "kind": "quickfix",
-                "isPreferred": true,
-                "diagnostics": [self.workspace.diagnostic(diagnostic)],
-                "edit": { "changes": changes },
-            }))
-        };
-        self.diagnostics.iter().filter(is_here).filter_map(action).collect()
+    /// Keeps the result of a proof, unless its text has been replaced.
+    pub fn record_proof(&mut self, attempt: &Arc<Attempt>, diagnostics: Vec<Diagnostic>) {
+        if self.holds(attempt)
+            && let Some(analysis) = self.analyses.get_mut(&attempt.root)
+        {
+            analysis.checked = Some(diagnostics);
+        }
     }
 }

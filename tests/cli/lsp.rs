@@ -1,5 +1,9 @@
 //! The language server, over its protocol.
 
+mod games;
+mod names;
+mod protocol;
+
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdout, Stdio};
 
@@ -17,6 +21,21 @@ struct Editor {
 
 impl Editor {
     fn start(folder: Folder) -> Self {
+        Editor::start_with(folder, |_| json!({ "capabilities": {} }))
+    }
+
+    /// With a workspace folder, and with progress reports, so that a test can wait for the proofs.
+    fn in_workspace(folder: Folder, root: &str, options: Value) -> Self {
+        Editor::start_with(folder, |editor| {
+            json!({
+                "capabilities": { "window": { "workDoneProgress": true } },
+                "rootUri": editor.uri(root),
+                "initializationOptions": options,
+            })
+        })
+    }
+
+    fn start_with(folder: Folder, params: impl FnOnce(&Editor) -> Value) -> Self {
         let mut server = folder
             .command(BINARY)
             .arg("lsp")
@@ -30,44 +49,76 @@ impl Editor {
             folder,
             shown: json!({}),
         };
-        assert_eq!(
-            editor.request(
-                "initialize",
-                json!({
-                    "capabilities": {},
-                })
-            )["capabilities"]["hoverProvider"],
-            true
-        );
+        let params = params(&editor);
+        assert_eq!(editor.request("initialize", params)["capabilities"]["hoverProvider"], true);
         editor.send(json!({ "method": "initialized", "params": {} }));
         editor
     }
 
-    fn send(&mut self, mut message: Value) {
-        message["jsonrpc"] = "2.0".into();
-        let text = message.to_string();
-        write!(self.server.stdin.as_ref().unwrap(), "Content-Length: {}\r\n\r\n{text}", text.len())
-            .unwrap();
+    fn write(&mut self, bytes: impl AsRef<[u8]>) {
+        self.server.stdin.as_ref().unwrap().write_all(bytes.as_ref()).unwrap();
+    }
+
+    fn send(&mut self, message: Value) {
+        self.write(framed(message));
+    }
+
+    fn receive(&mut self) -> Value {
+        let lines = self.replies.by_ref().lines().map(Result::unwrap);
+        let head: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
+        let mut body = vec![0; head[0].rsplit(' ').next().unwrap().parse().unwrap()];
+        self.replies.read_exact(&mut body).unwrap();
+        let message: Value = serde_json::from_slice(&body).unwrap();
+        if let Some(uri) = message["params"]["uri"].as_str() {
+            self.shown[uri] = message["params"]["diagnostics"].clone();
+        }
+        message
+    }
+
+    fn until(&mut self, is_awaited: impl Fn(&Value) -> bool) -> Value {
+        std::iter::repeat_with(|| self.receive()).find(is_awaited).unwrap()
+    }
+
+    fn response(&mut self) -> Value {
+        self.until(|message| message["method"].is_null())
+    }
+
+    fn wait_for_proofs(&mut self) {
+        self.until(|message| message["params"]["value"]["kind"] == "end");
     }
 
     fn request(&mut self, method: &str, params: Value) -> Value {
         self.send(json!({ "id": 1, "method": method, "params": params }));
-        loop {
-            let head: Vec<String> = self
-                .replies
-                .by_ref()
-                .lines()
-                .map(Result::unwrap)
-                .take_while(|line| !line.is_empty())
-                .collect();
-            let mut body = vec![0; head[0].rsplit(' ').next().unwrap().parse().unwrap()];
-            self.replies.read_exact(&mut body).unwrap();
-            let message: Value = serde_json::from_slice(&body).unwrap();
-            match message["params"]["uri"].as_str() {
-                Some(uri) => self.shown[uri] = message["params"]["diagnostics"].clone(),
-                None => return message["result"].clone(),
-            }
-        }
+        let response = self.response();
+        assert_eq!(response["error"], Value::Null);
+        response["result"].clone()
+    }
+
+    /// Opens a file as it is saved, and waits for its type errors.
+    fn open(&mut self, name: &str) {
+        let (uri, text) = (self.uri(name), self.folder.read(name));
+        self.send(json!({
+            "method": "textDocument/didOpen",
+            "params": { "textDocument": { "uri": uri, "version": 1, "text": text } },
+        }));
+        self.request("textDocument/documentSymbol", json!({ "textDocument": { "uri": uri } }));
+    }
+
+    fn change(&self, name: &str, version: usize, text: &str) -> Value {
+        json!({
+            "method": "textDocument/didChange",
+            "params": {
+                "textDocument": { "uri": self.uri(name), "version": version },
+                "contentChanges": [{ "text": text }],
+            },
+        })
+    }
+
+    /// The code and line of each diagnostic on show in a file.
+    fn findings(&self, name: &str) -> Vec<String> {
+        let shown = self.shown[self.uri(name)].as_array().into_iter().flatten();
+        let line = |one: &Value| one["range"]["start"]["line"].as_u64().unwrap() + 1;
+        shown.map(|one| format!("{}:{}", one["code"].as_str().unwrap(), line(one))).collect()
     }
 
     fn uri(&self, name: &str) -> String {
@@ -114,6 +165,12 @@ impl Editor {
         self.send(json!({ "method": "exit" }));
         assert!(self.server.wait().unwrap().success());
     }
+}
+
+fn framed(mut message: Value) -> String {
+    message["jsonrpc"] = "2.0".into();
+    let text = message.to_string();
+    format!("Content-Length: {}\r\n\r\n{text}", text.len())
 }
 
 fn editor() -> Editor {

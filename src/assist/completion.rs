@@ -1,26 +1,27 @@
 //! Completion.
 
-use serde_json::{Value, json};
-
-use super::symbols::signature;
+use super::hover::signature;
 use super::wanted::{Wanted, type_of, wanted};
-use super::workspace::View;
+use super::{Category, View};
 use crate::model::{DefId, KindId, Role, Symbol, Type};
 use crate::syntax::spelled;
 
-// The protocol's numbers for kinds of item.
-const FUNCTION: u8 = 3;
-const FIELD: u8 = 5;
-const VARIABLE: u8 = 6;
-const ENUM: u8 = 13;
-const KEYWORD: u8 = 14;
-const MEMBER: u8 = 20;
+pub struct Completion {
+    /// The text to insert.
+    pub label: String,
+    pub category: Category,
+    /// Its signature, and what its comment says. A keyword has neither.
+    pub detail: Option<String>,
+    pub description: Option<String>,
+}
 
-pub fn complete(view: &View, offset: usize) -> Value {
+pub fn complete(view: View, offset: usize) -> Vec<Completion> {
     let program = &view.loaded.program;
     let line = &view.file.text[view.file.line_range(view.file.line_index(offset)).start..offset];
-    if crate::source::comment_start(line).is_some() || line.matches('"').count() % 2 == 1 {
-        return json!([]);
+    let is_in_text =
+        crate::source::comment_start(line).is_some() || line.matches('"').count() % 2 == 1;
+    if is_in_text || !view.is_source() {
+        return Vec::new();
     }
     let kinds = || (0..program.kinds.len() as u32).map(KindId);
     let members = |kind: KindId| {
@@ -69,26 +70,32 @@ pub fn complete(view: &View, offset: usize) -> Value {
             vec!["value", "base", "when", "last", "not", "and", "or", "if", "round"],
         ),
     };
-    let item = |symbol: Symbol| {
-        let kind = match symbol {
-            Symbol::Kind(_) => ENUM,
-            Symbol::Member(..) => MEMBER,
-            Symbol::Column(..) => FIELD,
-            Symbol::Input(_) => VARIABLE,
-            Symbol::Definition(_) => FUNCTION,
-        };
-        let name = program.declaration_of(symbol);
-        json!({
-            "label": spelled(&name.text),
-            "kind": kind,
-            "detail": signature(program, symbol),
-            "documentation": view.loaded.sources().description(name.span),
-        })
-    };
+    let symbols = symbols.into_iter().map(|symbol| offer(view, symbol));
+    let words = words.into_iter().map(|word| Completion {
+        label: word.to_owned(),
+        category: Category::Keyword,
+        detail: None,
+        description: None,
+    });
     let mut seen = rustc_hash::FxHashSet::default();
-    let items = symbols
-        .into_iter()
-        .map(item)
-        .chain(words.into_iter().map(|word| json!({ "label": word, "kind": KEYWORD })));
-    items.filter(|item| seen.insert(item["label"].to_string())).collect()
+    symbols.chain(words).filter(|item| seen.insert(item.label.clone())).collect()
+}
+
+fn offer(view: View, symbol: Symbol) -> Completion {
+    let program = &view.loaded.program;
+    let category = match symbol {
+        Symbol::Kind(_) => Category::Type,
+        Symbol::Member(..) => Category::Member,
+        Symbol::Column(..) => Category::Column,
+        Symbol::Input(_) => Category::Input,
+        Symbol::Definition(id) if program[id].role == Role::Rule => Category::Rule,
+        Symbol::Definition(_) => Category::Let,
+    };
+    let name = program.declaration_of(symbol);
+    Completion {
+        label: spelled(&name.text),
+        category,
+        detail: Some(signature(program, symbol)),
+        description: Some(view.loaded.sources().description(name.span)),
+    }
 }

@@ -1,9 +1,11 @@
 //! What belongs at the cursor. The line is usually unfinished, so it goes by the words before it.
 
-use super::symbols::{is_word_part, stages_of_patched_rule, symbols_named};
-use super::workspace::View;
+use super::names::symbols_named;
+use super::{View, is_word_part};
 use crate::model::{InputId, KindId, Program, Role, Symbol, Type};
+use crate::source::Span;
 use crate::syntax::DECLARATION_WORDS;
+use crate::syntax::ast::{Declaration, Definition, Edit, RuleLine};
 
 pub enum Wanted<'a> {
     Words(Vec<&'a str>),
@@ -32,7 +34,7 @@ pub fn type_of(program: &Program, symbol: Symbol) -> Option<Type> {
 fn type_before(program: &Program, text: &str) -> Option<Type> {
     let path = text.trim_end().rsplit(|c| !is_word_part(c) && c != '.').next()?;
     let mut names = path.split('.');
-    let first = type_of(program, symbols_named(program, names.next()?).next()?)?;
+    let first = type_of(program, *symbols_named(program, names.next()?).first()?)?;
     names.try_fold(first, |ty, name| match ty {
         Type::Member { kind, .. } => program[kind]
             .columns
@@ -43,7 +45,7 @@ fn type_before(program: &Program, text: &str) -> Option<Type> {
     })
 }
 
-pub fn wanted<'a>(view: &View<'a>, line: &str, offset: usize) -> Wanted<'a> {
+pub fn wanted<'a>(view: View<'a>, line: &str, offset: usize) -> Wanted<'a> {
     let program = &view.loaded.program;
     let before = line.trim_end_matches(is_word_part);
     let head = before.trim();
@@ -57,43 +59,18 @@ pub fn wanted<'a>(view: &View<'a>, line: &str, offset: usize) -> Wanted<'a> {
     {
         return Wanted::Columns(kind);
     }
-    let listed = head
-        .rsplit_once('[')
-        .filter(|(_, rest)| !rest.contains(']'))
-        .and_then(|(start, _)| start.trim_end().strip_suffix(" in"))
-        .map(|start| start.trim_end_matches(" not"));
-    let compared =
-        listed.or_else(|| ["==", "!=", "=", "+"].iter().find_map(|sign| head.strip_suffix(sign)));
-    match compared
-        .filter(|_| !head.starts_with("let ") || head.matches('=').count() > 1 || listed.is_some())
-        .and_then(|left| {
-            type_before(
-                program,
-                left.rsplit_once('=')
-                    .filter(|_| head.ends_with('+'))
-                    .map_or(left, |(input, _)| input),
-            )
-        }) {
-        Some(Type::Member { kind, .. } | Type::Set(kind))
-            if !head.ends_with('+') || head.starts_with("expect") || head.starts_with("sets") =>
-        {
-            return Wanted::Members(kind);
-        }
-        Some(Type::Flag) if !head.ends_with('+') => return Wanted::Words(vec!["yes", "no"]),
-        _ => {}
+    if let Some(wanted) = compared(program, head) {
+        return wanted;
     }
     let block = open_block(above);
-    let grid = block.and_then(|(opening, _)| {
+    let grid = block.and_then(|Block { opening, .. }| {
         program.kind_named(opening.split_whitespace().nth(1)?.trim_end_matches('{'))
     });
     match (last_word, block, grid) {
         ("extends", ..) => Wanted::Words(crate::load::builtin::builtin_names().collect()),
-        ("replace" | "remove" | "before" | "after", Some(_), _) => Wanted::Words(
-            stages_of_patched_rule(view, offset)
-                .into_iter()
-                .map(|name| name.text.as_str())
-                .collect(),
-        ),
+        ("replace" | "remove" | "before" | "after", Some(_), _) => {
+            Wanted::Words(stages_of_patched_rule(view, offset))
+        }
         ("patch", None, _) => Wanted::Words(
             program
                 .kinds
@@ -115,13 +92,16 @@ pub fn wanted<'a>(view: &View<'a>, line: &str, offset: usize) -> Wanted<'a> {
         _ if head.starts_with("expect ") && (head.contains(" at ") || last_word == "at") => {
             Wanted::Settings
         }
-        (_, Some((_, true)), Some(kind)) => Wanted::Columns(kind),
+        (_, Some(Block { is_empty: true, .. }), Some(kind)) => Wanted::Columns(kind),
         (_, _, Some(kind)) => in_row(program, kind, above, before),
         (_, None, _) if head.is_empty() => Wanted::Words(DECLARATION_WORDS.to_vec()),
-        (_, Some((opening, _)), _) if head.is_empty() && opening.starts_with("patch ") => {
+        (_, Some(block), _) if head.is_empty() && block.opening.starts_with("patch action ") => {
+            Wanted::Words(vec!["needs", "takes", "sets", "remove"])
+        }
+        (_, Some(block), _) if head.is_empty() && block.opening.starts_with("patch ") => {
             Wanted::Words(vec!["replace", "remove", "before", "after", "add"])
         }
-        (_, Some((opening, _)), _) if head.is_empty() && opening.contains("action ") => {
+        (_, Some(block), _) if head.is_empty() && block.opening.contains("action ") => {
             Wanted::Words(vec!["needs", "takes", "sets"])
         }
         _ if head.ends_with(['+', '-', '*', '/', '<', '>'])
@@ -133,6 +113,71 @@ pub fn wanted<'a>(view: &View<'a>, line: &str, offset: usize) -> Wanted<'a> {
         }
         _ => in_stage_list(program, above, head).map_or(Wanted::Value(None), Wanted::Listed),
     }
+}
+
+/// After `river ==`, `river in [` or `techs=a+`: the values of what stands on the left.
+fn compared<'a>(program: &Program, head: &str) -> Option<Wanted<'a>> {
+    let listed = head
+        .rsplit_once('[')
+        .filter(|(_, rest)| !rest.contains(']'))
+        .and_then(|(start, _)| start.trim_end().strip_suffix(" in"))
+        .map(|start| start.trim_end_matches(" not"));
+    // A let's own `=` compares nothing.
+    if listed.is_none() && head.starts_with("let ") && head.matches('=').count() <= 1 {
+        return None;
+    }
+    let mut left = listed
+        .or_else(|| ["==", "!=", "=", "+"].iter().find_map(|sign| head.strip_suffix(sign)))?;
+    let is_joining = head.ends_with('+');
+    if is_joining && let Some((input, _)) = left.rsplit_once('=') {
+        left = input;
+    }
+    match type_before(program, left)? {
+        Type::Member { kind, .. } | Type::Set(kind)
+            if !is_joining || head.starts_with("expect") || head.starts_with("sets") =>
+        {
+            Some(Wanted::Members(kind))
+        }
+        Type::Flag if !is_joining => Some(Wanted::Words(vec!["yes", "no"])),
+        _ => None,
+    }
+}
+
+/// The stages that the layers below give the rule whose `patch` is open here.
+fn stages_of_patched_rule(view: View<'_>, offset: usize) -> Vec<&str> {
+    let mut above = view.file.text[..offset].lines().rev();
+    let head = above.find_map(|line| line.trim_start().strip_prefix("patch "));
+    let patched =
+        head.and_then(|head| head.split(|c| !is_word_part(c)).find(|word| !word.is_empty()));
+    let stack = &view.loaded.stack;
+    let below = &stack.layers[..stack.layer_of(Span::new(view.id, 0..0)).max(1)];
+    let mut blocks: Vec<&[RuleLine]> = Vec::new();
+    for declaration in below.iter().flat_map(|layer| &layer.declarations) {
+        match declaration {
+            Declaration::Define(Definition::Rule(rule))
+            | Declaration::Replace(Definition::Rule(rule))
+                if patched == Some(&rule.name.text) =>
+            {
+                blocks.push(&rule.steps)
+            }
+            Declaration::PatchRule { name, edits } if patched == Some(&name.text) => {
+                use Edit::{Add, After, Before, Replace};
+                for edit in edits {
+                    if let Replace(_, steps) | Before(_, steps) | After(_, steps) | Add(steps) =
+                        edit
+                    {
+                        blocks.push(steps);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+    let mut names = Vec::new();
+    for steps in blocks {
+        RuleLine::walk(steps, &mut |step| names.extend(step.name().map(|name| name.text.as_str())));
+    }
+    names
 }
 
 fn kind_of(ty: Type) -> Option<KindId> {
@@ -171,17 +216,17 @@ fn in_construct<'a>(program: &'a Program, above: &str, before: &str) -> Option<W
         "replace input" | "replace default" => {
             return Some(Wanted::Words(inputs().map(|input| input.name.text.as_str()).collect()));
         }
-        "replace action" | "remove action" => {
+        "replace action" | "remove action" | "patch action" => {
             return Some(Wanted::Words(
                 program.actions.iter().map(|action| action.name.text.as_str()).collect(),
             ));
         }
         _ => {}
     }
-    let opening = if head.contains('{') { head } else { open_block(above)?.0 };
+    let opening = if head.contains('{') { head } else { open_block(above)?.opening };
     let (subject, cases) = opening.rsplit_once("match ")?.1.split_once('{')?;
     let is_at_case = !cases.contains('}') && (head.is_empty() || head.ends_with(['{', ',']));
-    kind_of(type_before(program, subject)?).filter(|_| is_at_case).map(Wanted::Members)
+    if is_at_case { kind_of(type_before(program, subject)?).map(Wanted::Members) } else { None }
 }
 
 /// A row starts with a member, and each cell after it has its column's type.
@@ -206,19 +251,27 @@ fn in_stage_list(program: &Program, above: &str, head: &str) -> Option<InputId> 
     let is_open = stage.contains("when") || stage.matches('(').count() > stage.matches(')').count();
     let amount = stage.rsplit([' ', '+', '-', 'x']).next()?.trim_end_matches('%');
     let follows = stage.ends_with(',') || amount.parse::<f64>().is_ok();
+    if is_open || !follows {
+        return None;
+    }
     let opening = std::iter::once(head).chain(above.lines().rev()).map(str::trim).find(|line| {
         DECLARATION_WORDS.iter().any(|word| {
             *word != "add" && *word != "replace" && line.split(' ').next() == Some(word)
         }) || line.starts_with("replace rule ")
     })?;
     let name = opening.strip_prefix("patch ").or_else(|| Some(opening.split_once("rule ")?.1))?;
-    program[program.definition_named(name.split(|c| !is_word_part(c)).next()?)?]
-        .per()
-        .filter(|_| follows && !is_open)
+    program[program.definition_named(name.split(|c| !is_word_part(c)).next()?)?].per()
 }
 
-/// The line that opens the innermost block still open after `text`, and whether that block is empty so far.
-fn open_block(text: &str) -> Option<(&str, bool)> {
+#[derive(Clone, Copy)]
+struct Block<'a> {
+    /// The line with its `{`.
+    opening: &'a str,
+    is_empty: bool,
+}
+
+/// The innermost block that is still open after `text`.
+fn open_block(text: &str) -> Option<Block<'_>> {
     let (mut depth, mut is_empty) = (0_usize, true);
     for line in text
         .lines()
@@ -229,7 +282,7 @@ fn open_block(text: &str) -> Option<(&str, bool)> {
             match depth.checked_sub(1) {
                 _ if brace == '}' => depth += 1,
                 Some(outer) => depth = outer,
-                None => return Some((line, is_empty)),
+                None => return Some(Block { opening: line, is_empty }),
             }
         }
         is_empty &= line.is_empty();
