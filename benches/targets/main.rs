@@ -3,6 +3,7 @@
 //! A word after `--` picks the groups whose name holds it.
 
 mod by_hand;
+mod editor;
 mod evaluation;
 mod processes;
 
@@ -36,12 +37,13 @@ fn main() -> Outcome {
     if let [mode, path, calls] = &arguments[..] {
         return evaluation::under_callgrind(mode, path, calls.parse()?);
     }
-    let groups: [(&str, Measure); 5] = [
+    let groups: [(&str, Measure); 6] = [
         ("col1", evaluation::col1),
         ("instructions", evaluation::instructions),
         ("commands", processes::commands),
         ("batch", processes::batch),
         ("scale", processes::scale),
+        ("editor", editor::typing),
     ];
     for (name, measure) in groups
         .into_iter()
