@@ -28,6 +28,15 @@ local function check()
   local edits = ask("formatting", { textDocument = document, options = { tabSize = 2, insertSpaces = true } })
   vim.lsp.util.apply_text_edits(edits, vim.api.nvim_get_current_buf(), "utf-16")
   assert(vim.fn.getline(2) == "patch yield { add { \"é🌾\": road +1 } }", "the formatting is wrong")
+
+  local renamed = ask("rename", { textDocument = document, position = { line = 1, character = 22 }, newName = "ripe" })
+  vim.lsp.util.apply_workspace_edit(renamed, "utf-16")
+  assert(vim.fn.getline(2) == "patch yield { add { ripe: road +1 } }", "the renaming is wrong")
+  local outline = ask("documentSymbol", { textDocument = document })
+  assert(outline[1].children[1].name == "ripe", "the outline is wrong")
+
+  vim.cmd("hide edit tests/bad/support/name/effects.ruleset")
+  assert(vim.wait(20000, function() return #vim.diagnostic.get(0) > 0 end), "a game's file shows no findings")
 end
 
 local is_fine, message = pcall(check)

@@ -1,0 +1,71 @@
+// Which documents the server hears of. It tells for itself whether a ruleset reads one.
+
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { languages } from "vscode";
+import type { TextDocument } from "vscode";
+import {
+  CodeActionRequest,
+  DidChangeTextDocumentNotification,
+  DidCloseTextDocumentNotification,
+  DidOpenTextDocumentNotification,
+  DidSaveTextDocumentNotification,
+  TextDocumentSyncKind,
+} from "vscode-languageclient/node";
+import type { LanguageClient, Middleware } from "vscode-languageclient/node";
+
+/** These get every feature. */
+export const SOURCES = [
+  { scheme: "file", language: "yield" },
+  { scheme: "untitled", language: "yield" },
+];
+
+/** These get findings and quick fixes, and keep their own language's formatter and the rest. */
+const OTHERS = [
+  "**/ruleset.toml",
+  "**/*.ruleset",
+  "**/{specification,mod}.xml",
+  "**/jsons/*.json",
+  "**/{NAMES.TXT,NAMES.txt,Names.txt,names.txt}",
+].map((pattern) => ({ scheme: "file", pattern }));
+
+/** A Freeciv ruleset can include a file of any name, in its folder or below. */
+function isInFreecivFolder(path: string): boolean {
+  const folder = dirname(path);
+  const isRuleset = ["terrain", "effects", "game"].some((name) => existsSync(join(folder, `${name}.ruleset`)));
+  return isRuleset || (folder !== path && isInFreecivFolder(folder));
+}
+
+/** An answer must last as long as its document, or the server would miss that it was closed. */
+const answers = new WeakMap<TextDocument, boolean>();
+
+export function concernsServer(document: TextDocument): boolean {
+  const { scheme, fsPath } = document.uri;
+  const concerns =
+    answers.get(document) ||
+    languages.match([...SOURCES, ...OTHERS], document) > 0 ||
+    (!answers.has(document) && scheme === "file" && isInFreecivFolder(fsPath));
+  answers.set(document, concerns);
+  return concerns;
+}
+
+/** Holds back the documents that `followOtherFiles` takes in beyond need. */
+export const middleware: Middleware = {
+  didOpen: async (document, next) => (concernsServer(document) ? next(document) : undefined),
+  didChange: async (change, next) => (concernsServer(change.document) ? next(change) : undefined),
+  didSave: async (document, next) => (concernsServer(document) ? next(document) : undefined),
+  didClose: async (document, next) => (concernsServer(document) ? next(document) : undefined),
+};
+
+export function followOtherFiles(client: LanguageClient): void {
+  const id = "other files";
+  const registerOptions = { documentSelector: [{ scheme: "file" }] };
+  client.getFeature(DidOpenTextDocumentNotification.method).register({ id, registerOptions });
+  client.getFeature(DidSaveTextDocumentNotification.method).register({ id, registerOptions });
+  client.getFeature(DidCloseTextDocumentNotification.method).register({ id, registerOptions });
+  client
+    .getFeature(DidChangeTextDocumentNotification.method)
+    .register({ id, registerOptions: { ...registerOptions, syncKind: TextDocumentSyncKind.Full } });
+  const documentSelector = [...OTHERS, { scheme: "file", language: "plaintext" }];
+  client.getFeature(CodeActionRequest.method).register({ id, registerOptions: { documentSelector } });
+}
