@@ -115,7 +115,11 @@ pub fn compare(games: &[Loaded], rule: &str, with: &[&str]) -> SideBySide {
 
 /// What some words add to each tile.
 pub fn gain(games: &[Loaded], rule: &str, with: &[&str]) -> SideBySide {
-    let (bare, mut table) = (compare(games, rule, &[]), compare(games, rule, with));
+    gain_over(&compare(games, rule, &[]), compare(games, rule, with), rule)
+}
+
+/// What each figure of a table is above its twin in `bare`.
+pub fn gain_over(bare: &SideBySide, mut table: SideBySide, rule: &str) -> SideBySide {
     for (tile, cells) in &mut table.rows {
         let before = bare.rows.iter().find(|(other, _)| other == tile).map(|(_, cells)| cells);
         for (cell, before) in cells.iter_mut().zip(before.into_iter().flatten()) {

@@ -3,6 +3,7 @@
 pub mod align;
 pub mod best;
 pub mod cells;
+pub mod chart;
 pub mod check;
 pub mod compare;
 pub mod conditions;

@@ -178,6 +178,6 @@ impl Ruleset {
     /// ```
     pub fn page(&self) -> Result<String, Error> {
         require_usable(&self.0.loaded)?;
-        Ok(crate::limits::with_deep_stack(|| report::html::reference(&self.0.loaded)))
+        Ok(report::html::reference(&self.0.loaded)?.html)
     }
 }

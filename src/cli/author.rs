@@ -148,7 +148,9 @@ fn format_file(path: &Path, only_check: bool) -> Outcome {
 pub fn doc(arguments: &Doc) -> Outcome {
     let loaded = arguments.stacking.load(&Origin::named(&arguments.ruleset, DISK)?)?;
     require_usable(&loaded)?;
-    let page = while_showing_progress("writing the page", || report::html::reference(&loaded));
+    let page = while_showing_progress("writing the page", || report::html::reference(&loaded))?;
+    output::show(&page.warnings);
+    let page = page.html;
     let Some(path) = &arguments.out else { return output::print(&page) };
     let is_page = |text: &str| {
         let start: String =

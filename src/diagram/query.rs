@@ -17,7 +17,7 @@ pub type Region = BTreeMap<usize, Vec<bool>>;
 
 impl Store {
     /// The nodes under `root`, each after its children.
-    pub(super) fn nodes_under(&self, root: Diagram) -> Vec<Diagram> {
+    pub fn nodes_under(&self, root: Diagram) -> Vec<Diagram> {
         let mut seen = FxHashSet::from_iter([root]);
         let mut nodes = vec![root];
         let mut next = 0;
@@ -34,6 +34,11 @@ impl Store {
         self.edges(node)
             .iter()
             .scan(0, |start, edge| Some((std::mem::replace(start, edge.end)..edge.end, edge.child)))
+    }
+
+    /// The level of a node that is not a leaf, and where each run of values leads.
+    pub fn fork(&self, node: Diagram) -> (usize, impl Iterator<Item = (Range<u32>, Diagram)>) {
+        (self.level(node) as usize, self.runs(node))
     }
 
     /// Where `node` leads when the variable at `level` has this value.

@@ -1,5 +1,7 @@
 //! Reads `ruleset.toml`. Each key is read on its own, so one run finds every mistake.
 
+mod page;
+
 use std::hash::Hash;
 
 use indexmap::IndexMap;
@@ -7,6 +9,7 @@ use serde::de::{DeserializeOwned, IntoDeserializer};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+pub use self::page::Page;
 use crate::diagnostic::{Code, Finding, Findings, Severity};
 use crate::source::{FileId, Name, Span};
 use crate::syntax::stray_character;
@@ -45,13 +48,6 @@ pub struct Vocabulary {
     pub instead: IndexMap<(String, String), Name>,
 }
 
-/// The inputs that `doc` lays its tables out by, and those that it makes controls of.
-#[derive(Clone, Debug, Default)]
-pub struct Page {
-    pub rows: Vec<Name>,
-    pub controls: Vec<Name>,
-}
-
 impl Manifest {
     /// Takes from an engine's manifest all that this one, in a game's folder, leaves unsaid.
     pub fn rest_on(&mut self, engine: Manifest) {
@@ -77,13 +73,7 @@ impl Manifest {
         inherit_entries(&mut own.instead, &base_words.instead);
         own.note = own.note.take().or_else(|| base_words.note.clone());
         self.work_note = self.work_note.take().or_else(|| base.work_note.clone());
-        for (own, base) in
-            [(&mut self.page.rows, &base.page.rows), (&mut self.page.controls, &base.page.controls)]
-        {
-            if own.is_empty() {
-                own.clone_from(base);
-            }
-        }
+        self.page.inherit(&base.page);
     }
 }
 
@@ -259,16 +249,6 @@ impl Reading<'_> {
             match key.text.as_str() {
                 "note" => manifest.work_note = self.text(&key, value).map(|note| note.text),
                 _ => self.unknown(&key, "key", ["note"]),
-            }
-        }
-    }
-
-    fn page(&mut self, key: &Name, value: Value, page: &mut Page) {
-        for (key, value) in self.section(key, value) {
-            match key.text.as_str() {
-                "rows" => page.rows = self.texts(&key, value),
-                "controls" => page.controls = self.texts(&key, value),
-                _ => self.unknown(&key, "key", ["rows", "controls"]),
             }
         }
     }

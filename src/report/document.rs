@@ -163,32 +163,4 @@ impl Document {
         };
         self.0.iter().map(block).collect::<Vec<_>>().join("\n")
     }
-
-    pub fn to_html(&self) -> String {
-        let cells = |tag: &str, row: &[String]| {
-            format!(
-                "<tr>{}</tr>",
-                row.iter()
-                    .map(|cell| format!("<{tag}>{}</{tag}>", escape::html(cell)))
-                    .collect::<String>()
-            )
-        };
-        let block = |block: &Block| match block {
-            Block::Heading(line) => format!("<h3>{}</h3>\n", escape::html(line)),
-            Block::Text(line) => format!("<p>{}</p>\n", escape::html(line)),
-            Block::List(items) => format!(
-                "<ul>{}</ul>\n",
-                items
-                    .iter()
-                    .map(|item| format!("<li>{}</li>", escape::html(item)))
-                    .collect::<String>()
-            ),
-            Block::Table(table) => format!(
-                "<table class=\"plain\">{}{}</table>\n",
-                cells("th", &table.header),
-                table.rows.iter().map(|row| cells("td", row)).collect::<String>()
-            ),
-        };
-        self.0.iter().map(block).collect()
-    }
 }

@@ -1,13 +1,5 @@
 //! Keeps users' text from becoming markup or commands.
 
-pub fn html(text: &str) -> String {
-    text.replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace('"', "&quot;")
-        .replace('\'', "&#39;")
-}
-
 pub fn markdown(text: &str) -> String {
     let characters: Vec<char> = text.chars().collect();
     let is_word = |index: Option<usize>| {

@@ -20,6 +20,7 @@ pub mod sarif;
 pub mod show;
 #[cfg(feature = "cli")]
 pub mod verify;
+pub mod words;
 
 pub use document::{Document, Table};
 pub use json::{

@@ -104,8 +104,8 @@ fn a_page_stands_alone_and_keeps_text_as_text() {
     folder.run("doc m.yield --out m.html").exits(0);
     let page = folder.read("m.html");
     assert!(
-        page.contains("Changes from col1")
-            && page.contains("&lt;img src=x&gt;")
+        page.contains("Changes from Colonization")
+            && page.contains("&#60;img src=x&#62;")
             && page.contains("class=\"flowchart\"")
     );
     assert!(!page.contains("<i>") && !page.contains("<img") && !page.contains("http"));

@@ -9,6 +9,7 @@ mod builtins;
 #[path = "../common/mod.rs"]
 mod common;
 mod diff;
+mod doc;
 mod fit;
 mod freeciv;
 mod freecol;

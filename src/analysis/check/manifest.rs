@@ -72,23 +72,7 @@ pub fn check(program: &Program, layers: &[Details]) -> Vec<Finding> {
             goods.into_iter().flat_map(|kind| program[kind].member_names()),
         ));
     }
-    findings.extend(
-        manifest
-            .page
-            .rows
-            .iter()
-            .filter(|row| program.input_named(&row.text).is_none())
-            .map(|row| program.unknown_input(row)),
-    );
-    let controls = manifest
-        .page
-        .controls
-        .iter()
-        .filter(|control| program.input_named(&control.text).is_none());
-    findings.extend(
-        controls
-            .filter_map(|control| add_phrase(&mut Settings::new(program), program, control).err()),
-    );
+    findings.extend(super::page::check(program, &manifest.page));
 
     for (rule, reason) in &vocabulary.lacks {
         let rule = Name { text: rule.clone(), span: reason.span };

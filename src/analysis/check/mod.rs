@@ -9,6 +9,7 @@ mod impossible;
 pub mod manifest;
 mod new_members;
 pub mod novelty;
+mod page;
 mod unused;
 
 use self::examiner::Examiner;

@@ -78,7 +78,7 @@ impl Comparison<'_> {
         format!("{}: {before} becomes {after}", self.input_name(NEW, pair[NEW]))
     }
 
-    pub(super) fn changed_defaults(&self) -> Vec<String> {
+    pub fn changed_defaults(&self) -> Vec<String> {
         let default = |program: &Program, input: InputId| {
             if program[input].has_default {
                 program.show_in(&program.defaults(), input)
@@ -94,7 +94,7 @@ impl Comparison<'_> {
     }
 
     /// The inputs whose range or type is another.
-    pub(super) fn changed_inputs(&self) -> Vec<String> {
+    pub fn changed_inputs(&self) -> Vec<String> {
         let line = |change: &InputChange| match change {
             InputChange::Range(pair) | InputChange::Type(pair) => {
                 Some(self.becomes(*pair, Program::input_type_name))
@@ -104,7 +104,7 @@ impl Comparison<'_> {
         self.inputs.iter().filter_map(line).collect()
     }
 
-    pub(super) fn changed_types(&self) -> Vec<String> {
+    pub fn changed_types(&self) -> Vec<String> {
         let line = |pair: &[crate::model::DefId; 2]| {
             let [before, after] = [OLD, NEW].map(|side| {
                 let program = self.sides[side].program;
@@ -117,7 +117,7 @@ impl Comparison<'_> {
 
     /// The members and inputs that only one side has, and the results that are new. A list is cut
     /// short after `most` names.
-    pub(super) fn only_on(&self, wanted: usize, most: usize) -> Vec<String> {
+    pub fn only_on(&self, wanted: usize, most: usize) -> Vec<String> {
         let (mut lines, mut inputs) = (Vec::new(), Vec::new());
         for change in &self.inputs {
             match change {

@@ -1,178 +1,177 @@
 //! The page that `doc` writes.
 
-use super::tables::Tables;
-use super::{page, titled};
+use askama::Template;
+
+use super::controls::{Form, left_out_note, refusals};
+use super::rules::Rules;
+use super::table::Table;
+use super::tiles::Painter;
+use super::work::Work;
+use super::{Frame, Link, filled};
+use crate::analysis::chart::{Chart, Outline, chart};
 use crate::analysis::conditions::Narrowing;
 use crate::analysis::diff::{self, Options, Side};
-use crate::analysis::flowchart::flowchart;
+use crate::diagnostic::Diagnostic;
+use crate::error::Error;
+use crate::limits;
 use crate::load::Loaded;
-use crate::model::{DefId, Role, Step};
-use crate::report::diff::{Style, document};
-use crate::report::escape::html;
-use crate::report::plan::{edge_label, node_name};
-use crate::report::show::inherited_guards;
+use crate::report::words::{Change, Wording, capitalised, changes, plural, prose};
 
-pub fn reference(loaded: &Loaded) -> String {
-    let program = &loaded.program;
-    let rules: Vec<DefId> =
-        program.results().into_iter().filter(|id| program[*id].role == Role::Rule).collect();
-    let mut tables = Tables::new(loaded, rules.first().copied());
-    let (by_member, single): (Vec<DefId>, Vec<DefId>) =
-        rules.iter().partition(|rule| program.layout_input(**rule).is_some());
-    let mut figures = tables.maps.controls_html();
-    for (index, rule) in by_member.iter().enumerate() {
-        let about = html(&loaded.sources().description(program[*rule].name.span));
-        figures += &format!(
-            "<h2>{}</h2>\n<p>{about}</p>\n{}",
-            titled(&program[*rule].name.text),
-            tables.maps_of(&[*rule], index == 0)
-        );
-    }
-    if !single.is_empty() {
-        figures += &format!(
-            "<h2>{}</h2>\n{}",
-            if by_member.is_empty() { "Figures" } else { "Other figures" },
-            tables.maps_of(&single, false)
-        );
-    }
-    figures += "<p class=\"aside\">n/a marks what can't occur; point at it for the reason. Whatever has no control is at its default.</p>\n";
-    let body = [
-        changes(loaded),
-        format!("<section>\n{figures}</section>\n"),
-        terrain_changes(loaded),
-        stages(loaded),
-        terms(loaded),
-    ]
-    .concat();
-    page(&loaded.name(), loaded.manifest.description.as_deref(), &body, &tables.maps.json())
+/// The changes that are in plain sight. A few more are not worth folding away.
+const FIRST_CHANGES: usize = 6;
+const SPARE_CHANGES: usize = 2;
+
+pub struct Page {
+    pub html: String,
+    /// One for each control that the manifest names and the page lacks.
+    pub warnings: Vec<Diagnostic>,
 }
 
-fn section(title: &str, body: &str) -> String {
-    if body.is_empty() {
-        String::new()
-    } else {
-        format!("<section>\n<h2>{}</h2>\n{body}</section>\n", html(title))
-    }
+#[derive(Template)]
+#[template(path = "reference.html")]
+struct Reference {
+    frame: Frame,
+    changes: Option<Changes>,
+    form: Form,
+    sections: Vec<Section>,
+    others: Vec<Section>,
+    left_out: String,
+    work: Work,
+    rules: Rules,
 }
 
-/// For a mod, what it changes.
-fn changes(loaded: &Loaded) -> String {
-    let Some(base) = loaded.base() else { return String::new() };
-    let (base_name, name, narrowing) = (base.name(), loaded.name(), Narrowing::default());
-    let sides = [Side::of(&base, &base_name, &narrowing), Side::of(loaded, &name, &narrowing)];
-    let style = Style { is_full: true, coverage: loaded.coverage() };
-    let comparison = diff::diff(sides, Options::default())
-        .ok()
-        .map(|comparison| document(&comparison, style).to_html());
-    section(&format!("Changes from {base_name}"), &comparison.unwrap_or_default())
+struct Changes {
+    title: String,
+    first: Vec<Change>,
+    rest: Vec<Change>,
+    remark: String,
 }
 
-fn terrain_changes(loaded: &Loaded) -> String {
-    let program = &loaded.program;
-    let chart = match flowchart(program, &program.defaults()) {
-        Ok(Some(chart)) => chart,
-        Ok(None) => return String::new(),
-        Err(error) => {
-            return section("What work changes", &format!("<p>{}</p>", html(&error.to_string())));
-        }
-    };
-    let node = |member: i32| {
-        format!("<span class=\"node\">{}</span>", titled(&node_name(program, &chart, member)))
-    };
-    let fans = chart.edges.chunk_by(|one, other| one.from == other.from).map(|edges| {
-        let arrows: String = edges
-            .iter()
-            .map(|edge| {
-                format!(
-                    "<span class=\"arrow\">{}</span>{}",
-                    titled(&edge_label(program, edge)),
-                    node(edge.to)
-                )
-            })
-            .collect();
-        format!("<div class=\"fan\">{}<div>{arrows}</div></div>\n", node(edges[0].from))
-    });
-    let fans: String = fans.collect();
-    if fans.is_empty() {
-        return fans;
-    }
-    let note = loaded.manifest.work_note.as_ref();
-    let note = note.map_or(String::new(), |note| format!("<p>{}</p>\n", html(note)));
-    section("What work changes", &format!("{note}<div class=\"flowchart\">\n{fans}</div>\n"))
+struct Section {
+    id: String,
+    title: String,
+    about: String,
+    table: Table,
 }
 
-fn stages(loaded: &Loaded) -> String {
-    let (program, sources) = (&loaded.program, loaded.sources());
-    let mut rules: Vec<_> = program
-        .definitions
-        .iter()
-        .filter_map(|definition| Some((definition, definition.rule()?)))
-        .collect();
-    rules.sort_by_key(|(definition, _)| (!definition.is_result(), definition.name.span));
-    let mut body = String::new();
-    for (definition, rule) in rules {
-        let mut rows = String::new();
-        Step::walk(&rule.steps, &mut |stage, path| {
-            let layer = loaded.stack.layer_of(stage.span);
-            let mark = if layer > 0 {
-                format!(" <mark>{}</mark>", html(&loaded.stack.layers[layer].name))
-            } else {
-                String::new()
-            };
-            let (text, guards) = (
-                html(&sources.phrase(stage.span)),
-                html(&inherited_guards(sources, path).join(" and ")),
-            );
-            let last = if stage.last { " last" } else { "" };
-            rows += &format!(
-                "<tr><td><code>{text}{last}</code>{mark}</td><td><code>{guards}</code></td><td>{}</td></tr>\n",
-                html(&sources.description(stage.span))
-            );
-        });
-        let about = html(&sources.description(definition.name.span));
-        body += &format!(
-            "<h3><code>{}</code></h3>\n<p>{about}</p>\n",
-            html(&sources.phrase(rule.head))
-        );
-        body += &format!(
-            "<table class=\"plain\"><tr><th>Stage, in order</th><th>Only when</th><th></th></tr>\n{rows}</table>\n"
-        );
-    }
-    section("How it is worked out", &body)
+pub fn reference(loaded: &Loaded) -> Result<Page, Error> {
+    limits::with_deep_stack(|| {
+        let base = loaded.base();
+        let chart = chart(loaded, base.as_ref().map(|base| &base.program))
+            .map_err(|_| Error::TooLarge("the page".to_owned()))?;
+        let html = filled(&Reference::new(loaded, base.as_ref(), &chart));
+        Ok(Page { html, warnings: Diagnostic::all(&refusals(&chart, loaded), loaded.sources()) })
+    })
 }
 
-/// The inputs and lets that the stages name.
-fn terms(loaded: &Loaded) -> String {
-    let (program, sources) = (&loaded.program, loaded.sources());
-    let row = |code: String, span| {
-        format!(
-            "<tr><td><code>{}</code></td><td>{}</td></tr>\n",
-            html(&code),
-            html(&sources.description(span))
-        )
-    };
-    let inputs = program.input_ids().map(|id| {
-        let default = if program[id].has_default {
-            format!(" = {}", program.show_in(&program.defaults(), id))
-        } else {
-            String::new()
+impl Reference {
+    fn new(loaded: &Loaded, base: Option<&Loaded>, chart: &Chart) -> Self {
+        let (program, wording) = (&loaded.program, &Wording::new(loaded, &chart.outline));
+        let mut painter = Painter::new(chart, program, wording);
+        let sections = sections(loaded, chart, wording, &mut painter);
+        let other = |table: &crate::analysis::chart::Table<()>| {
+            let rule = table.columns[0].rule;
+            let title = capitalised(&wording.rule(rule));
+            Section {
+                id: format!("figures-{}", rule.0),
+                about: wording.about(program[rule].name.span),
+                table: Table {
+                    name: title.clone(),
+                    ..painter.figures_of(table).without_blank_columns()
+                },
+                title,
+            }
         };
-        row(
-            format!("{}: {}{default}", program[id].name, program.input_type_name(id)),
-            program[id].name.span,
-        )
-    });
-    let mut lets: Vec<_> =
-        program.definitions.iter().filter(|definition| definition.role == Role::Let).collect();
-    lets.sort_by_key(|definition| definition.name.span);
-    let rows: String = inputs
-        .chain(
-            lets.iter()
-                .map(|definition| row(sources.phrase(definition.text), definition.name.span)),
-        )
-        .collect();
-    section(
-        "Terms",
-        &if rows.is_empty() { rows } else { format!("<table class=\"plain\">\n{rows}</table>\n") },
-    )
+        let others: Vec<Section> = chart.tables.others.iter().map(other).collect();
+        let changes = base.map(|base| Changes::new(base, loaded, wording));
+        let (work, rules) =
+            (Work::of(chart, loaded, wording), Rules::of(loaded, &chart.outline, wording));
+
+        let mut contents =
+            Vec::from_iter(changes.as_ref().map(|one| Link::new("changes", &one.title)));
+        contents.extend(sections.iter().map(|section| Link::new(&section.id, &section.title)));
+        for (id, title, is_empty) in [
+            ("others", "Other figures", others.is_empty()),
+            ("work", "Work", work.is_empty()),
+            ("rules", "How it is worked out", rules.rules.is_empty()),
+            ("terms", "Terms", rules.terms.is_empty()),
+        ] {
+            if !is_empty {
+                contents.push(Link::new(id, title));
+            }
+        }
+        let frame = Frame {
+            title: title(loaded),
+            lead: prose(loaded.manifest.description.as_deref().unwrap_or_default()),
+            contents,
+            figures: painter.figures.json(),
+        };
+        let (form, left_out) =
+            (Form::of(chart, program, wording), left_out_note(&chart.left_out, program, wording));
+        Reference { frame, changes, form, sections, others, left_out, work, rules }
+    }
+}
+
+pub(super) fn title(loaded: &Loaded) -> String {
+    loaded.manifest.page.title.clone().unwrap_or_else(|| loaded.name())
+}
+
+/// The chart, and then a table for each kind of thing that lies on its tiles.
+fn sections(
+    loaded: &Loaded,
+    chart: &Chart,
+    wording: &Wording,
+    painter: &mut Painter,
+) -> Vec<Section> {
+    let Some(main) = chart.outline.main() else { return Vec::new() };
+    let about = wording.about(loaded.program[main].name.span);
+    let title = match chart.outline.tile {
+        Some(tile) => format!("{} chart", capitalised(&wording.input(tile))),
+        None => "Figures".to_owned(),
+    };
+    let mut sections =
+        vec![Section { id: "chart".to_owned(), title, about, table: painter.chart() }];
+    for (index, things) in chart.tables.things.iter().enumerate() {
+        let name = wording.input(chart.outline.things[index]);
+        if !things.rows.is_empty() {
+            sections.push(Section {
+                id: format!("things-{index}"),
+                title: capitalised(&plural(&name)),
+                about: "The figures are those of the whole tile, in one place where each is found."
+                    .to_owned(),
+                table: painter.things(things),
+            });
+        }
+    }
+    sections
+}
+
+impl Changes {
+    fn new(base: &Loaded, loaded: &Loaded, wording: &Wording) -> Self {
+        let (names, narrowing) = ([base.name(), loaded.name()], Narrowing::default());
+        let sides =
+            [Side::of(base, &names[0], &narrowing), Side::of(loaded, &names[1], &narrowing)];
+        let old_wording = Wording::new(base, &Outline::of(base));
+        let comparison = diff::diff(sides, Options::default());
+        let (mut first, mut remarks) = match &comparison {
+            Ok(comparison) if comparison.is_identical() => {
+                (Vec::new(), vec!["No figure on this page changes.".to_owned()])
+            }
+            Ok(comparison) => (changes(comparison, [&old_wording, wording]), Vec::new()),
+            Err(_) => {
+                (Vec::new(), vec!["The two have too little in common to compare.".to_owned()])
+            }
+        };
+        remarks.extend(loaded.coverage().map(|coverage| {
+            format!("Only {} are compared, not {}.", coverage.read, coverage.not_read)
+        }));
+        let is_long = first.len() > FIRST_CHANGES + SPARE_CHANGES;
+        let rest = if is_long { first.split_off(FIRST_CHANGES) } else { Vec::new() };
+        Changes {
+            title: format!("Changes from {}", title(base)),
+            first,
+            rest,
+            remark: remarks.join(" "),
+        }
+    }
 }

@@ -1,0 +1,91 @@
+//! What a reference page shows: its tables, its controls, and every figure for every position of
+//! those controls.
+
+mod controls;
+mod finder;
+mod jobs;
+mod lookup;
+mod outline;
+mod scene;
+mod survey;
+mod tables;
+mod tabulator;
+#[cfg(test)]
+mod tests;
+
+pub use controls::{Control, Group, LeftOut, Reason, Subject, Widget, controls};
+pub use jobs::{Job, JobOutcome, JobSummary};
+pub use lookup::{Entry, Lookup, Node};
+pub use outline::{Column, Outline};
+pub use scene::Setting;
+pub use tables::{Find, OfThing, OnTile, Row, Table, Tables, ThingTable, Work};
+pub use tabulator::{Cell, Effect};
+
+use self::finder::Finder;
+use self::survey::Survey;
+use self::tabulator::Tabulator;
+use crate::diagram::{Layout, TooLarge};
+use crate::load::Loaded;
+use crate::model::Program;
+
+/// Rows and columns of one table.
+const PAGE_ROWS: usize = 300;
+const PAGE_COLUMNS: usize = 100;
+/// Values of one control.
+const CONTROL_VALUES: usize = 2000;
+/// Steps of work on the figures for one set of controls, and the branches that those may have.
+const PAGE_BUDGET: usize = 6_000_000;
+const PAGE_BRANCHES: usize = 80_000;
+
+pub struct Chart {
+    pub outline: Outline,
+    /// The lookup numbers them in this order. One that is not `is_shown` stays at its start.
+    pub controls: Vec<Control>,
+    pub left_out: Vec<LeftOut>,
+    pub tables: Tables,
+    pub jobs: Vec<JobSummary>,
+    pub lookup: Lookup,
+}
+
+/// With a `base`, each figure comes with what it was there.
+pub fn chart(loaded: &Loaded, base: Option<&Program>) -> Result<Chart, TooLarge> {
+    let (program, outline) = (&loaded.program, Outline::of(loaded));
+    let layout = Layout::of(program);
+    let mut finder = Finder::new(program, &layout, &outline);
+    let survey = Survey::new(loaded, &outline, &mut finder);
+    let (mut controls, mut left_out) = controls(loaded, &outline);
+
+    let attempt = |count: usize| {
+        let (page_layout, order) = tabulator::layout(&controls[..count], &layout);
+        let mut tabulator =
+            Tabulator::new(program, base, &outline, &controls[..count], &page_layout, order)?;
+        let tables = tables::tabulate(loaded, &outline, &survey, &mut tabulator)?;
+        Ok((tables, tabulator.into_lookup()))
+    };
+    let (count, (tables, lookup)) = most_that_fit(&controls::cuts(&controls), attempt)?;
+    left_out.extend(controls.drain(count..).map(|control| control.left_out(Reason::TooMany)));
+
+    controls::find_needs(&mut controls, &survey.tiles, &mut finder);
+    controls::show_those_that_matter(&mut controls, &lookup.controls_that_matter(count));
+    let idle = controls.iter().filter(|control| !control.is_shown && control.asked_at.is_some());
+    left_out.extend(idle.map(|control| control.left_out(Reason::Idle)));
+    let jobs = jobs::summaries(program, &outline, &survey);
+    Ok(Chart { outline, controls, left_out, tables, jobs, lookup })
+}
+
+/// The largest of some rising counts for which an attempt succeeds. Most rulesets fit whole.
+fn most_that_fit<T>(
+    counts: &[usize],
+    attempt: impl Fn(usize) -> Result<T, TooLarge>,
+) -> Result<(usize, T), TooLarge> {
+    let (mut low, mut high, mut best) = (0, counts.len(), Err(TooLarge));
+    let mut next = high - 1;
+    while low < high {
+        match attempt(counts[next]) {
+            Ok(made) => (low, best) = (next + 1, Ok((counts[next], made))),
+            Err(TooLarge) => high = next,
+        }
+        next = (low + high) / 2;
+    }
+    best
+}

@@ -1,0 +1,191 @@
+//! Where each thing can lie, and what work each tile allows. None of it depends on the controls.
+
+use super::finder::{Finder, Things};
+use super::scene::Scene;
+use super::{Job, Outline, Setting};
+use crate::analysis::words::add_phrase;
+use crate::load::Loaded;
+use crate::model::{InputId, InputType, Program, Settings, Situation};
+
+pub struct Survey {
+    pub tiles: Vec<Tile>,
+    /// For each of the outline's inputs for things, its members.
+    pub things: Vec<Vec<Thing>>,
+    pub jobs: Vec<Job>,
+}
+
+pub struct Tile {
+    /// `None` for the only row of a page that has no input to lay out by.
+    pub setting: Option<Setting>,
+    pub scene: Scene,
+    /// For each job, the scene in which it is done here.
+    pub work: Vec<Option<Scene>>,
+}
+
+pub struct Thing {
+    pub setting: Setting,
+    /// Never empty.
+    pub places: Vec<Place>,
+    /// The place that its row shows.
+    pub example: usize,
+    /// The job that suits it there.
+    pub improved: Option<(Job, Scene)>,
+}
+
+pub struct Place {
+    pub tile: usize,
+    pub scene: Scene,
+}
+
+impl Thing {
+    pub fn place(&self) -> &Place {
+        &self.places[self.example]
+    }
+}
+
+/// An input's values, without the one that stands for there being nothing.
+pub fn present(program: &Program, input: InputId) -> impl Iterator<Item = Setting> {
+    let is_something = move |option: &Setting| match program[input].ty {
+        InputType::Member { kind, .. } => option.value != program[kind].none as i32,
+        InputType::Flag => option.value == 1,
+        InputType::Set(_) | InputType::Range(..) => true,
+    };
+    Setting::options(program, input).filter(is_something).take(super::PAGE_ROWS)
+}
+
+impl Survey {
+    pub fn new(loaded: &Loaded, outline: &Outline, finder: &mut Finder) -> Self {
+        let program = &loaded.program;
+        let built = outline.improvements.iter().flat_map(|input| present(program, *input));
+        let actions = (0..program.actions.len()).map(Job::Action);
+        let jobs: Vec<Job> = actions.chain(built.map(Job::Set)).take(super::PAGE_ROWS).collect();
+        let mut survey = Survey { tiles: Vec::new(), things: Vec::new(), jobs };
+
+        let options: Vec<Option<Setting>> = match outline.tile {
+            Some(tile) => {
+                Setting::options(program, tile).take(super::PAGE_ROWS).map(Some).collect()
+            }
+            None => vec![None],
+        };
+        for setting in options {
+            let scene = Scene::new(outline.start.clone()).with(setting.as_slice());
+            let Some(scene) = finder.legal_near(&scene.given(&stated(loaded, setting))) else {
+                continue;
+            };
+            let allowing = |job: &Job| {
+                let bare = finder.allowing(*job, &scene, Things::Kept);
+                bare.or_else(|| finder.allowing(*job, &scene, Things::Free))
+            };
+            let work = survey.jobs.iter().map(allowing).collect();
+            survey.tiles.push(Tile { setting, scene, work });
+        }
+        for input in &outline.things {
+            let members = present(program, *input);
+            let things = members.filter_map(|setting| survey.thing(setting, outline, finder));
+            let things = things.collect();
+            survey.things.push(things);
+        }
+        survey
+    }
+
+    fn thing(&self, setting: Setting, outline: &Outline, finder: &mut Finder) -> Option<Thing> {
+        let place = |(tile, on): (usize, &Tile)| {
+            Some(Place { tile, scene: finder.legal_near(&on.scene.with(&[setting]))? })
+        };
+        let mut places: Vec<Place> = self.tiles.iter().enumerate().filter_map(place).collect();
+        let strangeness = |place: &Place| {
+            let tile = self.tiles[place.tile].setting;
+            (place.scene.given.len(), !tile.is_some_and(|tile| tile.holds_in(&outline.start)))
+        };
+        let example = (0..places.len()).min_by_key(|index| strangeness(&places[*index]))?;
+        if !places.iter().any(|place| self.counts(setting, &place.scene.situation, finder))
+            && let Some(key) = self.key_to(setting, &places[example].scene, outline, finder)
+        {
+            for place in &mut places {
+                place.scene = place.scene.given(&[key]);
+            }
+        }
+        let improved = self.best_job(setting, &places[example], finder);
+        Some(Thing { setting, places, example, improved })
+    }
+
+    /// Whether a thing changes what its tile makes, bare or with an improvement.
+    fn counts(&self, thing: Setting, situation: &Situation, finder: &mut Finder) -> bool {
+        let mut situations = vec![situation.clone()];
+        for job in self.jobs.iter().filter(|job| matches!(job, Job::Set(_))) {
+            situations.extend(finder.perform(*job, situation).map(|done| done.after));
+        }
+        situations.iter().any(|with| {
+            let mut without = with.clone();
+            thing.undone(finder.program).apply(&mut without);
+            finder.is_legal(with)
+                && finder.is_legal(&without)
+                && finder.values(with) != finder.values(&without)
+        })
+    }
+
+    /// The one switch that makes a thing count, such as the tech that reveals it.
+    fn key_to(
+        &self,
+        thing: Setting,
+        scene: &Scene,
+        outline: &Outline,
+        finder: &mut Finder,
+    ) -> Option<Setting> {
+        let program = finder.program;
+        let mut slots = program.slots_read(&program.roots(&program[outline.main()?].body));
+        slots.retain(|slot| {
+            let input = program[*slot].input;
+            matches!(program[input].ty, InputType::Flag | InputType::Set(_))
+                && !outline.is_of_tile(input)
+        });
+        let mut keys = slots.into_iter().map(|slot| Setting { slot, value: 1 });
+        keys.find(|key| self.counts(thing, &scene.with(&[*key]).situation, finder))
+    }
+
+    /// A job that the thing allows or rewards comes first, then the one that needs least.
+    fn best_job(&self, thing: Setting, place: &Place, finder: &mut Finder) -> Option<(Job, Scene)> {
+        let kept = [Some(thing), self.tiles[place.tile].setting];
+        let candidate = |job: &Job| {
+            let scene = finder.allowing(*job, &place.scene, Things::Kept)?;
+            let after = finder.perform(*job, &scene.situation)?.after;
+            let gain = finder.gain(&scene.situation, &after);
+            let is_kept = kept.iter().flatten().all(|setting| setting.holds_in(&after));
+            if gain <= 0.0 || !is_kept || !scene.is_ordinary(&place.scene, finder.program) {
+                return None;
+            }
+            let bare = scene.with(&[thing.undone(finder.program)]).situation;
+            let is_special = finder
+                .perform(*job, &bare)
+                .is_none_or(|done| finder.gain(&bare, &done.after) < gain);
+            // An improvement that is only an input's member has no needs to tell a rare one by.
+            if !is_special && matches!(job, Job::Set(_)) {
+                return None;
+            }
+            Some(Candidate { job: *job, scene, gain, is_special })
+        };
+        let best = self.jobs.iter().filter_map(candidate).min_by(|one, other| {
+            let rank = |candidate: &Candidate| (!candidate.is_special, candidate.scene.given.len());
+            rank(one).cmp(&rank(other)).then(other.gain.total_cmp(&one.gain))
+        })?;
+        Some((best.job, best.scene))
+    }
+}
+
+struct Candidate {
+    job: Job,
+    scene: Scene,
+    gain: f64,
+    is_special: bool,
+}
+
+/// The settings that the manifest gives a row.
+fn stated(loaded: &Loaded, row: Option<Setting>) -> Vec<Setting> {
+    let program = &loaded.program;
+    let phrase = row.and_then(|row| loaded.manifest.page.given.get(&row.name(program)));
+    let mut settings = Settings::new(program);
+    match phrase.map(|phrase| add_phrase(&mut settings, program, phrase)) {
+        Some(Ok(())) => Setting::between(&program.defaults(), &settings.situation),
+        _ => Vec::new(),
+    }
+}

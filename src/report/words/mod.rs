@@ -1,0 +1,164 @@
+//! A ruleset's names, figures and stages as a player would say them. Nothing here is markup.
+
+mod amounts;
+mod changes;
+mod clauses;
+mod conditions;
+pub mod numbers;
+mod phrase;
+mod stages;
+mod written;
+
+use rustc_hash::FxHashMap;
+
+pub use changes::{Change, changes};
+pub use phrase::{Phrase, Term};
+pub use stages::Line;
+
+use self::numbers::Notation;
+use crate::analysis::chart::{Column, Job, Outline, Setting, Subject};
+use crate::load::Loaded;
+use crate::model::{DefId, InputId, InputType, Program, Scalar, Symbol, Type};
+use crate::source::{Name, Span};
+
+pub struct Wording<'a> {
+    loaded: &'a Loaded,
+    program: &'a Program,
+    /// The input whose members one is "on".
+    tile: Option<InputId>,
+    /// What each name in the source stands for.
+    symbols: FxHashMap<Span, Vec<Symbol>>,
+    written: written::Written<'a>,
+}
+
+/// With its first letter in upper case.
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+pub fn plural(noun: &str) -> String {
+    match noun.strip_suffix('y') {
+        _ if noun.ends_with('s') || !noun.ends_with(|last: char| last.is_ascii_lowercase()) => {
+            noun.to_owned()
+        }
+        Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
+        _ => format!("{noun}s"),
+    }
+}
+
+/// A description or a reason, with the names that it quotes as plain words.
+pub fn prose(text: &str) -> String {
+    let part = |(index, part): (usize, &str)| {
+        if index % 2 == 1 { part.replace('_', " ") } else { part.to_owned() }
+    };
+    text.split('`').enumerate().map(part).collect()
+}
+
+impl<'a> Wording<'a> {
+    pub fn new(loaded: &'a Loaded, outline: &Outline) -> Self {
+        let mut symbols: FxHashMap<Span, Vec<Symbol>> = FxHashMap::default();
+        for (span, symbol) in &loaded.program.references {
+            symbols.entry(*span).or_default().push(*symbol);
+        }
+        let written = written::Written::of(loaded);
+        Wording { loaded, program: &loaded.program, tile: outline.tile, symbols, written }
+    }
+
+    /// A name's label in the manifest, or else the name with spaces in it.
+    pub fn name(&self, name: &str) -> String {
+        match self.loaded.manifest.page.labels.get(name) {
+            Some(label) => label.text.clone(),
+            None => name.replace(['_', '.'], " "),
+        }
+    }
+
+    /// The comment that belongs to a declaration or a stage.
+    pub fn about(&self, span: Span) -> String {
+        prose(&self.loaded.sources().description(span))
+    }
+
+    pub fn input(&self, input: InputId) -> String {
+        self.name(&self.program[input].name.text)
+    }
+
+    pub fn rule(&self, rule: DefId) -> String {
+        self.name(&self.program[rule].name.text)
+    }
+
+    pub fn job(&self, job: Job) -> String {
+        self.name(&job.name(self.program))
+    }
+
+    pub fn about_job(&self, job: Job) -> String {
+        match job {
+            Job::Action(action) => self.about(self.program.actions[action].name.span),
+            Job::Set(_) => String::new(),
+        }
+    }
+
+    /// The member or the number that a setting picks.
+    pub fn option(&self, setting: Setting) -> String {
+        let name = setting.name(self.program);
+        match self.program[self.program[setting.slot].input].ty {
+            InputType::Member { .. } | InputType::Set(_) => self.name(&name),
+            InputType::Flag | InputType::Range(..) => name,
+        }
+    }
+
+    /// Its good, or else its rule.
+    pub fn column(&self, column: &Column) -> String {
+        match &column.good {
+            Some((per, good)) => self.name(&self.program.show_input(*per, good)),
+            None => self.rule(column.rule),
+        }
+    }
+
+    pub fn control(&self, subject: &Subject) -> String {
+        self.name(&subject.name(self.program))
+    }
+
+    pub fn notation(&self, rule: DefId) -> Notation {
+        let page = &self.loaded.manifest.page;
+        let is_in =
+            |names: &[Name]| names.iter().any(|one| one.text == self.program[rule].name.text);
+        if is_in(&page.bonuses) {
+            Notation::Bonus
+        } else if is_in(&page.percentages) {
+            Notation::Percentage
+        } else {
+            Notation::Plain
+        }
+    }
+
+    /// A value of a rule or a let: `⅓`, `+50%`, `yes` or `mixed forest`.
+    pub fn figure(&self, rule: DefId, value: Scalar) -> String {
+        match self.program[rule].ty {
+            _ if value.is_fault() => "n/a".to_owned(),
+            Type::Number => self.notation(rule).figure(value),
+            ty => self.name(&self.program.show(ty, value)),
+        }
+    }
+
+    fn has_label(&self, name: &Name) -> bool {
+        self.loaded.manifest.page.labels.contains_key(&name.text)
+    }
+
+    fn symbols_of(&self, name: &Name) -> impl Iterator<Item = Symbol> {
+        self.symbols.get(&name.span).into_iter().flatten().copied()
+    }
+
+    fn input_at(&self, name: &Name) -> Option<InputId> {
+        self.symbols_of(name)
+            .find_map(|symbol| if let Symbol::Input(input) = symbol { Some(input) } else { None })
+    }
+
+    fn definition_at(&self, name: &Name) -> Option<DefId> {
+        self.symbols_of(name)
+            .find_map(|symbol| if let Symbol::Definition(id) = symbol { Some(id) } else { None })
+    }
+
+    fn is_member(&self, name: &Name) -> bool {
+        self.symbols_of(name).any(|symbol| matches!(symbol, Symbol::Member(..)))
+    }
+}
