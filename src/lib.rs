@@ -26,7 +26,7 @@
 
 mod analysis;
 mod api;
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", feature = "playground"))]
 mod assist;
 mod build;
 #[cfg(feature = "cli")]
@@ -45,6 +45,8 @@ mod load;
 mod lsp;
 mod model;
 mod number;
+#[cfg(feature = "playground")]
+mod playground;
 mod progress;
 mod report;
 #[cfg(feature = "cli")]
@@ -62,3 +64,6 @@ pub use api::{
 pub use cli::run as run_command_line;
 pub use diagnostic::{Diagnostic, Location, Severity};
 pub use error::{Error, NoValue};
+#[cfg(feature = "playground")]
+#[doc(hidden)]
+pub use playground::Playground;

@@ -68,8 +68,16 @@ impl Loaded {
 
     /// Checks names and types alone, for an editor. [`Loaded::with_proofs`] does the rest.
     pub fn without_proofs(ruleset: &Origin, environment: &Environment) -> Result<Self, Error> {
+        Loaded::stacked_without_proofs(ruleset, &[], environment)
+    }
+
+    pub fn stacked_without_proofs(
+        ruleset: &Origin,
+        mods: &[Origin],
+        environment: &Environment,
+    ) -> Result<Self, Error> {
         limits::with_deep_stack(|| {
-            let stack = stack::load(ruleset, &[], &[], environment)?;
+            let stack = stack::load(ruleset, mods, &[], environment)?;
             Ok(Loaded::from_stack(Stack { defers_proofs: true, ..stack }))
         })
     }

@@ -1,0 +1,181 @@
+//! Findings and places, counted in UTF-16 as the page's editor counts.
+
+use indexmap::IndexSet;
+use serde::Serialize;
+
+use crate::assist::quick_fixes;
+use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::load::Loaded;
+use crate::source::Span;
+use crate::syntax::ast::Declaration;
+
+#[derive(Serialize)]
+pub struct Place {
+    path: String,
+    line: usize,
+    from: usize,
+    to: usize,
+    /// False for a folder, or for a file that is not there.
+    #[serde(rename = "hasText")]
+    has_text: bool,
+}
+
+pub fn units_before(text: &str, offset: usize) -> usize {
+    text[..offset].encode_utf16().count()
+}
+
+pub fn bytes_before(text: &str, units: usize) -> usize {
+    let mut seen = 0;
+    let is_past = |(_, letter): &(usize, char)| {
+        seen += letter.len_utf16();
+        seen > units
+    };
+    text.char_indices().find(is_past).map_or(text.len(), |(offset, _)| offset)
+}
+
+impl Place {
+    pub fn at(location: &Location) -> Self {
+        let text = &location.source.text;
+        Place {
+            path: location.file().to_owned(),
+            line: location.line(),
+            from: units_before(text, location.range.start),
+            to: units_before(text, location.range.end),
+            has_text: !text.is_empty(),
+        }
+    }
+
+    pub fn of(span: Span, loaded: &Loaded) -> Self {
+        Place::at(&Location::of(span, loaded.sources()))
+    }
+}
+
+#[derive(Serialize)]
+pub struct Finding {
+    severity: String,
+    code: &'static str,
+    message: String,
+    label: String,
+    place: Place,
+    related: Vec<Related>,
+    notes: Vec<String>,
+    help: Option<String>,
+    fix: Option<Fix>,
+}
+
+#[derive(Serialize)]
+struct Related {
+    place: Place,
+    label: String,
+}
+
+#[derive(Serialize)]
+struct Fix {
+    title: String,
+    place: Place,
+    /// What the place holds now, so that a fix is not applied to newer text.
+    old: String,
+    new: String,
+}
+
+impl Finding {
+    pub fn all(diagnostics: &[Diagnostic]) -> Vec<Self> {
+        diagnostics.iter().map(Finding::of).collect()
+    }
+
+    fn of(diagnostic: &Diagnostic) -> Self {
+        let at = &diagnostic.location;
+        let fix = quick_fixes(std::slice::from_ref(diagnostic), &at.source, at.range.clone()).pop();
+        let related = diagnostic.related.iter();
+        Finding {
+            severity: diagnostic.severity.to_string(),
+            code: diagnostic.code(),
+            message: diagnostic.message.clone(),
+            label: diagnostic.label.clone(),
+            place: Place::at(at),
+            related: related
+                .map(|(at, label)| Related { place: Place::at(at), label: label.clone() })
+                .collect(),
+            notes: diagnostic.notes.clone(),
+            help: diagnostic.help.clone(),
+            fix: fix.map(|fix| Fix {
+                title: fix.title,
+                place: Place::at(fix.place),
+                old: fix.place.source.text[fix.place.range.clone()].to_owned(),
+                new: fix.replacement.to_owned(),
+            }),
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Summary {
+    name: String,
+    is_sound: bool,
+    findings: Vec<Finding>,
+    /// Every file that was read.
+    sources: IndexSet<String>,
+    /// The game whose own files it stands on.
+    game: Option<&'static str>,
+    /// Whether a `.yield` mod lies on top, which is what `build` is for.
+    is_source: bool,
+    coverage: Option<String>,
+    lack: Option<Lack>,
+}
+
+/// A base, or a part of one, that is not among the files.
+#[derive(Serialize)]
+struct Lack {
+    message: String,
+    /// Where an `extends` looks for it.
+    path: Option<String>,
+}
+
+pub fn summary(loaded: &Loaded) -> Summary {
+    let details = &loaded.stack.details;
+    let sources = loaded.sources().iter().filter(|(_, file)| !file.text.is_empty());
+    Summary {
+        name: loaded.name(),
+        is_sound: loaded.is_sound,
+        findings: Finding::all(&loaded.diagnostics),
+        sources: sources.map(|(_, file)| file.name.clone()).collect(),
+        game: details.iter().find_map(|layer| Some(layer.imported.as_ref()?.format.title())),
+        is_source: details.last().is_some_and(|top| top.imported.is_none()),
+        coverage: loaded
+            .coverage()
+            .map(|coverage| format!("Only {} are read, not {}.", coverage.read, coverage.not_read)),
+        lack: if loaded.is_sound { None } else { lack(loaded) },
+    }
+}
+
+fn lack(loaded: &Loaded) -> Option<Lack> {
+    let (stack, mut fatal) = (&loaded.stack, loaded.findings.iter().filter(|one| one.is_fatal()));
+    let declarations = || stack.layers.iter().flat_map(|layer| &layer.declarations);
+    for declaration in declarations() {
+        let Declaration::Extends { base, is_path: true, mods } = declaration else { continue };
+        for name in [base].into_iter().chain(mods) {
+            let file = std::path::Path::new(&stack.sources.file(name.span.file).name);
+            let wanted = file.with_file_name(name.text.replace('\\', "/"));
+            let mut refusals = loaded.findings.iter();
+            let refusal = refusals.find(|one| one.key() == (Code::BadExtends, name.span));
+            let files = &*stack.environment.files;
+            if let (Some(refusal), false) = (refusal, files.exists(&wanted)) {
+                let path = Some(files.shown(&files.canonical(&wanted)));
+                return Some(Lack { message: refusal.message.clone(), path });
+            }
+        }
+    }
+    if let Some(missing) = fatal.find(|finding| finding.code == Code::GameFile) {
+        return Some(Lack { message: missing.message.clone(), path: None });
+    }
+    let is_patch = |declaration: &Declaration| {
+        matches!(
+            declaration,
+            Declaration::PatchRows(_) | Declaration::PatchRule { .. } | Declaration::AddRows(_)
+        )
+    };
+    let is_adrift = stack.layers.len() == 1 && !stack.is_broken && declarations().any(is_patch);
+    let message = format!("`{}` is a mod, but has no `extends` to say of what", loaded.name());
+    is_adrift.then_some(Lack { message, path: None })
+}

@@ -1,0 +1,54 @@
+//! The questions that may take long. The page asks them of a worker that it can stop.
+
+use serde::Serialize;
+
+use super::findings::Finding;
+use super::subject::Baseline;
+use crate::analysis;
+use crate::analysis::chart::Outline;
+use crate::analysis::conditions::Narrowing;
+use crate::analysis::diff::{self, Options, Side};
+use crate::load::Loaded;
+use crate::report::words::{self, Wording};
+
+#[derive(Serialize)]
+pub struct Checked {
+    findings: Vec<Finding>,
+    /// The `expect` and `always` lines that were tried.
+    tests: usize,
+    claims: usize,
+}
+
+pub fn check(loaded: &Loaded) -> Checked {
+    let checked = analysis::check::check(&loaded.with_proofs());
+    let findings = Finding::all(&checked.diagnostics);
+    Checked { findings, tests: checked.expects, claims: checked.claims }
+}
+
+#[derive(Serialize)]
+pub struct Changes {
+    from: String,
+    changes: Vec<Change>,
+    remark: &'static str,
+}
+
+#[derive(Serialize)]
+struct Change {
+    headline: String,
+    detail: String,
+}
+
+pub fn changes(base: &Baseline, loaded: &Loaded) -> Changes {
+    let both = [&base.loaded, loaded];
+    let (names, everywhere) = (both.map(Loaded::name), Narrowing::default());
+    let sides = [0, 1].map(|side| Side::of(both[side], &names[side], &everywhere));
+    let wordings = both.map(|side| Wording::new(side, &Outline::of(side)));
+    let comparison = diff::diff(sides, Options::default());
+    let (changes, remark) = match &comparison {
+        Ok(same) if same.is_identical() => (Vec::new(), "No figure changes, in any situation."),
+        Ok(comparison) => (words::changes(comparison, wordings.each_ref()), ""),
+        Err(_) => (Vec::new(), "The two have too little in common to compare."),
+    };
+    let change = |words::Change { headline, detail }| Change { headline, detail };
+    Changes { from: base.title.clone(), changes: changes.into_iter().map(change).collect(), remark }
+}
