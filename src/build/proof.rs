@@ -31,6 +31,11 @@ pub enum Gap {
     Missing(Lone, Span),
     /// One that it removes.
     Remaining(Lone, Span),
+    /// An input that has values in the mod which it lacks in the game.
+    Range {
+        name: String,
+        span: Span,
+    },
 }
 
 /// A line of the source that did not come out as it is written.
@@ -45,6 +50,12 @@ impl Proof<'_> {
     /// Whether the files can be played, exact or not.
     pub fn is_playable(&self) -> bool {
         self.errors.is_empty() && self.comparison.is_some()
+    }
+
+    /// Whether the source itself divides by zero or overflows somewhere.
+    pub fn has_faulty_source(&self) -> bool {
+        let rules = self.comparison.iter().flat_map(|comparison| &comparison.rules);
+        rules.flat_map(|rule| &rule.faults).any(|faulty| faulty.side == OLD)
     }
 
     pub fn changes_legality(&self) -> bool {
@@ -93,6 +104,7 @@ impl Draft {
             }
             gaps.extend(self.remaining(comparison));
             gaps.extend(self.missing_members(comparison));
+            gaps.extend(self.wider_ranges(comparison));
         }
         Proof { comparison, errors, gaps, not_covered }
     }
@@ -127,6 +139,22 @@ impl Draft {
                 {
                     gaps.push(Gap::Member { name: name.text.clone(), span: name.span });
                 }
+            }
+        }
+        gaps
+    }
+
+    /// Nor can it try a number that only the mod's input has.
+    fn wider_ranges(&self, comparison: &Comparison) -> Vec<Gap> {
+        let mut gaps = Vec::new();
+        for change in &comparison.inputs {
+            let InputChange::Range(inputs) = change else { continue };
+            let (source, build) = (&self.wanted.program, &self.read_back.program);
+            let input = &source[inputs[OLD]];
+            let (wanted, built) = (source[input.slot()], build[build[inputs[NEW]].slot()]);
+            let is_wider = wanted.low < built.low || wanted.high > built.high;
+            if is_wider && is_mods(&self.wanted, input.name.span) {
+                gaps.push(Gap::Range { name: input.name.text.clone(), span: input.name.span });
             }
         }
         gaps

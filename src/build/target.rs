@@ -44,6 +44,19 @@ fn games_files(path: &Path, environment: &Environment) -> Result<Origin, Error> 
     Ok(Origin::Path(found))
 }
 
+/// The layers up to the game's files are replaced, so a mod among them would be lost.
+fn require_mods_on_top(given: &Loaded, place: usize, game: &Imported) -> Result<(), Error> {
+    let first = usize::from(game.format.extends_builtin());
+    if place <= first {
+        return Ok(());
+    }
+    Err(Error::Usage(format!(
+        "`{}` lies beneath `{}`, and only what lies on a game's files is built; stack it after them",
+        given.stack.layers[place - 1].name,
+        given.stack.layers[place].name
+    )))
+}
+
 impl Target {
     pub fn find(request: &Request, environment: &Environment) -> Result<Target, Error> {
         let given = Loaded::new(request.ruleset, request.mods, environment)?;
@@ -73,7 +86,10 @@ impl Target {
         let bottom = &given.stack.details[0];
         // How many of the given layers the game's files take the place of.
         let replaced = match (&in_stack, &bottom.origin) {
-            (Some((place, own)), _) if own.format.title() == game.format.title() => Some(place + 1),
+            (Some((place, own)), _) if own.format.title() == game.format.title() => {
+                require_mods_on_top(&given, *place, own)?;
+                Some(place + 1)
+            }
             (None, Origin::Builtin(name)) if game.format.builtin() == Some(name) => Some(1),
             (None, _) if is_mod_of_any_base(&given.stack.layers[0]) => Some(0),
             _ => None,

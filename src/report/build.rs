@@ -29,6 +29,11 @@ struct BuildJson<'a> {
 fn blamed(draft: &Draft, proof: &Proof, blame: &Blame) -> Finding {
     let game = draft.game.format.title();
     let mut finding = blame.doubt.cloned().unwrap_or_else(|| {
+        if proof.has_faulty_source() && blame.example.is_none() {
+            let message = "the build can't be proved, since a rule has no value somewhere";
+            return Finding::new(Code::CannotBuild, blame.span, message)
+                .help("run `yieldc check` on the mod, and mend what it finds");
+        }
         let message = match draft.task {
             Task::Mod => format!("{game} can't express this change"),
             Task::Port => format!("{game} can't express all of this ruleset"),
@@ -52,7 +57,8 @@ fn blamed(draft: &Draft, proof: &Proof, blame: &Blame) -> Finding {
     finding
 }
 
-fn gap(game: &str, gap: &Gap) -> Finding {
+fn gap(draft: &Draft, gap: &Gap) -> Finding {
+    let format = draft.game.format;
     let (span, what) = match gap {
         Gap::Member { name, span } => (*span, format!("the new member `{name}`")),
         Gap::Missing(lone, span) if lone.is_action => {
@@ -60,9 +66,14 @@ fn gap(game: &str, gap: &Gap) -> Finding {
         }
         Gap::Missing(lone, span) => (*span, format!("the rule `{}`", lone.name)),
         Gap::Remaining(lone, span) => (*span, format!("the removal of `{}`", lone.name)),
+        Gap::Range { name, span } => (*span, format!("a wider range of `{name}`")),
     };
-    Finding::new(Code::CannotBuild, span, format!("{game} can't express {what}"))
-        .help("make this change in the game's own files, or add --approximate to build the rest")
+    if let Some(doubt) = draft.built.doubts.iter().find(|doubt| doubt.span == span) {
+        return doubt.clone();
+    }
+    Finding::new(Code::CannotBuild, span, format!("{} can't express {what}", format.title()))
+        .note(format!("what can be built is {}", format.buildable()))
+        .help("say it in one of those ways, or add --approximate to build the rest")
 }
 
 /// Why the build is not its source, each at a line of that source.
@@ -72,10 +83,9 @@ pub fn obstacles(draft: &Draft, proof: &Proof, severity: Severity) -> Vec<Diagno
     }
     let mut findings: Vec<Finding> =
         draft.blame(proof).iter().map(|blame| blamed(draft, proof, blame)).collect();
-    for gap in proof.gaps.iter().map(|one| gap(draft.game.format.title(), one)) {
+    for gap in proof.gaps.iter().map(|one| gap(draft, one)) {
         if findings.iter().all(|finding| finding.span != gap.span) {
-            findings
-                .push(gap.note(format!("what can be built is {}", draft.game.format.buildable())));
+            findings.push(gap);
         }
     }
     let mut reasons: Vec<String> = proof
