@@ -1,11 +1,13 @@
-//! Reads the original Colonization's `NAMES.TXT`, as a mod of the built-in `col1`.
+//! Reads the original Colonization's `NAMES.TXT`, as a mod of the built-in `col1`, and builds one.
 
+mod build;
 mod names_txt;
 mod shipped;
 
 use std::path::{Path, PathBuf};
 
 use self::names_txt::{FIGURES, Meaning, NamesTxt, SECTIONS, Terrain};
+use super::job::{Built, Job};
 use super::tree::{Cell, CellValue, Column, Declaration, Engine, Grid, Member, Row, Tree, Type};
 use super::{Coverage, Format};
 use crate::error::Error;
@@ -13,6 +15,7 @@ use crate::files::{FileSystem, Reader};
 use crate::number::Scalar;
 use crate::source::Span;
 
+const TITLE: &str = "Colonization";
 const FILE_NAME: &str = "NAMES.TXT";
 
 /// The order of operations is `col1`'s. A file that changes no figure, such as a translation, is
@@ -49,7 +52,7 @@ fn file_at(path: &Path, files: &dyn FileSystem) -> Option<PathBuf> {
 
 impl Format for Colonization {
     fn title(&self) -> &'static str {
-        "Colonization"
+        TITLE
     }
 
     fn claims(&self, path: &Path, files: &dyn FileSystem) -> bool {
@@ -82,6 +85,18 @@ impl Format for Colonization {
 
     fn coverage(&self) -> Coverage {
         Coverage { read: "terrain figures", not_read: "units, buildings or the rest of the file" }
+    }
+
+    fn builtin(&self) -> Option<&'static str> {
+        Some("col1")
+    }
+
+    fn buildable(&self) -> &'static str {
+        build::BUILDABLE
+    }
+
+    fn build(&self, job: &Job, reader: &mut Reader) -> Result<Built, Error> {
+        build::build(job, reader)
     }
 }
 

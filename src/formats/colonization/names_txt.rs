@@ -7,7 +7,7 @@ use crate::diagnostic::{Code, Finding, Findings, closest, counted};
 use crate::source::{File, FileId, Span};
 
 /// The characters of a line that the game reads.
-const LINE_LENGTH: usize = 79;
+pub const LINE_LENGTH: usize = 79;
 
 pub struct Section {
     pub heading: &'static str,

@@ -1,5 +1,8 @@
 //! `build`, and what the tests of its back ends share.
 
+mod colonization;
+mod promises;
+
 use crate::common::Folder;
 
 /// Builds `m.yield` and holds the result to `build`'s promise. Says whether it was built.
