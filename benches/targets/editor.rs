@@ -1,6 +1,5 @@
 //! How long an editor waits for completion while someone types into a large ruleset.
 
-use std::error::Error;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
@@ -9,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use crate::{CLASSIC, Outcome, best_of, project_file, report};
+use crate::{Fallible, Outcome, best_of, report, samples};
 
 /// Each pace's name, its keystrokes before a completion, and the time between two.
 const PACES: [(&str, usize, Duration); 3] = [
@@ -19,8 +18,6 @@ const PACES: [(&str, usize, Duration); 3] = [
     ("an edit each 300 ms", 2, Duration::from_millis(300)),
 ];
 const ROUNDS: usize = 15;
-
-type Fallible<T> = Result<T, Box<dyn Error>>;
 
 struct Editor {
     server: Child,
@@ -133,20 +130,11 @@ fn measure(name: &str, path: &Path) -> Outcome {
 }
 
 pub fn typing() -> Outcome {
-    let sample = |name: &str| project_file(&format!("tests/samples/large/{name}"));
-    measure("additions", Path::new(&sample("additions.yield")))?;
-    measure("percentages", Path::new(&sample("percentages.yield")))?;
+    measure("additions", Path::new(&samples::large("additions.yield")))?;
+    measure("percentages", Path::new(&samples::large("percentages.yield")))?;
 
     let scratch = tempfile::tempdir()?;
-    let copy = scratch.path().join("civ2civ3");
-    std::fs::create_dir(&copy)?;
-    let installed = std::fs::read_dir(Path::new(CLASSIC).with_file_name("civ2civ3"));
-    for entry in installed.map_err(|_| "its last part needs freeciv-data")? {
-        let entry = entry?;
-        std::fs::write(copy.join(entry.file_name()), std::fs::read(entry.path())?)?;
-    }
-    let mut effects = std::fs::File::options().append(true).open(copy.join("effects.ruleset"))?;
-    effects.write_all(&std::fs::read(sample("more-effects.ruleset"))?)?;
+    samples::civ2civ3_with_100_more_effects(&scratch.path().join("civ2civ3"))?;
     let path = scratch.path().join("mod.yield");
     std::fs::write(&path, "extends \"civ2civ3\"\n")?;
     measure("a mod of civ2civ3", &path)

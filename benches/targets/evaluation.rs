@@ -6,7 +6,7 @@ use std::process::Command;
 use yieldc::{Ruleset, Situation, Value};
 
 use crate::by_hand::Square;
-use crate::{CLASSIC, Outcome, best_of, project_file, report};
+use crate::{CLASSIC, Fallible, Outcome, best_of, project_file, report, samples};
 
 /// Freeciv 3.0.6's own function for a tile's output, under callgrind.
 const ENGINE_INSTRUCTIONS: f64 = 2690.0;
@@ -73,7 +73,7 @@ pub fn col1() -> Outcome {
     for _ in 0..300 {
         (by_hand, fastest) = (by_hand.min(each(&mut formula)), fastest.min(each(&mut tables)));
     }
-    report("Col1 yield, compiled", fastest, by_hand, "ns", 2.0);
+    report("Col1 yield, compiled", fastest, by_hand, "ns", 1.3);
     println!(
         "{:<44} {:>9.1} ns",
         "Col1 yield, interpreted",
@@ -86,14 +86,11 @@ pub fn col1() -> Outcome {
 }
 
 /// What the child process does: `calls` evaluations, the loop included.
-pub fn under_callgrind(mode: &str, path: &str, calls: usize) -> Outcome {
+pub fn under_callgrind(mode: &str, path: &str, table: &str, calls: usize) -> Outcome {
     let ruleset = Ruleset::load(path)?;
     let rule = ruleset.rule("yield")?;
-    let (compiled, mut evaluator, situations) = (
-        rule.compile()?,
-        rule.evaluator(),
-        situations(&ruleset, &rows("freeciv-3.0-classic-yield")?)?,
-    );
+    let (compiled, mut evaluator, situations) =
+        (rule.compile()?, rule.evaluator(), situations(&ruleset, &rows(table)?)?);
     let situations = situations.iter().cycle().take(calls);
     black_box::<i64>(match mode {
         "compiled" => situations.map(|situation| integer(compiled.evaluate(situation))).sum(),
@@ -102,36 +99,32 @@ pub fn under_callgrind(mode: &str, path: &str, calls: usize) -> Outcome {
     Ok(())
 }
 
-pub fn instructions() -> Outcome {
+fn instructions_a_call(mode: &str, path: &str, table: &str) -> Fallible<f64> {
     const CALLS: usize = 100_000;
-    let count = |mode: &str, calls: usize| -> Result<f64, Box<dyn std::error::Error>> {
+    let count = |calls: usize| -> Fallible<f64> {
         let mut valgrind = Command::new("valgrind");
         valgrind
             .args(["--tool=callgrind", "--callgrind-out-file=/dev/null"])
             .arg(std::env::current_exe()?)
-            .args([mode, CLASSIC, &calls.to_string()]);
-        let output = valgrind
-            .output()
-            .ok()
-            .filter(|output| output.status.success())
-            .ok_or("it needs valgrind and freeciv-data")?;
+            .args([mode, path, table, &calls.to_string()]);
+        let output = valgrind.output().map_err(|_| "it needs valgrind")?;
         let log = String::from_utf8(output.stderr)?;
-        Ok(log
-            .lines()
-            .find_map(|line| line.split_once("Collected : "))
-            .ok_or("callgrind gave no count")?
-            .1
-            .parse()?)
+        if !output.status.success() {
+            return Err(format!("{path} could not be evaluated: {log}").into());
+        }
+        let collected = log.lines().find_map(|line| line.split_once("Collected : "));
+        Ok(collected.ok_or("callgrind gave no count")?.1.parse()?)
     };
+    Ok((count(CALLS)? - count(0)?) / CALLS as f64)
+}
+
+pub fn instructions() -> Outcome {
     for (mode, most) in [("compiled", 0.1), ("interpreted", 1.0)] {
-        let each = (count(mode, CALLS)? - count(mode, 0)?) / CALLS as f64;
-        report(
-            &format!("Freeciv classic yield, {mode}"),
-            each,
-            ENGINE_INSTRUCTIONS,
-            "instructions",
-            most,
-        );
+        let each = instructions_a_call(mode, CLASSIC, "freeciv-3.0-classic-yield")?;
+        let work = format!("Freeciv classic yield, {mode}");
+        report(&work, each, ENGINE_INSTRUCTIONS, "instructions", most);
     }
+    let each = instructions_a_call("compiled", &samples::unciv("gnk")?, "unciv-gnk-yield")?;
+    report("Unciv gnk yield, compiled", each, 300.0, "instructions", 1.0);
     Ok(())
 }

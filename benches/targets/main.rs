@@ -6,6 +6,9 @@ mod by_hand;
 mod editor;
 mod evaluation;
 mod processes;
+mod proofs;
+mod samples;
+mod timing;
 
 use std::time::{Duration, Instant};
 
@@ -27,22 +30,27 @@ fn report(work: &str, measured: f64, baseline: f64, unit: &str, most: f64) {
     );
 }
 
-type Outcome = Result<(), Box<dyn std::error::Error>>;
+type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
+
+type Outcome = Fallible<()>;
 
 type Measure = fn() -> Outcome;
 
 fn main() -> Outcome {
     let arguments: Vec<String> =
         std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
-    if let [mode, path, calls] = &arguments[..] {
-        return evaluation::under_callgrind(mode, path, calls.parse()?);
+    if let [mode, path, table, calls] = &arguments[..] {
+        return evaluation::under_callgrind(mode, path, table, calls.parse()?);
     }
-    let groups: [(&str, Measure); 6] = [
+    let groups: [(&str, Measure); 9] = [
         ("col1", evaluation::col1),
         ("instructions", evaluation::instructions),
         ("commands", processes::commands),
         ("batch", processes::batch),
+        ("sheets", proofs::long_sheets),
         ("scale", processes::scale),
+        ("large", proofs::large),
+        ("unciv", proofs::unciv),
         ("editor", editor::typing),
     ];
     for (name, measure) in groups

@@ -2,51 +2,14 @@
 
 use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Stdio};
 
+use crate::timing::{megabytes, one_load, yieldc};
 use crate::{CLASSIC, Outcome, best_of, project_file, report};
 
-const BINARY: &str = env!("CARGO_BIN_EXE_yieldc");
-
-type Measured = Result<f64, Box<dyn std::error::Error>>;
-
-fn milliseconds(runs: usize, command: &mut Command) -> Measured {
-    command.stdout(Stdio::null()).stderr(Stdio::null());
-    let mut is_fine = true;
-    let time = best_of(runs, || is_fine &= command.status().is_ok_and(|status| status.success()));
-    if is_fine { Ok(time.as_secs_f64() * 1e3) } else { Err(format!("{command:?} failed").into()) }
-}
-
-fn yieldc(runs: usize, arguments: &[&str]) -> Measured {
-    milliseconds(runs, Command::new(BINARY).args(arguments))
-}
-
-/// Peak memory, as GNU time reports it.
-fn megabytes(arguments: &[&str]) -> Measured {
-    let output = Command::new("/usr/bin/time")
-        .args(["-f", "%M", BINARY])
-        .args(arguments)
-        .stdout(Stdio::null())
-        .output()
-        .map_err(|_| "it needs GNU time")?;
-    Ok(String::from_utf8(output.stderr)?.lines().last().unwrap_or_default().parse::<f64>()?
-        / 1024.0)
-}
-
 pub fn commands() -> Outcome {
-    let scratch = tempfile::tempdir()?;
-    let mut ruleup = Command::new("/usr/games/freeciv-ruleup");
-    ruleup.args(["-r", "classic"]).current_dir(scratch.path()).env("HOME", scratch.path());
-    // It refuses to run as root.
-    #[cfg(unix)]
-    if std::os::unix::fs::MetadataExt::uid(&scratch.path().metadata()?) == 0 {
-        const NOBODY: u32 = 65534;
-        std::os::unix::fs::chown(scratch.path(), Some(NOBODY), None)?;
-        std::os::unix::process::CommandExt::uid(&mut ruleup, NOBODY);
-    }
-    let baseline = milliseconds(10, &mut ruleup).map_err(|_| "it needs freeciv-ruleset-tools")?;
-    report("check of Freeciv classic", yieldc(10, &["check", CLASSIC])?, baseline, "ms", 0.5);
-    report("check col1", yieldc(10, &["check", "col1"])?, baseline, "ms", 0.5);
+    let baseline = one_load()?;
+    report("check of Freeciv classic", yieldc(10, &["check", CLASSIC])?, baseline, "ms", 0.15);
+    report("check col1", yieldc(10, &["check", "col1"])?, baseline, "ms", 0.15);
     report(
         "diff of a mod against col1",
         yieldc(10, &["diff", "col1", &project_file("tests/samples/master-planters.yield")])?,
