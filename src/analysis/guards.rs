@@ -30,7 +30,14 @@ fn size(program: &Program, node: &Node, known: &[Option<Size>]) -> Option<Size> 
         node.children().iter().map(|child| known[child.index()]).collect::<Option<_>>()?;
     let arithmetic = parts.iter().map(|part| part.arithmetic).max().unwrap_or(0);
     let values = match node {
-        Node::Running | Node::With { .. } | Node::Best { .. } => return None,
+        Node::Running | Node::With { .. } => return None,
+        // With fixed scores, its diagram has only the leader so far to remember.
+        Node::Best { candidates, .. } => {
+            if !candidates.iter().all(|(_, score)| matches!(program[*score], Node::Constant(_))) {
+                return None;
+            }
+            candidates.len() as u64 + 1
+        }
         Node::Read(id) => {
             let Body::Expr(body) = program[*id].body else { return None };
             return known[body.index()];

@@ -83,3 +83,15 @@ fn the_docs_examples_are_true() {
     let prelude = format!("ln -sfn '{}' gnk; ", extra("unciv-data/gnk"));
     assert_page(&root("docs/unciv-files.md"), "console games", &prelude);
 }
+
+#[test]
+#[ignore = "needs YIELDC_EXTRA"]
+fn a_published_mods_diff_names_only_its_own_edits() {
+    let [base, modded] = ["gnk", "bnw-robloach"].map(|name| extra(&format!("unciv-data/{name}")));
+    let run = run(&format!("diff {base} {modded} --data-path {base} --all"))
+        .exits(0)
+        .says("plains river makes 0 gold, not 1; -4 to -1 with other bonuses (bank.gold was 1")
+        .says("academy, new_deal, science: +4, so plains makes 12 science, not 8")
+        .says("resource bison on plains makes 2 food and 1 production");
+    assert!(!run.out.contains("(changed") && !run.out.contains("other changes apply"));
+}

@@ -82,7 +82,8 @@ impl Comparison<'_> {
     pub(super) fn effect_sentence(&self, edit: &Edit, effect: &Effect) -> String {
         let Effect { pair, example, .. } = effect;
         let is_number = self.sides[NEW].program[pair[NEW]].ty == Type::Number;
-        let mut sentence = if matches!(edit.what, What::Cell(_)) || effect.conditions.is_empty() {
+        let is_named = matches!(edit.what, What::Cell(_) | What::Member(_));
+        let mut sentence = if is_named || effect.conditions.is_empty() {
             self.example_sentence(*pair, example, &[])
         } else {
             let conditions = self.conditions(&effect.conditions);
