@@ -214,6 +214,26 @@ impl Program {
         results
     }
 
+    /// The set in which this is one member's flag, with its type and that member.
+    pub fn set_around(&self, id: DefId) -> Option<(DefId, KindId, usize)> {
+        self.definition_ids().find_map(|set| {
+            let (Body::Set(flags), Type::Set(kind)) = (&self[set].body, self[set].ty) else {
+                return None;
+            };
+            let is_own = |flag: &ExprId| matches!(self[*flag], Node::Read(read) if read == id);
+            Some((set, kind, flags.iter().position(is_own)?))
+        })
+    }
+
+    /// The action that this is a part of, or a flag in a part of.
+    pub fn action_around(&self, id: DefId) -> Option<&Action> {
+        if self[id].role != Role::ActionPart {
+            return None;
+        }
+        let part = self.set_around(id).map_or(id, |(set, ..)| set);
+        self.actions.iter().find(|action| action.parts.iter().any(|(_, own)| *own == part))
+    }
+
     pub fn input_named(&self, name: &str) -> Option<InputId> {
         self.input_ids().find(|id| self[*id].name.text == name)
     }

@@ -252,3 +252,34 @@ fn a_groups_words_select_that_group() {
         }
     }
 }
+
+#[test]
+fn a_new_member_is_no_edit_of_the_lines_that_go_over_its_type() {
+    let game = |rows: &str, river: u8| {
+        format!(
+            "table Cover {{\nname level food\n{rows}\nwood 1 2\nrock 2 1\n}}\n\
+             input covers: set of Cover\ninput river: flag\n\
+             let top = best c in covers by c.level\n\
+             rule yield {{\ncover: +top.food when top\nwater: +{river} when river\n}}"
+        )
+    };
+    let run = between(&game("", 1), &game("reef 3 6", 2), "")
+        .says("river: +1, so yield is 2, not 1 (changed stage water")
+        .says("yield is 6, not 0, at reef; +4 to +6 with other bonuses (reef is new");
+    assert!(!run.out.contains("changed top") && !run.out.contains("other changes apply"));
+}
+
+#[test]
+fn a_new_member_is_listed_once_and_not_as_a_part_of_each_action() {
+    let game = |members: &str| {
+        format!(
+            "enum Extra {{ {members} }}\ninput extras: set of Extra\ninput beside: set of Extra\n\
+             rule yield {{ paved: +1 when road in extras and road in beside }}\n\
+             action pave {{\ntakes 2\nsets extras = extras + road\n}}"
+        )
+    };
+    let run = between(&game("road"), &game("road fort"), "--exit-code").exits(0);
+    assert_eq!(run.out.matches("fort").count(), 1, "{}", run.out);
+    let run = between(&game("road fort"), &game("road"), "--exit-code").exits(0);
+    assert_eq!(run.out.matches("fort").count(), 1, "{}", run.out);
+}

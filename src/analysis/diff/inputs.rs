@@ -113,8 +113,19 @@ pub fn add_figures(changes: &mut [InputChange], program: &Program, rule: DefId) 
                 one.values.iter().all(|(_, value)| *value == Scalar::ZERO || value.is_fault())
             };
             member.figures = figures.min_by_key(makes_nothing);
+            member.figures.take_if(|one| says_nothing_new(program, *input, one));
         }
     }
+}
+
+/// Whether a member with no cells of its own, such as a nation, leaves the tile as the default does.
+fn says_nothing_new(program: &Program, input: InputId, own: &Figures) -> bool {
+    let has_cells = program[input].ty.kind().is_some_and(|kind| !program[kind].columns.is_empty());
+    if has_cells || !program[input].has_default {
+        return false;
+    }
+    let usual = own.situation.with(program, input, &program.defaults().get(program, input));
+    figures(program, own.rule, input, usual).values == own.values
 }
 
 /// The simplest situation with a value. A new good is tried on each sort of tile too.

@@ -1,7 +1,7 @@
 //! Which values of two rulesets are compared, and which only one has.
 
 use super::{NEW, OLD};
-use crate::model::{DEFAULT_RULE, DefId, Program, Role, Symbol};
+use crate::model::{DEFAULT_RULE, DefId, Definition, Program, Role, Symbol};
 use crate::source::Span;
 
 #[derive(Default)]
@@ -44,16 +44,26 @@ fn compared(program: &Program) -> Vec<DefId> {
     ids
 }
 
-/// An action that the other side lacks stands for all its parts.
-fn lone(program: &Program, id: DefId, other: &Program) -> Lone {
-    let action =
-        program.actions.iter().find(|action| action.parts.iter().any(|(_, part)| *part == id));
-    match action
-        .filter(|action| other.actions.iter().all(|twin| twin.name.text != action.name.text))
+/// An action that the other side lacks stands for all its parts. `None` for the flag of a member
+/// that the other side lacks, since that member is listed already.
+fn lone(program: &Program, id: DefId, other: &Program) -> Option<Lone> {
+    if let Some(action) = program.action_around(id)
+        && other.actions.iter().all(|twin| twin.name.text != action.name.text)
     {
-        Some(action) => Lone { name: action.name.text.clone(), is_action: true },
-        None => Lone { name: program[id].name.text.clone(), is_action: false },
+        return Some(Lone { name: action.name.text.clone(), is_action: true });
     }
+    let is_of_lone_member = program.set_around(id).is_some_and(|(_, kind, member)| {
+        let (kind, member) = (&program[kind].name.text, program[kind].member_name(member));
+        other.kind_named(kind).is_some_and(|kind| other.member_named(kind, member).is_none())
+    });
+    (!is_of_lone_member).then(|| Lone { name: program[id].name.text.clone(), is_action: false })
+}
+
+/// A member's flag that an action sets is compared even with one that it leaves alone.
+fn twin(definition: &Definition, other: &Program) -> Option<DefId> {
+    let name = &definition.name.text;
+    let untouched = |id: &DefId| other[*id].role == Role::Element && other[*id].name.text == *name;
+    other.definition_named(name).or_else(|| other.definition_ids().find(untouched))
 }
 
 pub fn pairs(programs: [&Program; 2], only: Option<&str>) -> Pairs {
@@ -66,12 +76,12 @@ pub fn pairs(programs: [&Program; 2], only: Option<&str>) -> Pairs {
         );
         for id in wanted {
             let definition = &program[id];
-            let Some(twin) = other.definition_named(&definition.name.text) else {
-                let (lone, matters) = (
-                    lone(program, id, other),
-                    definition.is_result() || definition.name.text == DEFAULT_RULE,
-                );
-                if matters && !pairs.lone[side].contains(&lone) {
+            let Some(twin) = twin(definition, other) else {
+                let matters = definition.is_result() || definition.name.text == DEFAULT_RULE;
+                if matters
+                    && let Some(lone) = lone(program, id, other)
+                    && !pairs.lone[side].contains(&lone)
+                {
                     pairs.lone[side].push(lone);
                 }
                 continue;

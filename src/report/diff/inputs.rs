@@ -118,13 +118,19 @@ impl Comparison<'_> {
     /// The members and inputs that only one side has, and the results that are new. A list is cut
     /// short after `most` names.
     pub fn only_on(&self, wanted: usize, most: usize) -> Vec<String> {
-        let (mut lines, mut inputs) = (Vec::new(), Vec::new());
+        let (mut lines, mut inputs, mut listed) = (Vec::new(), Vec::new(), Vec::new());
         for change in &self.inputs {
             match change {
                 InputChange::Lone { side, input } if *side == wanted => {
                     inputs.push(self.input_name(wanted, *input))
                 }
                 InputChange::Members { side, input, members } if *side == wanted => {
+                    // Several inputs may be of one type, such as a tile's terrain and its neighbour's.
+                    let kind = self.sides[wanted].program[*input].ty.kind();
+                    if listed.contains(&(kind, names(members))) {
+                        continue;
+                    }
+                    listed.push((kind, names(members)));
                     let name = self.input_name(wanted, *input);
                     let mut plain = Vec::new();
                     for (index, member) in members.iter().enumerate() {

@@ -179,8 +179,9 @@ impl Writer<'_> {
 
     fn closing_remarks(&mut self) {
         let comparison = self.comparison;
-        let same = comparison.rules.iter().filter(|rule| rule.is_same());
-        let same: Vec<&str> = same.map(|rule| comparison.name(rule.pair)).collect();
+        let changed = comparison.owners(comparison.rules.iter().filter(|rule| !rule.is_same()));
+        let mut same = comparison.owners(comparison.rules.iter().filter(|rule| rule.is_same()));
+        same.retain(|name| !changed.contains(name));
         if !same.is_empty() && !comparison.has_same_values() {
             self.remarks.push(format!("Unchanged: {}.", short_list(&same, self.most(3), "and")));
         }
@@ -259,7 +260,7 @@ pub fn document(comparison: &Comparison, style: Style) -> Document {
         writer.totals(shown);
     }
     if !unshown.is_empty() {
-        let names: Vec<&str> = unshown.iter().map(|rule| comparison.name(rule.pair)).collect();
+        let names = comparison.owners(unshown.iter().copied());
         writer.remarks.push(format!("Also changed: {}.", short_list(&names, MOST_NAMES, "and")));
     }
     writer.closing_remarks();

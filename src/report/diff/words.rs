@@ -4,10 +4,12 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use crate::analysis::conditions::describe_values;
+use crate::analysis::diff::RuleComparison;
 use crate::analysis::diff::{Comparison, Example, Group, NEW, OLD, Restriction, Unproved};
 use crate::diagnostic::counted;
 use crate::model::{DefId, Fault, InputId, Scalar, Type};
 use crate::report::with_commas;
+use indexmap::IndexSet;
 
 /// A count with more digits than this is too long to read.
 const MOST_DIGITS: usize = 12;
@@ -39,6 +41,16 @@ pub fn share(part: &BigUint, whole: &BigUint) -> String {
 impl Comparison<'_> {
     pub fn name(&self, pair: [DefId; 2]) -> &str {
         &self.sides[NEW].program[pair[NEW]].name.text
+    }
+
+    /// The names of some results, with an action once for all its parts.
+    pub fn owners<'r>(&self, rules: impl IntoIterator<Item = &'r RuleComparison>) -> Vec<&str> {
+        let program = self.sides[NEW].program;
+        let owner = |rule: &RuleComparison| {
+            let action = program.action_around(rule.pair[NEW]);
+            action.map_or(self.name(rule.pair), |action| action.name.text.as_str())
+        };
+        IndexSet::<&str>::from_iter(rules.into_iter().map(owner)).into_iter().collect()
     }
 
     pub fn condition(&self, restriction: &Restriction) -> String {
