@@ -237,14 +237,17 @@ impl Examiner<'_> {
     /// The results that a rule's stages must change: its own, or for a helper those that read it.
     fn affected_results(&self, rule: DefId) -> Vec<DefId> {
         let program = self.program;
-        let reads_rule = |id: &DefId| {
-            program.definitions_read(&program.roots(&program[*id].body), |_| true).contains(&rule)
-        };
-        let readers: Vec<DefId> = if program[rule].is_result() {
-            Vec::new()
-        } else {
-            program.results().into_iter().filter(reads_rule).collect()
-        };
+        if program[rule].is_result() {
+            return vec![rule];
+        }
+        // A definition comes before those that read it.
+        let mut depends = vec![false; program.definitions.len()];
+        depends[rule.index()] = true;
+        for (index, read) in self.direct_reads.iter().enumerate().skip(rule.index() + 1) {
+            depends[index] = read.iter().any(|id| depends[id.index()]);
+        }
+        let mut readers = program.results();
+        readers.retain(|id| depends[id.index()]);
         if readers.is_empty() { vec![rule] } else { readers }
     }
 }

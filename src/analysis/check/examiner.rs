@@ -5,7 +5,7 @@ use crate::analysis::guards::Guards;
 use crate::diagnostic::{Code, Finding};
 use crate::diagram::{Diagram, Layout, Proofs, TooLarge};
 use crate::load::{Stack, shell_words};
-use crate::model::{DefId, InputId, Program, Role, Situation};
+use crate::model::{DefId, Definition, InputId, Program, Role, Situation};
 use crate::source::Span;
 
 /// What a question found, unless it was too large.
@@ -20,6 +20,8 @@ pub struct Examiner<'a> {
     pub legal: Result<Diagram, TooLarge>,
     pub guards: Guards,
     pub extents: Extents<'a>,
+    /// For each definition, those that its own text reads.
+    pub direct_reads: Vec<Vec<DefId>>,
     pub found: Vec<Finding>,
 }
 
@@ -28,6 +30,9 @@ impl<'a> Examiner<'a> {
         let mut proofs = Proofs::new(program, layout);
         let legal = proofs.keep(|work| work.prover().legal());
         let (guards, extents) = (Guards::new(program), Extents::new(program));
+        let direct_reads = |definition: &Definition| {
+            program.definitions_read(&program.roots(&definition.body), |_| false)
+        };
         Examiner {
             stack,
             layer,
@@ -37,6 +42,7 @@ impl<'a> Examiner<'a> {
             legal,
             guards,
             extents,
+            direct_reads: program.definitions.iter().map(direct_reads).collect(),
             found: Vec::new(),
         }
     }
