@@ -1,6 +1,6 @@
 //! What the pages from `doc` and `compare` say. `tests/browser` works their controls.
 
-use crate::common::{Folder, run};
+use crate::common::{Folder, root, run};
 
 /// The words of some markup, without its tags.
 fn words(markup: &str) -> String {
@@ -66,7 +66,7 @@ fn a_resource_is_shown_once_it_is_seen_and_once_it_is_improved() {
 
 #[test]
 fn a_mods_changes_are_a_few_plain_lines() {
-    let page = page_of("tests/samples/master-planters.yield");
+    let page = page_of(&root("tests/samples/master-planters.yield").to_string_lossy());
     let lines: Vec<String> = section(&page, "changes").split("<li>").skip(1).map(words).collect();
     insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
         insta::assert_snapshot!("page-changes", lines.join("\n"));

@@ -14,7 +14,7 @@ fn an_import_is_formatted_clean_and_identical() {
         folder.run(&format!("fmt --check out{index}")).exits(0);
         folder.run(&format!("check out{index} --deny-warnings")).exits(0);
         folder.run(&format!("diff {game} out{index} --exit-code")).exits(0);
-        folder.run(&format!("doc {game}")).exits(0).says("class=\"heat\"");
+        folder.run(&format!("doc {game}")).exits(0).says("class=\"live\"");
     }
     folder.run("import tiny --out out0").exits(2);
 }
