@@ -475,3 +475,16 @@ fn input_that_would_explode_is_refused() {
         .exits(1)
         .says("builds on itself");
 }
+
+#[test]
+fn a_second_line_of_defensive_buildings_gets_a_warning() {
+    let tower = |attributes: &str| {
+        with_mod(&format!(
+            r#"<building-types><building-type id="model.building.tower" {attributes}>
+            <modifier id="model.modifier.defence" type="percentage" value="10"/>
+            </building-type></building-types>"#
+        ))
+    };
+    assert_eq!(findings(&tower("")), ["game_quirk:2"]);
+    assert_eq!(findings(&tower(r#"upgrades-from="model.building.keep""#)), [""; 0]);
+}

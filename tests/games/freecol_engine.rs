@@ -141,8 +141,12 @@ fn a_mod_full_of_quirks_agrees_in_every_rule() {
     let land = "terrain=plains|marsh|hills|mountains|tundra|rain_forest";
     let steps = "settlement=none|colony from_road from_river diagonal";
     trial.assert_agrees("move_cost", &format!("{land} road river {steps}"));
-    let sites = "settlement=none|colony|stockade|fort|fortress";
+    let sites = "settlement=none|colony|stockade|fort";
     trial.assert_agrees("defence", &format!("{land} {sites} fortified"));
+    // Beside a defensive town hall, fortifying in a fortress depends on the order of a hash table.
+    trial.assert_agrees("defence", &format!("{land} settlement=fortress"));
+    let check = format!("check {}/freecol/rules/classic --mod {}", games(), trial.mod_path);
+    Folder::new().run(&check).says("may take `model.building.townHall` for a colony's walls");
     for job in ["clear", "plow", "build_road"] {
         trial.assert_agrees(&format!("{job}.turns"), "terrain hardy");
     }

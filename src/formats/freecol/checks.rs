@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::specification::{Family, GameType, Modifier, Scope, Specification};
+use super::specification::{DEFENCE, Family, GameType, Modifier, Scope, Specification};
 use super::vocabulary::STORED_FOOD;
 use crate::diagnostic::{Code, Finding, Findings, counted};
 use crate::limits;
@@ -23,6 +23,7 @@ pub fn check(specification: &Specification, findings: &mut Findings) {
         .iter()
         .for_each(|modifier| checks.unconsulted(modifier, "here"));
     checks.old_productions();
+    checks.rival_walls();
 }
 
 struct Checks<'a> {
@@ -54,6 +55,30 @@ impl Checks<'_> {
         contents.modifiers.iter().filter(for_goods).for_each(|one| self.modifier(one, ty.family));
         if ty.family == Family::Improvement {
             contents.scopes.iter().for_each(|scope| self.scope(scope, Family::Tile));
+        }
+    }
+
+    /// A colony can hold two defensive buildings if neither is an upgrade of the other.
+    fn rival_walls(&mut self) {
+        let defence = |ty: &GameType| ty.modifiers_of(DEFENCE).next().map(|modifier| modifier.span);
+        let is_upgrade = |ty: &GameType| {
+            let from = ty.attributes.get("upgrades-from").or(ty.attributes.get("upgradesFrom"));
+            let earlier = from.and_then(|id| self.specification.get(Family::Building, &id.text));
+            earlier.and_then(defence).is_some()
+        };
+        let buildings = self.specification.all(Family::Building).filter(|ty| !is_upgrade(ty));
+        let mut firsts: Vec<_> = buildings.filter_map(|ty| Some((&ty.id, defence(ty)?))).collect();
+        firsts.sort_by_key(|(id, _)| id.text != "model.building.stockade");
+        let Some(((walls, _), rivals)) = firsts.split_first() else { return };
+        for (id, place) in rivals {
+            let message = format!("the engine may take `{id}` for a colony's walls");
+            let finding = Finding::new(Code::GameQuirk, *place, message)
+                .note(
+                    "every defensive building counts, but only one, in no set order, decides \
+                     whether fortifying still adds anything; yieldc lets the `settlement` decide",
+                )
+                .help(format!("move the modifier to `{walls}`, or to an upgrade of it"));
+            self.findings.push(finding);
         }
     }
 
