@@ -105,7 +105,7 @@ impl Finding {
     }
 
     /// For an error that `check` reports, but that stops no other command.
-    #[allow(dead_code)]
+
     pub fn survivable(mut self) -> Self {
         self.0.is_survivable = true;
         self

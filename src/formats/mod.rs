@@ -9,7 +9,6 @@ mod freeciv;
 mod freecol;
 #[allow(dead_code, unused_imports)]
 pub mod job;
-#[allow(dead_code, unused_imports)]
 pub mod tree;
 mod unciv;
 

@@ -1,6 +1,6 @@
 //! An engine's fixed order of operations, kept as `.yield` source under `rulesets/engines`.
 
-use super::rule::{EngineLine, Head};
+use super::rule::EngineLine;
 use super::{Declaration, Item, Line, Names, Rule, Sort, Tree, grid_name};
 use crate::diagnostic::Findings;
 use crate::source::{File, Sources, Span};
@@ -134,9 +134,12 @@ fn convert(
         }
         Written::Define(Definition::Rule(rule)) => {
             names.reserve_rule(&rule.name.text);
-            let (name, text) = (rule.name.text.clone(), sources.text(rule.head).to_owned());
-            let head = Head::Engine { name, text };
-            return Some(Declaration::Rule(Rule { head, lines: lines(&rule.steps, sources) }));
+            let (name, head) = (rule.name.text.clone(), sources.text(rule.head).to_owned());
+            return Some(Declaration::Rule(Rule {
+                name,
+                head,
+                lines: lines(&rule.steps, sources),
+            }));
         }
         _ => return None,
     };

@@ -27,7 +27,7 @@ pub enum Expr {
         then: Box<Expr>,
         otherwise: Box<Expr>,
     },
-    With(Box<Expr>, Vec<(Ident, Expr)>),
+
     /// It stands for this place in the game's files.
     At(Span, Box<Expr>),
 }

@@ -127,7 +127,7 @@ impl Declaration {
             Declaration::Input(Input { name, .. })
             | Declaration::Let(name, _)
             | Declaration::Action(Action { name, .. }) => Some(name.to_string()),
-            Declaration::Rule(rule) => Some(rule.name().to_owned()),
+            Declaration::Rule(rule) => Some(rule.name.as_str().to_owned()),
             Declaration::Engine { name, .. } => name.clone(),
         }
     }
@@ -153,7 +153,7 @@ impl Tree {
         let (sort, name) = (declaration.sort(), declaration.name());
         let is_example = |item: &&mut Item| {
             let is_engines = match &item.declaration {
-                Declaration::Rule(rule) => matches!(rule.head, rule::Head::Engine { .. }),
+                Declaration::Rule(_) => true,
                 other => matches!(other, Declaration::Engine { .. }),
             };
             is_engines && name.is_some() && item.declaration.name() == name
@@ -184,7 +184,7 @@ impl Tree {
     /// One of the engine's rules.
     pub fn rule(&mut self, name: &str) -> &mut Rule {
         let rule = self.items.iter_mut().find_map(|item| match &mut item.declaration {
-            Declaration::Rule(rule) if rule.name() == name => Some(rule),
+            Declaration::Rule(rule) if rule.name.as_str() == name => Some(rule),
             _ => None,
         });
         rule.unwrap_or_else(|| unreachable!("the engine's source has no rule `{name}`"))

@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::rule::Head;
 use super::{
     Action, Cell, CellValue, Column, Declaration, Expr, Grid, Input, Line, Names, Never, Operation,
     Rule, Sort, Stage, Tree, Type,
@@ -232,18 +231,7 @@ impl Printer<'_> {
 
     fn rule(&mut self, rule: &Rule) {
         self.labels.clear();
-        match &rule.head {
-            Head::Engine { text, .. } => self.put(text),
-            Head::Helper { name, per } => {
-                self.put("rule ");
-                self.name(name.as_str());
-                if let Some(per) = per {
-                    self.put(" per ");
-                    self.name(per.as_str());
-                }
-                self.put(": helper");
-            }
-        }
+        self.put(&rule.head);
         self.block(&rule.lines);
     }
 
@@ -260,14 +248,6 @@ impl Printer<'_> {
         match line {
             Line::Stage(stage) if stage.is_linted => self.stage(stage),
             Line::Stage(stage) => self.unlinted(|printer| printer.stage(stage)),
-            Line::Never(never) => self.never(never),
-            Line::Group(branches) => self.joined(branches, " else ", |printer, (test, lines)| {
-                if let Some(test) = test {
-                    printer.put("when ");
-                    printer.expr(test);
-                }
-                printer.block(lines);
-            }),
             Line::Engine(line) => {
                 self.put(&line.comment);
                 self.standing_for(line.origin, |printer| {
@@ -338,8 +318,7 @@ impl Printer<'_> {
 fn is_empty_group(line: &Line) -> bool {
     let is_empty = |lines: &[Line]| lines.iter().all(is_empty_group);
     match line {
-        Line::Group(branches) => branches.iter().all(|(_, lines)| is_empty(lines)),
         Line::EngineGroup(branches) => branches.iter().all(|(_, lines)| is_empty(lines)),
-        Line::Stage(_) | Line::Never(_) | Line::Engine(_) => false,
+        Line::Stage(_) | Line::Engine(_) => false,
     }
 }

@@ -44,7 +44,7 @@ fn symbol(operator: Operator) -> (&'static str, Binding) {
 
 fn binding(expr: &Expr) -> Binding {
     match expr {
-        Expr::If { .. } | Expr::With(..) => Binding::Choice,
+        Expr::If { .. } => Binding::Choice,
         Expr::Any(_) => Binding::Or,
         Expr::All(_) => Binding::And,
         Expr::Not(inner) if matches!(**inner, Expr::In(..)) => Binding::Comparison,
@@ -156,15 +156,6 @@ impl Printer<'_> {
                 self.inside(Binding::Choice, then);
                 self.put(" else ");
                 self.expr(otherwise);
-            }
-            Expr::With(body, changes) => {
-                self.inside(Binding::Product, body);
-                self.put(" with ");
-                self.joined(changes, ", ", |printer, (input, value)| {
-                    printer.name(input.as_str());
-                    printer.put(" = ");
-                    printer.inside(Binding::Comparison, value);
-                });
             }
             Expr::At(origin, inner) => self.standing_for(Some(*origin), |it| it.expr(inner)),
         }

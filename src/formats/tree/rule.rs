@@ -1,32 +1,19 @@
 //! Rules: the engine's own steps, and the stages that a ruleset puts among them.
 
-use super::{Expr, Ident, Member};
+use super::{Expr, Member};
 use crate::number::Rounding;
 use crate::source::Span;
 
 pub struct Rule {
-    pub(super) head: Head,
-    pub lines: Vec<Line>,
-}
-
-pub(super) enum Head {
+    pub(super) name: String,
     /// As the engine's source has it, up to the `{`.
-    Engine {
-        name: String,
-        text: String,
-    },
-    Helper {
-        name: Ident,
-        per: Option<Ident>,
-    },
+    pub(super) head: String,
+    pub lines: Vec<Line>,
 }
 
 #[derive(Clone)]
 pub enum Line {
     Stage(Stage),
-    Never(Never),
-    /// A `when` group. `None` stands for a plain `else`.
-    Group(Vec<(Option<Expr>, Vec<Line>)>),
     Engine(EngineLine),
     /// Each branch's head is as the engine's source has it.
     EngineGroup(Vec<(String, Vec<Line>)>),
@@ -139,18 +126,6 @@ impl Line {
 }
 
 impl Rule {
-    /// A rule that only feeds others.
-    pub fn helper(name: Ident, per: Option<Ident>, lines: Vec<Line>) -> Self {
-        Rule { head: Head::Helper { name, per }, lines }
-    }
-
-    pub(super) fn name(&self) -> &str {
-        match &self.head {
-            Head::Engine { name, .. } => name,
-            Head::Helper { name, .. } => name.as_str(),
-        }
-    }
-
     fn find(&mut self, label: &str) -> (&mut Vec<Line>, usize) {
         find(&mut self.lines, label)
             .unwrap_or_else(|| unreachable!("the engine's source has no stage `{label}` here"))
