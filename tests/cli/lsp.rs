@@ -6,14 +6,35 @@ mod protocol;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdout, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
 use crate::common::{BINARY, Folder};
 
+/// Only so that a message that never comes fails its test, and does not hang the suite.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+fn messages(output: ChildStdout) -> Receiver<Value> {
+    let (sender, receiver) = mpsc::channel();
+    let mut output = BufReader::new(output);
+    std::thread::spawn(move || {
+        loop {
+            let lines = output.by_ref().lines().map(Result::unwrap);
+            let head: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
+            let Some(length) = head.first().and_then(|line| line.rsplit(' ').next()) else { break };
+            let mut body = vec![0; length.parse().unwrap()];
+            output.read_exact(&mut body).unwrap();
+            _ = sender.send(serde_json::from_slice(&body).unwrap());
+        }
+    });
+    receiver
+}
+
 struct Editor {
     server: Child,
-    replies: BufReader<ChildStdout>,
+    replies: Receiver<Value>,
     folder: Folder,
     /// The latest diagnostics for each URI.
     shown: Value,
@@ -44,7 +65,7 @@ impl Editor {
             .spawn()
             .unwrap();
         let mut editor = Editor {
-            replies: BufReader::new(server.stdout.take().unwrap()),
+            replies: messages(server.stdout.take().unwrap()),
             server,
             folder,
             shown: json!({}),
@@ -64,11 +85,7 @@ impl Editor {
     }
 
     fn receive(&mut self) -> Value {
-        let lines = self.replies.by_ref().lines().map(Result::unwrap);
-        let head: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
-        let mut body = vec![0; head[0].rsplit(' ').next().unwrap().parse().unwrap()];
-        self.replies.read_exact(&mut body).unwrap();
-        let message: Value = serde_json::from_slice(&body).unwrap();
+        let message = self.replies.recv_timeout(PATIENCE).expect("the server said no more");
         if let Some(uri) = message["params"]["uri"].as_str() {
             self.shown[uri] = message["params"]["diagnostics"].clone();
         }

@@ -129,7 +129,10 @@ fn tests_in_a_games_folder_follow_edits_to_the_games_files() {
     editor.wait_for_proofs();
     assert_eq!(editor.findings("tiny/tests/a.yield"), ["failed_expect:2"]);
     editor.open("tiny/tests/a.yield");
-    editor.send(editor.change("tiny/more.ruleset", 2, ""));
+    editor.open("tiny/buildings.ruleset");
+    for name in ["tiny/buildings.ruleset", "tiny/more.ruleset"] {
+        editor.send(editor.change(name, 2, &editor.folder.read(name).replace("King's", "Queen's")));
+    }
     editor.until(|message| message["params"]["diagnostics"][0]["code"] == "unknown_name");
     assert_eq!(editor.findings("tiny/tests/a.yield"), ["unknown_name:2"]);
     editor.leave();
