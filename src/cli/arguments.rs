@@ -6,8 +6,8 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 
 /// A modding compiler for the terrain rules of 4X games.
 ///
-/// RULESET is a built-in's name (see `yieldc show`), a .yield file, or a folder: one of ours, a
-/// Freeciv ruleset or a FreeCol one. A SETTING is `input=value`, or a bare flag or member.
+/// RULESET is a built-in's name (see `yieldc show`), a .yield file, or a folder: one of ours, or
+/// the files of Freeciv, FreeCol, Unciv or Colonization. A SETTING is `input=value`, or a bare flag or member.
 #[derive(Parser)]
 #[command(
     name = "yieldc",
@@ -396,7 +396,7 @@ pub struct Build {
 
 #[derive(Args)]
 pub struct Import {
-    /// A Freeciv or FreeCol folder
+    /// A game's own folder or file
     pub ruleset: PathBuf,
     /// The folder to make; it must be new or empty
     #[arg(long, value_name = "DIR")]
