@@ -81,8 +81,11 @@ fn a_freeciv_thing_may_have_any_name() {
     for (kind, thing) in kinds.iter().flat_map(|kind| kind.iter().map(move |thing| (kind, thing))) {
         assert_any_name_will_do("tiny", &["yield"], &words, |word| {
             let title = word.replace('_', " ");
-            // `None` is the game's own word for nothing.
-            if kind.iter().chain(&["None"]).any(|other| other.eq_ignore_ascii_case(&title)) {
+            // `None` is the game's own word for nothing. As the result of work, so is `no`, and
+            // `yes` is the terrain that is worked on.
+            let reserved: &[&str] =
+                if *kind == kinds[0] { &["None", "No", "Yes"] } else { &["None"] };
+            if kind.iter().chain(reserved).any(|other| other.eq_ignore_ascii_case(&title)) {
                 return None;
             }
             let line = |line: &str| {

@@ -136,7 +136,7 @@ fn a_games_folder_may_hold_tests_and_a_manifest() {
     let run = folder.run("check tiny --format json").exits(1);
     assert_eq!(
         (run.findings(), &run.json()["errors"]),
-        (vec!["no_effect:1".to_owned(), "failed_expect:1".to_owned()], &2.into())
+        (vec!["no_effect:5".to_owned(), "failed_expect:1".to_owned()], &2.into())
     );
     folder
         .write("tiny/ruleset.toml", "[doc]\nrows = [\"terain\"]\n")

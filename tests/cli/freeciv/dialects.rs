@@ -121,7 +121,7 @@ fn later_defence_and_work_come_from_effects_and_enablers() {
         ("--rule move_cost thicket rider from_terrain=open_sea", "1/2"),
         ("--rule cultivate.turns thicket", "3"),
     ]);
-    tiny.0.run("eval tiny --rule build_road.turns").exits(1);
+    tiny.0.run("eval tiny --rule build_road.turns").exits(2).says("no rule or let is called");
     let tiny = tiny
         .with_effect("Fortify_Defense_Bonus", 20, &["Activity, Fortified, Local"])
         .with_effect("Activity_Time", 8, &["Activity, Road, Local", "Terrain, Thicket, Tile"])
