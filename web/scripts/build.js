@@ -1,0 +1,40 @@
+// Builds the playground into `dist`. With `--quick` the module is larger, but builds again sooner.
+// With `--page` the module that is there is kept.
+
+import { execFileSync } from "node:child_process";
+import { copyFileSync, readFileSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { gzipSync } from "node:zlib";
+import { build } from "esbuild";
+
+const MOST_GZIPPED = 2_000_000;
+const TARGET = "wasm32-unknown-unknown";
+
+const { values: asked } = parseArgs({ options: { quick: { type: "boolean" }, page: { type: "boolean" } } });
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+
+const profile = asked.quick ? "web-dev" : "web";
+if (!asked.page) {
+  const words = `build --locked -p yieldc-wasm --target ${TARGET} --profile ${profile} --target-dir ../target/web`;
+  execFileSync("cargo", words.split(" "), { stdio: "inherit" });
+  rmSync("dist", { recursive: true, force: true });
+}
+await build({
+  entryPoints: ["src/index.html", "src/main.tsx", "src/worker.ts", "src/style.css", "src/icon.svg"],
+  loader: { ".html": "copy", ".svg": "copy", ".yield": "text" },
+  outdir: "dist",
+  bundle: true,
+  minify: true,
+  target: "es2022",
+});
+if (!asked.page) copyFileSync(`../target/web/${TARGET}/${profile}/yieldc_wasm.wasm`, "dist/yieldc.wasm");
+
+const sizes = readdirSync("dist").map((name) => gzipSync(readFileSync(join("dist", name))).length);
+const size = sizes.reduce((sum, one) => sum + one);
+console.log(`web/dist is ${size.toLocaleString("en")} bytes gzipped`);
+if (size > MOST_GZIPPED && !asked.quick && !asked.page) {
+  console.error(`that is over the limit of ${MOST_GZIPPED.toLocaleString("en")}`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,54 @@
+// Completion and hover, from the compiler.
+
+import { type CompletionContext, type CompletionResult, autocompletion } from "@codemirror/autocomplete";
+import type { Extension } from "@codemirror/state";
+import { type Tooltip, hoverTooltip } from "@codemirror/view";
+import { type ComponentChild, render } from "preact";
+import { quick } from "../compiler";
+import type { Place } from "../protocol";
+import { work } from "../state";
+import { Prose } from "../widgets";
+
+export function element(content: ComponentChild): HTMLElement {
+  const holder = Object.assign(document.createElement("div"), { className: "tip" });
+  render(content, holder);
+  return holder;
+}
+
+const Meaning = ({ signature, about }: { signature: string; about: string | null }) => (
+  <>
+    <code>{signature}</code>
+    {about && <p><Prose text={about} /></p>}
+  </>
+);
+
+async function complete(path: string, context: CompletionContext): Promise<CompletionResult | null> {
+  const word = context.matchBefore(/[\p{L}_][\p{L}\p{N}_]*/u);
+  if (!word && !context.explicit && !context.matchBefore(/\w\./)) return null;
+  const offers = await quick.ask(work.value, "complete", { path, offset: context.pos }).catch(() => []);
+  const options = offers.map(({ label, type, signature, about }) => ({
+    label,
+    type,
+    info: signature === null ? undefined : () => element(<Meaning signature={signature} about={about} />),
+  }));
+  return { from: word?.from ?? context.pos, options, validFor: /^[\p{L}\p{N}_]*$/u };
+}
+
+async function hover(path: string, offset: number, go: (place: Place) => void): Promise<Tooltip | null> {
+  const found = await quick.ask(work.value, "hover", { path, offset }).catch(() => null);
+  if (!found) return null;
+  const { declared } = found;
+  const content = (
+    <>
+      <Meaning signature={found.signature} about={found.about} />
+      {declared.hasText && <p><button class="link" onClick={() => go(declared)}>{declared.path}:{declared.line}</button></p>}
+    </>
+  );
+  return { pos: found.from, end: found.to, create: () => ({ dom: element(content) }) };
+}
+
+/** `go` shows a place. */
+export const assistance = (path: string, go: (place: Place) => void): Extension => [
+  autocompletion({ override: [(context) => complete(path, context)] }),
+  hoverTooltip((_, offset) => hover(path, offset, go), { hideOnChange: true }),
+];

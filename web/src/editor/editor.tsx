@@ -1,0 +1,133 @@
+// The one editor, and the file that it shows.
+
+import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { bracketMatching } from "@codemirror/language";
+import { type Diagnostic, lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { searchKeymap } from "@codemirror/search";
+import { EditorState } from "@codemirror/state";
+import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import { effect, signal } from "@preact/signals";
+import { quick } from "../compiler";
+import type { Finding, Fix, Place } from "../protocol";
+import { areFindingsCurrent, attempt, edit, findings, summary, work, workId } from "../state";
+import { Advice, Prose, sentence } from "../widgets";
+import { assistance, element } from "./assist";
+import { languageOf } from "./languages";
+
+const blank = (): EditorState => EditorState.create({ extensions: EditorView.editable.of(false) });
+
+export const editor = new EditorView({ state: blank() });
+export const openPath = signal<string>();
+/** The last of the user's own files that was open. */
+export const ownPath = signal<string>();
+
+/** The user's files keep their cursors and their histories while others are shown. */
+const states = new Map<string, EditorState>();
+
+function stateOf(path: string, doc: string): EditorState {
+  const extensions = [
+    lintGutter(),
+    lineNumbers(),
+    highlightSpecialChars(),
+    highlightActiveLine(),
+    history(),
+    bracketMatching(),
+    closeBrackets(),
+    languageOf(path),
+    assistance(path, go),
+    // Tab is left alone, so that it moves on from the editor.
+    keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
+    EditorState.readOnly.of(!work.value.files.has(path)),
+    EditorView.contentAttributes.of({ "aria-label": path }),
+    EditorView.updateListener.of((update) => {
+      if (update.docChanged) edit(path, update.state.doc.toString());
+    }),
+  ];
+  return EditorState.create({ doc, extensions });
+}
+
+export async function openFile(path: string): Promise<void> {
+  if (path === openPath.value) return;
+  const { id } = work.value;
+  const state = states.get(path) ?? stateOf(path, await quick.ask(work.value, "read", { path }));
+  if (work.value.id !== id) return;
+  if (openPath.value !== undefined && !editor.state.readOnly) states.set(openPath.value, editor.state);
+  editor.setState(state);
+  editor.dispatch({ scrollIntoView: true });
+  openPath.value = path;
+  if (!state.readOnly) ownPath.value = path;
+}
+
+const within = (offset: number): number => Math.min(offset, editor.state.doc.length);
+
+export function go(place: Place): void {
+  attempt(async () => {
+    await openFile(place.path);
+    const [anchor, head] = [within(place.to), within(place.from)];
+    editor.dom.scrollIntoView({ block: "nearest" });
+    editor.dispatch({ selection: { anchor, head }, effects: EditorView.scrollIntoView(head, { y: "center" }) });
+    editor.focus();
+  });
+}
+
+export const canApply = (fix: Fix): boolean => work.value.files.has(fix.place.path);
+
+export function apply(fix: Fix): void {
+  attempt(async () => {
+    await openFile(fix.place.path);
+    const { from, to } = fix.place;
+    // The text may have moved since the fix was found. A newer one is then on its way.
+    if (!areFindingsCurrent.value || editor.state.sliceDoc(from, to) !== fix.old) return;
+    editor.dispatch({ changes: { from, to, insert: fix.new }, selection: { anchor: from + fix.new.length }, scrollIntoView: true });
+    editor.focus();
+  });
+}
+
+export async function tidy(): Promise<void> {
+  const [path, before] = [openPath.value, work.value];
+  if (path === undefined) return;
+  const insert = await quick.ask(before, "format", { path });
+  if (work.value !== before || openPath.value !== path || insert === editor.state.doc.toString()) return;
+  const anchor = Math.min(editor.state.selection.main.head, insert.length);
+  editor.dispatch({ changes: { from: 0, to: editor.state.doc.length, insert }, selection: { anchor } });
+}
+
+function diagnostic(finding: Finding): Diagnostic {
+  const { fix } = finding;
+  return {
+    from: within(finding.place.from),
+    to: within(finding.place.to),
+    severity: finding.severity === "note" ? "info" : finding.severity,
+    message: finding.message,
+    renderMessage: () => element(<><Prose text={sentence(finding.message)} /><Advice finding={finding} /></>),
+    actions: fix && canApply(fix) ? [{ name: fix.title.replaceAll("`", ""), apply: () => apply(fix) }] : [],
+  };
+}
+
+/** The file with the first finding, or else the one that most likely has the terrain. */
+function firstFile(): string | undefined {
+  const { files, root } = work.value;
+  const read = (summary.last.value?.sources ?? []).filter((path) => files.has(path));
+  const found = findings.value.find(({ severity, place }) => severity === "error" && files.has(place.path));
+  const own = [...read, ...[...files.keys()].filter((path) => path.startsWith(root))];
+  return found?.place.path ?? own.find((path) => /terrain|specification|\.yield$/i.test(path)) ?? own[0];
+}
+
+effect(() => {
+  void workId.value;
+  states.clear();
+  editor.setState(blank());
+  openPath.value = ownPath.value = undefined;
+});
+
+effect(() => {
+  if (openPath.value !== undefined || !(areFindingsCurrent.value || summary.error.value)) return;
+  const path = firstFile();
+  if (path !== undefined) attempt(() => openFile(path));
+});
+
+effect(() => {
+  const here = findings.value.filter((finding) => finding.place.path === openPath.value);
+  if (openPath.value !== undefined && areFindingsCurrent.value) editor.dispatch(setDiagnostics(editor.state, here.map(diagnostic)));
+});

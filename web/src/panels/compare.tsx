@@ -1,0 +1,129 @@
+// Games and mods side by side.
+
+import { type Signal, computed, signal } from "@preact/signals";
+import type { JSX } from "preact";
+import { Compiler } from "../compiler";
+import { BUILTINS, EXAMPLES } from "../examples";
+import { follow } from "../follow";
+import { supply } from "../opening";
+import type { Comparison, Game, Named } from "../protocol";
+import type { Picked } from "../reading";
+import { sound, summary, tab, work, workId } from "../state";
+import { Chooser, Select, Switch, scaleOf, sentence, textOf, toneOf } from "../widgets";
+import { Waiting } from "./heatmap";
+import { named } from "./source";
+import { Worth } from "./worth";
+
+type Offer = Named & { game: Game };
+
+const comparer = new Compiler();
+const games = signal(["subject", "base", "builtin:freeciv", "builtin:civ5_bnw"]);
+const words = signal<string[]>([]);
+const rule = signal<string | null>(null);
+
+const byName = (one: Named): Offer => ({ ...one, game: { from: "named", name: one.name } });
+
+/** Those that always have a switch. */
+const USUAL: Offer[] = [
+  { name: "subject", title: "Yours", game: { from: "subject" } },
+  { name: "base", title: "Its base", game: { from: "base" } },
+  ...BUILTINS.map(byName),
+];
+
+const MODS: Offer[] = EXAMPLES.filter((example) => !example.hasMistakes).map(({ name, title, text }) => ({
+  name: `example:${name}`,
+  title: `Example: ${title}`,
+  game: { from: "text", name, text },
+}));
+
+function offers({ rulesets, suppliedRulesets, root } = work.value): Offer[] {
+  const opened = [...suppliedRulesets, ...rulesets].filter(({ path }) => path !== root);
+  return [...USUAL, ...opened.map(named).map(byName), ...MODS];
+}
+
+const comparison = follow(() => {
+  const now = tab.value === "Compare" ? sound.value : undefined;
+  if (!now || games.value.length === 0) return undefined;
+  const chosen = offers(now).filter(({ name }) => games.value.includes(name));
+  const question = { games: chosen.map(({ game }) => game), rule: rule.value, with: words.value };
+  return () => comparer.ask(now, "compare", { question });
+}, { workId, interrupts: comparer });
+
+const isBusy = computed(() => summary.isBusy.value || comparison.isBusy.value);
+
+function Member({ of, name, title }: Named & { of: Signal<string[]> }): JSX.Element {
+  const flip = (isOn: boolean): void => void (of.value = [...of.value.filter((other) => other !== name), ...(isOn ? [name] : [])]);
+  return <Switch label={title} isOn={of.value.includes(name)} onFlip={flip} />;
+}
+
+async function addFolder(picked: Picked): Promise<void> {
+  const [only, ...others] = await supply(picked);
+  if (only && others.length === 0) games.value = [...games.value, only.path];
+}
+
+function Games(): JSX.Element {
+  const isShown = (offer: Offer): boolean => USUAL.includes(offer) || games.value.includes(offer.name);
+  const rest = [{ name: "", title: "Another…" }, ...offers().filter((offer) => !isShown(offer))];
+  return (
+    <div class="controls fields" role="group" aria-label="Games">
+      {offers().filter(isShown).map(({ name, title }) => <Member key={name} of={games} name={name} title={title} />)}
+      <Select key={games.value.length} label="Add" value="" options={rest} onPick={(name) => (games.value = [...games.value, name])} />
+      <Chooser isFolder use={addFolder}>Add a game's folder</Chooser>
+    </div>
+  );
+}
+
+function Tiles({ shown }: { shown: Comparison }): JSX.Element {
+  const scales = shown.games.map((_, game) => (shown.goods.length > 0 ? scaleOf(shown.rows.flatMap((row) => row.games[game] ?? [])) : undefined));
+  return (
+    <div class="scroller">
+      <table class="figures compared" aria-label="Like tiles">
+        <thead>
+          <tr>
+            <td />
+            {shown.games.map(({ title }, game) => <th scope="colgroup" class={`apart game${game % 8}`} colSpan={shown.goods.length || 1}><span class="key" />{title}</th>)}
+          </tr>
+          {shown.goods.length > 0 && <tr><td />{shown.games.map(() => shown.goods.map((good, index) => <th scope="col" class={index === 0 ? "apart" : ""}>{good}</th>))}</tr>}
+        </thead>
+        <tbody>
+          {shown.rows.map((row) => (
+            <tr key={row.title}>
+              <th scope="row">{row.title}</th>
+              {row.games.map((cells, game) => cells.map((cell, index) => {
+                const [figure, ...good] = textOf(cell).split(" ");
+                return <td class={`${toneOf(cell, scales[game])} ${index === 0 ? "apart" : ""}`} title={cell.reason ?? undefined}>{figure} <small>{good.join(" ")}</small></td>;
+              }))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+function Sides({ shown }: { shown: Comparison }): JSX.Element {
+  return (
+    <>
+      <div class="heading">
+        <h2>Like tiles</h2>
+        <Select label="Rule" value={shown.rule} options={shown.rules} onPick={(name) => (rule.value = name)} />
+      </div>
+      <div class="fields" role="group" aria-label="On each tile">
+        {shown.words.map((word) => <Member key={word.name} of={words} {...word} />)}
+      </div>
+      <Tiles shown={shown} />
+      <ul class="aside">{shown.games.map(({ title, note }) => note && <li><b>{title}.</b> {sentence(note.replace(/\.$/, ""))}.</li>)}</ul>
+      <Worth shown={shown} />
+    </>
+  );
+}
+
+export function Compare(): JSX.Element {
+  const shown = comparison.last.value;
+  const body = (): JSX.Element => {
+    if (games.value.length === 0) return <p class="empty">Switch on some games to compare.</p>;
+    if (!shown || comparison.error.value !== undefined) return <Waiting error={comparison.error.value} doing="Comparing…" />;
+    return <Sides shown={shown} />;
+  };
+  return <div class="page" aria-busy={isBusy.value}><Games />{body()}</div>;
+}

@@ -1,0 +1,100 @@
+// The table of figures. It is one stop for Tab, and the arrow keys move within it.
+
+import type { JSX } from "preact";
+import type { Cell, Row, Table } from "../protocol";
+import { isBroken, picked, selected, summary, table } from "../state";
+import { Prose, scaleOf, sentence, textOf, toneOf } from "../widgets";
+import { Controls } from "./controls";
+import { Stages } from "./stages";
+
+const MOVES: Record<string, [rows: number, columns: number]> = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+
+function move(event: KeyboardEvent): void {
+  const step = MOVES[event.key];
+  const cell = event.target instanceof Element ? event.target.closest("td") : null;
+  const row = cell?.closest("tr");
+  if (!step || !cell || !row) return;
+  event.preventDefault();
+  const cells = row.closest("table")?.rows[row.rowIndex + step[0]]?.cells;
+  const next = cells?.[Math.min(cell.cellIndex + step[1], cells.length - 1)]?.querySelector("button");
+  next?.focus();
+  next?.click();
+}
+
+function Figure({ cell, row, column, scale }: { cell: Cell; row: Row; column: Table["columns"][number]; scale: number }): JSX.Element {
+  const isSelected = selected.value?.row === row.name && selected.value.column === column.name;
+  const was = cell.was === null ? "" : `, was ${cell.was}`;
+  return (
+    <td role="gridcell" aria-selected={isSelected} class={`${toneOf(cell, column.isShaded ? scale : undefined)} ${cell.was === null ? "" : "changed"}`}>
+      <button
+        tabIndex={isSelected ? 0 : -1}
+        title={cell.reason ?? undefined}
+        aria-label={`${row.title}, ${column.title}: ${cell.reason ?? cell.text}${was}`}
+        onClick={() => (picked.value = { row: row.name, column: column.name })}
+      >
+        {cell.was !== null && <s>{cell.was}</s>}
+        {textOf(cell)}
+      </button>
+    </td>
+  );
+}
+
+function Line({ row, shown, scale }: { row: Row; shown: Table; scale: number }): JSX.Element {
+  const reason = row.cells[0]?.reason;
+  const isRuledOut = reason && row.cells.every((cell) => cell.reason === reason && cell.was === null);
+  const isSelected = selected.value?.row === row.name;
+  return (
+    <tr>
+      <th scope="row">{row.title} {row.isNew && <mark>new</mark>} {row.given && <small>{row.given}</small>}</th>
+      {isRuledOut ? (
+        <td role="gridcell" aria-selected={isSelected} class="blank reason" colSpan={row.cells.length}>
+          <button tabIndex={isSelected ? 0 : -1} onClick={() => (picked.value = { row: row.name, column: shown.columns[0]?.name ?? "" })}>{reason}</button>
+        </td>
+      ) : (
+        shown.columns.map((column, index) => row.cells[index] && <Figure key={column.name} cell={row.cells[index]} row={row} column={column} scale={scale} />)
+      )}
+    </tr>
+  );
+}
+
+function Grid({ shown }: { shown: Table }): JSX.Element {
+  const scale = scaleOf(shown.rows.flatMap((row) => row.cells.filter((_, index) => shown.columns[index]?.isShaded)));
+  return (
+    <div class="scroller">
+      <table class="figures" role="grid" aria-label="Figures" onKeyDown={move}>
+        <thead>
+          <tr>
+            <th scope="col">{shown.rowInputs.find(({ name }) => name === shown.rowsBy)?.title}</th>
+            {shown.columns.map(({ name, title, tip }) => <th key={name} scope="col" title={tip}>{title}</th>)}
+          </tr>
+        </thead>
+        <tbody>{shown.rows.map((row) => <Line key={row.name} row={row} shown={shown} scale={scale} />)}</tbody>
+      </table>
+      <p class="aside">
+        {shown.isCut && `Only the first ${shown.rows.length} rows are shown. `}
+        {shown.base !== null && <><span class="swatch" /> differs from {shown.base}. </>}
+        Click a cell to see how it is worked out.
+      </p>
+    </div>
+  );
+}
+
+/** What a panel says while it has nothing to show. */
+export function Waiting({ error, doing }: { error?: string; doing: string }): JSX.Element {
+  if (error !== undefined) return <p class="empty error"><Prose text={sentence(error)} /></p>;
+  if (summary.last.value?.lack) return <></>;
+  return isBroken.value ? <p class="empty">This appears once the errors are mended.</p> : <p class="empty busy">{doing}</p>;
+}
+
+export function HeatMap(): JSX.Element {
+  const shown = table.last.value;
+  if (!shown || table.error.value !== undefined) return <Waiting error={table.error.value} doing="Working out the table…" />;
+  if (shown.columns.length === 0) return <p class="empty">There is no rule to show yet.</p>;
+  return (
+    <div class="heatmap" aria-busy={summary.isBusy.value || table.isBusy.value}>
+      <Controls table={shown} />
+      <Grid shown={shown} />
+      <Stages />
+    </div>
+  );
+}

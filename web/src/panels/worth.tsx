@@ -1,0 +1,74 @@
+// A bar chart of what each improvement adds in each game.
+
+import { signal } from "@preact/signals";
+import type { JSX } from "preact";
+import type { Cell, ComparedRow, Comparison } from "../protocol";
+import { Select } from "../widgets";
+
+/** The tile's title. With none, each bar is for the tile on which it makes the most difference. */
+const tile = signal("");
+
+interface Gain {
+  cell: Cell;
+  tile: string;
+}
+
+const magnitude = (gain: Gain | undefined): number => Math.abs(gain?.cell.size ?? 0);
+
+function gainOf(rows: ComparedRow[], game: number, good: number): Gain | undefined {
+  const gains = rows.flatMap((row) => {
+    const cell = row.games[game]?.[good];
+    return cell && cell.size !== null ? [{ cell, tile: row.title }] : [];
+  });
+  const most = Math.max(...gains.map(magnitude));
+  return gains.find((gain) => magnitude(gain) === most);
+}
+
+function Bar({ gain, game, title, scale, isNamed }: { gain?: Gain; game: number; title: string; scale: number; isNamed: boolean }): JSX.Element {
+  const size = gain?.cell.size ?? 0;
+  const text = gain ? gain.cell.text : "n/a";
+  const where = isNamed && size !== 0 ? ` on ${gain?.tile.toLowerCase()}` : "";
+  return (
+    <div class={`gain game${game % 8}`} role="img" aria-label={`${title}: ${text}${where}`} title={`${title}: ${text}${where}`}>
+      <span class={size < 0 ? "length loss" : "length"} style={{ width: `${(Math.abs(size) / scale) * 45}%` }} />
+      <span class={size === 0 ? "aside" : ""}>{text}<small>{where}</small></span>
+    </div>
+  );
+}
+
+export function Worth({ shown }: { shown: Comparison }): JSX.Element {
+  if (shown.worth.length === 0) return <></>;
+  const chosen = shown.rows.find(({ title }) => title === tile.value)?.title ?? "";
+  const goods = shown.goods.length > 0 ? shown.goods : [shown.rules.find(({ name }) => name === shown.rule)?.title ?? ""];
+  const lines = shown.worth.map(({ title, rows }) => {
+    const among = rows.filter((row) => chosen === "" || row.title === chosen);
+    return { title, goods: goods.map((_, good) => shown.games.map((_, game) => gainOf(among, game, good))) };
+  });
+  const scale = Math.max(...lines.flatMap((line) => line.goods.flat()).map(magnitude)) || 1;
+  const tiles = [{ name: "", title: "Where it matters most" }, ...shown.rows.map(({ title }) => ({ name: title, title }))];
+  return (
+    <>
+      <div class="heading">
+        <h2>What each improvement is worth</h2>
+        <Select label="Tile" value={chosen} options={tiles} onPick={(name) => (tile.value = name)} />
+      </div>
+      <p class="fields">{shown.games.map(({ title }, game) => <span class={`game${game % 8}`}><span class="key" />{title}</span>)}</p>
+      <div class="scroller">
+        <table class="worth" aria-label="What each improvement is worth">
+          <thead><tr><td />{goods.map((good) => <th scope="col">{good}</th>)}</tr></thead>
+          <tbody>
+            {lines.map((line) => (
+              <tr key={line.title}>
+                <th scope="row">{line.title}</th>
+                {line.goods.map((gains) => (
+                  <td>{gains.some(magnitude) ? gains.map((gain, game) => <Bar gain={gain} game={game} title={shown.games[game]?.title ?? ""} scale={scale} isNamed={chosen === ""} />) : <span class="aside">nothing</span>}</td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      <p class="aside">Each bar is what that one thing adds to a bare tile.</p>
+    </>
+  );
+}

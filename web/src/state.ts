@@ -1,0 +1,105 @@
+// The page's state, and the compiler's answers that follow from it.
+
+import { batch, computed, signal } from "@preact/signals";
+import { Compiler, quick } from "./compiler";
+import { FIRST_EXAMPLE } from "./examples";
+import { follow, messageOf } from "./follow";
+import type { Finding, View } from "./protocol";
+import { type Work, workOfText } from "./work";
+
+/** The pause in typing after which the text is checked. */
+const SETTLING = 120;
+
+export const PLAIN_VIEW: View = { rule: null, rows: null, settings: {} };
+
+export type Tab = "Table" | "Changes" | "Compare" | "Build";
+
+export interface Notice {
+  text: string;
+  isError?: boolean;
+  link?: string;
+}
+
+export interface Address {
+  row: string;
+  column: string;
+}
+
+export const work = signal<Work>(workOfText(`${FIRST_EXAMPLE.name}.yield`, FIRST_EXAMPLE.text));
+/** The work as it was at the last pause in typing. There is none until the page has found its work. */
+export const settled = signal<Work>();
+export const workId = computed(() => work.value.id);
+export const view = signal<View>(PLAIN_VIEW);
+export const tab = signal<Tab>("Table");
+export const notice = signal<Notice>();
+/** The cell that was clicked. */
+export const picked = signal<Address>();
+
+let settling: number | undefined;
+
+export function change(next: Work): void {
+  clearTimeout(settling);
+  batch(() => (work.value = settled.value = next));
+}
+
+export function begin(next: Work, nextView: View = PLAIN_VIEW): void {
+  batch(() => {
+    change(next);
+    [view.value, picked.value, notice.value] = [nextView, undefined, undefined];
+  });
+}
+
+export function edit(path: string, text: string): void {
+  work.value = { ...work.value, edits: new Map(work.value.edits).set(path, text) };
+  clearTimeout(settling);
+  settling = setTimeout(() => change(work.value), SETTLING);
+}
+
+/** Runs what the user asked for, and tells them if it fails. */
+export function attempt(action: () => Promise<unknown>): void {
+  action().catch((error: unknown) => (notice.value = { text: messageOf(error), isError: true }));
+}
+
+export const summary = follow(() => {
+  const now = settled.value;
+  return now && (async () => ({ of: now, ...(await quick.ask(now, "findings", {})) }));
+}, { workId });
+
+/** The work, once it is known to have no mistake that keeps it from running. */
+export const sound = computed(() => (summary.fresh.value?.isSound ? summary.fresh.value.of : undefined));
+
+/** Whether what is shown is from before a mistake. */
+export const isBroken = computed(() => summary.last.value?.isSound === false || summary.error.value !== undefined);
+
+const prover = new Compiler();
+
+export const checked = follow(() => {
+  const now = summary.fresh.value?.of;
+  return now && (() => prover.ask(now, "check", {}));
+}, { workId, interrupts: prover });
+
+export const findings = computed<Finding[]>(() => (checked.fresh.value ?? summary.last.value)?.findings ?? []);
+
+/** Whether the findings' places are those of the text as it is now. */
+export const areFindingsCurrent = computed(() => summary.fresh.value?.of === work.value);
+
+export const table = follow(() => {
+  const [now, asked] = [sound.value, view.value];
+  return now && (() => quick.ask(now, "table", { view: asked }));
+}, { workId });
+
+/** The cell whose stages are shown: the one that was clicked, or else the first that has changed. */
+export const selected = computed<Address | undefined>(() => {
+  const [shown, address] = [table.last.value, picked.value];
+  if (!shown) return undefined;
+  const isThere = shown.rows.some((row) => row.name === address?.row) && shown.columns.some((column) => column.name === address?.column);
+  if (isThere) return address;
+  const cells = shown.rows.flatMap((row) => row.cells.map((cell, index) => ({ cell, row: row.name, column: shown.columns[index]?.name ?? "" })));
+  const best = cells.find(({ cell }) => cell.was !== null) ?? cells.find(({ cell }) => cell.size) ?? cells[0];
+  return best && { row: best.row, column: best.column };
+});
+
+export const stages = follow(() => {
+  const [now, asked, address] = [sound.value, view.value, selected.value];
+  return now && address && (() => quick.ask(now, "stages", { view: asked, ...address }));
+}, { workId });

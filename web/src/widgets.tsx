@@ -1,0 +1,88 @@
+// Small parts that several panels use. Text only ever becomes text nodes.
+
+import type { ComponentChildren, JSX } from "preact";
+import { useRef } from "preact/hooks";
+import type { Cell, Finding, Named } from "./protocol";
+import { type Picked, chosen } from "./reading";
+import { attempt } from "./state";
+
+/** Where all figures are small, bonuses soon double them, so the shades leave room for that. */
+const SMALLEST_SCALE = 4;
+const SHADES = 6;
+
+export const sentence = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** The compiler quotes names between backticks. */
+export function Prose({ text }: { text: string }): JSX.Element {
+  return <>{text.split("`").map((part, index) => (index % 2 === 1 ? <code>{part}</code> : part))}</>;
+}
+
+export function Advice({ finding }: { finding: Finding }): JSX.Element {
+  return (
+    <>
+      {[finding.label, ...finding.notes].map((note) => note && <p class="note"><Prose text={sentence(note)} /></p>)}
+      {finding.help && <p class="help"><b>Help:</b> <Prose text={finding.help} /></p>}
+    </>
+  );
+}
+
+interface SelectProps {
+  label: string;
+  value: string;
+  options: Named[];
+  tip?: string;
+  onPick: (name: string) => void;
+}
+
+export function Select({ label, value, options, tip, onPick }: SelectProps): JSX.Element {
+  return (
+    <label title={tip}>
+      <span>{label}</span>
+      <select aria-label={label} onChange={(event) => onPick(event.currentTarget.value)}>
+        {options.map(({ name, title }) => <option key={name} value={name} selected={name === value}>{title}</option>)}
+      </select>
+    </label>
+  );
+}
+
+export function Switch({ label, isOn, tip, onFlip }: { label: string; isOn: boolean; tip?: string; onFlip: (isOn: boolean) => void }): JSX.Element {
+  return (
+    <label class="switch" title={tip}>
+      <input type="checkbox" checked={isOn} onChange={(event) => onFlip(event.currentTarget.checked)} />
+      {label}
+    </label>
+  );
+}
+
+export function Chooser({ isFolder, use, children }: { isFolder?: boolean; use: (picked: Picked) => Promise<unknown>; children: ComponentChildren }): JSX.Element {
+  const input = useRef<HTMLInputElement>(null);
+  const take = ({ currentTarget: field }: { currentTarget: HTMLInputElement }): void => {
+    const picked = field.files?.length ? chosen(field.files) : undefined;
+    // Choosing the same thing again must count as a change.
+    field.value = "";
+    if (picked) attempt(() => use(picked));
+  };
+  const choose = (): void => {
+    if (input.current) Object.assign(input.current, { webkitdirectory: isFolder === true }).click();
+  };
+  return (
+    <>
+      <button onClick={choose}>{children}</button>
+      <input ref={input} type="file" multiple hidden onChange={take} />
+    </>
+  );
+}
+
+export const scaleOf = (cells: Cell[]): number => cells.reduce((most, cell) => Math.max(most, cell.size ?? 0), SMALLEST_SCALE);
+
+/** The class that colours a cell. Without a scale it is not shaded. */
+export function toneOf({ size, reason }: Cell, scale?: number): string {
+  if (reason !== null || size === 0) return "blank";
+  if (size === null) return "";
+  if (size < 0) return "loss";
+  return scale === undefined ? "" : `h${Math.ceil((size / scale) * SHADES)}`;
+}
+
+export const textOf = (cell: Cell): string => (cell.reason === null ? cell.text : "n/a");

@@ -1,0 +1,48 @@
+// Runs the compiler. `wasm/lib.rs` describes the calls.
+
+import type { Bytes, FromWorker, ToWorker } from "./protocol";
+
+interface Exports {
+  memory: WebAssembly.Memory;
+  reserve(length: number): void;
+  buffer_start(): number;
+  buffer_length(): number;
+  answer(jsonLength: number): number;
+}
+
+function start(module: WebAssembly.Module): Exports {
+  // A dependency declares imports for random numbers, which nothing here calls.
+  const imports: WebAssembly.Imports = {};
+  for (const wanted of WebAssembly.Module.imports(module)) {
+    (imports[wanted.module] ??= {})[wanted.name] = () => {
+      throw new Error(`${wanted.name} is not provided`);
+    };
+  }
+  return new WebAssembly.Instance(module, imports).exports as unknown as Exports;
+}
+
+function answer(compiler: Exports, json: string, bytes: Bytes): FromWorker {
+  // Any call may move the memory, so the view is made afresh.
+  const buffer = (): Bytes => new Uint8Array(compiler.memory.buffer, compiler.buffer_start() >>> 0, compiler.buffer_length());
+  const request = new TextEncoder().encode(json);
+  compiler.reserve(request.length + bytes.length);
+  buffer().set(request);
+  buffer().set(bytes, request.length);
+  const length = compiler.answer(request.length);
+  return { json: new TextDecoder().decode(buffer().subarray(0, length)), bytes: buffer().slice(length) };
+}
+
+let compiler: Exports | undefined;
+
+onmessage = ({ data }: MessageEvent<ToWorker>): void => {
+  try {
+    if ("module" in data) compiler = start(data.module);
+    else if (compiler) postMessage(answer(compiler, data.json, data.bytes));
+  } catch (error) {
+    compiler = undefined;
+    console.error(error);
+    // Firefox has a name of its own for running out of stack.
+    const isTooDeep = error instanceof RangeError || (error instanceof Error && error.name === "InternalError");
+    postMessage({ crash: isTooDeep ? "stack" : "other" } satisfies FromWorker);
+  }
+};

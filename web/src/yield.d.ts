@@ -1,0 +1,4 @@
+declare module "*.yield" {
+  const text: string;
+  export default text;
+}

@@ -1,0 +1,106 @@
+// Serves `dist`, and gives the tests a user's ways to work the page. It needs chromium on PATH.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, relative } from "node:path";
+import { after } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+const PATIENCE = Number(process.env.PATIENCE ?? 60_000);
+const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+export const fixture = (path) => here(`../../tests/fixtures/${path}`);
+
+const scratch = mkdtempSync(join(tmpdir(), "playground-"));
+const server = spawn(process.execPath, [here("../scripts/serve.js"), "0"], { stdio: ["ignore", "pipe", "inherit"] });
+export const home = String(await once(server.stdout, "data")).trim();
+const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim() });
+after(async () => {
+  await browser.close();
+  server.kill();
+  rmSync(scratch, { recursive: true });
+});
+
+/** Opens the page in a new profile. The test fails on any script error, dialog or request to another site. */
+export async function visit(test, { url = home, ...options } = {}) {
+  const context = await browser.newContext({ viewport: { width: 1400, height: 860 }, ...options });
+  context.setDefaultTimeout(PATIENCE);
+  const faults = [];
+  context.on("weberror", (error) => faults.push(String(error.error())));
+  context.on("request", (request) => request.url().replace("blob:", "").startsWith(home) || faults.push(request.url()));
+  context.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
+  test.after(async () => {
+    await context.close();
+    assert.deepEqual(faults, []);
+  });
+  const page = await context.newPage();
+  await page.goto(url);
+  await page.locator(".figures, .supply").first().waitFor();
+  return page;
+}
+
+/** Waits until `read` gives the value, or text that matches it. */
+export async function becomes(read, wanted) {
+  const check = (value) => (wanted instanceof RegExp ? assert.match(value, wanted) : assert.deepEqual(value, wanted));
+  for (const end = Date.now() + PATIENCE; ; await sleep(50)) {
+    const value = await read();
+    try {
+      return check(value);
+    } catch (error) {
+      if (Date.now() > end) throw error;
+    }
+  }
+}
+
+export const says = (page, selector, wanted) => becomes(async () => (await page.locator(selector).allInnerTexts()).join("\n"), wanted);
+export const status = (page, wanted) => says(page, "[role=status]", wanted);
+export const button = (page, name) => page.getByRole("button", { name, exact: typeof name === "string" });
+export const cell = (page, name) => page.locator(`.figures button[aria-label^="${name}:"]`);
+
+/** `figure` is as a screen reader says it: `4, was 3`. */
+export const shows = (page, name, figure) => becomes(() => cell(page, name).getAttribute("aria-label"), `${name}: ${figure}`);
+
+export async function write(page, text) {
+  await page.locator(".cm-content[contenteditable=true]").press("ControlOrMeta+a");
+  await page.keyboard.insertText(text);
+}
+
+export async function choose(page, name, paths) {
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, name).first().click()]);
+  await chooser.setFiles(paths);
+}
+
+/** Drags files or folders from the disk, as a file manager does. */
+export async function drop(page, selector, ...files) {
+  const { x, y, width } = await page.locator(selector).first().boundingBox();
+  const session = await page.context().newCDPSession(page);
+  for (const type of ["dragEnter", "dragOver", "drop"]) {
+    await session.send("Input.dispatchDragEvent", { type, x: x + width / 2, y: y + 8, data: { items: [], files, dragOperationsMask: 1 } });
+  }
+}
+
+export async function download(page, name) {
+  const [file] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
+  return { name: file.suggestedFilename(), bytes: readFileSync(await file.path()) };
+}
+
+/** Writes files into a new folder, and gives the path of the first one's top. */
+export function written(files) {
+  const folder = mkdtempSync(join(scratch, "files-"));
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), content);
+  }
+  return join(folder, Object.keys(files)[0].split("/")[0]);
+}
+
+/** A fixture's files, by paths that start with its folder's name. */
+export function filesOf(name) {
+  const entries = readdirSync(fixture(name), { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const paths = entries.map((entry) => join(entry.parentPath, entry.name));
+  return Object.fromEntries(paths.map((path) => [relative(dirname(fixture(name)), path), readFileSync(path)]));
+}
