@@ -2,8 +2,8 @@
 // With `--page` the module that is there is kept.
 
 import { execFileSync } from "node:child_process";
-import { copyFileSync, readFileSync, readdirSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { copyFileSync, readFileSync, readdirSync, rmSync, statSync } from "node:fs";
+import { basename, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
@@ -11,9 +11,23 @@ import { build } from "esbuild";
 
 const MOST_GZIPPED = 2_000_000;
 const TARGET = "wasm32-unknown-unknown";
+/** The games' own rules can't be shipped, so the examples of their formats extend these. */
+const SAMPLES = ["tiny", "rules/small", "unciv/isles"].map((name) => `../tests/fixtures/${name}`);
 
 const { values: asked } = parseArgs({ options: { quick: { type: "boolean" }, page: { type: "boolean" } } });
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+
+/** Each file's text, by a path that starts with its folder's name. */
+function textsOf(folders) {
+  const texts = {};
+  for (const folder of folders) {
+    for (const path of readdirSync(folder, { recursive: true }).sort()) {
+      const [file, name] = [join(folder, path), `${basename(folder)}/${path.replaceAll(sep, "/")}`];
+      if (statSync(file).isFile()) texts[name] = readFileSync(file, "utf8");
+    }
+  }
+  return texts;
+}
 
 const profile = asked.quick ? "web-dev" : "web";
 if (!asked.page) {
@@ -24,6 +38,7 @@ if (!asked.page) {
 await build({
   entryPoints: ["src/index.html", "src/main.tsx", "src/worker.ts", "src/style.css", "src/icon.svg"],
   loader: { ".html": "copy", ".svg": "copy", ".yield": "text" },
+  define: { SAMPLE_FILES: JSON.stringify(textsOf(SAMPLES)) },
   outdir: "dist",
   bundle: true,
   minify: true,

@@ -2,8 +2,8 @@
 
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
-import { EXAMPLES, FIRST_EXAMPLE } from "./examples";
-import { open, supply, workOfExample } from "./opening";
+import { EXAMPLES, FIRST_EXAMPLE, workOfExample } from "./examples";
+import { open, supply } from "./opening";
 import { Build } from "./panels/build";
 import { Changes } from "./panels/changes";
 import { Compare } from "./panels/compare";
@@ -31,15 +31,19 @@ addEventListener("dragleave", (event) => {
   if (!event.relatedTarget) isDragging.value = false;
 });
 // It is caught on the way down, before the editor can paste the file's text.
-addEventListener("drop", (event) => {
-  isDragging.value = false;
-  if (!event.dataTransfer || !hasFiles(event)) return;
-  event.preventDefault();
-  event.stopPropagation();
-  const isBase = event.target instanceof Element && event.target.closest(".supply") !== null;
-  const picked = dropped(event.dataTransfer);
-  attempt(async () => (isBase ? supply : open)(await picked));
-}, { capture: true });
+addEventListener(
+  "drop",
+  (event) => {
+    isDragging.value = false;
+    if (!event.dataTransfer || !hasFiles(event)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    const isBase = event.target instanceof Element && event.target.closest(".supply") !== null;
+    const picked = dropped(event.dataTransfer);
+    attempt(async () => (isBase ? supply : open)(await picked));
+  },
+  { capture: true },
+);
 
 addEventListener("keydown", (event) => {
   if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
@@ -55,7 +59,8 @@ function Examples(): JSX.Element {
   const discardThis = async (): Promise<void> => {
     if (confirm(`Discard your edits to ${work.value.title}?`)) await discard(workOfExample(FIRST_EXAMPLE));
   };
-  const when = (time: number): string => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  const when = (time: number): string =>
+    new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
   const isEdited = work.value.edits.size > 0;
   return (
     <>
@@ -65,18 +70,24 @@ function Examples(): JSX.Element {
           <section key={game}>
             <h2>{game}</h2>
             {EXAMPLES.filter((example) => example.game === game).map((example) => (
-              <button key={example.name} onClick={pick(() => begin(workOfExample(example)))}>{example.title}</button>
+              <button key={example.name} onClick={pick(() => begin(workOfExample(example)))}>
+                {example.title}
+              </button>
             ))}
           </section>
         ))}
         {(earlier.value.length > 0 || isEdited) && (
           <section>
             <h2>Your work</h2>
-            {earlier.value.map((kept) => <button key={kept.id} onClick={pick(() => resume(kept.id))}>{kept.title} <small>{when(kept.keptAt)}</small></button>)}
+            {earlier.value.map((kept) => (
+              <button key={kept.id} onClick={pick(() => resume(kept.id))}>
+                {kept.title} <small>{when(kept.keptAt)}</small>
+              </button>
+            ))}
             {isEdited && <button onClick={pick(discardThis)}>Discard what is open…</button>}
           </section>
         )}
-        <p class="aside">For FreeCol, Unciv or a Freeciv ruleset, open the game's own folder. What you have edited stays in this menu.</p>
+        <p class="aside">To work on a game's real rules, open its folder. What you have edited stays in this menu.</p>
       </div>
     </>
   );
@@ -88,8 +99,12 @@ function Notice(): JSX.Element {
     <div role="alert">
       {shown && (
         <div class={shown.isError ? "notice error" : "notice"}>
-          <span><Prose text={sentence(shown.text)} /></span>
-          {shown.link && <input readOnly aria-label="Link" value={shown.link} onFocus={(event) => event.currentTarget.select()} />}
+          <span>
+            <Prose text={sentence(shown.text)} />
+          </span>
+          {shown.link && (
+            <input readOnly aria-label="Link" value={shown.link} onFocus={(event) => event.currentTarget.select()} />
+          )}
           <button onClick={() => (notice.value = undefined)}>Close</button>
         </div>
       )}
@@ -111,13 +126,24 @@ function Results(): JSX.Element {
       <div class="bar">
         <div role="tablist" onKeyDown={move}>
           {TABS.map((name) => (
-            <button key={name} id={`tab-${name}`} role="tab" aria-selected={tab.value === name} tabIndex={tab.value === name ? 0 : -1} onClick={() => (tab.value = name)}>{name}</button>
+            <button
+              key={name}
+              id={`tab-${name}`}
+              role="tab"
+              aria-selected={tab.value === name}
+              tabIndex={tab.value === name ? 0 : -1}
+              onClick={() => (tab.value = name)}
+            >
+              {name}
+            </button>
           ))}
         </div>
         {isBroken.value && table.last.value && <span class="stale">From before the mistake</span>}
       </div>
       {lack && <Ask lack={lack} />}
-      <div role="tabpanel" aria-labelledby={`tab-${tab.value}`}><Panel /></div>
+      <div role="tabpanel" aria-labelledby={`tab-${tab.value}`}>
+        <Panel />
+      </div>
     </section>
   );
 }
@@ -126,10 +152,15 @@ export function App(): JSX.Element {
   return (
     <>
       <header>
-        <h1><img src="icon.svg" alt="" />yieldc <span>playground</span></h1>
+        <h1>
+          <img src="icon.svg" alt="" />
+          yieldc <span>playground</span>
+        </h1>
         <nav aria-label="Work">
           <Examples />
-          <Chooser isFolder use={open}>Open folder</Chooser>
+          <Chooser isFolder use={open}>
+            Open folder
+          </Chooser>
           <Chooser use={open}>Open file or zip</Chooser>
           <button onClick={() => attempt(save)}>Save</button>
           <button onClick={() => attempt(share)}>Share link</button>

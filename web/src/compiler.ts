@@ -47,7 +47,11 @@ class Connection {
     else waiting?.reject(new Error(result.Err));
   }
 
-  send<Ask extends keyof Protocol>(ask: Ask, question: Protocol[Ask]["question"], bytes: Bytes = new Uint8Array()): Promise<Reply<Protocol[Ask]["answer"]>> {
+  send<Ask extends keyof Protocol>(
+    ask: Ask,
+    question: Protocol[Ask]["question"],
+    bytes: Bytes = new Uint8Array(),
+  ): Promise<Reply<Protocol[Ask]["answer"]>> {
     const message: ToWorker = { json: JSON.stringify({ ask, ...question }), bytes };
     this.started.then(
       () => this.worker.postMessage(message),
@@ -59,7 +63,11 @@ class Connection {
   /** Whatever stops these also stops the question that follows them, which reports it. */
   hold(work: Work): void {
     const sent = [];
-    if (this.held?.files !== work.files || this.held.supplied !== work.supplied || [...this.held.edits.keys()].some((path) => !work.edits.has(path))) {
+    if (
+      this.held?.files !== work.files ||
+      this.held.supplied !== work.supplied ||
+      [...this.held.edits.keys()].some((path) => !work.edits.has(path))
+    ) {
       this.held = undefined;
       sent.push(this.send("clear", {}));
       for (const [path, bytes] of [...work.supplied, ...work.files]) sent.push(this.send("add", { path }, bytes));
@@ -85,13 +93,22 @@ export class Compiler {
   private connection?: Connection;
 
   /** For a question that takes or gives a file. */
-  exchange<Ask extends keyof Protocol>(work: Work | null, ask: Ask, question: Protocol[Ask]["question"], bytes?: Bytes): Promise<Reply<Protocol[Ask]["answer"]>> {
+  exchange<Ask extends keyof Protocol>(
+    work: Work | null,
+    ask: Ask,
+    question: Protocol[Ask]["question"],
+    bytes?: Bytes,
+  ): Promise<Reply<Protocol[Ask]["answer"]>> {
     if (!this.connection || this.connection.isClosed) this.connection = new Connection();
     if (work) this.connection.hold(work);
     return this.connection.send(ask, question, bytes);
   }
 
-  async ask<Ask extends keyof Protocol>(work: Work | null, ask: Ask, question: Protocol[Ask]["question"]): Promise<Protocol[Ask]["answer"]> {
+  async ask<Ask extends keyof Protocol>(
+    work: Work | null,
+    ask: Ask,
+    question: Protocol[Ask]["question"],
+  ): Promise<Protocol[Ask]["answer"]> {
     return (await this.exchange(work, ask, question)).answer;
   }
 

@@ -5,17 +5,26 @@ import fishing from "../../examples/fishing-as-written.yield";
 import furCharter from "../examples/fur-charter.yield";
 import greenDeserts from "../examples/green-deserts.yield";
 import holyDeserts from "../examples/holy-deserts.yield";
+import richCoasts from "../examples/rich-coasts.yield";
+import richMeadows from "../examples/rich-meadows.yield";
 import riverFarms from "../examples/river-farms.yield";
+import tallPines from "../examples/tall-pines.yield";
 import threeMistakes from "../examples/three-mistakes.yield";
 import vineyard from "../examples/vineyard.yield";
 import volcano from "../examples/volcano.yield";
 import type { Named } from "./protocol";
+import { type Work, workOfText } from "./work";
 
 export interface Example extends Named {
   game: string;
   text: string;
   hasMistakes?: boolean;
+  /** The folder of made-up rules that it extends. */
+  base?: string;
 }
+
+/** `scripts/build.js` fills this in. */
+declare const SAMPLE_FILES: Record<string, string>;
 
 const COL1 = "Colonization";
 const FREECIV = "Freeciv";
@@ -29,7 +38,12 @@ export const BUILTINS: Named[] = [
   { name: "builtin:civ5_bnw", title: BNW },
 ];
 
-export const FIRST_EXAMPLE: Example = { game: COL1, name: "fur-charter", title: "Rich prairie and a fur charter", text: furCharter };
+export const FIRST_EXAMPLE: Example = {
+  game: COL1,
+  name: "fur-charter",
+  title: "Rich prairie and a fur charter",
+  text: furCharter,
+};
 
 export const EXAMPLES: Example[] = [
   FIRST_EXAMPLE,
@@ -38,7 +52,18 @@ export const EXAMPLES: Example[] = [
   { game: COL1, name: "fishing-as-written", title: "The game's own fishing bug", text: fishing },
   { game: FREECIV, name: "green-deserts", title: "Green deserts", text: greenDeserts },
   { game: FREECIV, name: "canals", title: "Canals: a tech and a job", text: canals },
+  { game: FREECIV, name: "rich-meadows", title: "A mod that builds a ruleset", text: richMeadows, base: "tiny" },
+  { game: "FreeCol", name: "tall-pines", title: "Tall pines", text: tallPines, base: "small" },
+  { game: "Unciv", name: "rich-coasts", title: "Rich coasts", text: richCoasts, base: "isles" },
   { game: CIV5, name: "river-farms", title: "Fertile rivers", text: riverFarms },
   { game: BNW, name: "holy-deserts", title: "Holy deserts", text: holyDeserts },
   { game: "A game of your own", name: "vineyard", title: "A vineyard", text: vineyard },
 ];
+
+export function workOfExample({ name, text, game, base }: Example): Work {
+  const work = workOfText(`${name}.yield`, text);
+  if (base === undefined) return work;
+  const texts = Object.entries(SAMPLE_FILES).filter(([path]) => path.startsWith(`${base}/`));
+  const supplied = new Map(texts.map(([path, text]) => [path, new TextEncoder().encode(text)]));
+  return { ...work, supplied, suppliedRulesets: [{ path: base, game }] };
+}

@@ -25,7 +25,10 @@ const PAUSE = 250;
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 /** `prepare` reads signals, and gives the question to ask, if there is one. */
-export function follow<Answer>(prepare: () => (() => Promise<Answer>) | undefined, { workId, interrupts }: Options): Followed<Answer> {
+export function follow<Answer>(
+  prepare: () => (() => Promise<Answer>) | undefined,
+  { workId, interrupts }: Options,
+): Followed<Answer> {
   const kept = signal<{ workId: string; answer: Answer }>();
   const [fresh, error, isBusy] = [signal<Answer>(), signal<string>(), signal(false)];
   let running: Promise<unknown> = Promise.resolve();
@@ -52,5 +55,10 @@ export function follow<Answer>(prepare: () => (() => Promise<Answer>) | undefine
       interrupts?.interrupt();
     };
   });
-  return { last: computed(() => (kept.value?.workId === workId.value ? kept.value.answer : undefined)), fresh, error, isBusy };
+  return {
+    last: computed(() => (kept.value?.workId === workId.value ? kept.value.answer : undefined)),
+    fresh,
+    error,
+    isBusy,
+  };
 }

@@ -1,7 +1,6 @@
 // Turns files into work, or into the base that some work lacks.
 
 import { clerk } from "./compiler";
-import type { Example } from "./examples";
 import type { Found } from "./protocol";
 import { type Picked, read } from "./reading";
 import { begin, change, notice, work } from "./state";
@@ -10,9 +9,8 @@ import { type Files, type Work, baseName, inFolder, moved, newWork, tops, workOf
 const NOTHING_FOUND =
   "No rules were found in that. yieldc reads `.yield` files, Colonization's `NAMES.TXT`, and the folders or zips of FreeCol, Freeciv and Unciv.";
 
-const rulesetsIn = (files: Files): Promise<Found[]> => clerk.ask(newWork(files, ""), "rulesets", { under: tops(files) });
-
-export const workOfExample = (example: Example): Work => workOfText(`${example.name}.yield`, example.text);
+const rulesetsIn = (files: Files): Promise<Found[]> =>
+  clerk.ask(newWork(files, ""), "rulesets", { under: tops(files) });
 
 /** Loose files that are only a ruleset together are put in a folder. */
 async function gathered(files: Files): Promise<Files> {
@@ -25,7 +23,8 @@ async function gathered(files: Files): Promise<Files> {
 
 export async function workOf(files: Files, wantedRoot?: string | null): Promise<Work> {
   const rulesets = await rulesetsIn(files);
-  const root = rulesets.find((found) => found.path === wantedRoot) ?? rulesets.find((found) => found.game === null) ?? rulesets[0];
+  const root =
+    rulesets.find((found) => found.path === wantedRoot) ?? rulesets.find((found) => found.game === null) ?? rulesets[0];
   if (!root) throw new Error(NOTHING_FOUND);
   return { ...newWork(files, root.path), rulesets };
 }
@@ -35,8 +34,10 @@ export async function open(picked: Picked): Promise<void> {
   const opened = await workOf(await gathered(files));
   begin(opened);
   const remarks = [];
-  if (opened.rulesets.length > 1) remarks.push(`That holds ${opened.rulesets.length} rulesets and mods. Choose one under “Check”.`);
-  if (skipped > 0) remarks.push("Pictures, sounds and other files with no rules were left out, so Save won't hold them.");
+  if (opened.rulesets.length > 1)
+    remarks.push(`That holds ${opened.rulesets.length} rulesets and mods. Choose one under “Check”.`);
+  if (skipped > 0)
+    remarks.push("Pictures, sounds and other files with no rules were left out, so Save won't hold them.");
   if (remarks.length > 0) notice.value = { text: remarks.join(" ") };
 }
 
@@ -50,7 +51,10 @@ export async function supply(picked: Picked): Promise<Found[]> {
   const before = work.value;
   if (tops(files).some((top) => tops(before.files).includes(top))) files = inFolder("game", files);
   const isReplaced = (path: string): boolean => tops(files).includes(path.split("/")[0] ?? "");
-  let next = await withSupplied(before, new Map([...[...before.supplied].filter(([path]) => !isReplaced(path)), ...files]));
+  let next = await withSupplied(
+    before,
+    new Map([...[...before.supplied].filter(([path]) => !isReplaced(path)), ...files]),
+  );
   const added = next.suppliedRulesets.filter((found) => isReplaced(found.path));
   const { lack } = await clerk.ask(next, "findings", {});
   if (lack?.path) {
@@ -59,7 +63,10 @@ export async function supply(picked: Picked): Promise<Found[]> {
     if (meant) next = await withSupplied(next, moved(next.supplied, meant.path, wanted));
   } else if (lack && added.length === 1) {
     const stacked = { ...next, onto: added[0]?.path ?? null };
-    const isMended = await clerk.ask(stacked, "findings", {}).then((found) => !found.lack, () => false);
+    const isMended = await clerk.ask(stacked, "findings", {}).then(
+      (found) => !found.lack,
+      () => false,
+    );
     if (isMended) next = stacked;
   }
   if (work.value.id !== before.id) return [];
@@ -74,6 +81,6 @@ export async function startMod(): Promise<void> {
   const supplied = new Map([...before.supplied, ...before.files]);
   for (const path of before.edits.keys()) supplied.set(path, (await clerk.exchange(before, "bytes", { path })).bytes);
   const base = before.onto === null ? `"${before.root}"` : `"${before.onto}" with "${before.root}"`;
-  const text = `# A mod of ${before.title}. Ctrl+Space shows what can be written.\nextends ${base}\n\npatch yield {\n  # A step to start from: change it, or add your own.\n  add { generous: +1 when value >= 3 }\n}\n`;
+  const text = `# A mod of ${before.title}. Ctrl+Space shows what can be written.\nextends ${base}\n\npatch yield {\n  # A step to start from: change it, or add your own.\n  add { generous: +1 when value >= 2 }\n}\n`;
   begin(await withSupplied(workOfText("my-mod.yield", text), supplied));
 }

@@ -93,8 +93,7 @@ export interface Table {
 }
 
 export type Stage = { name: string; sentence: string; place: Place; cell: Place | null; layer: string | null } & (
-  | { effect: "changes" | "idle"; operation: string; value: string }
-  | { effect: "skipped"; reason: string }
+  { effect: "changes" | "idle"; operation: string; value: string } | { effect: "skipped"; reason: string }
 );
 
 export interface Trace {
@@ -112,9 +111,7 @@ export interface Stages {
 }
 
 export type Game =
-  | { from: "subject" | "base" }
-  | { from: "named"; name: string }
-  | { from: "text"; name: string; text: string };
+  { from: "subject" | "base" } | { from: "named"; name: string } | { from: "text"; name: string; text: string };
 
 /** A tile, with each game's cell for each good. */
 export interface ComparedRow {

@@ -18,12 +18,16 @@ export interface Batch {
   skipped: number;
 }
 
-export const chosen = (list: FileList): Picked => new Map([...list].map((file) => [file.webkitRelativePath || file.name, file]));
+export const chosen = (list: FileList): Picked =>
+  new Map([...list].map((file) => [file.webkitRelativePath || file.name, file]));
 
 async function gather(entry: FileSystemEntry, picked: Picked): Promise<void> {
   if (picked.size > MOST_FILES || entry.name.startsWith(".")) return;
   if (entry.isFile) {
-    picked.set(entry.fullPath.slice(1), await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject)));
+    picked.set(
+      entry.fullPath.slice(1),
+      await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject)),
+    );
     return;
   }
   const reader = (entry as FileSystemDirectoryEntry).createReader();
@@ -45,13 +49,17 @@ export async function dropped(transfer: DataTransfer): Promise<Picked> {
 export async function unzip(zip: Bytes): Promise<Batch> {
   const { answer, bytes } = await clerk.exchange(null, "unpack", {}, zip);
   let end = 0;
-  return { files: new Map(answer.files.map(({ path, size }) => [path, bytes.slice(end, (end += size))])), skipped: answer.skipped };
+  return {
+    files: new Map(answer.files.map(({ path, size }) => [path, bytes.slice(end, (end += size))])),
+    skipped: answer.skipped,
+  };
 }
 
 const bytesOf = async (file: File): Promise<Bytes> => new Uint8Array(await file.arrayBuffer());
 
 async function readArchive(file: File): Promise<Batch> {
-  if (file.size > MOST_PACKED_BYTES) throw new Error(`\`${file.name}\` is too large: the limit for a zip is ${MOST_PACKED_BYTES / MIB} MiB.`);
+  if (file.size > MOST_PACKED_BYTES)
+    throw new Error(`\`${file.name}\` is too large: the limit for a zip is ${MOST_PACKED_BYTES / MIB} MiB.`);
   const { files, skipped } = await unzip(await bytesOf(file));
   const isOneFolder = tops(files).length === 1 && !files.has(tops(files)[0] ?? "");
   // Some games know a folder by its name, so one that says what it holds is not the mod's own.
@@ -63,11 +71,14 @@ export async function read(picked: Picked): Promise<Batch> {
   const [first] = picked.values();
   if (!first) throw new Error("There are no files in that.");
   if (picked.size === 1 && /\.(zip|fmd|jar)$/i.test(first.name)) return readArchive(first);
-  if (picked.size > MOST_FILES) throw new Error(`That has over ${MOST_FILES.toLocaleString("en")} files. Choose the folder that holds the rules.`);
+  if (picked.size > MOST_FILES)
+    throw new Error(`That has over ${MOST_FILES.toLocaleString("en")} files. Choose the folder that holds the rules.`);
   const paths = new Set(await clerk.ask(null, "sift", { paths: [...picked.keys()] }));
   const wanted = [...picked].filter(([path]) => paths.has(path));
   if (wanted.reduce((sum, [, file]) => sum + file.size, 0) > MOST_BYTES) {
-    throw new Error(`That is too large: the limit is ${MOST_BYTES / MIB} MiB, not counting pictures and sounds. Choose the folder that holds the rules.`);
+    throw new Error(
+      `That is too large: the limit is ${MOST_BYTES / MIB} MiB, not counting pictures and sounds. Choose the folder that holds the rules.`,
+    );
   }
   const files = await Promise.all(wanted.map(async ([path, file]) => [path, await bytesOf(file)] as const));
   return { files: new Map(files), skipped: picked.size - wanted.length };

@@ -15,7 +15,11 @@ const MOST_LINK_BYTES = 1 << 20;
 const Details = v.object({
   root: v.string(),
   onto: v.nullable(v.string()),
-  view: v.object({ rule: v.nullable(v.string()), rows: v.nullable(v.string()), settings: v.record(v.string(), v.string()) }),
+  view: v.object({
+    rule: v.nullable(v.string()),
+    rows: v.nullable(v.string()),
+    settings: v.record(v.string(), v.string()),
+  }),
 });
 
 export function download(name: string, bytes: Bytes): void {
@@ -24,19 +28,25 @@ export function download(name: string, bytes: Bytes): void {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-const zipOf = async (now: Work): Promise<Bytes> => (await clerk.exchange(now, "pack", { paths: [...now.files.keys()] })).bytes;
+const zipOf = async (now: Work): Promise<Bytes> =>
+  (await clerk.exchange(now, "pack", { paths: [...now.files.keys()] })).bytes;
 
 export async function save(): Promise<void> {
   const now = work.value;
   const [top = "", ...others] = tops(now.files);
-  if (others.length === 0 && now.files.has(top)) download(top, (await clerk.exchange(now, "bytes", { path: top })).bytes);
+  if (others.length === 0 && now.files.has(top))
+    download(top, (await clerk.exchange(now, "bytes", { path: top })).bytes);
   else download(`${others.length === 0 ? top : baseName(now.root)}.zip`, await zipOf(now));
 }
 
 const encoded = (bytes: Bytes): string =>
-  btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""))
+    .replaceAll("+", "-")
+    .replaceAll("/", "_")
+    .replaceAll("=", "");
 
-const decoded = (text: string): Bytes => Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (letter) => letter.charCodeAt(0));
+const decoded = (text: string): Bytes =>
+  Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (letter) => letter.charCodeAt(0));
 
 export async function share(): Promise<void> {
   const now = work.value;
@@ -48,9 +58,17 @@ export async function share(): Promise<void> {
   const hash = `#work=${encoded(new TextEncoder().encode(JSON.stringify(details)))}.${encoded(zip)}`;
   if (hash.length > MOST_LINK_LENGTH) throw tooLarge;
   const link = new URL(hash, location.href).href;
-  const isCopied = await Promise.resolve().then(() => navigator.clipboard.writeText(link)).then(() => true, () => false);
+  const isCopied = await Promise.resolve()
+    .then(() => navigator.clipboard.writeText(link))
+    .then(
+      () => true,
+      () => false,
+    );
   const lead = isCopied ? "Copied. This link holds your work" : "This link holds your work";
-  notice.value = { text: now.supplied.size > 0 ? `${lead}, but not the game's files, which it will ask for.` : `${lead}.`, link };
+  notice.value = {
+    text: now.supplied.size > 0 ? `${lead}, but not the game's files, which it will ask for.` : `${lead}.`,
+    link,
+  };
 }
 
 export const isLink = (): boolean => location.hash.startsWith("#work=");
@@ -63,7 +81,10 @@ export async function openLink(): Promise<void> {
   if (hash.length > MOST_LINK_LENGTH) throw tooLarge;
   const unpacked = async () => {
     const [details = "", zip = ""] = hash.slice("#work=".length).split(".");
-    return { ...v.parse(Details, JSON.parse(new TextDecoder().decode(decoded(details)))), ...(await unzip(decoded(zip))) };
+    return {
+      ...v.parse(Details, JSON.parse(new TextDecoder().decode(decoded(details)))),
+      ...(await unzip(decoded(zip))),
+    };
   };
   const linked = await unpacked().catch(() => {
     throw new Error("That link can't be opened: it is damaged, was cut short, or holds too much.");

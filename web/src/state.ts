@@ -2,10 +2,10 @@
 
 import { batch, computed, signal } from "@preact/signals";
 import { Compiler, quick } from "./compiler";
-import { FIRST_EXAMPLE } from "./examples";
+import { FIRST_EXAMPLE, workOfExample } from "./examples";
 import { follow, messageOf } from "./follow";
 import type { Finding, View } from "./protocol";
-import { type Work, workOfText } from "./work";
+import type { Work } from "./work";
 
 /** The pause in typing after which the text is checked. */
 const SETTLING = 120;
@@ -25,7 +25,7 @@ export interface Address {
   column: string;
 }
 
-export const work = signal<Work>(workOfText(`${FIRST_EXAMPLE.name}.yield`, FIRST_EXAMPLE.text));
+export const work = signal<Work>(workOfExample(FIRST_EXAMPLE));
 /** The work as it was at the last pause in typing. There is none until the page has found its work. */
 export const settled = signal<Work>();
 export const workId = computed(() => work.value.id);
@@ -60,10 +60,13 @@ export function attempt(action: () => Promise<unknown>): void {
   action().catch((error: unknown) => (notice.value = { text: messageOf(error), isError: true }));
 }
 
-export const summary = follow(() => {
-  const now = settled.value;
-  return now && (async () => ({ of: now, ...(await quick.ask(now, "findings", {})) }));
-}, { workId });
+export const summary = follow(
+  () => {
+    const now = settled.value;
+    return now && (async () => ({ of: now, ...(await quick.ask(now, "findings", {})) }));
+  },
+  { workId },
+);
 
 /** The work, once it is known to have no mistake that keeps it from running. */
 export const sound = computed(() => (summary.fresh.value?.isSound ? summary.fresh.value.of : undefined));
@@ -73,33 +76,55 @@ export const isBroken = computed(() => summary.last.value?.isSound === false || 
 
 const prover = new Compiler();
 
-export const checked = follow(() => {
-  const now = summary.fresh.value?.of;
-  return now && (() => prover.ask(now, "check", {}));
-}, { workId, interrupts: prover });
+export const checked = follow(
+  () => {
+    const now = summary.fresh.value?.of;
+    return now && (() => prover.ask(now, "check", {}));
+  },
+  { workId, interrupts: prover },
+);
 
-export const findings = computed<Finding[]>(() => (checked.fresh.value ?? summary.last.value)?.findings ?? []);
+export const findings = computed<Finding[]>(() => {
+  const all = (checked.fresh.value ?? summary.last.value)?.findings ?? [];
+  // The page asks for what is lacking, so it has no use for advice about the command line.
+  return all.map((finding) =>
+    finding.message === summary.last.value?.lack?.message ? { ...finding, help: null } : finding,
+  );
+});
 
 /** Whether the findings' places are those of the text as it is now. */
 export const areFindingsCurrent = computed(() => summary.fresh.value?.of === work.value);
 
-export const table = follow(() => {
-  const [now, asked] = [sound.value, view.value];
-  return now && (() => quick.ask(now, "table", { view: asked }));
-}, { workId });
+export const table = follow(
+  () => {
+    const [now, asked] = [sound.value, view.value];
+    return now && (() => quick.ask(now, "table", { view: asked }));
+  },
+  { workId },
+);
 
 /** The cell whose stages are shown: the one that was clicked, or else the first that has changed. */
 export const selected = computed<Address | undefined>(() => {
   const [shown, address] = [table.last.value, picked.value];
   if (!shown) return undefined;
-  const isThere = shown.rows.some((row) => row.name === address?.row) && shown.columns.some((column) => column.name === address?.column);
+  const isThere =
+    shown.rows.some((row) => row.name === address?.row) &&
+    shown.columns.some((column) => column.name === address?.column);
   if (isThere) return address;
-  const cells = shown.rows.flatMap((row) => row.cells.map((cell, index) => ({ cell, row: row.name, column: shown.columns[index]?.name ?? "" })));
-  const best = cells.find(({ cell }) => cell.was !== null) ?? cells.find(({ cell }) => cell.size) ?? cells[0];
-  return best && { row: best.row, column: best.column };
+  const cells = shown.rows.flatMap((row) =>
+    row.cells.map((cell, index) => ({ cell, row: row.name, column: shown.columns[index] })),
+  );
+  const best =
+    cells.find(({ cell }) => cell.was !== null) ??
+    cells.find(({ cell, column }) => cell.size && column?.isShaded) ??
+    cells[0];
+  return best?.column && { row: best.row, column: best.column.name };
 });
 
-export const stages = follow(() => {
-  const [now, asked, address] = [sound.value, view.value, selected.value];
-  return now && address && (() => quick.ask(now, "stages", { view: asked, ...address }));
-}, { workId });
+export const stages = follow(
+  () => {
+    const [now, asked, address] = [sound.value, view.value, selected.value];
+    return now && address && (() => quick.ask(now, "stages", { view: asked, ...address }));
+  },
+  { workId },
+);

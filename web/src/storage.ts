@@ -18,7 +18,9 @@ export const earlier = signal<Kept[]>([]);
 
 async function allKept(): Promise<Kept[]> {
   const names = (await keys<string>(store)).filter((key) => key.startsWith("work "));
-  return (await getMany<Kept>(names, store)).filter((kept) => kept !== undefined).sort((one, other) => other.keptAt - one.keptAt);
+  return (await getMany<Kept>(names, store))
+    .filter((kept) => kept !== undefined)
+    .sort((one, other) => other.keptAt - one.keptAt);
 }
 
 const forget = (id: string): Promise<void> => delMany([`work ${id}`, `files ${id}`], store);
@@ -79,7 +81,8 @@ export function keepFromNowOn(): void {
   let hasFailed = false;
   effect(() => {
     keep(work.value, view.value, before).catch(() => {
-      if (!hasFailed) notice.value = { text: "This browser won't keep your work over a reload. Save it as a file.", isError: true };
+      if (!hasFailed)
+        notice.value = { text: "This browser won't keep your work over a reload. Save it as a file.", isError: true };
       hasFailed = true;
     });
     before = work.value;

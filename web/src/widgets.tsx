@@ -22,8 +22,19 @@ export function Prose({ text }: { text: string }): JSX.Element {
 export function Advice({ finding }: { finding: Finding }): JSX.Element {
   return (
     <>
-      {[finding.label, ...finding.notes].map((note) => note && <p class="note"><Prose text={sentence(note)} /></p>)}
-      {finding.help && <p class="help"><b>Help:</b> <Prose text={finding.help} /></p>}
+      {[finding.label, ...finding.notes].map(
+        (note) =>
+          note && (
+            <p class="note">
+              <Prose text={sentence(note)} />
+            </p>
+          ),
+      )}
+      {finding.help && (
+        <p class="help">
+          <b>Help:</b> <Prose text={finding.help} />
+        </p>
+      )}
     </>
   );
 }
@@ -41,13 +52,27 @@ export function Select({ label, value, options, tip, onPick }: SelectProps): JSX
     <label title={tip}>
       <span>{label}</span>
       <select aria-label={label} onChange={(event) => onPick(event.currentTarget.value)}>
-        {options.map(({ name, title }) => <option key={name} value={name} selected={name === value}>{title}</option>)}
+        {options.map(({ name, title }) => (
+          <option key={name} value={name} selected={name === value}>
+            {title}
+          </option>
+        ))}
       </select>
     </label>
   );
 }
 
-export function Switch({ label, isOn, tip, onFlip }: { label: string; isOn: boolean; tip?: string; onFlip: (isOn: boolean) => void }): JSX.Element {
+export function Switch({
+  label,
+  isOn,
+  tip,
+  onFlip,
+}: {
+  label: string;
+  isOn: boolean;
+  tip?: string;
+  onFlip: (isOn: boolean) => void;
+}): JSX.Element {
   return (
     <label class="switch" title={tip}>
       <input type="checkbox" checked={isOn} onChange={(event) => onFlip(event.currentTarget.checked)} />
@@ -56,7 +81,15 @@ export function Switch({ label, isOn, tip, onFlip }: { label: string; isOn: bool
   );
 }
 
-export function Chooser({ isFolder, use, children }: { isFolder?: boolean; use: (picked: Picked) => Promise<unknown>; children: ComponentChildren }): JSX.Element {
+export function Chooser({
+  isFolder,
+  use,
+  children,
+}: {
+  isFolder?: boolean;
+  use: (picked: Picked) => Promise<unknown>;
+  children: ComponentChildren;
+}): JSX.Element {
   const input = useRef<HTMLInputElement>(null);
   const take = ({ currentTarget: field }: { currentTarget: HTMLInputElement }): void => {
     const picked = field.files?.length ? chosen(field.files) : undefined;
@@ -75,7 +108,8 @@ export function Chooser({ isFolder, use, children }: { isFolder?: boolean; use: 
   );
 }
 
-export const scaleOf = (cells: Cell[]): number => cells.reduce((most, cell) => Math.max(most, cell.size ?? 0), SMALLEST_SCALE);
+export const scaleOf = (cells: Cell[]): number =>
+  cells.reduce((most, cell) => Math.max(most, cell.size ?? 0), SMALLEST_SCALE);
 
 /** The class that colours a cell. Without a scale it is not shaded. */
 export function toneOf({ size, reason }: Cell, scale?: number): string {

@@ -24,14 +24,18 @@ export const baseName = (path: string): string => path.slice(path.lastIndexOf("/
 const parent = (path: string): string => path.slice(0, Math.max(path.lastIndexOf("/"), 0)) || ".";
 
 /** The files and folders at the top. */
-export const tops = (files: Files): string[] => [...new Set([...files.keys()].map((path) => path.split("/")[0] ?? path))];
+export const tops = (files: Files): string[] => [
+  ...new Set([...files.keys()].map((path) => path.split("/")[0] ?? path)),
+];
 
 export const sizeOf = (files: Files): number => [...files.values()].reduce((sum, bytes) => sum + bytes.length, 0);
 
-export const inFolder = (folder: string, files: Files): Files => new Map([...files].map(([path, bytes]) => [`${folder}/${path}`, bytes]));
+export const inFolder = (folder: string, files: Files): Files =>
+  new Map([...files].map(([path, bytes]) => [`${folder}/${path}`, bytes]));
 
 export function moved(files: Files, from: string, to: string): Files {
-  const rename = (path: string): string => (path === from || path.startsWith(`${from}/`) ? to + path.slice(from.length) : path);
+  const rename = (path: string): string =>
+    path === from || path.startsWith(`${from}/`) ? to + path.slice(from.length) : path;
   return new Map([...files].map(([path, bytes]) => [rename(path), bytes]));
 }
 
@@ -39,10 +43,21 @@ export const newId = (): string => crypto.getRandomValues(new Uint32Array(3)).jo
 
 export function newWork(files: Files, root: string): Work {
   const rulesets = [{ path: root, game: null }];
-  return { id: newId(), title: baseName(root), files, edits: new Map(), supplied: new Map(), rulesets, suppliedRulesets: [], root, onto: null };
+  return {
+    id: newId(),
+    title: baseName(root),
+    files,
+    edits: new Map(),
+    supplied: new Map(),
+    rulesets,
+    suppliedRulesets: [],
+    root,
+    onto: null,
+  };
 }
 
-export const workOfText = (path: string, text: string): Work => newWork(new Map([[path, new TextEncoder().encode(text)]]), path);
+export const workOfText = (path: string, text: string): Work =>
+  newWork(new Map([[path, new TextEncoder().encode(text)]]), path);
 
 export function subjectOf(work: Work): Protocol["choose"]["question"]["subject"] {
   const shelves = [...work.suppliedRulesets, ...work.rulesets].map((found) => parent(found.path));

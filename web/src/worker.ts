@@ -23,7 +23,8 @@ function start(module: WebAssembly.Module): Exports {
 
 function answer(compiler: Exports, json: string, bytes: Bytes): FromWorker {
   // Any call may move the memory, so the view is made afresh.
-  const buffer = (): Bytes => new Uint8Array(compiler.memory.buffer, compiler.buffer_start() >>> 0, compiler.buffer_length());
+  const buffer = (): Bytes =>
+    new Uint8Array(compiler.memory.buffer, compiler.buffer_start() >>> 0, compiler.buffer_length());
   const request = new TextEncoder().encode(json);
   compiler.reserve(request.length + bytes.length);
   buffer().set(request);

@@ -18,7 +18,9 @@ export const fixture = (path) => here(`../../tests/fixtures/${path}`);
 const scratch = mkdtempSync(join(tmpdir(), "playground-"));
 const server = spawn(process.execPath, [here("../scripts/serve.js"), "0"], { stdio: ["ignore", "pipe", "inherit"] });
 export const home = String(await once(server.stdout, "data")).trim();
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim() });
+const browser = await chromium.launch({
+  executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
+});
 after(async () => {
   await browser.close();
   server.kill();
@@ -56,13 +58,15 @@ export async function becomes(read, wanted) {
   }
 }
 
-export const says = (page, selector, wanted) => becomes(async () => (await page.locator(selector).allInnerTexts()).join("\n"), wanted);
+export const says = (page, selector, wanted) =>
+  becomes(async () => (await page.locator(selector).allInnerTexts()).join("\n"), wanted);
 export const status = (page, wanted) => says(page, "[role=status]", wanted);
 export const button = (page, name) => page.getByRole("button", { name, exact: typeof name === "string" });
 export const cell = (page, name) => page.locator(`.figures button[aria-label^="${name}:"]`);
 
 /** `figure` is as a screen reader says it: `4, was 3`. */
-export const shows = (page, name, figure) => becomes(() => cell(page, name).getAttribute("aria-label"), `${name}: ${figure}`);
+export const shows = (page, name, figure) =>
+  becomes(() => cell(page, name).getAttribute("aria-label"), `${name}: ${figure}`);
 
 export async function write(page, text) {
   await page.locator(".cm-content[contenteditable=true]").press("ControlOrMeta+a");
@@ -79,7 +83,12 @@ export async function drop(page, selector, ...files) {
   const { x, y, width } = await page.locator(selector).first().boundingBox();
   const session = await page.context().newCDPSession(page);
   for (const type of ["dragEnter", "dragOver", "drop"]) {
-    await session.send("Input.dispatchDragEvent", { type, x: x + width / 2, y: y + 8, data: { items: [], files, dragOperationsMask: 1 } });
+    await session.send("Input.dispatchDragEvent", {
+      type,
+      x: x + width / 2,
+      y: y + 8,
+      data: { items: [], files, dragOperationsMask: 1 },
+    });
   }
 }
 
@@ -100,7 +109,9 @@ export function written(files) {
 
 /** A fixture's files, by paths that start with its folder's name. */
 export function filesOf(name) {
-  const entries = readdirSync(fixture(name), { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const entries = readdirSync(fixture(name), { recursive: true, withFileTypes: true }).filter((entry) =>
+    entry.isFile(),
+  );
   const paths = entries.map((entry) => join(entry.parentPath, entry.name));
   return Object.fromEntries(paths.map((path) => [relative(dirname(fixture(name)), path), readFileSync(path)]));
 }

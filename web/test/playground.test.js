@@ -7,7 +7,23 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
-import { becomes, button, cell, choose, download, drop, filesOf, fixture, home, says, shows, status, visit, write, written } from "./driver.js";
+import {
+  becomes,
+  button,
+  cell,
+  choose,
+  download,
+  drop,
+  filesOf,
+  fixture,
+  home,
+  says,
+  shows,
+  status,
+  visit,
+  write,
+  written,
+} from "./driver.js";
 
 const cotton = (figure) => `extends col1\npatch Terrain {\n  name     cotton\n  prairie  ${figure}\n}\n`;
 const tab = (page, name) => page.getByRole("tab", { name }).click();
@@ -30,7 +46,14 @@ test("it opens on a proved mod, and every example runs", async (t) => {
     await button(page, "Examples ▾").click();
     await button(page, title).click();
     await page.locator(`.cm-content[aria-label]:not([aria-label="${before}"])`).waitFor();
-    await status(page, /mistakes to mend/.test(title) ? "3 errors" : /bug/.test(title) ? /^3 warnings · 1 test/ : /^No mistakes found · \d test/);
+    await status(
+      page,
+      /mistakes to mend/.test(title)
+        ? "3 errors"
+        : /bug/.test(title)
+          ? /^3 warnings · 1 test/
+          : /^No mistakes found · \d test/,
+    );
   }
   await shows(page, "Terrace, Grapes", "4");
 });
@@ -102,7 +125,10 @@ test("it tells what the mod changes, and compares games", async (t) => {
   await says(page, ".compared tr:has-text('Tundra') td:nth-of-type(3n+1)", /^3\n4\n2\n/);
   await page.locator(".worth tr:has-text('Mined')").getByRole("img", { name: "Freeciv: +3 on hills" }).waitFor();
   await page.getByLabel("Add", { exact: true }).selectOption("example:green-deserts");
-  await page.locator(".worth tr:has-text('Farmed')").getByRole("img", { name: "green-deserts: +2 on desert" }).waitFor();
+  await page
+    .locator(".worth tr:has-text('Farmed')")
+    .getByRole("img", { name: "green-deserts: +2 on desert" })
+    .waitFor();
 });
 
 test("a long proof leaves the page and the table free, and is dropped with its text", async (t) => {
@@ -117,21 +143,34 @@ test("a long proof leaves the page and the table free, and is dropped with its t
   await status(page, "No mistakes found");
 });
 
-test("text that is nested up to the limits, or past them, gets an answer", async (t) => {
+test("deeply nested text gets an answer or a reason, and the page goes on", async (t) => {
   const page = await visit(t);
-  const chain = Array.from({ length: 900 }, (_, index) => `let n${index + 1} = n${index} + 1\n`).join("");
-  await write(page, `input start: 0..1 = 0\nlet n0 = ${"(".repeat(90)}start${")".repeat(90)}${" + 1".repeat(800)}\n${chain}rule total { first: +n900 }\n`);
-  await shows(page, "1, Total", "1701");
-  await status(page, "No mistakes found");
-  await write(page, `let n = ${"(".repeat(5000)}1${")".repeat(5000)}\n`);
+  const nested = (brackets, lets) => {
+    const chain = Array.from({ length: lets }, (_, index) => `let n${index + 1} = n${index} + 1\n`).join("");
+    return `input start: 0..1 = 0\nlet n0 = ${"(".repeat(brackets)}start${")".repeat(brackets)}\n${chain}rule total { first: +n${lets} }\n`;
+  };
+  await write(page, nested(5000, 1));
   await status(page, "1 error");
+  // Within yieldc's limits, but how much stack a worker has is up to the browser.
+  await write(page, nested(90, 990));
+  await status(page, /^No mistakes found|nested too deeply for a browser/);
+  await write(page, nested(90, 100));
+  await shows(page, "1, Total", "101");
+  await status(page, "No mistakes found");
 });
 
 test("a dropped Freeciv folder is checked in its own files, and saved with its edits", async (t) => {
   const page = await visit(t);
   const files = filesOf("tiny");
   const terrain = String(files["tiny/terrain.ruleset"]);
-  await drop(page, ".cm-content", written({ ...files, "tiny/terrain.ruleset": terrain.replace(/^food *= *\d+/m, "food = lots").replaceAll("\n", "\r\n") }));
+  await drop(
+    page,
+    ".cm-content",
+    written({
+      ...files,
+      "tiny/terrain.ruleset": terrain.replace(/^food *= *\d+/m, "food = lots").replaceAll("\n", "\r\n"),
+    }),
+  );
   await says(page, ".findings .error .place", /^terrain.ruleset:\d+/);
   await page.locator(".findings .error .place").first().click();
   await becomes(() => selection(page), /lots/);
@@ -147,7 +186,11 @@ test("a dropped Freeciv folder is checked in its own files, and saved with its e
 
 test("a zipped FreeCol mod and an Unciv extension ask for their bases", async (t) => {
   const page = await visit(t);
-  await choose(page, "Open file or zip", written({ "richer.zip": zipSync({ ...filesOf("mods/richer"), "richer/art.png": randomBytes(99) }) }));
+  await choose(
+    page,
+    "Open file or zip",
+    written({ "richer.zip": zipSync({ ...filesOf("mods/richer"), "richer/art.png": randomBytes(99) }) }),
+  );
   await says(page, ".supply", /builds on FreeCol's small/);
   await choose(page, "Choose the game's folder", fixture("rules/small"));
   await page.locator(".changed").first().waitFor();
@@ -166,7 +209,7 @@ test("a mod's missing base is put where its `extends` looks", async (t) => {
   await write(page, 'extends "../rules/old"\npatch yield { add { more: +1 } }\n');
   await says(page, ".supply", /rules\/old/);
   await choose(page, "Choose the game's folder", fixture("tiny"));
-  await says(page, ".scroller .aside", /differs from old/);
+  await says(page, ".legend", /differs from old/);
 });
 
 test("a build is a zip of the game's own files, and a refusal names the line", async (t) => {
@@ -179,13 +222,32 @@ test("a build is a zip of the game's own files, and a refusal names the line", a
   await says(page, ".outcome", /proved identical/);
   const built = await download(page, "Download fur-charter.zip");
   const original = readFileSync(fixture("names/NAMES.TXT"), "utf8");
-  assert.equal(strFromU8(unzipSync(built.bytes)["fur-charter/NAMES.TXT"]), original.replace(/^(Veld,.*0, 0, )3/m, (_, start) => `${start}5`));
+  assert.equal(
+    strFromU8(unzipSync(built.bytes)["fur-charter/NAMES.TXT"]),
+    original.replace(/^(Veld,.*0, 0, )3/m, (_, start) => `${start}5`),
+  );
   assert.match(String((await download(page, "Download the page")).bytes), /Prairie makes 5 cotton, not 3/);
 
   await choose(page, "Open file or zip", written({ [built.name]: built.bytes }));
   await tab(page, "Table");
   await shows(page, "Plains, Food", "7, was 5");
   await shows(page, "Prairie, Cotton", "5, was 3");
+});
+
+test("the example of each game's format builds", async (t) => {
+  const page = await visit(t);
+  await tab(page, "Build");
+  for (const [title, name, ending] of [
+    ["A mod that builds a ruleset", "rich-meadows", "terrain.ruleset"],
+    ["Tall pines", "tall-pines", "specification.xml"],
+    ["Rich coasts", "rich-coasts", "Terrains.json"],
+  ]) {
+    await button(page, "Examples ▾").click();
+    await button(page, title).click();
+    const built = await download(page, `Download ${name}.zip`);
+    await says(page, ".outcome", /proved identical/);
+    assert.ok(Object.keys(unzipSync(built.bytes)).some((path) => path.endsWith(ending)));
+  }
 });
 
 test("work outlasts a reload and an example, and travels as a file and as a link", async (t) => {
@@ -228,9 +290,10 @@ test("two tabs keep their own work", async (t) => {
 
 test("markup in a link stays text", async (t) => {
   const markup = "<img class=planted src=icon.svg>";
-  const text = `extends col1\n# ${markup}\ninput odd: flag\nnever arctic "${markup}"\n`;
+  const text = `extends col1\nnever arctic "${markup}"\n`;
   const page = await visit(t, { url: linkTo({ [`${markup}.yield`]: strToU8(text) }) });
-  await says(page, ".reason", markup);
+  await cell(page, "Arctic, Food").click();
+  await says(page, ".stages p", /^<img class=planted src=icon.svg>\. <img/);
   for (const name of ["Changes", "Compare"]) {
     await tab(page, name);
     await page.locator(".change-list li, .worth").first().waitFor();
@@ -246,7 +309,10 @@ test("what is oversized, damaged or no ruleset is refused, and the work stays", 
     [() => page.goto(linkTo({ "a.yield": strToU8(cotton(1)) }).slice(0, -30)), /cut short/],
     [() => page.goto(linkTo({ "a.yield": randomBytes(90_000) })), /holds too much, so/],
     [() => choose(page, "Open file or zip", written({ "a.yield": "#".repeat(33 << 20) })), /limit is 32 MiB/],
-    [() => choose(page, "Open file or zip", written({ "a.zip": zipSync({ "a.yield": new Uint8Array(33 << 20) }) })), /too large once unpacked/],
+    [
+      () => choose(page, "Open file or zip", written({ "a.zip": zipSync({ "a.yield": new Uint8Array(33 << 20) }) })),
+      /too large once unpacked/,
+    ],
     [() => choose(page, "Open file or zip", written({ "a.zip": "PK, and no more" })), /can't be read as a zip/],
     [() => choose(page, "Open folder", written({ "letters/a.txt": "Dear Sir" })), /No rules were found/],
   ];
@@ -269,7 +335,8 @@ test("the keyboard reaches the table, its stages and the tabs", async (t) => {
   };
   await tabTo(".cm-content");
   await tabTo(".figures button");
-  for (const key of ["ArrowDown", "ArrowDown", "ArrowDown", "ArrowRight", "ArrowRight", "ArrowRight"]) await page.keyboard.press(key);
+  for (const key of ["ArrowDown", "ArrowDown", "ArrowDown", "ArrowRight", "ArrowRight", "ArrowRight"])
+    await page.keyboard.press(key);
   await says(page, ".stages h2", "Prairie, cotton: 4");
   await tabTo(".stages .place");
   await page.keyboard.press("Enter");
@@ -290,11 +357,20 @@ for (const [name, options, paper] of [
     await cell(page, "Mixed forest, Furs").click();
     await says(page, ".stages h2", /Mixed forest/);
     assert.equal(await page.evaluate(() => getComputedStyle(document.body).backgroundColor), paper);
-    for (const [title, ready] of Object.entries({ Table: ".stages li", Changes: ".change-list li", Compare: ".worth", Build: ".supply" })) {
+    for (const [title, ready] of Object.entries({
+      Table: ".stages li",
+      Changes: ".change-list li",
+      Compare: ".worth",
+      Build: ".supply",
+    })) {
       await tab(page, title);
       await page.locator(ready).first().waitFor();
       assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), title);
-      if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}-${title.toLowerCase()}.png`), fullPage: true });
+      if (process.env.SCREENSHOTS)
+        await page.screenshot({
+          path: join(process.env.SCREENSHOTS, `${name}-${title.toLowerCase()}.png`),
+          fullPage: true,
+        });
     }
   });
 }

@@ -18,7 +18,11 @@ export function element(content: ComponentChild): HTMLElement {
 const Meaning = ({ signature, about }: { signature: string; about: string | null }) => (
   <>
     <code>{signature}</code>
-    {about && <p><Prose text={about} /></p>}
+    {about && (
+      <p>
+        <Prose text={about} />
+      </p>
+    )}
   </>
 );
 
@@ -41,7 +45,13 @@ async function hover(path: string, offset: number, go: (place: Place) => void): 
   const content = (
     <>
       <Meaning signature={found.signature} about={found.about} />
-      {declared.hasText && <p><button class="link" onClick={() => go(declared)}>{declared.path}:{declared.line}</button></p>}
+      {declared.hasText && (
+        <p>
+          <button class="link" onClick={() => go(declared)}>
+            {declared.path}:{declared.line}
+          </button>
+        </p>
+      )}
     </>
   );
   return { pos: found.from, end: found.to, create: () => ({ dom: element(content) }) };

@@ -79,7 +79,11 @@ export function apply(fix: Fix): void {
     const { from, to } = fix.place;
     // The text may have moved since the fix was found. A newer one is then on its way.
     if (!areFindingsCurrent.value || editor.state.sliceDoc(from, to) !== fix.old) return;
-    editor.dispatch({ changes: { from, to, insert: fix.new }, selection: { anchor: from + fix.new.length }, scrollIntoView: true });
+    editor.dispatch({
+      changes: { from, to, insert: fix.new },
+      selection: { anchor: from + fix.new.length },
+      scrollIntoView: true,
+    });
     editor.focus();
   });
 }
@@ -100,7 +104,13 @@ function diagnostic(finding: Finding): Diagnostic {
     to: within(finding.place.to),
     severity: finding.severity === "note" ? "info" : finding.severity,
     message: finding.message,
-    renderMessage: () => element(<><Prose text={sentence(finding.message)} /><Advice finding={finding} /></>),
+    renderMessage: () =>
+      element(
+        <>
+          <Prose text={sentence(finding.message)} />
+          <Advice finding={finding} />
+        </>,
+      ),
     actions: fix && canApply(fix) ? [{ name: fix.title.replaceAll("`", ""), apply: () => apply(fix) }] : [],
   };
 }
@@ -129,5 +139,6 @@ effect(() => {
 
 effect(() => {
   const here = findings.value.filter((finding) => finding.place.path === openPath.value);
-  if (openPath.value !== undefined && areFindingsCurrent.value) editor.dispatch(setDiagnostics(editor.state, here.map(diagnostic)));
+  if (openPath.value !== undefined && areFindingsCurrent.value)
+    editor.dispatch(setDiagnostics(editor.state, here.map(diagnostic)));
 });

@@ -6,6 +6,8 @@ import { tags } from "@lezer/highlight";
 
 type Token = [pattern: RegExp, style: string | null];
 
+const YIELD_ENDING = /\.yield$| \(imported\)$/i;
+
 const STRING: Token = [/^"[^"]*"?/, "string"];
 const NUMBER: Token = [/^x?\d+(\.\d+)?(\/\d+|%)?/, "number"];
 const WORD: Token = [/^\w+/, null];
@@ -14,19 +16,55 @@ const YIELD: Token[] = [
   [/^#.*/, "comment"],
   STRING,
   NUMBER,
-  [/^(extends|enum|table|columns|input|let|rule|action|expect|always|patch|add|replace|remove|before|after|needs|takes|sets)\b/, "keyword"],
-  [/^(at least|at most|round (down|up|toward zero)|and|or|not|in|never|when|if|then|else|match|with|sum|best|where|of|per|at|last|whole)\b/, "keyword"],
+  [
+    /^(extends|enum|table|columns|input|let|rule|action|expect|always|patch|add|replace|remove|before|after|needs|takes|sets)\b/,
+    "keyword",
+  ],
+  [
+    /^(at least|at most|round (down|up|toward zero)|and|or|not|in|never|when|if|then|else|match|with|sum|best|where|of|per|at|last|whole)\b/,
+    "keyword",
+  ],
   [/^(yes|no|none|base|value)\b/, "number"],
   [/^(flag|set|[A-Z]\w*)\b/, "typeName"],
   WORD,
 ];
 
-const GAME: Token[] = [[/^(;|#|\/\/).*|^<!--.*/, "comment"], STRING, NUMBER, [/^\[[\w.]+\]|^<\/?[\w-]+|^[@*]\w+/, "keyword"], WORD];
+interface Syntax {
+  tokens: Token[];
+  comments: { line?: string; block?: { open: string; close: string } };
+}
 
-function language(tokens: Token[], languageData: Record<string, unknown>): Extension {
+const SECTIONS: Syntax = {
+  tokens: [[/^[;#].*/, "comment"], STRING, NUMBER, [/^\[[\w.]+\]|^[@*]\w+/, "keyword"], WORD],
+  comments: { line: ";" },
+};
+
+const BY_ENDING: [RegExp, Syntax][] = [
+  [YIELD_ENDING, { tokens: YIELD, comments: { line: "#" } }],
+  [
+    /\.xml$/i,
+    { tokens: [STRING, [/^<\/?[\w-]+/, "keyword"], WORD], comments: { block: { open: "<!--", close: "-->" } } },
+  ],
+  [
+    /\.json$/i,
+    {
+      tokens: [[/^\/\/.*/, "comment"], STRING, NUMBER, WORD],
+      comments: { line: "//", block: { open: "/*", close: "*/" } },
+    },
+  ],
+];
+
+function language({ tokens, comments }: Syntax): Extension {
   return StreamLanguage.define({
-    languageData,
-    token(stream) {
+    languageData: { commentTokens: comments },
+    startState: () => ({ isInComment: false }),
+    token(stream, state) {
+      const { block } = comments;
+      if (block && (state.isInComment || stream.match(block.open))) {
+        state.isInComment = !(stream.skipTo(block.close) && stream.match(block.close));
+        if (state.isInComment) stream.skipToEnd();
+        return "comment";
+      }
       const found = tokens.find(([pattern]) => stream.match(pattern));
       if (!found) stream.next();
       return found?.[1] ?? null;
@@ -42,9 +80,9 @@ const colours = HighlightStyle.define([
   { tag: tags.typeName, color: "var(--type)" },
 ]);
 
-export const isYield = (path: string): boolean => /\.yield$| \(imported\)$/i.test(path);
+export const isYield = (path: string): boolean => YIELD_ENDING.test(path);
 
 export const languageOf = (path: string): Extension => [
-  isYield(path) ? language(YIELD, { commentTokens: { line: "#" } }) : language(GAME, {}),
+  language(BY_ENDING.find(([ending]) => ending.test(path))?.[1] ?? SECTIONS),
   syntaxHighlighting(colours),
 ];

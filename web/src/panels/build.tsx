@@ -28,14 +28,19 @@ const targets = computed<Named[]>(() => {
   return found.isSource ? [...own, ...others.map(named)] : [];
 });
 
-const target = computed(() => (targets.value.find(({ name }) => name === wantedTarget.value) ?? targets.value[0])?.name);
+const target = computed(
+  () => (targets.value.find(({ name }) => name === wantedTarget.value) ?? targets.value[0])?.name,
+);
 
-const built = follow(() => {
-  const [now, onto] = [tab.value === "Build" ? sound.value : undefined, target.value];
-  if (!now || onto === undefined) return undefined;
-  const question = { onto: onto || null, approximate: approximate.value };
-  return () => builder.exchange(now, "build", question);
-}, { workId, interrupts: builder });
+const built = follow(
+  () => {
+    const [now, onto] = [tab.value === "Build" ? sound.value : undefined, target.value];
+    if (!now || onto === undefined) return undefined;
+    const question = { onto: onto || null, approximate: approximate.value };
+    return () => builder.exchange(now, "build", question);
+  },
+  { workId, interrupts: builder },
+);
 
 function Outcome(): JSX.Element {
   const reply = summary.fresh.value?.of === work.value ? built.fresh.value : undefined;
@@ -44,16 +49,27 @@ function Outcome(): JSX.Element {
   if (folder === null) {
     return (
       <>
-        <p class="error">{game} can't play this exactly as it is written. {isPlayable && "“Build the nearest thing” would build the rest."}</p>
+        <p class="error">
+          {game} can't play this exactly as it is written.{" "}
+          {isPlayable && "“Build the nearest thing” would build the rest."}
+        </p>
         <Findings findings={obstacles} />
       </>
     );
   }
   return (
     <>
-      <p class={isIdentical ? "fine" : "warning"}>{isIdentical ? "Built, and proved identical to your mod" : "Built, but it differs from your mod"}</p>
-      <p><button class="main" onClick={() => download(`${folder}.zip`, reply.bytes)}>Download {folder}.zip</button></p>
-      <pre class="report"><Prose text={report} /></pre>
+      <p class={isIdentical ? "fine" : "warning"}>
+        {isIdentical ? "Built, and proved identical to your mod" : "Built, but it differs from your mod"}
+      </p>
+      <p>
+        <button class="main" onClick={() => download(`${folder}.zip`, reply.bytes)}>
+          Download {folder}.zip
+        </button>
+      </p>
+      <pre class="report">
+        <Prose text={report} />
+      </pre>
       <Findings findings={obstacles} />
     </>
   );
@@ -66,15 +82,19 @@ function GamesFiles(): JSX.Element {
     return (
       <>
         <p>These are already {found.game}'s own files. Save gives them back with your edits.</p>
-        <p><button onClick={() => attempt(startMod)}>Start a mod of it</button></p>
+        <p>
+          <button onClick={() => attempt(startMod)}>Start a mod of it</button>
+        </p>
       </>
     );
   }
   const ask = (
     <Supply>
       <p>
-        {target.value === undefined ? "A mod is built onto your copy of the game's files" : "To build onto other files, supply them"}:
-        Colonization's <code>NAMES.TXT</code>, or a folder of FreeCol, Freeciv or Unciv rules.
+        {target.value === undefined
+          ? "A mod is built onto your copy of the game's files"
+          : "To build onto other files, supply them"}
+        : Colonization's <code>NAMES.TXT</code>, or a folder of FreeCol, Freeciv or Unciv rules.
       </p>
     </Supply>
   );
@@ -82,24 +102,41 @@ function GamesFiles(): JSX.Element {
   return (
     <>
       <div class="controls fields">
-        <Select label="Build onto" value={target.value} options={targets.value} onPick={(name) => (wantedTarget.value = name)} />
-        <Switch label="Build the nearest thing" tip="Build even what the game can't express exactly" isOn={approximate.value} onFlip={(isOn) => (approximate.value = isOn)} />
+        <Select
+          label="Build onto"
+          value={target.value}
+          options={targets.value}
+          onPick={(name) => (wantedTarget.value = name)}
+        />
+        <Switch
+          label="Build the nearest thing (--approximate)"
+          tip="Build even what the game can't express exactly"
+          isOn={approximate.value}
+          onFlip={(isOn) => (approximate.value = isOn)}
+        />
       </div>
-      <div class="outcome"><Outcome /></div>
+      <div class="outcome">
+        <Outcome />
+      </div>
       {ask}
     </>
   );
 }
 
 export function Build(): JSX.Element {
-  const savePage = async (): Promise<void> => download(`${work.value.title.replace(/\.\w+$/, "")}.html`, (await clerk.exchange(work.value, "page", {})).bytes);
+  const savePage = async (): Promise<void> =>
+    download(`${work.value.title.replace(/\.\w+$/, "")}.html`, (await clerk.exchange(work.value, "page", {})).bytes);
   return (
     <div class="page">
       <h2>Files that the game loads</h2>
       <GamesFiles />
       <h2>A page for players</h2>
       <p>One HTML file with the terrain chart, the changes, and the rules in words.</p>
-      <p><button disabled={!sound.value} onClick={() => attempt(savePage)}>Download the page</button></p>
+      <p>
+        <button disabled={!sound.value} onClick={() => attempt(savePage)}>
+          Download the page
+        </button>
+      </p>
     </div>
   );
 }

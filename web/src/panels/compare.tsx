@@ -30,29 +30,35 @@ const USUAL: Offer[] = [
   ...BUILTINS.map(byName),
 ];
 
-const MODS: Offer[] = EXAMPLES.filter((example) => !example.hasMistakes).map(({ name, title, text }) => ({
-  name: `example:${name}`,
-  title: `Example: ${title}`,
-  game: { from: "text", name, text },
-}));
+const MODS: Offer[] = EXAMPLES.filter((example) => !example.hasMistakes && example.base === undefined).map(
+  ({ name, title, text }) => ({
+    name: `example:${name}`,
+    title: `Example: ${title}`,
+    game: { from: "text", name, text },
+  }),
+);
 
 function offers({ rulesets, suppliedRulesets, root } = work.value): Offer[] {
   const opened = [...suppliedRulesets, ...rulesets].filter(({ path }) => path !== root);
   return [...USUAL, ...opened.map(named).map(byName), ...MODS];
 }
 
-const comparison = follow(() => {
-  const now = tab.value === "Compare" ? sound.value : undefined;
-  if (!now || games.value.length === 0) return undefined;
-  const chosen = offers(now).filter(({ name }) => games.value.includes(name));
-  const question = { games: chosen.map(({ game }) => game), rule: rule.value, with: words.value };
-  return () => comparer.ask(now, "compare", { question });
-}, { workId, interrupts: comparer });
+const comparison = follow(
+  () => {
+    const now = tab.value === "Compare" ? sound.value : undefined;
+    if (!now || games.value.length === 0) return undefined;
+    const chosen = offers(now).filter(({ name }) => games.value.includes(name));
+    const question = { games: chosen.map(({ game }) => game), rule: rule.value, with: words.value };
+    return () => comparer.ask(now, "compare", { question });
+  },
+  { workId, interrupts: comparer },
+);
 
 const isBusy = computed(() => summary.isBusy.value || comparison.isBusy.value);
 
 function Member({ of, name, title }: Named & { of: Signal<string[]> }): JSX.Element {
-  const flip = (isOn: boolean): void => void (of.value = [...of.value.filter((other) => other !== name), ...(isOn ? [name] : [])]);
+  const flip = (isOn: boolean): void =>
+    void (of.value = [...of.value.filter((other) => other !== name), ...(isOn ? [name] : [])]);
   return <Switch label={title} isOn={of.value.includes(name)} onFlip={flip} />;
 }
 
@@ -66,33 +72,72 @@ function Games(): JSX.Element {
   const rest = [{ name: "", title: "Another…" }, ...offers().filter((offer) => !isShown(offer))];
   return (
     <div class="controls fields" role="group" aria-label="Games">
-      {offers().filter(isShown).map(({ name, title }) => <Member key={name} of={games} name={name} title={title} />)}
-      <Select key={games.value.length} label="Add" value="" options={rest} onPick={(name) => (games.value = [...games.value, name])} />
-      <Chooser isFolder use={addFolder}>Add a game's folder</Chooser>
+      {offers()
+        .filter(isShown)
+        .map(({ name, title }) => (
+          <Member key={name} of={games} name={name} title={title} />
+        ))}
+      <Select
+        key={games.value.length}
+        label="Add"
+        value=""
+        options={rest}
+        onPick={(name) => (games.value = [...games.value, name])}
+      />
+      <Chooser isFolder use={addFolder}>
+        Add a game's folder
+      </Chooser>
     </div>
   );
 }
 
 function Tiles({ shown }: { shown: Comparison }): JSX.Element {
-  const scales = shown.games.map((_, game) => (shown.goods.length > 0 ? scaleOf(shown.rows.flatMap((row) => row.games[game] ?? [])) : undefined));
+  const scales = shown.games.map((_, game) =>
+    shown.goods.length > 0 ? scaleOf(shown.rows.flatMap((row) => row.games[game] ?? [])) : undefined,
+  );
   return (
     <div class="scroller">
       <table class="figures compared" aria-label="Like tiles">
         <thead>
           <tr>
             <td />
-            {shown.games.map(({ title }, game) => <th scope="colgroup" class={`apart game${game % 8}`} colSpan={shown.goods.length || 1}><span class="key" />{title}</th>)}
+            {shown.games.map(({ title }, game) => (
+              <th scope="colgroup" class={`apart game${game % 8}`} colSpan={shown.goods.length || 1}>
+                <span class="key" />
+                {title}
+              </th>
+            ))}
           </tr>
-          {shown.goods.length > 0 && <tr><td />{shown.games.map(() => shown.goods.map((good, index) => <th scope="col" class={index === 0 ? "apart" : ""}>{good}</th>))}</tr>}
+          {shown.goods.length > 0 && (
+            <tr>
+              <td />
+              {shown.games.map(() =>
+                shown.goods.map((good, index) => (
+                  <th scope="col" class={index === 0 ? "apart" : ""}>
+                    {good}
+                  </th>
+                )),
+              )}
+            </tr>
+          )}
         </thead>
         <tbody>
           {shown.rows.map((row) => (
             <tr key={row.title}>
               <th scope="row">{row.title}</th>
-              {row.games.map((cells, game) => cells.map((cell, index) => {
-                const [figure, ...good] = textOf(cell).split(" ");
-                return <td class={`${toneOf(cell, scales[game])} ${index === 0 ? "apart" : ""}`} title={cell.reason ?? undefined}>{figure} <small>{good.join(" ")}</small></td>;
-              }))}
+              {row.games.map((cells, game) =>
+                cells.map((cell, index) => {
+                  const [figure, ...good] = textOf(cell).split(" ");
+                  return (
+                    <td
+                      class={`${toneOf(cell, scales[game])} ${index === 0 ? "apart" : ""}`}
+                      title={cell.reason ?? undefined}
+                    >
+                      {figure} <small>{good.join(" ")}</small>
+                    </td>
+                  );
+                }),
+              )}
             </tr>
           ))}
         </tbody>
@@ -109,10 +154,21 @@ function Sides({ shown }: { shown: Comparison }): JSX.Element {
         <Select label="Rule" value={shown.rule} options={shown.rules} onPick={(name) => (rule.value = name)} />
       </div>
       <div class="fields" role="group" aria-label="On each tile">
-        {shown.words.map((word) => <Member key={word.name} of={words} {...word} />)}
+        {shown.words.map((word) => (
+          <Member key={word.name} of={words} {...word} />
+        ))}
       </div>
       <Tiles shown={shown} />
-      <ul class="aside">{shown.games.map(({ title, note }) => note && <li><b>{title}.</b> {sentence(note.replace(/\.$/, ""))}.</li>)}</ul>
+      <ul class="aside">
+        {shown.games.map(
+          ({ title, note }) =>
+            note && (
+              <li>
+                <b>{title}.</b> {sentence(note.replace(/\.$/, ""))}.
+              </li>
+            ),
+        )}
+      </ul>
       <Worth shown={shown} />
     </>
   );
@@ -122,8 +178,14 @@ export function Compare(): JSX.Element {
   const shown = comparison.last.value;
   const body = (): JSX.Element => {
     if (games.value.length === 0) return <p class="empty">Switch on some games to compare.</p>;
-    if (!shown || comparison.error.value !== undefined) return <Waiting error={comparison.error.value} doing="Comparing…" />;
+    if (!shown || comparison.error.value !== undefined)
+      return <Waiting error={comparison.error.value} doing="Comparing…" />;
     return <Sides shown={shown} />;
   };
-  return <div class="page" aria-busy={isBusy.value}><Games />{body()}</div>;
+  return (
+    <div class="page" aria-busy={isBusy.value}>
+      <Games />
+      {body()}
+    </div>
+  );
 }

@@ -11,7 +11,8 @@ const LONGEST_SLIDER = 1000;
 /** With more controls than this, they can be searched. */
 const MOST_UNSEARCHED = 20;
 
-const chosen = (key: string): string | undefined => (Object.hasOwn(view.value.settings, key) ? view.value.settings[key] : undefined);
+const chosen = (key: string): string | undefined =>
+  Object.hasOwn(view.value.settings, key) ? view.value.settings[key] : undefined;
 
 function choose(choices: Choices): void {
   view.value = { ...view.value, settings: { ...view.value.settings, ...choices } };
@@ -25,7 +26,15 @@ function Field({ control }: { control: Control }): JSX.Element {
   }
   if (control.widget === "choice") {
     const value = control.options.find(({ name }) => name === chosen(control.key))?.name ?? control.start;
-    return <Select label={title} tip={tip} value={value} options={control.options} onPick={(name) => choose({ [control.key]: name })} />;
+    return (
+      <Select
+        label={title}
+        tip={tip}
+        value={value}
+        options={control.options}
+        onPick={(name) => choose({ [control.key]: name })}
+      />
+    );
   }
   const { key, low, high, start } = control;
   const wanted = Number(chosen(key));
@@ -36,22 +45,40 @@ function Field({ control }: { control: Control }): JSX.Element {
   return (
     <label title={tip}>
       <span>{title}</span>
-      {high - low > LONGEST_SLIDER
-        ? <input type="number" aria-label={title} min={low} max={high} value={value} onChange={set} />
-        : <><input type="range" aria-label={title} min={low} max={high} value={value} onInput={set} /><span class="reading">{value}</span></>}
+      {high - low > LONGEST_SLIDER ? (
+        <input type="number" aria-label={title} min={low} max={high} value={value} onChange={set} />
+      ) : (
+        <>
+          <input type="range" aria-label={title} min={low} max={high} value={value} onInput={set} />
+          <span class="reading">{value}</span>
+        </>
+      )}
     </label>
   );
 }
 
-const Fields = ({ controls }: { controls: Control[] }): JSX.Element => <>{controls.map((control) => <Field key={control.title} control={control} />)}</>;
+const Fields = ({ controls }: { controls: Control[] }): JSX.Element => (
+  <>
+    {controls.map((control) => (
+      <Field key={control.title} control={control} />
+    ))}
+  </>
+);
 
 function More({ controls }: { controls: Control[] }): JSX.Element {
   const search = useSignal("");
-  const found = controls.filter(({ title, heading }) => `${heading} ${title}`.toLowerCase().includes(search.value.toLowerCase()));
+  const found = controls.filter(({ title, heading }) =>
+    `${heading} ${title}`.toLowerCase().includes(search.value.toLowerCase()),
+  );
   return (
     <div class="more">
       {controls.length > MOST_UNSEARCHED && (
-        <input type="search" aria-label="Find a control" placeholder="Find a control" onInput={(event) => (search.value = event.currentTarget.value)} />
+        <input
+          type="search"
+          aria-label="Find a control"
+          placeholder="Find a control"
+          onInput={(event) => (search.value = event.currentTarget.value)}
+        />
       )}
       {[...new Set(found.map(({ heading }) => heading))].map((heading) => (
         <fieldset key={heading} class="fields">
@@ -73,12 +100,30 @@ export function Controls({ table }: { table: Table }): JSX.Element {
         <Fields controls={table.controls.filter(({ heading }) => heading === "")} />
       </div>
       <div class="fields layout">
-        <Select label="Show" value={table.rule ?? ""} options={rules} onPick={(rule) => (view.value = { ...view.value, rule: rule || null })} />
-        {table.rowsBy !== null && <Select label="Rows" value={table.rowsBy} options={table.rowInputs} onPick={(rows) => (view.value = { ...view.value, rows })} />}
-        {others.length > 0 && (
-          <button class="link" aria-expanded={isOpen.value} onClick={() => (isOpen.value = !isOpen.value)}>{isOpen.value ? "Fewer controls" : `More controls (${others.length})`}</button>
+        <Select
+          label="Show"
+          value={table.rule ?? ""}
+          options={rules}
+          onPick={(rule) => (view.value = { ...view.value, rule: rule || null })}
+        />
+        {table.rowsBy !== null && (
+          <Select
+            label="Rows"
+            value={table.rowsBy}
+            options={table.rowInputs}
+            onPick={(rows) => (view.value = { ...view.value, rows })}
+          />
         )}
-        {Object.keys(view.value.settings).length > 0 && <button class="link" onClick={() => (view.value = { ...view.value, settings: {} })}>Reset</button>}
+        {others.length > 0 && (
+          <button class="link" aria-expanded={isOpen.value} onClick={() => (isOpen.value = !isOpen.value)}>
+            {isOpen.value ? "Fewer controls" : `More controls (${others.length})`}
+          </button>
+        )}
+        {Object.keys(view.value.settings).length > 0 && (
+          <button class="link" onClick={() => (view.value = { ...view.value, settings: {} })}>
+            Reset
+          </button>
+        )}
       </div>
       {isOpen.value && <More controls={others} />}
     </div>

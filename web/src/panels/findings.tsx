@@ -6,7 +6,11 @@ import { baseName } from "../work";
 
 export function PlaceLink({ place }: { place: Place }): JSX.Element {
   if (!place.hasText) return <span class="place">{place.path}</span>;
-  return <button class="link place" title={place.path} onClick={() => go(place)}>{baseName(place.path)}:{place.line}</button>;
+  return (
+    <button class="link place" title={place.path} onClick={() => go(place)}>
+      {baseName(place.path)}:{place.line}
+    </button>
+  );
 }
 
 function Item({ finding }: { finding: Finding }): JSX.Element {
@@ -14,17 +18,36 @@ function Item({ finding }: { finding: Finding }): JSX.Element {
   return (
     <li class={finding.severity}>
       <p>
-        <b class="severity" title={finding.code}>{sentence(finding.severity)}</b> <Prose text={sentence(finding.message)} /> <PlaceLink place={finding.place} />
+        <b class="severity" title={finding.code}>
+          {sentence(finding.severity)}
+        </b>{" "}
+        <Prose text={sentence(finding.message)} /> <PlaceLink place={finding.place} />
       </p>
       <Advice finding={finding} />
-      {finding.related.map(({ place, label }) => <p class="note"><PlaceLink place={place} /> <Prose text={label} /></p>)}
-      {fix && canApply(fix) && <button class="fix" onClick={() => apply(fix)}><Prose text={fix.title} /></button>}
+      {finding.related.map(({ place, label }) => (
+        <p class="note">
+          <PlaceLink place={place} /> <Prose text={label} />
+        </p>
+      ))}
+      {fix && canApply(fix) && (
+        <button class="fix" onClick={() => apply(fix)}>
+          <Prose text={fix.title} />
+        </button>
+      )}
     </li>
   );
 }
 
 /** Errors come first. */
 export function Findings({ findings }: { findings: Finding[] }): JSX.Element {
-  const sorted = findings.toSorted((one, other) => Number(other.severity === "error") - Number(one.severity === "error"));
-  return <ul class="findings">{sorted.map((finding) => <Item finding={finding} />)}</ul>;
+  const sorted = findings.toSorted(
+    (one, other) => Number(other.severity === "error") - Number(one.severity === "error"),
+  );
+  return (
+    <ul class="findings">
+      {sorted.map((finding) => (
+        <Item finding={finding} />
+      ))}
+    </ul>
+  );
 }

@@ -1,5 +1,6 @@
 // The table of figures. It is one stop for Tab, and the arrow keys move within it.
 
+import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Cell, Row, Table } from "../protocol";
 import { isBroken, picked, selected, summary, table } from "../state";
@@ -7,7 +8,12 @@ import { Prose, scaleOf, sentence, textOf, toneOf } from "../widgets";
 import { Controls } from "./controls";
 import { Stages } from "./stages";
 
-const MOVES: Record<string, [rows: number, columns: number]> = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+const MOVES: Record<string, [rows: number, columns: number]> = {
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+};
 
 function move(event: KeyboardEvent): void {
   const step = MOVES[event.key];
@@ -21,11 +27,25 @@ function move(event: KeyboardEvent): void {
   next?.click();
 }
 
-function Figure({ cell, row, column, scale }: { cell: Cell; row: Row; column: Table["columns"][number]; scale: number }): JSX.Element {
+function Figure({
+  cell,
+  row,
+  column,
+  scale,
+}: {
+  cell: Cell;
+  row: Row;
+  column: Table["columns"][number];
+  scale: number;
+}): JSX.Element {
   const isSelected = selected.value?.row === row.name && selected.value.column === column.name;
   const was = cell.was === null ? "" : `, was ${cell.was}`;
   return (
-    <td role="gridcell" aria-selected={isSelected} class={`${toneOf(cell, column.isShaded ? scale : undefined)} ${cell.was === null ? "" : "changed"}`}>
+    <td
+      role="gridcell"
+      aria-selected={isSelected}
+      class={`${toneOf(cell, column.isShaded ? scale : undefined)} ${cell.was === null ? "" : "changed"}`}
+    >
       <button
         tabIndex={isSelected ? 0 : -1}
         title={cell.reason ?? undefined}
@@ -45,56 +65,119 @@ function Line({ row, shown, scale }: { row: Row; shown: Table; scale: number }):
   const isSelected = selected.value?.row === row.name;
   return (
     <tr>
-      <th scope="row">{row.title} {row.isNew && <mark>new</mark>} {row.given && <small>{row.given}</small>}</th>
+      <th scope="row">
+        {row.title} {row.isNew && <mark>new</mark>} {row.given && <small>{row.given}</small>}
+      </th>
       {isRuledOut ? (
         <td role="gridcell" aria-selected={isSelected} class="blank reason" colSpan={row.cells.length}>
-          <button tabIndex={isSelected ? 0 : -1} onClick={() => (picked.value = { row: row.name, column: shown.columns[0]?.name ?? "" })}>{reason}</button>
+          <button
+            tabIndex={isSelected ? 0 : -1}
+            onClick={() => (picked.value = { row: row.name, column: shown.columns[0]?.name ?? "" })}
+          >
+            {reason}
+          </button>
         </td>
       ) : (
-        shown.columns.map((column, index) => row.cells[index] && <Figure key={column.name} cell={row.cells[index]} row={row} column={column} scale={scale} />)
+        shown.columns.map(
+          (column, index) =>
+            row.cells[index] && (
+              <Figure key={column.name} cell={row.cells[index]} row={row} column={column} scale={scale} />
+            ),
+        )
       )}
     </tr>
   );
 }
 
-function Grid({ shown }: { shown: Table }): JSX.Element {
+const showsZeros = signal(false);
+
+/** The table without its columns of zeros, if it has several. The selected column always stays. */
+function withoutZeros(whole: Table): Table {
+  const isKept = whole.columns.map(
+    ({ name }, index) =>
+      name === selected.value?.column ||
+      whole.rows.some(
+        ({ cells }) => cells[index]?.was !== null || (cells[index].reason === null && cells[index].size !== 0),
+      ),
+  );
+  if (showsZeros.value || isKept.filter((kept) => !kept).length < 2) return whole;
+  const kept = <T,>(all: T[]): T[] => all.filter((_, index) => isKept[index]);
+  return {
+    ...whole,
+    columns: kept(whole.columns),
+    rows: whole.rows.map((row) => ({ ...row, cells: kept(row.cells) })),
+  };
+}
+
+function Grid({ whole }: { whole: Table }): JSX.Element {
+  const shown = withoutZeros(whole);
+  const hidden = whole.columns.length - shown.columns.length;
   const scale = scaleOf(shown.rows.flatMap((row) => row.cells.filter((_, index) => shown.columns[index]?.isShaded)));
   return (
-    <div class="scroller">
-      <table class="figures" role="grid" aria-label="Figures" onKeyDown={move}>
-        <thead>
-          <tr>
-            <th scope="col">{shown.rowInputs.find(({ name }) => name === shown.rowsBy)?.title}</th>
-            {shown.columns.map(({ name, title, tip }) => <th key={name} scope="col" title={tip}>{title}</th>)}
-          </tr>
-        </thead>
-        <tbody>{shown.rows.map((row) => <Line key={row.name} row={row} shown={shown} scale={scale} />)}</tbody>
-      </table>
-      <p class="aside">
+    <div class={picked.value ? "sheet picked" : "sheet"}>
+      <div class="scroller">
+        <table class="figures" role="grid" aria-label="Figures" onKeyDown={move}>
+          <thead>
+            <tr>
+              <th scope="col">{shown.rowInputs.find(({ name }) => name === shown.rowsBy)?.title}</th>
+              {shown.columns.map(({ name, title, tip }) => (
+                <th key={name} scope="col" title={tip}>
+                  {title}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {shown.rows.map((row) => (
+              <Line key={row.name} row={row} shown={shown} scale={scale} />
+            ))}
+          </tbody>
+        </table>
+      </div>
+      <p class="aside legend">
         {shown.isCut && `Only the first ${shown.rows.length} rows are shown. `}
-        {shown.base !== null && <><span class="swatch" /> differs from {shown.base}. </>}
-        Click a cell to see how it is worked out.
+        {shown.base !== null && (
+          <>
+            <span class="swatch" /> differs from {shown.base}.{" "}
+          </>
+        )}
+        Click a cell to see how it is worked out.{" "}
+        {hidden > 0 && (
+          <button class="link" onClick={() => (showsZeros.value = true)}>
+            Show {hidden} columns of zeros
+          </button>
+        )}
       </p>
+      <Stages />
     </div>
   );
 }
 
 /** What a panel says while it has nothing to show. */
 export function Waiting({ error, doing }: { error?: string; doing: string }): JSX.Element {
-  if (error !== undefined) return <p class="empty error"><Prose text={sentence(error)} /></p>;
+  if (error !== undefined)
+    return (
+      <p class="empty error">
+        <Prose text={sentence(error)} />
+      </p>
+    );
   if (summary.last.value?.lack) return <></>;
-  return isBroken.value ? <p class="empty">This appears once the errors are mended.</p> : <p class="empty busy">{doing}</p>;
+  return isBroken.value ? (
+    <p class="empty">This appears once the errors are mended.</p>
+  ) : (
+    <p class="empty busy">{doing}</p>
+  );
 }
 
 export function HeatMap(): JSX.Element {
   const shown = table.last.value;
-  if (!shown || table.error.value !== undefined) return <Waiting error={table.error.value} doing="Working out the table…" />;
+  if (!shown || table.error.value !== undefined)
+    return <Waiting error={table.error.value} doing="Working out the table…" />;
   if (shown.columns.length === 0) return <p class="empty">There is no rule to show yet.</p>;
   return (
     <div class="heatmap" aria-busy={summary.isBusy.value || table.isBusy.value}>
       <Controls table={shown} />
-      <Grid shown={shown} />
-      <Stages />
+      <Grid whole={shown} />
     </div>
   );
 }

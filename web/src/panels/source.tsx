@@ -11,7 +11,10 @@ import { Prose, Select, counted, sentence } from "../widgets";
 import { baseName } from "../work";
 import { Findings } from "./findings";
 
-export const named = ({ path, game }: Found): Named => ({ name: path, title: game === null ? path : `${path} (${game})` });
+export const named = ({ path, game }: Found): Named => ({
+  name: path,
+  title: game === null ? path : `${path} (${game})`,
+});
 
 export function StackedOn(): JSX.Element {
   const { rulesets, suppliedRulesets, root, onto } = work.value;
@@ -19,7 +22,14 @@ export function StackedOn(): JSX.Element {
   const isGames = rulesets.some(({ path, game }) => path === root && game !== null);
   const options = [{ name: "", title: "Its own base" }, ...others, ...(isGames ? [] : BUILTINS)];
   if (options.length === 1) return <></>;
-  return <Select label="Stack it on" value={onto ?? ""} options={options} onPick={(name) => change({ ...work.value, onto: name || null })} />;
+  return (
+    <Select
+      label="Stack it on"
+      value={onto ?? ""}
+      options={options}
+      onPick={(name) => change({ ...work.value, onto: name || null })}
+    />
+  );
 }
 
 function Subject(): JSX.Element {
@@ -34,7 +44,11 @@ function Subject(): JSX.Element {
     <div class="bar fields">
       {rulesets.length > 1 && <Select label="Check" value={root} options={rulesets.map(named)} onPick={check} />}
       <StackedOn />
-      {supplied.size > 0 && <button class="link" onClick={unsupply}>Remove the game's files</button>}
+      {supplied.size > 0 && (
+        <button class="link" onClick={unsupply}>
+          Remove the game's files
+        </button>
+      )}
     </div>
   );
 }
@@ -50,17 +64,30 @@ function FileBar(): JSX.Element {
   const isOwn = path !== undefined && files.has(path);
   return (
     <div class="bar">
-      <select class="file" aria-label="File" onChange={({ currentTarget: { value } }) => attempt(() => openFile(value))}>
-        {Object.entries(groups).map(([label, paths]) => paths.length > 0 && (
-          <optgroup key={label} label={label}>
-            {paths.map((one) => <option key={one} value={one} selected={one === path}>{one}</option>)}
-          </optgroup>
-        ))}
+      <select
+        class="file"
+        aria-label="File"
+        onChange={({ currentTarget: { value } }) => attempt(() => openFile(value))}
+      >
+        {Object.entries(groups).map(
+          ([label, paths]) =>
+            paths.length > 0 && (
+              <optgroup key={label} label={label}>
+                {paths.map((one) => (
+                  <option key={one} value={one} selected={one === path}>
+                    {one}
+                  </option>
+                ))}
+              </optgroup>
+            ),
+        )}
       </select>
       {!isOwn && path !== undefined && <span class="aside">Only to read</span>}
       {!isOwn && own !== undefined && <button onClick={() => attempt(() => openFile(own))}>← {baseName(own)}</button>}
       {isOwn && isYield(path) && <button onClick={() => attempt(tidy)}>Tidy</button>}
-      {isOwn && summary.last.value?.isSource === false && <button onClick={() => attempt(startMod)}>Start a mod of it</button>}
+      {isOwn && summary.last.value?.isSource === false && (
+        <button onClick={() => attempt(startMod)}>Start a mod of it</button>
+      )}
     </div>
   );
 }
@@ -77,7 +104,10 @@ function verdict(): { tone: string; text: string } {
   if (errors > 0) return { tone: "error", text: said() };
   if (!proved) return { tone: "busy", text: [said(), "Proving…"].filter(Boolean).join(" · ") };
   parts.push(warnings === 0 && "No mistakes found");
-  parts.push(proved.tests > 0 && `${counted(proved.tests, "test")} passed`, proved.claims > 0 && `${counted(proved.claims, "claim")} proved`);
+  parts.push(
+    proved.tests > 0 && `${counted(proved.tests, "test")} passed`,
+    proved.claims > 0 && `${counted(proved.claims, "claim")} proved`,
+  );
   return { tone: warnings > 0 ? "warning" : "fine", text: said() };
 }
 
@@ -92,7 +122,9 @@ export function Source(): JSX.Element {
       <FileBar />
       <div class="editor" ref={mount} />
       <div class="verdict">
-        <p role="status" class={tone}><Prose text={text} /></p>
+        <p role="status" class={tone}>
+          <Prose text={text} />
+        </p>
         {coverage && <p class="aside">{coverage}</p>}
         {summary.error.value === undefined && <Findings findings={findings.value} />}
       </div>

@@ -20,9 +20,24 @@ function Step({ stage }: { stage: Stage }): JSX.Element {
         <button class="step" title={`${stage.place.path}:${stage.place.line}`} onClick={() => go(stage.place)}>
           {stage.name && <code>{stage.name}</code>} {stage.sentence}
         </button>
-        {isSkipped && stage.reason && <small> <Prose text={stage.reason} /></small>}
-        {stage.cell && <small> Figure at <PlaceLink place={stage.cell} /></small>}
-        {stage.layer !== null && <> <mark>{stage.layer}</mark></>}
+        {isSkipped && stage.reason && (
+          <small>
+            {" "}
+            <Prose text={stage.reason} />
+          </small>
+        )}
+        {stage.cell && (
+          <small>
+            {" "}
+            Figure at <PlaceLink place={stage.cell} />
+          </small>
+        )}
+        {stage.layer !== null && (
+          <>
+            {" "}
+            <mark>{stage.layer}</mark>
+          </>
+        )}
       </span>
     </li>
   );
@@ -33,12 +48,27 @@ function Steps({ trace, isPart }: { trace: Trace; isPart: boolean }): JSX.Elemen
   if (isPart && shown.length === 0) return <></>;
   return (
     <>
-      {isPart && <h3>{trace.title} is {trace.value}</h3>}
+      {isPart && (
+        <h3>
+          {trace.title} is {trace.value}
+        </h3>
+      )}
       {shown.length === 0 && trace.stages.length > 0 && <p class="aside">No stage changes the figure.</p>}
-      <ol>{shown.map((stage) => <Step stage={stage} />)}</ol>
+      <ol>
+        {shown.map((stage) => (
+          <Step stage={stage} />
+        ))}
+      </ol>
       {trace.terms.length > 0 && (showsAll.value || trace.stages.length === 0) && (
         <p class="aside terms">
-          {trace.terms.map(({ title, value, place }) => <span><button class="link" onClick={() => go(place)}>{title}</button> is {value}. </span>)}
+          {trace.terms.map(({ title, value, place }) => (
+            <span>
+              <button class="link" onClick={() => go(place)}>
+                {title}
+              </button>{" "}
+              is {value}.{" "}
+            </span>
+          ))}
         </p>
       )}
     </>
@@ -51,11 +81,19 @@ export function Stages(): JSX.Element {
   return (
     <section class="stages" aria-label="Stages" aria-busy={stages.isBusy.value}>
       <div class="heading">
-        <h2>{shown.title}: <b>{textOf(shown.figure)}</b></h2>
+        <h2>
+          {shown.title}: <b>{textOf(shown.figure)}</b>
+        </h2>
         <Switch label="Every stage" isOn={showsAll.value} onFlip={(isOn) => (showsAll.value = isOn)} />
       </div>
-      {shown.refusal && <p>{shown.figure.reason}. <PlaceLink place={shown.refusal} /></p>}
-      {shown.rules.map((trace, index) => <Steps trace={trace} isPart={index > 0} />)}
+      {shown.refusal && (
+        <p>
+          {shown.figure.reason}. <PlaceLink place={shown.refusal} />
+        </p>
+      )}
+      {shown.rules.map((trace, index) => (
+        <Steps trace={trace} isPart={index > 0} />
+      ))}
     </section>
   );
 }

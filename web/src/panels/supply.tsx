@@ -12,7 +12,9 @@ export function Supply({ children, more }: { children: ComponentChildren; more?:
     <div class="supply">
       {children}
       <div class="fields">
-        <Chooser isFolder use={supply}>Choose the game's folder</Chooser>
+        <Chooser isFolder use={supply}>
+          Choose the game's folder
+        </Chooser>
         <Chooser use={supply}>Choose a file or zip</Chooser>
         <span class="aside">or drop it in this box</span>
         {more}
@@ -25,7 +27,9 @@ export function Ask({ lack }: { lack: Lack }): JSX.Element {
   return (
     <Supply more={lack.path === null && <StackedOn />}>
       <h2>This needs files that it didn't come with</h2>
-      <p><Prose text={sentence(lack.message)} />.</p>
+      <p>
+        <Prose text={sentence(lack.message)} />.
+      </p>
       <p>Supply the rules that it builds on, or the game's whole data folder.</p>
     </Supply>
   );

@@ -24,14 +24,34 @@ function gainOf(rows: ComparedRow[], game: number, good: number): Gain | undefin
   return gains.find((gain) => magnitude(gain) === most);
 }
 
-function Bar({ gain, game, title, scale, isNamed }: { gain?: Gain; game: number; title: string; scale: number; isNamed: boolean }): JSX.Element {
+function Bar({
+  gain,
+  game,
+  title,
+  scale,
+  isNamed,
+}: {
+  gain?: Gain;
+  game: number;
+  title: string;
+  scale: number;
+  isNamed: boolean;
+}): JSX.Element {
   const size = gain?.cell.size ?? 0;
   const text = gain ? gain.cell.text : "n/a";
   const where = isNamed && size !== 0 ? ` on ${gain?.tile.toLowerCase()}` : "";
   return (
-    <div class={`gain game${game % 8}`} role="img" aria-label={`${title}: ${text}${where}`} title={`${title}: ${text}${where}`}>
+    <div
+      class={`gain game${game % 8}`}
+      role="img"
+      aria-label={`${title}: ${text}${where}`}
+      title={`${title}: ${text}${where}`}
+    >
       <span class={size < 0 ? "length loss" : "length"} style={{ width: `${(Math.abs(size) / scale) * 45}%` }} />
-      <span class={size === 0 ? "aside" : ""}>{text}<small>{where}</small></span>
+      <span class={size === 0 ? "aside" : ""}>
+        {text}
+        <small>{where}</small>
+      </span>
     </div>
   );
 }
@@ -39,29 +59,61 @@ function Bar({ gain, game, title, scale, isNamed }: { gain?: Gain; game: number;
 export function Worth({ shown }: { shown: Comparison }): JSX.Element {
   if (shown.worth.length === 0) return <></>;
   const chosen = shown.rows.find(({ title }) => title === tile.value)?.title ?? "";
-  const goods = shown.goods.length > 0 ? shown.goods : [shown.rules.find(({ name }) => name === shown.rule)?.title ?? ""];
+  const goods =
+    shown.goods.length > 0 ? shown.goods : [shown.rules.find(({ name }) => name === shown.rule)?.title ?? ""];
   const lines = shown.worth.map(({ title, rows }) => {
     const among = rows.filter((row) => chosen === "" || row.title === chosen);
     return { title, goods: goods.map((_, good) => shown.games.map((_, game) => gainOf(among, game, good))) };
   });
   const scale = Math.max(...lines.flatMap((line) => line.goods.flat()).map(magnitude)) || 1;
-  const tiles = [{ name: "", title: "Where it matters most" }, ...shown.rows.map(({ title }) => ({ name: title, title }))];
+  const tiles = [
+    { name: "", title: "Where it matters most" },
+    ...shown.rows.map(({ title }) => ({ name: title, title })),
+  ];
   return (
     <>
       <div class="heading">
         <h2>What each improvement is worth</h2>
         <Select label="Tile" value={chosen} options={tiles} onPick={(name) => (tile.value = name)} />
       </div>
-      <p class="fields">{shown.games.map(({ title }, game) => <span class={`game${game % 8}`}><span class="key" />{title}</span>)}</p>
+      <p class="fields">
+        {shown.games.map(({ title }, game) => (
+          <span class={`game${game % 8}`}>
+            <span class="key" />
+            {title}
+          </span>
+        ))}
+      </p>
       <div class="scroller">
         <table class="worth" aria-label="What each improvement is worth">
-          <thead><tr><td />{goods.map((good) => <th scope="col">{good}</th>)}</tr></thead>
+          <thead>
+            <tr>
+              <td />
+              {goods.map((good) => (
+                <th scope="col">{good}</th>
+              ))}
+            </tr>
+          </thead>
           <tbody>
             {lines.map((line) => (
               <tr key={line.title}>
                 <th scope="row">{line.title}</th>
-                {line.goods.map((gains) => (
-                  <td>{gains.some(magnitude) ? gains.map((gain, game) => <Bar gain={gain} game={game} title={shown.games[game]?.title ?? ""} scale={scale} isNamed={chosen === ""} />) : <span class="aside">nothing</span>}</td>
+                {line.goods.map((gains, good) => (
+                  <td data-good={goods[good]}>
+                    {gains.some(magnitude) ? (
+                      gains.map((gain, game) => (
+                        <Bar
+                          gain={gain}
+                          game={game}
+                          title={shown.games[game]?.title ?? ""}
+                          scale={scale}
+                          isNamed={chosen === ""}
+                        />
+                      ))
+                    ) : (
+                      <span class="aside">nothing</span>
+                    )}
+                  </td>
                 ))}
               </tr>
             ))}
