@@ -62,8 +62,43 @@ jobs:
           path: editors/vscode/yieldc.vsix
           if-no-files-found: error
 
+  playground:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - run: rustup toolchain install stable --profile minimal --target wasm32-unknown-unknown
+      - run: npm --prefix web run build
+        env:
+          RUSTUP_TOOLCHAIN: stable
+      - run: zip -j yieldc-playground.zip web/dist/*
+      - uses: actions/upload-artifact@v4
+        with:
+          name: file-playground
+          path: yieldc-playground.zip
+          if-no-files-found: error
+      - uses: actions/upload-pages-artifact@v3
+        with:
+          path: web/dist
+
+  # `docs/playground.md` has the two settings that the repository needs for this.
+  pages:
+    needs: [playground, publish]
+    runs-on: ubuntu-24.04
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deployment.outputs.page_url }}
+    steps:
+      - id: deployment
+        uses: actions/deploy-pages@v4
+
   publish:
-    needs: [binary, extension]
+    needs: [binary, extension, playground]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
