@@ -91,7 +91,7 @@ impl Stack {
                 let span = last_needed.map_or_else(|| new_name(&finding), |last| optional[last]);
                 (span, "this change is the cause".to_owned())
             });
-            let lint = Some(finding.code).filter(|_| finding.severity != Severity::Error);
+            let lint = if finding.severity == Severity::Error { None } else { Some(finding.code) };
             by_cause.entry((lint, span)).or_default().push(finding.blame(span, label));
         }
         by_cause.into_values().filter_map(as_one).collect()

@@ -26,7 +26,7 @@ enum Goal {
 
 /// Whether a search may change what lies on the tile.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Things {
+pub enum Contents {
     Kept,
     Free,
 }
@@ -62,10 +62,10 @@ impl<'a> Finder<'a> {
         if self.is_legal(&scene.situation) {
             return Some(scene.clone());
         }
-        self.nearest(Goal::Legal, scene, Things::Free)
+        self.nearest(Goal::Legal, scene, Contents::Free)
     }
 
-    pub fn allowing(&mut self, job: Job, scene: &Scene, things: Things) -> Option<Scene> {
+    pub fn allowing(&mut self, job: Job, scene: &Scene, things: Contents) -> Option<Scene> {
         if self.perform(job, &scene.situation).is_some() {
             return Some(scene.clone());
         }
@@ -92,10 +92,10 @@ impl<'a> Finder<'a> {
         })
     }
 
-    fn nearest(&mut self, goal: Goal, scene: &Scene, things: Things) -> Option<Scene> {
+    fn nearest(&mut self, goal: Goal, scene: &Scene, things: Contents) -> Option<Scene> {
         let (program, set) = (self.program, self.set(goal)?);
         let mut kept: Vec<SlotId> = scene.pinned.clone();
-        if things == Things::Kept {
+        if things == Contents::Kept {
             kept.extend(self.outline.things.iter().flat_map(|input| program[*input].slot_ids()));
         }
         let found = self.proofs.prove(|work| {

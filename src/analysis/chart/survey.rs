@@ -1,6 +1,6 @@
 //! Where each thing can lie, and what work each tile allows. None of it depends on the controls.
 
-use super::finder::{Finder, Things};
+use super::finder::{Contents, Finder};
 use super::scene::Scene;
 use super::{Job, Outline, Setting};
 use crate::analysis::words::add_phrase;
@@ -73,8 +73,8 @@ impl Survey {
                 continue;
             };
             let allowing = |job: &Job| {
-                let bare = finder.allowing(*job, &scene, Things::Kept);
-                bare.or_else(|| finder.allowing(*job, &scene, Things::Free))
+                let bare = finder.allowing(*job, &scene, Contents::Kept);
+                bare.or_else(|| finder.allowing(*job, &scene, Contents::Free))
             };
             let work = survey.jobs.iter().map(allowing).collect();
             survey.tiles.push(Tile { setting, scene, work });
@@ -147,7 +147,7 @@ impl Survey {
     fn best_job(&self, thing: Setting, place: &Place, finder: &mut Finder) -> Option<(Job, Scene)> {
         let kept = [Some(thing), self.tiles[place.tile].setting];
         let candidate = |job: &Job| {
-            let scene = finder.allowing(*job, &place.scene, Things::Kept)?;
+            let scene = finder.allowing(*job, &place.scene, Contents::Kept)?;
             let after = finder.perform(*job, &scene.situation)?.after;
             let gain = finder.gain(&scene.situation, &after);
             let is_kept = kept.iter().flatten().all(|setting| setting.holds_in(&after));

@@ -16,7 +16,7 @@ type Row = u16;
 type Frontier = IndexSet<Diagram, FxBuildHasher>;
 
 #[derive(Debug)]
-struct Step {
+struct Lookup {
     shift: u32,
     /// A row has an entry for each value of the masked bits.
     mask: u64,
@@ -27,7 +27,7 @@ struct Step {
 
 #[derive(Debug)]
 pub struct Steps {
-    steps: Box<[Step]>,
+    steps: Box<[Lookup]>,
     results: Box<[Scalar]>,
 }
 
@@ -57,7 +57,7 @@ impl Steps {
                 Row::try_from(next.insert_full(source.follow(node, levels, shift, run)).0).ok()
             };
             let table = cells.map(entry).collect::<Option<_>>()?;
-            steps.push(Step { shift, mask: width as u64 - 1, width, table });
+            steps.push(Lookup { shift, mask: width as u64 - 1, width, table });
             (rest, frontier) = (later, next);
         }
         let results =
