@@ -79,3 +79,19 @@ fn handles_cross_threads_and_errors_are_typed() {
     );
     assert!(col1.situation("").unwrap().set_number(&col1.input("rebels").unwrap(), 101).is_err());
 }
+
+#[test]
+fn a_folder_loads_from_memory_and_gives_its_reports() {
+    let files = [
+        ("richer/ruleset.toml", "name = \"Richer <plains>\""),
+        ("richer/mod.yield", "extends col1\npatch Terrain {\n name food\n plains _+1\n}"),
+    ];
+    let richer = Loader::new("richer").with_files(files).load().unwrap();
+    let yieldc::Report { text, markdown, json, .. } =
+        Ruleset::load("col1").unwrap().diff(&richer).unwrap().report;
+    for report in [text, markdown, json] {
+        assert!(report.contains("plains makes 6 food, not 5"), "{report}");
+    }
+    assert!(richer.page().unwrap().contains("<h1>Richer &#60;plains&#62;</h1>"));
+    assert!(Loader::new("examples/dust-bowl.yield").with_files(files).load().is_err());
+}
