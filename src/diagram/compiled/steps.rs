@@ -18,16 +18,19 @@ type Frontier = IndexSet<Diagram, FxBuildHasher>;
 #[derive(Debug)]
 struct Lookup {
     shift: u32,
-    /// A row has an entry for each value of the masked bits.
-    mask: u64,
-    width: usize,
-    /// Each entry is a row of the next step's table, or after the last step a place in `results`.
-    table: Box<[Row]>,
+    /// Its table has a column for each value of the masked bits.
+    mask: u32,
+    rows: u32,
+    /// Where its table begins.
+    start: u32,
 }
 
 #[derive(Debug)]
 pub struct Steps {
     steps: Box<[Lookup]>,
+    /// Every table, column by column, so that only an addition waits for the step before. Each
+    /// entry is a row of the next table, or after the last a place in `results`.
+    entries: Box<[Row]>,
     results: Box<[Scalar]>,
 }
 
@@ -39,7 +42,7 @@ impl Steps {
         if support.iter().any(|level| field(*level).word > 0) {
             return None;
         }
-        let (mut rest, mut steps) = (support.as_slice(), Vec::new());
+        let (mut rest, mut steps, mut entries) = (support.as_slice(), Vec::new(), Vec::new());
         let mut frontier = Frontier::from_iter([source.root]);
         while let Some(shift) = rest.first().map(|level| field(*level).shift) {
             let mut end = shift;
@@ -49,28 +52,30 @@ impl Steps {
                 follows && frontier.len() <= STEP_ENTRIES.checked_shr(end - shift).unwrap_or(0)
             };
             let (levels, later) = rest.split_at(rest.iter().take_while(fits).count().max(1));
-            let width = 1_usize.checked_shl(field(*levels.last()?).end() - shift)?;
-            room = room.checked_sub(frontier.len().checked_mul(width)?)?;
+            let width = 1_u32.checked_shl(field(*levels.last()?).end() - shift)?;
+            room = room.checked_sub(frontier.len().checked_mul(width as usize)?)?;
             let mut next = Frontier::default();
-            let cells = frontier.iter().flat_map(|node| (0..width as u64).map(|run| (*node, run)));
-            let entry = |(node, run): (Diagram, u64)| {
-                Row::try_from(next.insert_full(source.follow(node, levels, shift, run)).0).ok()
-            };
-            let table = cells.map(entry).collect::<Option<_>>()?;
-            steps.push(Lookup { shift, mask: width as u64 - 1, width, table });
+            let (rows, start) = (frontier.len() as u32, entries.len() as u32);
+            for run in 0..width {
+                for node in &frontier {
+                    let reached = source.follow(*node, levels, shift, run.into());
+                    entries.push(Row::try_from(next.insert_full(reached).0).ok()?);
+                }
+            }
+            steps.push(Lookup { shift, mask: width - 1, rows, start });
             (rest, frontier) = (later, next);
         }
         let results =
             frontier.iter().map(|leaf| source.store.value(*leaf)).collect::<Option<_>>()?;
-        Some(Steps { steps: steps.into(), results })
+        Some(Steps { steps: steps.into(), entries: entries.into(), results })
     }
 
     #[inline]
     pub(super) fn evaluate(&self, packed: &Packed) -> Scalar {
         let mut row = 0;
         for step in &self.steps {
-            let column = (packed.first.wrapping_shr(step.shift) & step.mask) as usize;
-            row = step.table[row * step.width + column].into();
+            let column = packed.first.wrapping_shr(step.shift) as u32 & step.mask;
+            row = self.entries[(step.start + column * step.rows) as usize + row].into();
         }
         self.results[row]
     }
