@@ -1,5 +1,6 @@
-//! Reads the tile yields of an Unciv base ruleset and its extensions.
+//! Reads the tile yields of an Unciv base ruleset and its extensions, and builds an extension.
 
+mod build;
 mod checks;
 mod files;
 mod tiles;
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use self::files::{Rules, folders};
 use self::tiles::Map;
+use super::job::{Built, Job};
 use super::tree::Tree;
 use super::{Base, Coverage, Format};
 use crate::diagnostic::{Code, Finding};
@@ -68,5 +70,13 @@ impl Format for Unciv {
             read: "tile yields",
             not_read: "movement, work, units or the rest of the ruleset",
         }
+    }
+
+    fn buildable(&self) -> &'static str {
+        build::BUILDABLE
+    }
+
+    fn build(&self, job: &Job, reader: &mut Reader) -> Result<Built, Error> {
+        build::build(job, reader)
     }
 }

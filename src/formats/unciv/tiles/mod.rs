@@ -18,6 +18,7 @@ use crate::diagnostic::Findings;
 pub const RIVER: &str = "River";
 pub const ROADS: [&str; 2] = ["Road", "Railroad"];
 pub const NEEDS_RESOURCE: &str = "Can only be built to improve a resource";
+pub const BY_FRESH_WATER: &str = "Can also be built on tiles adjacent to fresh water";
 const CITY_CENTER: &str = "City center";
 const REMOVE: &str = "Remove ";
 
@@ -143,8 +144,7 @@ impl<'a> Map<'a> {
             }),
             any_land: lists(&improvement.built_on, "Land"),
             any_water: lists(&improvement.built_on, "Water"),
-            by_fresh_water: improvement
-                .has_tag("Can also be built on tiles adjacent to fresh water"),
+            by_fresh_water: improvement.has_tag(BY_FRESH_WATER),
             needs_resource: improvement.always_has(NEEDS_RESOURCE),
         }
     }

@@ -10,9 +10,9 @@ use crate::source::Span;
 /// A conditional about something that no other input tells.
 pub struct Switch {
     pub on: &'static str,
-    off: Option<&'static str>,
+    pub off: Option<&'static str>,
     /// The input's name, before the parameters.
-    name: &'static str,
+    pub name: &'static str,
     default: bool,
 }
 

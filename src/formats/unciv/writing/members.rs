@@ -87,6 +87,20 @@ impl Members {
         }
     }
 
+    pub fn titles(self, map: &Map) -> Vec<(Member, String)> {
+        fn titled<T>(members: Vec<Member>, objects: &[&Object<T>]) -> Vec<(Member, String)> {
+            members.into_iter().zip(objects.iter().map(|it| it.name.as_str().to_owned())).collect()
+        }
+        let mut titles = titled(self.terrains, &map.terrains);
+        titles.extend(titled(self.features, &map.features));
+        titles.extend(titled(self.resources, &map.resources));
+        titles.extend(titled(self.improvements, &map.improvements));
+        let tables =
+            [self.eras, self.nations, self.techs, self.policies, self.buildings, self.beliefs];
+        titles.extend(tables.into_iter().flatten().map(|(title, member)| (member, title)));
+        titles
+    }
+
     pub fn of(&self, part: Part) -> &[Member] {
         match part {
             Part::Terrain => &self.terrains,

@@ -17,7 +17,9 @@ mod works;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
+pub use self::game::SWITCHES;
 use self::inputs::Inputs;
+pub use self::layers::NULLIFIES;
 use self::members::Members;
 use self::stages::Slot;
 use super::checks::words::Lexicon;
@@ -80,6 +82,11 @@ pub fn tree<'a>(map: &'a Map<'a>, findings: &'a mut Findings) -> Tree {
     writer.write_tables();
     writer.inputs.declare(&mut writer.tree);
     writer.tree
+}
+
+/// Each member that [`tree`] makes of an object, with the game's name for it.
+pub fn titles(map: &Map) -> Vec<(Member, String)> {
+    Members::new(map, &mut Tree::new(&ENGINE).names).titles(map)
 }
 
 impl Writer<'_> {
