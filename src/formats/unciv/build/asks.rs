@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Builder, doubt};
+use super::Builder;
+use crate::diagnostic::printable;
 use crate::formats::job::{Cell, Test};
 use crate::formats::tree::snake_case;
 use crate::formats::unciv::files::objects::RESOURCE_TYPES;
@@ -39,7 +40,7 @@ impl Ask {
 /// The ways to pass a test, each of which needs a unique of its own. No tile takes two of them.
 pub type Ways = Vec<Vec<Ask>>;
 
-fn tile(word: &str, is_wanted: bool) -> Ask {
+pub fn tile(word: &str, is_wanted: bool) -> Ask {
     if is_wanted { Ask::Tile(word.to_owned()) } else { Ask::Without(word.to_owned()) }
 }
 
@@ -85,7 +86,7 @@ impl<'a> Builder<'a> {
                     "beliefs" if is_on => Ask::Belief(title),
                     "policies" | "beliefs" => when("adopting"),
                     "buildings" if is_on => Ask::Building(title),
-                    "buildings" => Ask::Condition(format!("in cities without a [{title}]")),
+                    "buildings" => self.lacks_building(&title, line),
                     _ => return None,
                 }
             }
@@ -98,6 +99,19 @@ impl<'a> Builder<'a> {
         Some(vec![vec![ask]])
     }
 
+    fn lacks_building(&mut self, title: &str, line: Span) -> Ask {
+        let mut buildings = self.map.rules.buildings.values();
+        if let Some(heir) = buildings.find(|it| it.replaces.as_deref() == Some(title)) {
+            self.refuse(
+                line,
+                &format!("a test that a city lacks just the {}", printable(title, 100)),
+                &format!("a city with the {}, which replaces it, counts as having it", heir.name),
+                "test that it lacks both; to reward either, write a stage for each",
+            );
+        }
+        Ask::Condition(format!("in cities without a [{title}]"))
+    }
+
     fn flag(&mut self, name: &str, is_on: bool, line: Span) -> Option<Ask> {
         Some(match name {
             "river" => tile(RIVER, is_on),
@@ -105,7 +119,7 @@ impl<'a> Builder<'a> {
             "worked" | "pillaged" => tile(name, is_on),
             "lakeside" => {
                 let why = "it tests only for fresh water, which a river gives too";
-                self.doubts.push(doubt(line, "`lakeside` alone", why, "test `has_fresh_water`"));
+                self.refuse(line, "`lakeside` alone", why, "test `has_fresh_water`");
                 tile("Fresh Water", is_on)
             }
             "city" => {

@@ -135,8 +135,14 @@ impl<'a> Builder<'a> {
                     usual.as_object().cloned().unwrap_or_default(),
                 );
             }
-            let edit = self.edit(change);
             let file = File::of_table(change.table);
+            let mut members = self.job.changes.members.iter();
+            let is_new = members.any(|it| (it.table, it.name) == (change.table, change.member));
+            // A member that was refused has its doubt already.
+            if is_new && !file.is_some_and(|file| self.extension.is_new(file, &title)) {
+                continue;
+            }
+            let edit = self.edit(change);
             let object =
                 file.filter(|_| edit.is_some()).and_then(|it| self.extension.object(it, &title));
             match (edit, object) {

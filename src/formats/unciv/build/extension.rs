@@ -154,6 +154,10 @@ impl<'a> Extension<'a> {
         self.objects.get(file.name()).is_some_and(|objects| objects.contains_key(title))
     }
 
+    pub fn is_new(&self, file: File, title: &str) -> bool {
+        self.holds(file, title) && self.original(file, title).is_none()
+    }
+
     pub fn object_exists(&self, file: File, title: &str) -> bool {
         self.holds(file, title) || self.original(file, title).is_some()
     }

@@ -2,6 +2,7 @@
 
 mod asks;
 mod cells;
+mod conditions;
 mod extension;
 mod members;
 mod removals;
@@ -38,6 +39,16 @@ struct Builder<'a> {
 
 fn doubt(place: Span, what: &str, why: &str, instead: &str) -> Finding {
     job::doubt("Unciv", place, what, why, instead)
+}
+
+impl Builder<'_> {
+    /// Adds a doubt, unless the line has it already.
+    fn refuse(&mut self, line: Span, what: &str, why: &str, instead: &str) {
+        let doubt = doubt(line, what, why, instead);
+        if !self.doubts.iter().any(|it| it.span == line && it.message == doubt.message) {
+            self.doubts.push(doubt);
+        }
+    }
 }
 
 pub fn build(job: &Job, reader: &mut Reader) -> Result<Built, Error> {

@@ -1,18 +1,15 @@
 //! The stages that a mod adds, as uniques.
 
-use super::asks::{Ask, Ways};
+use super::Builder;
+use super::asks::{Ask, tile};
+use super::conditions::{Lets, cases_of};
 use super::extension::File;
 use super::removals::is_engines;
 use super::uniques::{Blank, Pot, Uniques};
-use super::{Builder, doubt};
-use crate::formats::job::{Case, Cases, Cell, Obstacle, Placed, Requirement, Test};
-use crate::formats::unciv::files::Text;
-use crate::formats::unciv::files::filter::Filter;
-use crate::formats::unciv::files::objects::TerrainType;
+use crate::formats::job::{Case, Obstacle, Placed, Test};
 use crate::formats::unciv::files::stats::{STATS, Stat};
-use crate::formats::unciv::tiles::{self, Sight};
 use crate::limits;
-use crate::model::{Node, Operation, Operator, Program, Scalar, Stage};
+use crate::model::{Operation, Operator, Scalar};
 use crate::source::Span;
 
 /// The stages of `yield` that follow the last place where a unique can add.
@@ -31,58 +28,11 @@ enum Home {
     Percent(&'static [Pot]),
 }
 
-/// The engine's lets that the game has a word or a place for. Taken apart, each would be many tests.
-#[derive(Default)]
-struct Lets {
-    is_visible: bool,
-    fresh_water: Option<bool>,
-    is_not_nullified: bool,
-    terrain_counts: bool,
-}
-
-impl Lets {
-    /// Takes in a requirement if it is one of them.
-    fn take(&mut self, program: &Program, rule: &str, requirement: Requirement) -> bool {
-        let (mut expr, mut holds) =
-            (requirement.expr(), matches!(requirement, Requirement::Holds(_)));
-        if let Node::Not(inner) = program[expr] {
-            (expr, holds) = (inner, !holds);
-        }
-        let Node::Read(read) = program[expr] else { return false };
-        match (program[read].name.text.as_str(), holds, rule) {
-            ("resource_is_visible", true, _) => self.is_visible = true,
-            ("has_fresh_water", ..) if self.fresh_water.is_none() => self.fresh_water = Some(holds),
-            ("is_nullified", false, "improvement_yield" | "road_yield" | "minimum_yield") => {
-                self.is_not_nullified = true;
-            }
-            ("terrain_counts", true, "yield") => self.terrain_counts = true,
-            _ => return false,
-        }
-        true
-    }
-}
-
 /// A stage that is being written.
 struct Line {
     span: Span,
     home: Home,
     lets: Lets,
-}
-
-fn cases_of(program: &Program, rule: &str, placed: &Placed) -> (Result<Cases, Obstacle>, Lets) {
-    let own = placed.stage.conditions.iter().map(|condition| Requirement::Holds(condition.expr));
-    let parts = |requirement: Requirement| match requirement {
-        Requirement::Holds(expr) => {
-            program.conjuncts(expr).into_iter().map(Requirement::Holds).collect()
-        }
-        Requirement::Fails(_) => vec![requirement],
-    };
-    let mut within: Vec<Requirement> =
-        placed.within.iter().copied().chain(own).flat_map(parts).collect();
-    let mut lets = Lets::default();
-    within.retain(|requirement| !lets.take(program, rule, *requirement));
-    let stage = &Stage { conditions: Vec::new(), ..placed.stage.clone() };
-    (Cases::of(program, &Placed { stage, within, ..placed.clone() }), lets)
 }
 
 /// What an operation adds, as a number or as a percentage.
@@ -106,16 +56,9 @@ impl Builder<'_> {
         uniques.write(&mut self.extension, self.map.terrains[0].name.span);
     }
 
-    fn refuse(&mut self, line: Span, what: &str, why: &str, instead: &str) {
-        let doubt = doubt(line, what, why, instead);
-        if !self.doubts.iter().any(|it| it.span == line && it.message == doubt.message) {
-            self.doubts.push(doubt);
-        }
-    }
-
     fn write_stage(&mut self, rule: &str, placed: &Placed, uniques: &mut Uniques) {
         let span = placed.stage.span;
-        let (cases, lets) = cases_of(self.program, rule, placed);
+        let (cases, lets) = cases_of(self.job.wanted, rule, placed);
         let cases = match cases {
             Ok(cases) => cases,
             Err(Obstacle::TooManyCases) => return self.refuse_as_too_many(span),
@@ -153,7 +96,7 @@ impl Builder<'_> {
         }
     }
 
-    fn refuse_as_too_many(&mut self, line: Span) {
+    pub(super) fn refuse_as_too_many(&mut self, line: Span) {
         let why = format!("it would take more than {} uniques", limits::CASES);
         self.refuse(line, "so many cases", &why, "give it fewer amounts, or a plainer condition");
     }
@@ -289,8 +232,14 @@ impl Builder<'_> {
         let owners = self.take_members(&mut tests, table);
         let owners: Vec<String> =
             owners.iter().map(|member| self.titles.of(table, member)).collect();
-        for mut asks in self.all_ways(line, tests).unwrap_or_default() {
+        for mut asks in self.all_ways(tests, &line.lets, line.span).unwrap_or_default() {
             asks.extend(each.clone());
+            let is_improved =
+                |ask: &Ask| matches!(ask, Ask::Work(_)) || *ask == tile("improved", true);
+            if line.home == Home::Flat(Pot::Improvement) && !asks.iter().any(is_improved) {
+                let why = "a bonus joins the improvement's part only where there is one";
+                self.refuse(line.span, "this on a bare tile", why, "add `and improvement != none`");
+            }
             let blanks: Vec<Blank> = match line.home {
                 Home::Own(_) => {
                     let file = if table == "Terrain" { File::Terrains } else { File::Improvements };
@@ -311,107 +260,12 @@ impl Builder<'_> {
                 }
                 Home::Flat(pot) => vec![Blank::flat(pot, asks)],
                 Home::Percent(pots) => {
-                    let is_bare = asks.contains(&Ask::Tile("unimproved".to_owned()));
+                    let is_bare = asks.contains(&tile("unimproved", true));
                     let pots = pots.iter().filter(|pot| **pot == Pot::Tile || !is_bare);
                     pots.map(|pot| Blank::percent(*pot, asks.clone())).collect()
                 }
             };
             blanks.into_iter().for_each(|blank| uniques.add(blank, &goods, amount));
         }
-    }
-
-    /// The ways to pass all the tests, and the lets that were kept apart from them.
-    fn all_ways(&mut self, line: &Line, tests: Vec<Test>) -> Option<Ways> {
-        let fresh_water = |is_there| {
-            let word = "Fresh Water".to_owned();
-            if is_there { Ask::Tile(word) } else { Ask::Without(word) }
-        };
-        let mut all: Ways = vec![Vec::from_iter(line.lets.fresh_water.map(fresh_water))];
-        let mut lacks_resource = line.lets.is_visible;
-        for mut test in tests {
-            let input = &self.program[self.program[test.slot].input].name.text;
-            if input == "resource" {
-                self.see_resources(line, &mut test);
-                lacks_resource = false;
-            }
-            let Some(ways) = self.ways(&test, line.span) else {
-                let why = "no conditional of a unique is known to test that";
-                let instead = "test the tile, its neighbours, or the civilization's era, nation, \
-                               techs, policies, buildings or beliefs";
-                self.refuse(line.span, &format!("this test of `{input}`"), why, instead);
-                return None;
-            };
-            if all.len() * ways.len() > limits::CASES {
-                self.refuse_as_too_many(line.span);
-                return None;
-            }
-            all = all
-                .iter()
-                .flat_map(|asks| ways.iter().map(|more| [&asks[..], more].concat()))
-                .collect();
-        }
-        if lacks_resource {
-            all.iter_mut().for_each(|asks| asks.push(Ask::Tile("resource".to_owned())));
-        }
-        Some(all.into_iter().filter_map(|asks| self.tidied(asks, line.span)).collect())
-    }
-
-    /// A filter sees a resource only once it is revealed.
-    fn see_resources(&mut self, line: &Line, test: &mut Test) {
-        let Some(kind) = self.program.kind_named("Resource") else { return };
-        let none = self.program[kind].none as i32;
-        if line.lets.is_visible {
-            test.refused.extend(test.admitted.extract_if(.., |value| *value == none));
-            return;
-        }
-        let named = if test.admitted.contains(&none) { &test.refused } else { &test.admitted };
-        let is_hidden =
-            |it: &&str| self.cell("Resource", it, "revealed_by") != Some(Cell::Member(None));
-        if let Some(hidden) = self.member_names(kind, named).into_iter().find(is_hidden) {
-            let why = "a unique sees a resource only after the tech that reveals it";
-            let instead = "test it together with `resource_is_visible`";
-            self.refuse(
-                line.span,
-                &format!("a test of `{hidden}` while it is hidden"),
-                why,
-                instead,
-            );
-        }
-    }
-
-    /// Without what goes without saying, or `None` if no tile is all of this.
-    fn tidied(&self, mut asks: Vec<Ask>, place: Span) -> Option<Vec<Ask>> {
-        // The map is the game's own, so it holds only while the mod changes nothing but figures.
-        let changes = &self.job.changes;
-        if !changes.members.is_empty()
-            || changes.cells.iter().any(|it| !matches!(it.new, Cell::Number(_)))
-        {
-            return Some(asks);
-        }
-        for (kind, word) in
-            [(TerrainType::Feature, "Terrain Feature"), (TerrainType::Wonder, "Natural Wonder")]
-        {
-            let features = self.map.features.iter().filter(|it| it.kind == kind);
-            let lacks: Vec<Ask> =
-                features.map(|it| Ask::Without(it.name.as_str().to_owned())).collect();
-            if lacks.len() > 1 && lacks.iter().all(|lack| asks.contains(lack)) {
-                asks.retain(|ask| !lacks.contains(ask));
-                asks.push(Ask::Without(word.to_owned()));
-            }
-        }
-        let test = |word: &str| {
-            self.map.tile_filter(&Filter::Word(Text::supplied(word, place)), Sight::OWN)
-        };
-        let wanted = tiles::Test::all(asks.iter().filter_map(|ask| match ask {
-            Ask::Tile(word) | Ask::Work(word) => Some(test(word)),
-            _ => None,
-        }));
-        asks.retain(|ask| match ask {
-            Ask::Without(word) => {
-                self.map.may_pass(&tiles::Test::all([wanted.clone(), test(word)]))
-            }
-            _ => true,
-        });
-        self.map.may_pass(&wanted).then_some(asks)
     }
 }
