@@ -95,3 +95,19 @@ fn a_published_mods_diff_names_only_its_own_edits() {
         .says("resource bison on plains makes 2 food and 1 production");
     assert!(!run.out.contains("(changed") && !run.out.contains("other changes apply"));
 }
+
+#[test]
+#[ignore = "needs YIELDC_EXTRA"]
+fn a_mod_of_each_published_base_builds() {
+    let changes = "patch Resource {\nname gold\niron _+1\n}\n\
+                   add Improvement {\nname like science\ndig_site mine 2\n}\n\
+                   patch yield { before from_improvement {\n\
+                   rapids: +1 production when river == yes and golden_age == yes\n} }\n";
+    for base in ["gnk", "vanilla", "civ4", "rekmod"] {
+        let (path, folder) = (extra(&format!("unciv-data/{base}")), Folder::new());
+        folder.write("m.yield", format!("extends {path:?}\n{changes}"));
+        folder.run("build m.yield --out out").exits(0).says("proved identical");
+        let files = std::fs::read_dir(folder.path("out/jsons")).unwrap();
+        assert_eq!(files.count(), 4, "{base}");
+    }
+}
