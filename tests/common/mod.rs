@@ -163,6 +163,7 @@ pub fn assert_cases(folder: &Folder, table: &str, ruleset: &str) {
 pub fn assert_page(page: &Path, kind: &str, prelude: &str) {
     let folder = Folder::new()
         .with("examples", "examples")
+        .with("tests/fixtures/names", "colonize")
         .with("tests/cases/revolution-now-yield.csv", "revolution-now.csv");
     let text = std::fs::read_to_string(page).unwrap().replace("\r\n", "\n");
     let rewrite = |(index, block): (usize, &str)| {
