@@ -105,7 +105,6 @@ impl Finding {
     }
 
     /// For an error that `check` reports, but that stops no other command.
-
     pub fn survivable(mut self) -> Self {
         self.0.is_survivable = true;
         self
