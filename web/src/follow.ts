@@ -4,7 +4,7 @@ import { type ReadonlySignal, batch, computed, effect, signal } from "@preact/si
 import type { Compiler } from "./compiler";
 
 export interface Followed<Answer> {
-  /** The last good answer about this work, which may be older than the question. */
+  /** The last good answer on this topic, which may be older than the question. */
   last: ReadonlySignal<Answer | undefined>;
   /** The answer to the question as it stands. */
   fresh: ReadonlySignal<Answer | undefined>;
@@ -13,8 +13,8 @@ export interface Followed<Answer> {
 }
 
 interface Options {
-  /** Answers about other work are forgotten. */
-  workId: ReadonlySignal<string>;
+  /** Answers on another topic are forgotten. */
+  topic: ReadonlySignal<string>;
   /** For long questions: it is interrupted as soon as its answer is not wanted. */
   interrupts?: Compiler;
 }
@@ -27,13 +27,13 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 /** `prepare` reads signals, and gives the question to ask, if there is one. */
 export function follow<Answer>(
   prepare: () => (() => Promise<Answer>) | undefined,
-  { workId, interrupts }: Options,
+  { topic, interrupts }: Options,
 ): Followed<Answer> {
-  const kept = signal<{ workId: string; answer: Answer }>();
+  const kept = signal<{ topic: string; answer: Answer }>();
   const [fresh, error, isBusy] = [signal<Answer>(), signal<string>(), signal(false)];
   let running: Promise<unknown> = Promise.resolve();
   effect(() => {
-    const [ask, id] = [prepare(), workId.value];
+    const [ask, asked] = [prepare(), topic.value];
     [fresh.value, error.value, isBusy.value] = [undefined, undefined, ask !== undefined];
     if (!ask) return;
     let isWanted = true;
@@ -44,7 +44,7 @@ export function follow<Answer>(
       batch(() => {
         isBusy.value = false;
         if (outcome.status === "rejected") error.value = messageOf(outcome.reason);
-        else [kept.value, fresh.value] = [{ workId: id, answer: outcome.value }, outcome.value];
+        else [kept.value, fresh.value] = [{ topic: asked, answer: outcome.value }, outcome.value];
       });
     };
     // One at a time, so that questions never pile up behind a slow one.
@@ -56,7 +56,7 @@ export function follow<Answer>(
     };
   });
   return {
-    last: computed(() => (kept.value?.workId === workId.value ? kept.value.answer : undefined)),
+    last: computed(() => (kept.value?.topic === topic.value ? kept.value.answer : undefined)),
     fresh,
     error,
     isBusy,

@@ -3,7 +3,7 @@
 import { clerk } from "./compiler";
 import type { Found } from "./protocol";
 import { type Picked, read } from "./reading";
-import { begin, change, notice, work } from "./state";
+import { begin, change, notice, summary, work } from "./state";
 import { type Files, type Work, baseName, inFolder, moved, newWork, tops, workOfText } from "./work";
 
 const NOTHING_FOUND =
@@ -48,7 +48,7 @@ async function withSupplied(now: Work, supplied: Files): Promise<Work> {
 /** Adds a game's files, and puts them where the work will find them. It gives the rulesets among them. */
 export async function supply(picked: Picked): Promise<Found[]> {
   let files = await gathered((await read(picked)).files);
-  const before = work.value;
+  const [before, lackBefore] = [work.value, summary.last.value?.lack?.message];
   if (tops(files).some((top) => tops(before.files).includes(top))) files = inFolder("game", files);
   const isReplaced = (path: string): boolean => tops(files).includes(path.split("/")[0] ?? "");
   let next = await withSupplied(
@@ -71,7 +71,8 @@ export async function supply(picked: Picked): Promise<Found[]> {
   }
   if (work.value.id !== before.id) return [];
   change({ ...next, edits: work.value.edits });
-  notice.value = added.length === 0 ? { text: NOTHING_FOUND, isError: true } : undefined;
+  const isInVain = added.length === 0 && lack?.message === lackBefore;
+  notice.value = isInVain ? { text: NOTHING_FOUND, isError: true } : undefined;
   return added;
 }
 

@@ -1,6 +1,6 @@
 // The page's state, and the compiler's answers that follow from it.
 
-import { batch, computed, signal } from "@preact/signals";
+import { batch, computed, effect, signal } from "@preact/signals";
 import { Compiler, quick } from "./compiler";
 import { FIRST_EXAMPLE, workOfExample } from "./examples";
 import { follow, messageOf } from "./follow";
@@ -29,6 +29,8 @@ export const work = signal<Work>(workOfExample(FIRST_EXAMPLE));
 /** The work as it was at the last pause in typing. There is none until the page has found its work. */
 export const settled = signal<Work>();
 export const workId = computed(() => work.value.id);
+/** Answers about one ruleset say nothing of another among the same files. */
+export const topic = computed(() => JSON.stringify([work.value.id, work.value.root, work.value.onto]));
 export const view = signal<View>(PLAIN_VIEW);
 export const tab = signal<Tab>("Table");
 export const notice = signal<Notice>();
@@ -65,11 +67,21 @@ export const summary = follow(
     const now = settled.value;
     return now && (async () => ({ of: now, ...(await quick.ask(now, "findings", {})) }));
   },
-  { workId },
+  { topic },
 );
 
 /** The work, once it is known to have no mistake that keeps it from running. */
 export const sound = computed(() => (summary.fresh.value?.isSound ? summary.fresh.value.of : undefined));
+
+const soundBefore = signal<{ topic: string; work: Work }>();
+effect(() => {
+  if (sound.value) soundBefore.value = { topic: topic.peek(), work: sound.value };
+});
+
+/** The same, or else the work as it was before its mistake, so that the controls still have a table to move. */
+export const lastSound = computed(() =>
+  soundBefore.value?.topic === topic.value ? soundBefore.value.work : undefined,
+);
 
 /** Whether what is shown is from before a mistake. */
 export const isBroken = computed(() => summary.last.value?.isSound === false || summary.error.value !== undefined);
@@ -81,7 +93,7 @@ export const checked = follow(
     const now = summary.fresh.value?.of;
     return now && (() => prover.ask(now, "check", {}));
   },
-  { workId, interrupts: prover },
+  { topic, interrupts: prover },
 );
 
 export const findings = computed<Finding[]>(() => {
@@ -97,10 +109,10 @@ export const areFindingsCurrent = computed(() => summary.fresh.value?.of === wor
 
 export const table = follow(
   () => {
-    const [now, asked] = [sound.value, view.value];
+    const [now, asked] = [lastSound.value, view.value];
     return now && (() => quick.ask(now, "table", { view: asked }));
   },
-  { workId },
+  { topic },
 );
 
 /** The cell whose stages are shown: the one that was clicked, or else the first that has changed. */
@@ -123,8 +135,8 @@ export const selected = computed<Address | undefined>(() => {
 
 export const stages = follow(
   () => {
-    const [now, asked, address] = [sound.value, view.value, selected.value];
+    const [now, asked, address] = [lastSound.value, view.value, selected.value];
     return now && address && (() => quick.ask(now, "stages", { view: asked, ...address }));
   },
-  { workId },
+  { topic },
 );

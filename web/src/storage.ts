@@ -53,6 +53,11 @@ export async function resumeLatest(): Promise<void> {
   const all = await allKept();
   const latest = all.find((kept) => kept.id === sessionStorage.getItem(THIS_TAB)) ?? all[0];
   if (latest) await resume(latest.id);
+  // What closed tabs had open, and never edited, is not worth its room.
+  const { held = [] } = await navigator.locks.query();
+  for (const { id, edits } of all) {
+    if (edits.size === 0 && id !== latest?.id && !held.some(({ name }) => name === `yieldc ${id}`)) await forget(id);
+  }
 }
 
 export async function discard(next: Work): Promise<void> {

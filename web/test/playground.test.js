@@ -68,6 +68,9 @@ test("a mistake is underlined, keeps the table, and is mended by a click", async
   await says(page, ".findings .help", /did you mean prairie/);
   await says(page, ".stale", "From before the mistake");
   await shows(page, "Prairie, Cotton", "7, was 3");
+  await page.getByLabel("Worker").selectOption("expert");
+  await shows(page, "Prairie, Cotton", "14, was 6");
+  await button(page, "Reset").click();
   await page.locator(".cm-lintRange-error").hover();
   await says(page, ".cm-tooltip-lint", /did you mean prairie/);
   await page.locator(".cm-diagnosticAction").click();

@@ -7,7 +7,7 @@ import { follow } from "../follow";
 import { startMod } from "../opening";
 import type { Named } from "../protocol";
 import { download } from "../sharing";
-import { attempt, sound, summary, tab, work, workId } from "../state";
+import { attempt, sound, summary, tab, work, topic } from "../state";
 import { Prose, Select, Switch } from "../widgets";
 import { Findings } from "./findings";
 import { Waiting } from "./heatmap";
@@ -39,7 +39,7 @@ const built = follow(
     const question = { onto: onto || null, approximate: approximate.value };
     return () => builder.exchange(now, "build", question);
   },
-  { workId, interrupts: builder },
+  { topic, interrupts: builder },
 );
 
 function Outcome(): JSX.Element {

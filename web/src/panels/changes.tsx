@@ -3,17 +3,17 @@
 import type { JSX } from "preact";
 import { Compiler } from "../compiler";
 import { follow } from "../follow";
-import { sound, summary, tab, workId } from "../state";
+import { lastSound, summary, tab, topic } from "../state";
 import { Waiting } from "./heatmap";
 
 const differ = new Compiler();
 
 const changes = follow(
   () => {
-    const now = tab.value === "Changes" ? sound.value : undefined;
+    const now = tab.value === "Changes" ? lastSound.value : undefined;
     return now && (() => differ.ask(now, "changes", {}));
   },
-  { workId, interrupts: differ },
+  { topic, interrupts: differ },
 );
 
 export function Changes(): JSX.Element {

@@ -8,7 +8,7 @@ import { follow } from "../follow";
 import { supply } from "../opening";
 import type { Comparison, Game, Named } from "../protocol";
 import type { Picked } from "../reading";
-import { sound, summary, tab, work, workId } from "../state";
+import { lastSound, summary, tab, work, topic } from "../state";
 import { Chooser, Select, Switch, scaleOf, sentence, textOf, toneOf } from "../widgets";
 import { Waiting } from "./heatmap";
 import { named } from "./source";
@@ -45,13 +45,13 @@ function offers({ rulesets, suppliedRulesets, root } = work.value): Offer[] {
 
 const comparison = follow(
   () => {
-    const now = tab.value === "Compare" ? sound.value : undefined;
+    const now = tab.value === "Compare" ? lastSound.value : undefined;
     if (!now || games.value.length === 0) return undefined;
     const chosen = offers(now).filter(({ name }) => games.value.includes(name));
     const question = { games: chosen.map(({ game }) => game), rule: rule.value, with: words.value };
     return () => comparer.ask(now, "compare", { question });
   },
-  { workId, interrupts: comparer },
+  { topic, interrupts: comparer },
 );
 
 const isBusy = computed(() => summary.isBusy.value || comparison.isBusy.value);
