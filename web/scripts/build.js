@@ -39,6 +39,7 @@ await build({
   entryPoints: ["src/index.html", "src/main.tsx", "src/worker.ts", "src/style.css", "src/icon.svg"],
   loader: { ".html": "copy", ".svg": "copy", ".yield": "text" },
   define: { SAMPLE_FILES: JSON.stringify(textsOf(SAMPLES)) },
+  absWorkingDir: process.cwd(),
   outdir: "dist",
   bundle: true,
   minify: true,
