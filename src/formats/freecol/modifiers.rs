@@ -17,10 +17,10 @@ pub struct Order<'a> {
     pub source: &'a str,
 }
 
-const COLONY_BONUS: Order =
+pub const COLONY_BONUS: Order =
     Order { index: 35, ty: ModifierType::Additive, source: "model.source.solModifier" };
 /// Where the shipped rules have what resources add.
-const RESOURCE_BONUS: Order = Order { index: 10, ty: ModifierType::Additive, source: "" };
+pub const RESOURCE_BONUS: Order = Order { index: 10, ty: ModifierType::Additive, source: "" };
 
 #[derive(Clone)]
 pub struct Ordered<'a> {
@@ -251,7 +251,11 @@ fn presence(improvement: &Switch, is_center: bool) -> Expr {
     match improvement.word.as_str() {
         RIVER => Expr::all(["river".into(), water.negated()]),
         COAST_FISH => Expr::all([water, Expr::from("water_neighbours").apply(Operator::AtMost, 5)]),
-        RIVER_FISH => Expr::all([water, "river".into()]),
+        RIVER_FISH => {
+            // The river is on land beside the tile.
+            let has_shore = Expr::from("water_neighbours").apply(Operator::AtMost, 7);
+            Expr::all([water, "river".into(), has_shore])
+        }
         // A colony comes with a road.
         ROAD if is_center => Expr::Flag(true),
         _ => Expr::from(&improvement.input),
