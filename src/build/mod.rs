@@ -2,12 +2,14 @@
 //! their source. Nothing here touches the disk.
 
 mod changes;
+mod focus;
 mod proof;
 mod target;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use self::focus::Focus;
 pub use self::proof::{Blame, Gap, Proof};
 use self::target::Target;
 use crate::analysis::conditions::Narrowing;
@@ -38,6 +40,8 @@ pub struct Draft {
     pub built: Built,
     /// What the built files compute.
     pub read_back: Loaded,
+    /// For a port.
+    pub focus: Option<Focus>,
     names: [String; 2],
     everywhere: Narrowing,
 }
@@ -65,6 +69,10 @@ pub fn draft(request: &Request, environment: &Environment) -> Result<Draft, Erro
     let built =
         limits::with_deep_stack(|| game.format.build(&job, &mut Reader::new(environment.clone())))?;
     let read_back = read_back(&built, &game, &folder, environment)?;
+    let focus = match task {
+        Task::Port => Focus::new(game.format.port_focus(), [&wanted, &read_back]),
+        Task::Mod => None,
+    };
     let names = [wanted.name(), "the build".to_owned()];
     Ok(Draft {
         task,
@@ -73,6 +81,7 @@ pub fn draft(request: &Request, environment: &Environment) -> Result<Draft, Erro
         wanted,
         built,
         read_back,
+        focus,
         names,
         everywhere: Narrowing::default(),
     })

@@ -83,6 +83,11 @@ pub trait Format: std::fmt::Debug + Sync {
         "nothing"
     }
 
+    /// The settings under which a ported ruleset can be near its source, such as `rebels=0`.
+    fn port_focus(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Writes the nearest thing to the wanted rules that the game can load. `reader` is for reading
     /// the game's files again; its findings are not shown.
     fn build(&self, _job: &Job, _reader: &mut Reader) -> Result<Built, Error> {

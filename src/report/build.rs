@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
-use super::diff::{DiffJson, differences};
+use super::diff::{DiffJson, differences, share};
 use super::findings::{self, DiagnosticJson};
 use super::{Document, Report, to_json};
+use crate::analysis::diff::Comparison;
 use crate::build::{Blame, Draft, Gap, Proof};
 use crate::diagnostic::{Code, Diagnostic, Finding, Severity, quoted_list};
 use crate::formats::job::Task;
@@ -113,6 +114,24 @@ pub fn obstacles(draft: &Draft, proof: &Proof, severity: Severity) -> Vec<Diagno
     Diagnostic::up_to_limit(findings.into_iter().map(shown).collect())
 }
 
+/// A port's differences are listed in its focus, and counted everywhere.
+fn remaining(draft: &Draft, whole: &Comparison) -> Document {
+    let focused = draft.focus.as_ref().and_then(|focus| Some((focus, draft.compare_in(focus)?)));
+    let Some((focus, focused)) = focused.filter(|_| whole.is_complete()) else {
+        return differences(whole);
+    };
+    let mut document = Document::default();
+    document.text(format!("With `{}`:", focus.settings.join(" ")));
+    document.append(differences(&focused));
+    let totals = whole.rules.iter().zip(&focused.rules).filter_map(|(rule, part)| {
+        let (changed, all) = rule.changed.count.as_ref().zip(rule.situations.as_ref())?;
+        let is_more = rule.changed.count != part.changed.count;
+        is_more.then(|| format!("{} changes in {}", whole.name(rule.pair), share(changed, all)))
+    });
+    document.list("With any settings, which --format json describes:", Vec::from_iter(totals));
+    document
+}
+
 /// `out` is the folder as the user knows it, or `None` if nothing was written.
 pub fn report(draft: &Draft, proof: &Proof, obstacles: &[Diagnostic], out: Option<&str>) -> Report {
     let (game, coverage, name) =
@@ -126,7 +145,7 @@ pub fn report(draft: &Draft, proof: &Proof, obstacles: &[Diagnostic], out: Optio
         )),
         Some(out) => {
             document.text(format!("Built the nearest thing to {name} for {game} in {out}.\nRead back, it differs from its source as follows."));
-            document.append(differing.map(differences).unwrap_or_default());
+            document.append(differing.map(|whole| remaining(draft, whole)).unwrap_or_default());
         }
         None if proof.is_playable() => document.text("Nothing was written. --approximate would write the nearest thing."),
         None => document.text("Nothing was written."),

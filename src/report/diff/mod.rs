@@ -8,7 +8,7 @@ mod words;
 
 pub use data::DiffJson;
 pub use text::{differences, document};
-pub use words::group_sentence;
+pub use words::{group_sentence, share};
 
 use super::Report;
 use crate::analysis::diff::Comparison;
