@@ -201,7 +201,12 @@ impl Checks<'_> {
                 "remove the scope, or move the modifier to the unit type",
             )),
             (Family::Unit, _) => modifier.scopes.iter().for_each(|it| self.scope(it, Family::Tile)),
-            _ => modifier.scopes.iter().for_each(|scope| self.scope(scope, Family::Unit)),
+            _ => {
+                let is_meant =
+                    |scope: &Scope| owner == Family::Resource && scope.is_for_no_worker();
+                let scopes = modifier.scopes.iter().filter(|scope| !is_meant(scope));
+                scopes.for_each(|scope| self.scope(scope, Family::Unit));
+            }
         }
     }
 

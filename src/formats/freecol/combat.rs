@@ -11,7 +11,7 @@ use crate::number::{Operator, Scalar};
 use crate::source::Span;
 
 /// Where the shipped rules have all of these modifiers, and where one with no index goes.
-const USUAL: Order = Order { index: 50, ty: ModifierType::Percentage, source: "" };
+pub const USUAL: Order = Order { index: 50, ty: ModifierType::Percentage, source: "" };
 /// A percentage that leaves nothing for fortifying to add.
 const STRONG: i64 = 150;
 const USUAL_NATION: &str = "model.nationType.default";
@@ -56,6 +56,11 @@ impl<'a> Cover<'a> {
     fn figures(&self) -> Vec<(i64, ModifierType, Option<Scalar>)> {
         self.all().map(|one| (one.index, one.ty, one.value)).collect()
     }
+}
+
+/// The modifier that a `defence` or `walls` cell holds.
+pub fn main_cover(ty: &GameType) -> Option<&Modifier> {
+    Cover::of(&ty.contents.modifiers).main
 }
 
 fn stages<'m>(

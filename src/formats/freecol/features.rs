@@ -10,7 +10,7 @@ use super::specification::{
 use super::xml::elements;
 use crate::diagnostic::{Code, Finding, slip_for};
 
-const MODIFIER_TYPES: [(&str, ModifierType); 3] = [
+pub const MODIFIER_TYPES: [(&str, ModifierType); 3] = [
     ("additive", ModifierType::Additive),
     ("multiplicative", ModifierType::Multiplicative),
     ("percentage", ModifierType::Percentage),

@@ -154,6 +154,7 @@ impl Merge<'_> {
         let end = self.end;
         for child in elements(element).take_while(|child| child.range().end <= end) {
             self.child(child, &mut ty);
+            ty.contents.written.push(Span::new(self.markup.file, child.range()));
             check_size(&ty)?;
         }
         check_size(&ty)?;

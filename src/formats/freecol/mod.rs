@@ -4,6 +4,7 @@
 //! merges them. The rest of this folder writes that as a tree.
 
 mod attributes;
+mod build;
 mod checks;
 mod combat;
 mod features;
@@ -29,6 +30,7 @@ use std::path::{Path, PathBuf};
 use self::productions::Figures;
 use self::specification::Specification;
 use self::vocabulary::Vocabulary;
+use super::job::{Built, Job};
 use super::tree::{Engine, Tree, engine};
 use super::{Base, Coverage, Format};
 use crate::error::Error;
@@ -110,5 +112,18 @@ impl Format for FreeCol {
             read: "tile yields, movement, defence and work",
             not_read: "units, combat or the rest of the ruleset",
         }
+    }
+
+    fn buildable(&self) -> &'static str {
+        "the cells of `Terrain`, `Resource` and `Difficulty`, a building's `walls`, new resources, \
+         `road_move`, `river_move`, and stages of `yield` and `center_yield` that add or multiply"
+    }
+
+    fn port_focus(&self) -> Vec<String> {
+        build::focus()
+    }
+
+    fn build(&self, job: &Job, reader: &mut Reader) -> Result<Built, Error> {
+        build::build(job, reader)
     }
 }

@@ -163,6 +163,8 @@ pub struct Contents {
     pub workers: Vec<String>,
     pub required_goods: Vec<Amount>,
     pub settlements: Vec<Settlement>,
+    /// The type's own children as they are written, for a mod that must state it again.
+    pub written: Vec<Span>,
 }
 
 #[derive(Clone, Debug)]
@@ -310,6 +312,12 @@ impl Scope {
             && self.ability.as_ref().is_none_or(has)
             && self.method.as_ref().is_none_or(gives);
         holds != self.is_negated
+    }
+
+    /// Whether it tests nothing and is negated, which is how to ask for the colony's tile alone.
+    pub fn is_for_no_worker(&self) -> bool {
+        let is_blank = self.type_id.is_none() && self.ability.is_none() && self.method.is_none();
+        is_blank && self.is_negated && self.matches_null
     }
 
     fn identity(&self) -> impl Ord {

@@ -12,7 +12,7 @@ use crate::formats::tree::{
 use crate::number::Scalar;
 
 /// The options behind the colony bonus: each one's id, its column, and its value in the shipped rules.
-const LIMITS: [(&str, &str, i64); 4] = [
+pub const LIMITS: [(&str, &str, i64); 4] = [
     ("goodGovernmentLimit", "good_at", 50),
     ("veryGoodGovernmentLimit", "very_good_at", 100),
     ("badGovernmentLimit", "bad_above", 6),

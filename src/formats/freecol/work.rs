@@ -11,8 +11,8 @@ use crate::formats::tree::{
 };
 use crate::number::{Operator, Scalar};
 
-const CLEARING: &str = "model.improvement.clearForest";
-const LUMBER: &str = "model.goods.lumber";
+pub const CLEARING: &str = "model.improvement.clearForest";
+pub const LUMBER: &str = "model.goods.lumber";
 const PIONEER: &str = "model.role.pioneer";
 const FREE_COLONIST: &str = "model.unit.freeColonist";
 /// The jobs that have names in Colonization.
