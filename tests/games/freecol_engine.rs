@@ -15,13 +15,21 @@ struct Axis {
     choices: Vec<String>,
 }
 
-struct Trial {
-    ruleset: Ruleset,
-    mod_path: String,
+pub struct Answer {
+    pub settings: String,
+    pub ours: f64,
+    pub theirs: f64,
+}
+
+pub struct Trial {
+    /// What gives yieldc's answers.
+    pub ruleset: Ruleset,
+    /// The mod that the engine loads on `classic`.
+    pub mod_path: String,
 }
 
 impl Trial {
-    fn new(mod_path: String) -> Self {
+    pub fn new(mod_path: String) -> Self {
         let loader = Loader::new(format!("{}/freecol/rules/classic", games())).with_mod(&mod_path);
         Trial { ruleset: loader.load().unwrap(), mod_path }
     }
@@ -80,9 +88,8 @@ impl Trial {
         }
     }
 
-    /// The last axis turns fastest, so those that need a new tile should be first. Gives the
-    /// number of situations.
-    fn assert_agrees(&self, rule: &str, axes: &str) -> usize {
+    /// The last axis turns fastest, so those that need a new tile should be first.
+    pub fn ask(&self, rule: &str, axes: &str) -> Vec<Answer> {
         let axes: Vec<Axis> = axes.split_whitespace().map(|word| self.axis(word)).collect();
         let (ours, folder) = (self.answers(rule, &axes), Folder::new());
         let head = Vec::from_iter(axes.iter().map(|axis| &*axis.names)).join(",");
@@ -98,18 +105,33 @@ impl Trial {
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         let theirs = String::from_utf8(output.stdout).unwrap();
         assert!(!ours.is_empty() && theirs.lines().count() == ours.len());
-        for ((row, ours), theirs) in ours.iter().zip(theirs.lines()) {
+        let answer = |((row, ours), theirs): ((String, f64), &str)| {
+            let words =
+                head.split(',').zip(row.split(',')).map(|(name, it)| format!("{name}={it}"));
+            Answer {
+                settings: Vec::from_iter(words).join(" "),
+                ours,
+                theirs: theirs.parse().unwrap(),
+            }
+        };
+        ours.into_iter().zip(theirs.lines()).map(answer).collect()
+    }
+
+    /// Gives the number of situations.
+    pub fn assert_agrees(&self, rule: &str, axes: &str) -> usize {
+        let answers = self.ask(rule, axes);
+        for Answer { settings, ours, theirs } in &answers {
             // The engine's defence is a float, where ours is an exact multiplier.
-            let gap = (theirs.parse::<f64>().unwrap() - ours).abs();
-            assert!(gap < 1e-5, "{rule} is {ours}, but {theirs} in the engine, at\n{head}\n{row}");
+            let gap = (theirs - ours).abs();
+            assert!(gap < 1e-5, "{rule} is {ours}, but {theirs} in the engine, at {settings}");
         }
-        ours.len()
+        answers.len()
     }
 }
 
-const TILES: &str = "terrain resource river road plowed";
+pub const TILES: &str = "terrain resource river road plowed";
 /// At the usual difficulty these give each colony bonus from -2 to +2, with or without a mod.
-const MORALE: &str = "population,rebels=32,0|9,0|1,0|1,50|1,100";
+pub const MORALE: &str = "population,rebels=32,0|9,0|1,0|1,50|1,100";
 
 #[test]
 #[ignore = "needs YIELDC_EXTRA"]
@@ -121,7 +143,7 @@ fn col1_by_hand_agrees_on_every_legal_tile() {
         trial.assert_agrees("yield", &format!("{TILES} hudson worker good {MORALE}")),
         trial.assert_agrees(
             "yield",
-            &format!("{water} water_neighbours=6 docks worker good {MORALE}"),
+            &format!("{water} water_neighbours=6|8 docks worker good {MORALE}"),
         ),
         trial.assert_agrees("center_yield", &format!("difficulty {TILES} good {MORALE}")),
         trial.assert_agrees("yield", "difficulty population rebels good=food"),

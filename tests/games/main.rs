@@ -8,6 +8,7 @@
 mod common;
 mod freeciv;
 mod freecol;
+mod freecol_build;
 mod freecol_engine;
 mod unciv;
 

@@ -1,6 +1,7 @@
 //! `build`, and what the tests of its back ends share.
 
 mod colonization;
+mod freecol;
 mod promises;
 
 use crate::common::Folder;
