@@ -221,7 +221,10 @@ impl Writer<'_> {
             Subject::Water(is_water) => {
                 Expr::from("terrain").field("water").unless_negated(is_water)
             }
-            Subject::Terrain(_) | Subject::TerrainFlag | Subject::Alteration => {
+            Subject::Terrain(named) => {
+                Expr::from("terrain").equals(&self.ruleset.terrains[named].entity.member)
+            }
+            Subject::TerrainFlag | Subject::Alteration => {
                 self.terrains(|terrain| self.terrain_is(terrain, row) == Some(true))
             }
             Subject::Extra(extra) => self.extra(extra),

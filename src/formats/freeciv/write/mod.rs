@@ -91,12 +91,13 @@ impl<'a> Writer<'a> {
         Some(self.ruleset.terrains[0].entity.section.span)
     }
 
+    /// It tests `acts_as`, so that a mod's terrain counts as the one that it is `like`.
     fn terrains(&self, is_chosen: impl Fn(&Terrain) -> bool) -> Expr {
         let terrains = || self.ruleset.terrains.iter();
         let all: Vec<&Member> = terrains().map(|terrain| &terrain.entity.member).collect();
         let chosen = terrains().filter(|terrain| is_chosen(terrain));
         let chosen: Vec<&Member> = chosen.map(|terrain| &terrain.entity.member).collect();
-        Expr::from("terrain").one_of(&chosen, &all)
+        Expr::from("terrain").field("acts_as").one_of(&chosen, &all)
     }
 
     /// Whether the tile has an extra.

@@ -9,7 +9,11 @@ use crate::number::Operator;
 impl Writer<'_> {
     /// Whether the tile leaves a row able to hold.
     pub(super) fn may_hold(&self, row: &Requirement) -> Expr {
-        match self.tile_has(row) {
+        let here = match row.subject {
+            Subject::Terrain(_) => Some(self.terrains(|it| self.terrain_is(it, row) == Some(true))),
+            _ => self.tile_has(row),
+        };
+        match here {
             Some(here) if row.range == Range::Tile => here.unless_negated(row.present),
             Some(here) if row.range > Range::Tile && !row.present => here.negated(),
             _ => Expr::Flag(match row.subject {

@@ -76,6 +76,7 @@ impl Writer<'_> {
             Column::Named("irrigation_food", Type::Number),
             Column::Named("mine_shield", Type::Number),
             Column::Named("resources", Type::Set("Resource")),
+            Column::Named("acts_as", Type::Optional("Terrain")),
         ]);
         let has_strays = self.has_strays();
         if has_strays {
@@ -93,6 +94,7 @@ impl Writer<'_> {
                 Cell::written(terrain.irrigation_food),
                 Cell::written(terrain.mine_shield),
                 Cell::members(resources).at(terrain.entity.section.place_of("resources")),
+                Cell::members([&terrain.entity.member]),
             ]);
             if has_strays {
                 cells.push(Cell::members(strays()));
