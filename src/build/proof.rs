@@ -7,6 +7,7 @@ use crate::analysis::diff::{
 };
 use crate::diagnostic::{Diagnostic, Finding, Severity};
 use crate::formats::job::Task;
+use crate::load::Loaded;
 use crate::model::{DefId, Step};
 use crate::source::Span;
 
@@ -90,8 +91,13 @@ impl Draft {
             Side::of(&self.read_back, &self.names[NEW], &self.everywhere),
         ];
         let options = Options { rule: None, with_groups: true };
-        let comparison =
+        let mut comparison =
             if self.read_back.is_sound { diff::diff(sides, options).ok() } else { None };
+        if let Some(comparison) = &mut comparison {
+            let name = |id: DefId| &self.wanted.program[id].name.text;
+            comparison.rules.retain(|rule| !self.is_left_over(name(rule.pair[OLD])));
+            comparison.lone[OLD].retain(|lone| !self.is_left_over(&lone.name));
+        }
         let (mut gaps, mut not_covered) = (Vec::new(), Vec::new());
         if let Some(comparison) = &comparison {
             for lone in &comparison.lone[OLD] {
@@ -109,11 +115,22 @@ impl Draft {
         Proof { comparison, errors, gaps, not_covered }
     }
 
+    /// Whether the game has this only as a step towards something else, which no longer reads it.
+    fn is_left_over(&self, name: &str) -> bool {
+        let is_result = |loaded: &Loaded| {
+            loaded.program.definition_named(name).map(|id| loaded.program[id].is_result())
+        };
+        is_result(&self.onto) == Some(false) && is_result(&self.wanted) == Some(true)
+    }
+
     /// The mod's last line that changes something of this name.
-    fn line_about(&self, name: &str) -> Span {
+    fn line_changing(&self, name: &str) -> Option<Span> {
         let about = self.wanted.changes.iter().rev().filter(|change| change.target == name);
-        let line = about.map(|change| change.span).find(|span| is_mods(&self.wanted, *span));
-        line.unwrap_or(head_of(&self.wanted))
+        about.map(|change| change.span).find(|span| is_mods(&self.wanted, *span))
+    }
+
+    fn line_about(&self, name: &str) -> Span {
+        self.line_changing(name).unwrap_or(head_of(&self.wanted))
     }
 
     fn remaining(&self, comparison: &Comparison) -> Vec<Gap> {
@@ -206,7 +223,7 @@ impl Draft {
         let place = match &edit.what {
             diff::What::Cell([cell, _]) => cell.column(&wanted.program).spans[cell.member as usize],
             _ if edit.side == OLD => Some(edit.span),
-            diff::What::Definition(name) => Some(self.line_about(name)),
+            diff::What::Definition(name) => self.line_changing(name),
             diff::What::Stage(name, _) => {
                 let rules =
                     wanted.program.definitions.iter().filter_map(|definition| definition.rule());
