@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use super::Request;
+use crate::diagnostic::{Diagnostic, Finding};
 use crate::error::Error;
 use crate::files::{Environment, unreadable};
-use crate::formats::{self, job::Task};
+use crate::formats;
+use crate::formats::job::{Rules, Task};
 use crate::layering::Layer;
 use crate::load::{Imported, Loaded, Origin, on_data_path};
 use crate::model::DEFAULT_RULE;
@@ -57,6 +59,15 @@ fn require_mods_on_top(given: &Loaded, place: usize, game: &Imported) -> Result<
     )))
 }
 
+/// The mistakes of a mod that is sound on its own base, but not on the files that it is built onto.
+fn misfit(given: &Loaded, moved: &Loaded, onto: &Loaded) -> Error {
+    let (base, game) = (&given.stack.layers[0].name, onto.name());
+    let note = format!("this is right for `{base}`, but the mod is being built onto `{game}`");
+    let errors = moved.findings.iter().filter(|finding| finding.is_fatal());
+    let noted: Vec<Finding> = errors.map(|finding| finding.clone().note(&note)).collect();
+    Error::Invalid(Diagnostic::up_to_limit(moved.stack.diagnostics(noted.iter())))
+}
+
 impl Target {
     pub fn find(request: &Request, environment: &Environment) -> Result<Target, Error> {
         let given = Loaded::new(request.ruleset, request.mods, environment)?;
@@ -96,7 +107,17 @@ impl Target {
         };
         let (task, wanted) = match replaced {
             Some(count) if count < given.stack.details.len() => {
-                (Task::Mod, given.moved_onto(count, &rules, &game_mods)?)
+                let is_of_builtin = in_stack.is_none() && count == 1;
+                let moved = given.moved_onto(count, &rules, &game_mods, |stack| {
+                    if is_of_builtin {
+                        let rules = Rules { program: &onto.program, sources: onto.sources() };
+                        game.format.adapt(rules, &mut stack.layers, &mut stack.sources);
+                    }
+                })?;
+                if count > 0 && given.is_sound && !moved.is_sound {
+                    return Err(misfit(&given, &moved, &onto));
+                }
+                (Task::Mod, moved)
             }
             Some(_) if in_stack.is_some() && request.onto.is_none() => {
                 return Err(Error::Usage(format!(

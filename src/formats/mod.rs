@@ -18,7 +18,8 @@ use self::job::{Built, Job};
 use self::tree::Tree;
 use crate::error::Error;
 use crate::files::{Environment, FileSystem, Reader};
-use crate::source::Span;
+use crate::layering::Layer;
+use crate::source::{Sources, Span};
 
 /// The first that claims a path reads it.
 const FORMATS: &[&dyn Format] = &[
@@ -77,6 +78,9 @@ pub trait Format: std::fmt::Debug + Sync {
     fn builtin(&self) -> Option<&'static str> {
         None
     }
+
+    /// Fits mods of that built-in to the names of `game`, which is now the first of the layers.
+    fn adapt(&self, _game: job::Rules, _layers: &mut [Layer], _sources: &mut Sources) {}
 
     /// The changes that [`Format::build`] can make, in words that can follow "what can be built is".
     fn buildable(&self) -> &'static str {

@@ -158,19 +158,22 @@ impl Loaded {
     }
 
     /// Its layers from `first` on, on other rules and their mods. Those stand in for the layers
-    /// before `first` wherever an `extends` names one.
+    /// before `first` wherever an `extends` names one. `adapt` may change the new stack before it
+    /// is compiled.
     pub fn moved_onto(
         &self,
         first: usize,
         rules: &Origin,
         mods: &[Origin],
+        adapt: impl FnOnce(&mut Stack) + Send,
     ) -> Result<Loaded, Error> {
         let origins: Vec<Origin> =
             self.stack.details.iter().map(|layer| layer.origin.clone()).collect();
         let (replaced, moved) = origins.split_at(first);
         limits::with_deep_stack(|| {
-            let stack =
+            let mut stack =
                 stack::load(rules, &[mods, moved].concat(), replaced, &self.stack.environment)?;
+            adapt(&mut stack);
             Ok(Loaded::from_stack(stack))
         })
     }

@@ -61,7 +61,7 @@ impl<'a> Folder<'a> {
     }
 
     /// A file that another names. A ruleset's own folder comes first, even through a link.
-    fn find(&self, name: &str) -> Option<PathBuf> {
+    pub fn find(&self, name: &str) -> Option<PathBuf> {
         let disk = &self.environment.files;
         let inside = |folder: &&Path| {
             Some(folder.join(Path::new(name).strip_prefix(disk.name_of(folder)).ok()?))

@@ -1,8 +1,9 @@
 //! Freeciv's rulesets, from 2.6 on and in its forks.
 //!
 //! `syntax` reads the section files, `model` reads those as the server's loader does, and `write`
-//! fills the model into the engine's order of operations.
+//! fills the model into the engine's order of operations. `build` goes the other way.
 
+mod build;
 mod dialect;
 mod folder;
 mod log;
@@ -15,11 +16,13 @@ use std::path::{Path, PathBuf};
 
 use self::folder::Folder;
 use self::model::Ruleset;
+use super::job::{Built, Job, Rules};
 use super::tree::{Engine, Tree, engine};
 use super::{Coverage, Format};
 use crate::error::Error;
 use crate::files::{FileSystem, Reader};
-use crate::source::Span;
+use crate::layering::Layer;
+use crate::source::{Sources, Span};
 
 const ENGINE: Engine = engine!(
     "freeciv": "yield",
@@ -74,6 +77,23 @@ impl Format for Freeciv {
         }
         log.finish(&reader.sources, &mut reader.findings);
         Ok(tree)
+    }
+
+    fn builtin(&self) -> Option<&'static str> {
+        Some("freeciv")
+    }
+
+    fn adapt(&self, game: Rules, layers: &mut [Layer], sources: &mut Sources) {
+        build::builtin::adapt(game, layers, sources);
+    }
+
+    fn buildable(&self) -> &'static str {
+        "the cells of terrains and resources, new ones that are `like` another, and stages that \
+         stand where the engine's effects do"
+    }
+
+    fn build(&self, job: &Job, reader: &mut Reader) -> Result<Built, Error> {
+        build::build(job, &reader.environment)
     }
 
     fn coverage(&self) -> Coverage {

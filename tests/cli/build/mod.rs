@@ -1,6 +1,7 @@
 //! `build`, and what the tests of its back ends share.
 
 mod colonization;
+mod freeciv;
 mod freecol;
 mod promises;
 

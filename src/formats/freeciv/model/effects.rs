@@ -72,6 +72,11 @@ struct Tally<'a> {
 }
 
 impl EffectType {
+    /// As the files spell it.
+    pub fn name(self) -> &'static str {
+        READ_TYPES.iter().find(|(_, ty)| *ty == self).map_or("", |(name, _)| name)
+    }
+
     pub fn is_about_work(self) -> bool {
         matches!(self, EffectType::Allows(_) | EffectType::WorkTime)
     }

@@ -91,6 +91,10 @@ impl Section {
         self.tables.get(key)
     }
 
+    pub fn tables(&self) -> impl Iterator<Item = (&str, &Table)> {
+        self.tables.iter().map(|(key, table)| (key.as_str(), table))
+    }
+
     /// A table's rows, up to the first that has no text in this column. The server stops there.
     pub fn rows(&self, key: &str, column: &str) -> Vec<&Keys> {
         let rows = self.table(key).into_iter().flat_map(|table| &table.rows).enumerate();
@@ -107,6 +111,10 @@ impl Keys {
 
     pub fn entry(&self, key: &str) -> Option<&Entry> {
         self.entries.get(key)
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = (&str, &Entry)> {
+        self.entries.iter().map(|(key, entry)| (key.as_str(), entry))
     }
 
     /// Where a key is written, or else where it would belong.

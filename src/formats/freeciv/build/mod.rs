@@ -1,0 +1,113 @@
+//! Builds a mod into a whole ruleset, by editing a copy of the folder that it stands on.
+//!
+//! The copy is read afresh for each of three rounds: new members, then cells, then stages. So each
+//! round finds what the earlier ones wrote, as if it had always been there.
+
+pub mod builtin;
+mod cells;
+mod copy;
+mod editor;
+mod effects;
+mod members;
+mod order;
+mod requirements;
+mod shapes;
+mod stages;
+mod steps;
+
+use self::copy::RulesetCopy;
+use super::dialect::Dialect;
+use crate::diagnostic::Finding;
+use crate::error::Error;
+use crate::files::Environment;
+use crate::formats::job::{Built, Entry, Job, Task, doubt};
+use crate::number::{Rounding, Scalar};
+use crate::source::Span;
+
+/// At most one for each line, which is the first that was raised.
+#[derive(Default)]
+struct Doubts(Vec<Finding>);
+
+impl Doubts {
+    fn add(&mut self, line: Span, what: &str, why: &str, instead: &str) {
+        if self.0.iter().all(|earlier| earlier.span != line) {
+            self.0.push(doubt("Freeciv", line, what, why, instead));
+        }
+    }
+
+    /// The nearest number that the game's files can hold. `unit` is what they count.
+    fn whole(&mut self, number: Scalar, line: Span, unit: &str) -> i64 {
+        let farthest = i64::from(i32::MAX);
+        let nearest = number.rounded(Rounding::TowardZero).as_whole().unwrap_or(0);
+        if number.as_whole().is_none() {
+            let why = format!("its files hold only {unit}");
+            self.add(line, "this fraction", &why, &format!("write it in {unit}"));
+        } else if nearest.abs() > farthest {
+            let why = format!("its files hold numbers up to {farthest}");
+            self.add(line, "so large a number", &why, "write a smaller one");
+        }
+        nearest.clamp(-farthest, farthest)
+    }
+}
+
+pub fn build(job: &Job, environment: &Environment) -> Result<Built, Error> {
+    if job.task == Task::Port {
+        return Err(Error::Usage(format!(
+            "`{}` is a whole ruleset, and only a mod can be built for Freeciv; write one that \
+             extends the folder or `freeciv`",
+            job.name
+        )));
+    }
+    let mut copy = RulesetCopy::of(job, environment)?;
+    let (changes, mut doubts) = (&job.changes, Doubts::default());
+    let dialect = copy.edit(|round| {
+        members::add(job, round, &mut doubts);
+        round.ruleset.dialect
+    })?;
+    if !changes.cells.is_empty() || !changes.members.is_empty() {
+        copy.edit(|round| cells::write(job, round, &mut doubts))?;
+    }
+    if !changes.stages.is_empty() {
+        copy.edit(|round| stages::write(job, round, &mut doubts))?;
+    }
+    for (name, line) in &changes.values {
+        doubts.add(
+            *line,
+            &format!("a change to `{name}`"),
+            "the engine works that out, from the ruleset's figures and requirements",
+            "patch the cells that it reads, such as `road_turns` of `Terrain`, or make the change \
+             in the folder's own files",
+        );
+    }
+    Ok(Built {
+        files: copy.into_files(),
+        entry: Entry::Ruleset,
+        doubts: doubts.0,
+        instructions: instructions(job.folder, dialect.unwrap_or(Dialect::V30)),
+    })
+}
+
+fn instructions(folder: &str, dialect: Dialect) -> Vec<String> {
+    let name = shlex::try_quote(folder).unwrap_or_default();
+    let version = match dialect {
+        Dialect::V26 => "2.6",
+        Dialect::V30 => "3.0",
+        Dialect::V31 => "3.1",
+        Dialect::V32 => "3.2",
+        Dialect::Later | Dialect::Freeciv21 | Dialect::Web => {
+            return vec![
+                "Copy {DIR} into the game's data folder, beside its other rulesets.".to_owned(),
+                format!("Start a server, and type: rulesetdir {folder}"),
+            ];
+        }
+    };
+    let start = match dialect {
+        Dialect::V26 => format!("Start freeciv-server, and type: rulesetdir {folder}"),
+        _ => format!("Start a server: freeciv-server --ruleset {name}"),
+    };
+    vec![
+        format!("Install it: mkdir -p ~/.freeciv/{version} && cp -r {{DIR}} ~/.freeciv/{version}/"),
+        start,
+        "In Freeciv, choose Connect to Network Game, and join localhost.".to_owned(),
+    ]
+}
