@@ -7,6 +7,8 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod freeciv;
+#[cfg(unix)]
+mod freeciv_build;
 mod freecol;
 mod freecol_build;
 mod freecol_engine;
