@@ -4,6 +4,7 @@ mod colonization;
 mod freeciv;
 mod freecol;
 mod promises;
+mod unciv;
 
 use crate::common::Folder;
 
