@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::plan::{Done, perform};
+use super::actions::{Done, perform};
 use crate::diagram::{Diagram, Layout, Proofs, Prover, TooLarge};
 use crate::error::Error;
 use crate::interpreter::Machine;

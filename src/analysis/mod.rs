@@ -1,5 +1,6 @@
 //! Questions about a checked ruleset. Each answers with data, which `report` words and draws.
 
+pub mod actions;
 pub mod align;
 pub mod best;
 pub mod cells;

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::scene::Scene;
 use super::{Job, Outline, Setting};
-use crate::analysis::plan::{Done, perform};
+use crate::analysis::actions::{Done, perform};
 use crate::diagram::{Diagram, Layout, Proofs};
 use crate::interpreter::{Machine, Plain};
 use crate::model::{Program, Scalar, Situation, SlotId};
