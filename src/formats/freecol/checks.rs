@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::specification::{DEFENCE, Family, GameType, Modifier, Scope, Specification};
+use super::specification::{
+    AbilityTest, DEFENCE, Family, GameType, Modifier, Scope, Specification,
+};
 use super::vocabulary::STORED_FOOD;
 use crate::diagnostic::{Code, Finding, Findings, counted};
 use crate::limits;
@@ -219,7 +221,7 @@ impl Checks<'_> {
             && is_unknown(id)
         {
             self.unknown(id, family, "the engine never checks the ids in a scope")
-        } else if let Some((id, _)) = &scope.ability
+        } else if let Some(AbilityTest { id, .. }) = &scope.ability
             && is_unknown(id)
         {
             let finding = quirk(id.span, format!("nothing has the ability `{id}`"));

@@ -4,8 +4,8 @@ use roxmltree::Node;
 
 use super::merge::Merge;
 use super::specification::{
-    Amount, Change, Contents, DEFENCE, DELIVERY, FORTIFIED, Family, GameType, Modifier,
-    ModifierType, OldProductions, Production, Scope, Settlement,
+    AbilityTest, Amount, Change, Contents, DEFENCE, DELIVERY, FORTIFIED, Family, GameType,
+    Modifier, ModifierType, OldProductions, Production, Scope, Settlement,
 };
 use super::xml::elements;
 use crate::diagnostic::{Code, Finding, slip_for};
@@ -243,7 +243,10 @@ impl Merge<'_> {
         let method = markup.attribute(element, &["methodName", "method-name"]);
         Scope {
             type_id: markup.attribute(element, &["type"]),
-            ability: ability.map(|id| (id, markup.flag(element, &["ability-value"], true))),
+            ability: ability.map(|id| AbilityTest {
+                id,
+                is_had: markup.flag(element, &["ability-value"], true),
+            }),
             method: method.map(|name| (name, wanted)),
             is_negated: markup.flag(element, &["matchNegated", "match-negated"], false),
             matches_null: markup.flag(element, &["matchesNull", "matches-null"], true),

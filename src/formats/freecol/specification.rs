@@ -95,9 +95,15 @@ pub enum ModifierType {
 }
 
 #[derive(Clone, Debug)]
+pub struct AbilityTest {
+    pub id: Name,
+    pub is_had: bool,
+}
+
+#[derive(Clone, Debug)]
 pub struct Scope {
     pub type_id: Option<Name>,
-    pub ability: Option<(Name, bool)>,
+    pub ability: Option<AbilityTest>,
     pub method: Option<(Name, String)>,
     pub is_negated: bool,
     pub matches_null: bool,
@@ -305,7 +311,7 @@ impl Contents {
 impl Scope {
     pub fn accepts(&self, subject: Option<&GameType>) -> bool {
         let Some(subject) = subject else { return self.matches_null };
-        let has = |(id, value): &(Name, bool)| subject.has_ability(&id.text) == *value;
+        let has = |test: &AbilityTest| subject.has_ability(&test.id.text) == test.is_had;
         let gives =
             |(name, value): &(Name, String)| subject.call(&name.text).as_ref() == Some(value);
         let holds = self.type_id.as_ref().is_none_or(|id| id.text == subject.id.text)
@@ -323,7 +329,7 @@ impl Scope {
     fn identity(&self) -> impl Ord {
         (
             self.type_id.as_ref().map(|id| &id.text),
-            self.ability.as_ref().map(|(id, value)| (&id.text, value)),
+            self.ability.as_ref().map(|test| (&test.id.text, test.is_had)),
             self.method.as_ref().map(|(name, value)| (&name.text, value)),
             [self.is_negated, self.matches_null],
         )

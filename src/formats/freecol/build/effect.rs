@@ -2,7 +2,9 @@
 
 use super::element::Element;
 use crate::formats::freecol::features::MODIFIER_TYPES;
-use crate::formats::freecol::specification::{GameType, Modifier, ModifierType, Scope};
+use crate::formats::freecol::specification::{
+    AbilityTest, GameType, Modifier, ModifierType, Scope,
+};
 
 /// The methods that sort tile types into classes.
 const CLASSES: [&str; 3] = ["isWater", "isForested", "isElevation"];
@@ -78,7 +80,7 @@ fn restated(scope: &Scope) -> Element {
     if let Some(id) = &scope.type_id {
         element = element.with("type", id);
     }
-    if let Some((id, value)) = &scope.ability {
+    if let Some(AbilityTest { id, is_had: value }) = &scope.ability {
         element = element.with("ability-id", id).with("ability-value", value);
     }
     if let Some((name, value)) = &scope.method {
