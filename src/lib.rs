@@ -20,14 +20,14 @@
 //! The default feature `cli` holds the command line and its dependencies. A game that embeds the
 //! library can turn it off.
 
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 // `clippy.toml` lists the ways to reach the disk and the environment. See `files`.
 #![cfg_attr(not(test), deny(clippy::disallowed_methods))]
 
 mod analysis;
 mod api;
-#[cfg(any(feature = "cli", feature = "playground"))]
+#[cfg(feature = "tools")]
 mod assist;
+#[cfg(feature = "tools")]
 mod build;
 #[cfg(feature = "cli")]
 #[allow(clippy::disallowed_methods, reason = "commands write files")]

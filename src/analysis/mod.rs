@@ -2,10 +2,12 @@
 
 pub mod actions;
 pub mod align;
+#[cfg(feature = "cli")]
 pub mod best;
 pub mod cells;
 pub mod chart;
 pub mod check;
+#[cfg(feature = "tools")]
 pub mod compare;
 pub mod conditions;
 pub mod diff;
@@ -14,9 +16,12 @@ mod extent;
 mod faults;
 #[cfg(feature = "cli")]
 pub mod fit;
+#[cfg(feature = "cli")]
 pub mod flowchart;
+#[cfg(feature = "cli")]
 pub mod grid;
 mod guards;
+#[cfg(feature = "cli")]
 pub mod plan;
 pub mod samples;
 #[cfg(feature = "cli")]

@@ -3,11 +3,15 @@
 
 mod completion;
 mod fixes;
+#[cfg(feature = "cli")]
 mod home;
 mod hover;
 mod names;
+#[cfg(feature = "cli")]
 mod outline;
+#[cfg(feature = "cli")]
 mod references;
+#[cfg(feature = "cli")]
 mod rename;
 mod wanted;
 
@@ -15,10 +19,14 @@ use std::path::Path;
 
 pub use completion::complete;
 pub use fixes::quick_fixes;
+#[cfg(feature = "cli")]
 pub use home::{Attempt, Candidate, candidates, home, load_home};
 pub use hover::{definition, hover};
+#[cfg(feature = "cli")]
 pub use outline::{Heading, outline};
+#[cfg(feature = "cli")]
 pub use references::{Project, references};
+#[cfg(feature = "cli")]
 pub use rename::{Refusal, prepare_rename, rename};
 
 use crate::load::{Loaded, manifest};
@@ -35,6 +43,7 @@ pub struct View<'a> {
 
 /// What sort of thing a name stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub enum Category {
     Type,
     Member,
@@ -55,6 +64,7 @@ impl<'a> View<'a> {
     }
 
     /// The file at a canonical path.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn of(loaded: &'a Loaded, path: &Path) -> Option<Self> {
         let mut files = loaded.sources().iter();
         let (id, _) = files.find(|(_, file)| file.path.as_deref() == Some(path))?;

@@ -9,7 +9,9 @@ mod query;
 mod store;
 mod symbolic;
 
-pub use compiled::{Compiled, Packed, Packing, Patch};
+#[cfg(feature = "cli")]
+pub use compiled::Patch;
+pub use compiled::{Compiled, Packed, Packing};
 pub use layout::{Layout, Level, Values};
 pub use order::slot_order;
 pub use proofs::{Proofs, TooLarge, Work};

@@ -25,6 +25,7 @@ impl Memory {
         self.files.insert(self.canonical(path), bytes.into());
     }
 
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn remove(&mut self, path: &Path) {
         self.files.remove(&self.canonical(path));
     }

@@ -29,6 +29,7 @@ const FORMATS: &[&dyn Format] = &[
     &colonization::Colonization,
 ];
 
+#[cfg_attr(not(feature = "tools"), allow(dead_code))]
 pub trait Format: std::fmt::Debug + Sync {
     /// The game's name.
     fn title(&self) -> &'static str;
@@ -129,6 +130,7 @@ pub fn detect(path: &Path, files: &dyn FileSystem) -> Option<&'static dyn Format
 }
 
 /// What `build` can build onto.
+#[cfg_attr(not(feature = "tools"), allow(dead_code))]
 pub fn build_targets() -> String {
     let titles: Vec<&str> = FORMATS.iter().map(|format| format.title()).collect();
     format!("the rules of {}", crate::diagnostic::short_list(&titles, FORMATS.len(), "or"))

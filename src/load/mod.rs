@@ -16,9 +16,11 @@ mod stack;
 
 use std::sync::Arc;
 
+#[cfg(feature = "tools")]
 pub use files::Imported;
 pub use origin::Origin;
 
+#[cfg(feature = "tools")]
 pub use parents::on_data_path;
 pub use stack::{Details, Stack};
 
@@ -67,10 +69,12 @@ impl Loaded {
     }
 
     /// Checks names and types alone, for an editor. [`Loaded::with_proofs`] does the rest.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub fn without_proofs(ruleset: &Origin, environment: &Environment) -> Result<Self, Error> {
         Loaded::stacked_without_proofs(ruleset, &[], environment)
     }
 
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub fn stacked_without_proofs(
         ruleset: &Origin,
         mods: &[Origin],
@@ -82,6 +86,7 @@ impl Loaded {
         })
     }
 
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub fn with_proofs(&self) -> Self {
         let stack = Stack { defers_proofs: false, ..self.stack.clone() };
         limits::with_deep_stack(|| Loaded::from_stack(stack))
@@ -133,6 +138,7 @@ impl Loaded {
             .join(" + ")
     }
 
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn error(&self, finding: &Finding) -> Error {
         Error::Invalid(vec![Diagnostic::new(finding, self.sources())])
     }
@@ -160,6 +166,7 @@ impl Loaded {
     /// Its layers from `first` on, on other rules and their mods. Those stand in for the layers
     /// before `first` wherever an `extends` names one. `adapt` may change the new stack before it
     /// is compiled.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub fn moved_onto(
         &self,
         first: usize,
@@ -218,6 +225,7 @@ impl Stack {
     }
 
     /// Whether a file is one of a game's own, as opposed to a layer's source or manifest.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn is_games_file(&self, file: &Arc<File>) -> bool {
         let mut ours = self.layers.iter().flat_map(|layer| &layer.files);
         !ours.any(|id| Arc::ptr_eq(self.sources.file(*id), file))

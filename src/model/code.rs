@@ -96,6 +96,7 @@ pub enum Step {
 pub struct Branch {
     pub head: Span,
     /// The label of its group.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub label: Option<Span>,
     /// `None` for a plain `else`.
     pub condition: Option<Condition>,
@@ -116,6 +117,7 @@ pub struct Stage {
     pub result: ExprId,
     pub operation: Option<Operation>,
     pub rounding: Option<Rounding>,
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub last: bool,
 }
 

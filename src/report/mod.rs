@@ -1,36 +1,46 @@
 //! Words and draws what the analyses found. Nothing here prints; the command line does.
 
+#[cfg(feature = "cli")]
 pub mod best;
+#[cfg(feature = "tools")]
 pub mod build;
+#[cfg(feature = "cli")]
 pub mod cells;
+#[cfg(feature = "cli")]
 pub mod compare;
 pub mod diff;
 mod document;
 pub mod escape;
+#[cfg(feature = "cli")]
 pub mod eval;
+#[cfg(feature = "tools")]
 pub mod findings;
 #[cfg(feature = "cli")]
 pub mod fit;
+#[cfg(feature = "cli")]
 pub mod grid;
 pub mod html;
 mod json;
+#[cfg(feature = "cli")]
 pub mod plan;
 #[cfg(feature = "cli")]
 pub mod sarif;
+#[cfg(feature = "cli")]
 pub mod show;
 #[cfg(feature = "cli")]
 pub mod verify;
 pub mod words;
 
 pub use document::{Document, Table};
-pub use json::{
-    Data, Datum, Place, json_input, json_location, json_number, json_settings, json_value, to_json,
-};
+#[cfg(feature = "cli")]
+pub use json::{Data, json_input, json_settings};
+pub use json::{Datum, Place, json_location, json_number, json_value, to_json};
 
 /// A command's result, ready for any format.
 pub struct Report {
     pub document: Document,
     /// For CSV, if the document's first table would not serve.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub flat: Option<Table>,
     pub json: serde_json::Value,
 }

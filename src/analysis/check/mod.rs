@@ -8,6 +8,7 @@ mod examiner;
 mod impossible;
 pub mod manifest;
 mod new_members;
+#[cfg(feature = "tools")]
 pub mod novelty;
 mod page;
 mod unused;

@@ -8,7 +8,9 @@ mod packing;
 mod steps;
 mod walk;
 
-pub use self::packing::{Packed, Packing, Patch};
+#[cfg(feature = "cli")]
+pub use self::packing::Patch;
+pub use self::packing::{Packed, Packing};
 use self::steps::Steps;
 use self::walk::Walk;
 use super::{Diagram, Proofs, Store};

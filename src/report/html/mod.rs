@@ -3,6 +3,7 @@
 //! Every figure for every position of the controls is worked out by the compiler and stored in the
 //! page. Its script only looks them up. The markup is all in `templates`.
 
+#[cfg(feature = "cli")]
 mod comparison;
 mod controls;
 mod figures;
@@ -12,6 +13,7 @@ mod table;
 mod tiles;
 mod work;
 
+#[cfg(feature = "cli")]
 pub use comparison::comparison;
 pub use reference::reference;
 
