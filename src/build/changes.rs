@@ -100,14 +100,9 @@ fn entering(within: &[Requirement], branches: &[Branch], index: usize) -> Vec<Re
 }
 
 impl<'a> Walk<'a> {
-    fn placed(&self, stage: &'a Stage, within: Vec<Requirement>, next: usize) -> Placed<'a> {
+    fn placed(&self, stage: &'a Stage, within: Vec<Requirement>) -> Placed<'a> {
         let name = |place: usize| Some(self.own.get(place)?.name.text.as_str());
-        Placed {
-            stage,
-            within,
-            follows: self.passed.checked_sub(1).and_then(name),
-            precedes: name(next),
-        }
+        Placed { stage, within, follows: self.passed.checked_sub(1).and_then(name) }
     }
 
     fn steps(&mut self, steps: [&'a [Step]; 2], within: &[Vec<Requirement>; 2]) {
@@ -116,9 +111,8 @@ impl<'a> Walk<'a> {
             match aligned {
                 Aligned::Stages([old, new]) => {
                     if wording(old, sources[0]) != wording(new, sources[1]) {
-                        let old = Some(self.placed(old, within[0].clone(), self.passed + 1));
-                        let (span, new) =
-                            (new.span, Some(self.placed(new, within[1].clone(), self.passed + 1)));
+                        let old = Some(self.placed(old, within[0].clone()));
+                        let (span, new) = (new.span, Some(self.placed(new, within[1].clone())));
                         self.found.push(StageChange { rule: self.rule, old, new, span });
                     }
                     self.passed += 1;
@@ -153,7 +147,7 @@ impl<'a> Walk<'a> {
 
     fn removed(&mut self, steps: &'a [Step], within: &[Requirement]) {
         for (stage, within) in stages_within(steps, within) {
-            let old = Some(self.placed(stage, within, self.passed + 1));
+            let old = Some(self.placed(stage, within));
             self.found.push(StageChange {
                 rule: self.rule,
                 old,
@@ -166,7 +160,7 @@ impl<'a> Walk<'a> {
 
     fn added(&mut self, steps: &'a [Step], within: &[Requirement]) {
         for (stage, within) in stages_within(steps, within) {
-            let new = Some(self.placed(stage, within, self.passed));
+            let new = Some(self.placed(stage, within));
             self.found.push(StageChange { rule: self.rule, old: None, new, span: stage.span });
         }
     }

@@ -27,7 +27,6 @@ pub struct Request<'a> {
     pub onto: Option<&'a Path>,
     /// The folder that the files are for.
     pub out: &'a Path,
-    pub approximate: bool,
 }
 
 /// Files that have been made, but not yet proved or saved.
@@ -56,7 +55,6 @@ pub fn draft(request: &Request, environment: &Environment) -> Result<Draft, Erro
     let job = Job {
         task,
         name,
-        version: manifest.version.as_deref(),
         description: manifest.description.as_deref(),
         folder: &folder,
         rules: &game.rules,
@@ -64,7 +62,6 @@ pub fn draft(request: &Request, environment: &Environment) -> Result<Draft, Erro
         onto: Rules { program: &onto.program, sources: onto.sources() },
         wanted: Rules { program: &wanted.program, sources: wanted.sources() },
         changes: changes::changes(&onto, &wanted),
-        approximate: request.approximate,
     };
     let built =
         limits::with_deep_stack(|| game.format.build(&job, &mut Reader::new(environment.clone())))?;

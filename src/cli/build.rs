@@ -17,8 +17,7 @@ pub fn build(arguments: &Build) -> Outcome {
     let folder = BuiltFolder::claim(out)?;
     let mods: Vec<Origin> = stacking.mods.iter().cloned().map(Origin::Path).collect();
     let ruleset = &Origin::named(ruleset, DISK)?;
-    let request =
-        Request { ruleset, mods: &mods, onto: onto.as_deref(), out, approximate: *approximate };
+    let request = Request { ruleset, mods: &mods, onto: onto.as_deref(), out };
     let draft =
         while_showing_progress("building", || build::draft(&request, &stacking.environment()))?;
     folder.require_apart_from(draft.onto.sources())?;

@@ -32,7 +32,7 @@ impl Playground {
         let folder = name.replace(|letter| !is_plain(letter), "_");
         let (ruleset, mods) = self.subject.stack();
         let (onto, out) = (onto.map(Path::new), Path::new(&folder));
-        let request = Request { ruleset: &ruleset, mods: &mods, onto, out, approximate };
+        let request = Request { ruleset: &ruleset, mods: &mods, onto, out };
         let draft = build::draft(&request, &self.subject.environment(self.files()))?;
         let proof = draft.prove();
         let is_kept = proof.is_identical() || (approximate && proof.is_playable());

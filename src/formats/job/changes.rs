@@ -90,9 +90,8 @@ pub struct Placed<'a> {
     pub stage: &'a Stage,
     /// What the groups around it ask for.
     pub within: Vec<Requirement>,
-    /// The nearest of the game's own stages that come before and after it, removed ones too.
+    /// The nearest of the game's own stages before it, removed ones too.
     pub follows: Option<&'a str>,
-    pub precedes: Option<&'a str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

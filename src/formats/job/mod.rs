@@ -32,9 +32,8 @@ pub enum Task {
 
 pub struct Job<'a> {
     pub task: Task,
-    /// The mod's name, and the rest of what its manifest says of it. All are the user's own text.
+    /// The mod's name and its description. Both are the user's own text.
     pub name: &'a str,
-    pub version: Option<&'a str>,
     pub description: Option<&'a str>,
     /// The name of the folder that the files will be in.
     pub folder: &'a str,
@@ -45,8 +44,6 @@ pub struct Job<'a> {
     pub onto: Rules<'a>,
     pub wanted: Rules<'a>,
     pub changes: Changes<'a>,
-    /// Whether files that are only near will be kept.
-    pub approximate: bool,
 }
 
 /// How the game takes in what was built.

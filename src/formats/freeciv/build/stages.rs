@@ -90,7 +90,7 @@ impl<'a> Plan<'a> {
         let (onto, name) = (self.job.onto, placed.stage.name.text.as_str());
         if let Some(total) = TOTALS.iter().find(|it| (it.rule, it.step) == (rule, name)) {
             for stage in stages_of(onto.program, total.helper) {
-                let placed = Placed { stage, within: Vec::new(), follows: None, precedes: None };
+                let placed = Placed { stage, within: Vec::new(), follows: None };
                 self.remove(total.helper, &placed, line, doubts);
             }
             return;

@@ -132,7 +132,7 @@ fn spoiling(game: &Program) -> String {
 
 /// The one government of a stage that has a fixed amount, with the rest of its tests as settings.
 fn governed(game: Rules, stage: &Stage) -> Option<(String, Vec<String>, i64)> {
-    let placed = Placed { stage, within: Vec::new(), follows: None, precedes: None };
+    let placed = Placed { stage, within: Vec::new(), follows: None };
     let [case] = &Shape::of(game.program, &placed).ok()?.cases[..] else { return None };
     let tests = case.tests.iter().map(|test| Named::new(game, test));
     let (own, rest): (Vec<Named>, Vec<Named>) = tests.partition(|test| test.input == "government");
