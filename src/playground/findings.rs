@@ -124,7 +124,7 @@ pub struct Summary {
     lack: Option<Lack>,
 }
 
-/// A base, or a part of one, that is not among the files.
+/// The base of a `.yield` mod, if it is not among the files.
 #[derive(Serialize)]
 struct Lack {
     message: String,
@@ -150,7 +150,7 @@ pub fn summary(loaded: &Loaded) -> Summary {
 }
 
 fn lack(loaded: &Loaded) -> Option<Lack> {
-    let (stack, mut fatal) = (&loaded.stack, loaded.findings.iter().filter(|one| one.is_fatal()));
+    let stack = &loaded.stack;
     let declarations = || stack.layers.iter().flat_map(|layer| &layer.declarations);
     for declaration in declarations() {
         let Declaration::Extends { base, is_path: true, mods } = declaration else { continue };
@@ -165,9 +165,6 @@ fn lack(loaded: &Loaded) -> Option<Lack> {
                 return Some(Lack { message: refusal.message.clone(), path });
             }
         }
-    }
-    if let Some(missing) = fatal.find(|finding| finding.code == Code::GameFile) {
-        return Some(Lack { message: missing.message.clone(), path: None });
     }
     let is_patch = |declaration: &Declaration| {
         matches!(

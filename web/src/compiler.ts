@@ -1,6 +1,6 @@
 // The compiler in a worker, which is kept in step with the work that it is asked about.
 
-import type { Bytes, FromWorker, Protocol, ToWorker } from "./protocol";
+import type { Bytes, FromWorker, Protocol, Summary, ToWorker } from "./protocol";
 import { type Work, subjectOf } from "./work";
 
 const CRASHES = {
@@ -122,3 +122,10 @@ export class Compiler {
 export const quick = new Compiler();
 /** Opens and saves files. */
 export const clerk = new Compiler();
+
+/** What is found without proofs. A game's file that is not there is lacking too, even if the rest can be run. */
+export async function summarise(compiler: Compiler, work: Work): Promise<Summary> {
+  const summary = await compiler.ask(work, "findings", {});
+  const missing = summary.findings.find(({ code, severity }) => code === "game_file" && severity === "error");
+  return { ...summary, lack: summary.lack ?? (missing ? { message: missing.message, path: null } : null) };
+}

@@ -1,6 +1,6 @@
 // Turns files into work, or into the base that some work lacks.
 
-import { clerk } from "./compiler";
+import { clerk, summarise } from "./compiler";
 import type { Found } from "./protocol";
 import { type Picked, read } from "./reading";
 import { begin, change, notice, summary, work } from "./state";
@@ -56,14 +56,14 @@ export async function supply(picked: Picked): Promise<Found[]> {
     new Map([...[...before.supplied].filter(([path]) => !isReplaced(path)), ...files]),
   );
   const added = next.suppliedRulesets.filter((found) => isReplaced(found.path));
-  const { lack } = await clerk.ask(next, "findings", {});
+  const { lack } = await summarise(clerk, next);
   if (lack?.path) {
     const wanted = lack.path;
     const meant = added.length === 1 ? added[0] : added.find((found) => baseName(found.path) === baseName(wanted));
     if (meant) next = await withSupplied(next, moved(next.supplied, meant.path, wanted));
   } else if (lack && added.length === 1) {
     const stacked = { ...next, onto: added[0]?.path ?? null };
-    const isMended = await clerk.ask(stacked, "findings", {}).then(
+    const isMended = await summarise(clerk, stacked).then(
       (found) => !found.lack,
       () => false,
     );

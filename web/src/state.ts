@@ -1,7 +1,7 @@
 // The page's state, and the compiler's answers that follow from it.
 
 import { batch, computed, effect, signal } from "@preact/signals";
-import { Compiler, quick } from "./compiler";
+import { Compiler, quick, summarise } from "./compiler";
 import { FIRST_EXAMPLE, workOfExample } from "./examples";
 import { follow, messageOf } from "./follow";
 import type { Finding, View } from "./protocol";
@@ -65,7 +65,7 @@ export function attempt(action: () => Promise<unknown>): void {
 export const summary = follow(
   () => {
     const now = settled.value;
-    return now && (async () => ({ of: now, ...(await quick.ask(now, "findings", {})) }));
+    return now && (async () => ({ of: now, ...(await summarise(quick, now)) }));
   },
   { topic },
 );

@@ -11,7 +11,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
-const PATIENCE = Number(process.env.PATIENCE ?? 60_000);
+const PATIENCE = 60_000;
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 export const fixture = (path) => here(`../../tests/fixtures/${path}`);
 

@@ -207,6 +207,17 @@ test("a zipped FreeCol mod and an Unciv extension ask for their bases", async (t
   await says(page, ".page h2", "Changes from isles");
 });
 
+test("a file that a Freeciv ruleset includes from the game's data is asked for", async (t) => {
+  const page = await visit(t);
+  const files = filesOf("tiny");
+  const effects = `${files["tiny/effects.ruleset"]}\n*include "default/ai_effects.ruleset"\n`;
+  await choose(page, "Open folder", written({ ...files, "tiny/effects.ruleset": effects }));
+  await says(page, ".supply", /default\/ai_effects.ruleset was not found/);
+  await choose(page, "Choose the game's folder", written({ "default/ai_effects.ruleset": "; None.\n" }));
+  await status(page, "No mistakes found");
+  assert.equal(await page.locator(".supply, .notice").count(), 0);
+});
+
 test("a mod's missing base is put where its `extends` looks", async (t) => {
   const page = await visit(t);
   await write(page, 'extends "../rules/old"\npatch yield { add { more: +1 } }\n');

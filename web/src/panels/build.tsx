@@ -77,7 +77,7 @@ function Outcome(): JSX.Element {
 
 function GamesFiles(): JSX.Element {
   const found = summary.last.value;
-  if (!found || found.lack) return <Waiting doing="Reading…" />;
+  if (!found || (found.lack && !found.isSound)) return <Waiting doing="Reading…" />;
   if (!found.isSource) {
     return (
       <>

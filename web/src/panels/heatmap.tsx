@@ -161,7 +161,7 @@ export function Waiting({ error, doing }: { error?: string; doing: string }): JS
         <Prose text={sentence(error)} />
       </p>
     );
-  if (summary.last.value?.lack) return <></>;
+  if (summary.last.value?.lack && isBroken.value) return <></>;
   return isBroken.value ? (
     <p class="empty">This appears once the errors are mended.</p>
   ) : (
