@@ -11,6 +11,12 @@ import { build } from "esbuild";
 
 const MOST_GZIPPED = 2_000_000;
 const TARGET = "wasm32-unknown-unknown";
+/** What Rust uses on that target. */
+const FEATURES = ["bulk-memory", "sign-ext", "nontrapping-float-to-int", "reference-types", "multivalue"].map(
+  (name) => `--enable-${name}`,
+);
+/** These take seconds. With the functions' names gone too, they save a sixth of the gzipped size. */
+const PASSES = ["--duplicate-function-elimination", "--remove-unused-module-elements", "--reorder-functions"];
 /** The games' own rules can't be shipped, so the examples of their formats extend these. */
 const SAMPLES = ["tiny", "rules/small", "unciv/isles"].map((name) => `../tests/fixtures/${name}`);
 
@@ -45,7 +51,12 @@ await build({
   minify: true,
   target: "es2022",
 });
-if (!asked.page) copyFileSync(`../target/web/${TARGET}/${profile}/yieldc_wasm.wasm`, "dist/yieldc.wasm");
+const module = `../target/web/${TARGET}/${profile}/yieldc_wasm.wasm`;
+if (asked.quick) copyFileSync(module, "dist/yieldc.wasm");
+else if (!asked.page) {
+  const words = ["node_modules/binaryen/bin/wasm-opt", module, ...FEATURES, ...PASSES, "-o", "dist/yieldc.wasm"];
+  execFileSync(process.execPath, words, { stdio: "inherit" });
+}
 
 const sizes = readdirSync("dist").map((name) => gzipSync(readFileSync(join("dist", name))).length);
 const size = sizes.reduce((sum, one) => sum + one);
