@@ -3,7 +3,7 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Cell, Row, Table } from "../protocol";
-import { isBroken, picked, selected, summary, table } from "../state";
+import { isBroken, picked, selected, summary, table, topic } from "../state";
 import { Prose, scaleOf, sentence, textOf, toneOf } from "../widgets";
 import { Controls } from "./controls";
 import { Stages } from "./stages";
@@ -91,15 +91,18 @@ function Line({ row, shown, scale }: { row: Row; shown: Table; scale: number }):
 
 const showsZeros = signal(false);
 
-/** The table without its columns of zeros, if it has several. The selected column always stays. */
+/** The columns that have had a figure. They stay, so that one which falls to zero is seen to. */
+const seen = new Set<string>();
+
+/** The table without its columns of zeros, if it has several. */
 function withoutZeros(whole: Table): Table {
-  const isKept = whole.columns.map(
-    ({ name }, index) =>
-      name === selected.value?.column ||
-      whole.rows.some(
-        ({ cells }) => cells[index]?.was !== null || (cells[index].reason === null && cells[index].size !== 0),
-      ),
-  );
+  const keyOf = (name: string): string => `${topic.value} ${name}`;
+  const isTelling = (cell?: Cell): boolean => cell?.was !== null || (cell.reason === null && cell.size !== 0);
+  whole.columns.forEach(({ name }, index) => {
+    if (name === selected.value?.column || whole.rows.some(({ cells }) => isTelling(cells[index])))
+      seen.add(keyOf(name));
+  });
+  const isKept = whole.columns.map(({ name }) => seen.has(keyOf(name)));
   if (showsZeros.value || isKept.filter((kept) => !kept).length < 2) return whole;
   const kept = <T,>(all: T[]): T[] => all.filter((_, index) => isKept[index]);
   return {
