@@ -485,6 +485,6 @@ fn a_second_line_of_defensive_buildings_gets_a_warning() {
             </building-type></building-types>"#
         ))
     };
-    assert_eq!(findings(&tower("")), ["game_quirk:2"]);
+    assert_eq!(findings(&tower("")), ["game_quirk:3"]);
     assert_eq!(findings(&tower(r#"upgrades-from="model.building.keep""#)), [""; 0]);
 }
