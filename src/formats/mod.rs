@@ -7,7 +7,7 @@
 mod colonization;
 mod freeciv;
 mod freecol;
-#[allow(dead_code, unused_imports)]
+#[cfg_attr(not(feature = "tools"), allow(dead_code))]
 pub mod job;
 pub mod tree;
 mod unciv;
