@@ -115,14 +115,21 @@ impl Checker<'_> {
         }
     }
 
-    /// A test of a slot, if `expr` is one that is small enough.
+    /// A test of a slot, if `expr` is one that is small enough, or a member in one of its cells.
     fn slot_test(
         &mut self,
         expr: ExprId,
         holds: impl Fn(usize) -> bool,
         span: Span,
     ) -> Option<ExprId> {
-        let Node::Slot(slot) = self.program[expr] else { return None };
+        let (row, cells) = match &self.program[expr] {
+            Node::Lookup { cells, row } if !cells.iter().any(|cell| cell.is_fault()) => {
+                (*row, Some(cells))
+            }
+            _ => (expr, None),
+        };
+        let Node::Slot(slot) = self.program[row] else { return None };
+        let holds = |value: usize| holds(cells.map_or(value, |cells| cells[value].index()));
         let (low, high) = (self.program[slot].low, self.program[slot].high);
         if low < 0 || high >= 64 {
             return None;
