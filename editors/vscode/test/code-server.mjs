@@ -177,10 +177,10 @@ test("the games' own files are checked", async () => {
   await page.keyboard.insertText("e");
   await problem("King's Beacon").waitFor();
   await open("specification.xml", 1, 1);
-  await problem("were not found").waitFor();
+  await problem("was not found").waitFor();
   await picture("no-data-path");
   configure({ "yieldc.path": which("yieldc"), "yieldc.dataPath": ["../game"] });
-  await problem("were not found").waitFor({ state: "hidden" });
+  await problem("was not found").waitFor({ state: "hidden" });
   await problem("King's Beacon").waitFor();
-  assert.equal(await problem("were not found").count(), 0);
+  assert.equal(await problem("was not found").count(), 0);
 });
