@@ -64,8 +64,9 @@ impl Checks<'_> {
     fn rival_walls(&mut self) {
         let defence = |ty: &GameType| ty.modifiers_of(DEFENCE).next().map(|modifier| modifier.span);
         let is_upgrade = |ty: &GameType| {
-            let from = ty.attributes.get("upgrades-from").or(ty.attributes.get("upgradesFrom"));
-            let earlier = from.and_then(|id| self.specification.get(Family::Building, &id.text));
+            let earlier = ty
+                .upgrades_from()
+                .and_then(|id| self.specification.get(Family::Building, &id.text));
             earlier.and_then(defence).is_some()
         };
         let buildings = self.specification.all(Family::Building).filter(|ty| !is_upgrade(ty));

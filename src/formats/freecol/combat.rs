@@ -96,8 +96,7 @@ fn settlement(nation: &GameType, is_capital: bool) -> Option<&Settlement> {
 
 /// Every colony has such a building from the start.
 fn is_automatic(building: &GameType) -> bool {
-    let upgrades = ["upgrades-from", "upgradesFrom"].map(|it| building.attributes.get(it));
-    building.contents.required_goods.is_empty() && upgrades == [None, None]
+    building.contents.required_goods.is_empty() && building.upgrades_from().is_none()
 }
 
 fn sites(specification: &Specification) -> Vec<Site<'_>> {

@@ -233,6 +233,11 @@ impl Specification {
 }
 
 impl GameType {
+    /// The building that this one replaces. The engine takes either spelling.
+    pub fn upgrades_from(&self) -> Option<&Name> {
+        self.attributes.get("upgrades-from").or(self.attributes.get("upgradesFrom"))
+    }
+
     pub fn is(&self, attribute: &str) -> bool {
         self.attributes.get(attribute).is_some_and(|value| value.text.eq_ignore_ascii_case("true"))
     }
