@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
+use crate::timing::BINARY;
 use crate::{Fallible, Outcome, best_of, report, samples};
 
 /// Each pace's name, its keystrokes before a completion, and the time between two.
@@ -44,7 +45,7 @@ fn framed(message: Value) -> String {
 
 impl Editor {
     fn open(path: &Path) -> Fallible<Self> {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_yieldc"));
+        let mut command = Command::new(BINARY);
         let mut server = command.arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let (input, output) = server.stdin.take().zip(server.stdout.take()).ok_or("no pipes")?;
         let (sender, responses) = mpsc::channel();
