@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::diagnostic::{Diagnostic, Location};
+use crate::diagnostic::{Diagnostic, Fix, Location};
 use crate::source::File;
 
 pub struct QuickFix<'a> {
@@ -25,9 +25,9 @@ pub fn quick_fixes<'a>(
         at.source.name == file.name && at.line() <= last && first <= at.end().0
     };
     let fix = |mends: &'a Diagnostic| {
-        let (place, replacement) = mends.fix.as_ref()?;
+        let Fix { place, replacement, .. } = mends.fix.as_ref()?;
         let title = if replacement.is_empty() {
-            format!("Remove `{}`", &place.source.text[place.range.clone()])
+            format!("Remove `{}`", place.text())
         } else {
             format!("Change to `{replacement}`")
         };

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::arguments::Stacking;
 use super::output::{self, Failure};
 use crate::analysis::check::check_without_limit;
-use crate::diagnostic::{Diagnostic, Location, printable};
+use crate::diagnostic::{Diagnostic, Fix, Location, printable};
 use crate::files::{DISK, Disk, Environment, FileSystem, Memory, unreadable};
 use crate::load::{Loaded, Origin};
 use crate::source::edited;
@@ -21,12 +21,11 @@ fn sure_fix<'a>(
     diagnostic: &'a Diagnostic,
     loaded: &Loaded,
 ) -> Option<(&'a Path, &'a Location, &'a str)> {
-    let (place, replacement) = diagnostic.fix.as_ref()?;
+    let Fix { place, replacement, is_certain } = diagnostic.fix.as_ref()?;
     let mut own = loaded.stack.own_files.iter().map(|file| loaded.sources().file(*file));
     let path = place.source.path.as_deref()?;
-    let is_sure = !diagnostic.is_fix_doubtful
-        && own.any(|file| Arc::ptr_eq(file, &place.source))
-        && DISK.is_file(path);
+    let is_sure =
+        *is_certain && own.any(|file| Arc::ptr_eq(file, &place.source)) && DISK.is_file(path);
     is_sure.then_some((path, place, replacement))
 }
 

@@ -1,6 +1,6 @@
 //! A diagnostic while the compiler still holds the sources that it points into.
 
-use super::wording::is_only_reading;
+use super::wording::differs_only_in_case;
 use super::{Code, Severity, closest};
 use crate::limits;
 use crate::source::{Sources, Span};
@@ -19,13 +19,20 @@ pub struct Parts {
     pub related: Vec<(Span, String)>,
     pub notes: Vec<String>,
     pub help: Option<String>,
-    pub fix: Option<(Span, String)>,
+    pub fix: Option<Fix<Span>>,
     /// Whether it is a slip that the game goes on after, as yieldc then does too.
     pub is_survivable: bool,
-    /// Whether the fix is only a guess at what was meant.
-    pub is_fix_doubtful: bool,
     /// Where the members and inputs that bring it about are declared.
     pub witness: Vec<Span>,
+}
+
+/// Text that mends a finding, and the place that it replaces.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fix<Place> {
+    pub place: Place,
+    pub replacement: String,
+    /// Whether the author can have meant nothing else. `check --fix` applies only these.
+    pub is_certain: bool,
 }
 
 impl std::ops::Deref for Finding {
@@ -48,7 +55,6 @@ impl Finding {
             help: None,
             fix: None,
             is_survivable: false,
-            is_fix_doubtful: false,
             witness: Vec::new(),
         }))
     }
@@ -88,14 +94,28 @@ impl Finding {
         if self.help.is_some() { self } else { self.help(text) }
     }
 
-    pub fn fix(mut self, span: Span, replacement: impl Into<String>) -> Self {
-        self.0.fix = Some((span, replacement.into()));
+    /// Offers a guess at what was meant.
+    pub fn fix(mut self, place: Span, replacement: impl Into<String>) -> Self {
+        self.0.fix = Some(Fix { place, replacement: replacement.into(), is_certain: false });
         self
     }
 
-    /// Keeps `check --fix` from applying the fix.
-    pub fn doubtful(mut self) -> Self {
-        self.0.is_fix_doubtful = true;
+    pub fn certain_fix(self, place: Span, replacement: impl Into<String>) -> Self {
+        self.fix(place, replacement).certain_if(true)
+    }
+
+    pub fn certain_if(mut self, is_certain: bool) -> Self {
+        if let Some(fix) = &mut self.0.fix {
+            fix.is_certain = is_certain;
+        }
+        self
+    }
+
+    /// For a place that takes in the quotes around a name.
+    pub fn with_quoted_fix(mut self) -> Self {
+        if let Some(fix) = &mut self.0.fix {
+            fix.replacement = format!("\"{}\"", fix.replacement);
+        }
         self
     }
 
@@ -135,8 +155,8 @@ impl Finding {
         let candidates: Vec<&str> = candidates.into_iter().collect();
         let Some(name) = closest(written, candidates.iter().copied()) else { return self };
         let span = self.span;
-        let finding = self.help(format!("did you mean `{name}`?")).fix(span, name);
-        if is_only_reading(written, name, &candidates) { finding } else { finding.doubtful() }
+        let is_certain = differs_only_in_case(written, name, &candidates);
+        self.help(format!("did you mean `{name}`?")).fix(span, name).certain_if(is_certain)
     }
 
     /// Suggests a candidate, or else lists them after `lead`.

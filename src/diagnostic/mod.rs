@@ -10,7 +10,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub use code::Code;
-pub use finding::{Finding, Findings};
+pub use finding::{Finding, Findings, Fix};
 pub use wording::{closest, counted, list, printable, quoted_list, short_list, slip_for};
 
 use crate::limits;
@@ -68,6 +68,10 @@ impl Location {
         self.position(self.range.start).1
     }
 
+    pub(crate) fn text(&self) -> &str {
+        &self.source.text[self.range.clone()]
+    }
+
     /// The line and column just past the place.
     pub(crate) fn end(&self) -> (usize, usize) {
         self.position(self.range.end)
@@ -110,8 +114,7 @@ pub struct Diagnostic {
     pub(crate) related: Vec<(Location, String)>,
     pub(crate) notes: Vec<String>,
     pub(crate) help: Option<String>,
-    pub(crate) fix: Option<(Location, String)>,
-    pub(crate) is_fix_doubtful: bool,
+    pub(crate) fix: Option<Fix<Location>>,
     /// Whether it keeps the ruleset from being run.
     pub(crate) is_fatal: bool,
 }
@@ -139,6 +142,8 @@ impl Diagnostic {
         let related = labels.split_off(1);
         let placeless =
             placeless.into_iter().map(|(_, words)| words).filter(|words| !words.is_empty());
+        // A fix to text that an importer wrote would not fit the game's file.
+        let fix = finding.fix.as_ref().filter(|fix| sources.origin(fix.place) == fix.place);
         Diagnostic {
             code: finding.code,
             severity: finding.severity,
@@ -148,10 +153,12 @@ impl Diagnostic {
             related,
             notes: placeless.chain(finding.notes.iter().map(text)).collect(),
             help: finding.help.as_ref().map(text),
-            is_fix_doubtful: finding.is_fix_doubtful,
             is_fatal: finding.is_fatal() && finding.code.severity() == Severity::Error,
-            // A fix to text that an importer wrote would not fit the game's file.
-            fix: finding.fix.as_ref().filter(|(span, _)| sources.origin(*span) == *span).map(place),
+            fix: fix.map(|fix| Fix {
+                place: Location::of(fix.place, sources),
+                replacement: fix.replacement.clone(),
+                is_certain: fix.is_certain,
+            }),
         }
     }
 

@@ -27,16 +27,11 @@ pub fn closest<'a>(
     scored.min_by_key(|(distance, exact, _)| (*distance, *exact)).map(|(_, _, name)| name)
 }
 
-/// Whether `written` is a letter off `meant`, is long enough for that to tell, and is near nothing else.
-pub fn is_only_reading(written: &str, meant: &str, candidates: &[&str]) -> bool {
-    let distance = strsim::osa_distance(&written.to_lowercase(), &meant.to_lowercase());
-    let digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
-    let others = candidates.iter().copied().filter(|other| *other != meant);
-    (distance == 0 || (distance == 1 && meant.chars().count() >= 4))
-        && digits(written) == digits(meant)
-        && closest(written, others).is_none_or(|other| {
-            strsim::osa_distance(&written.to_lowercase(), &other.to_lowercase()) > distance + 1
-        })
+/// Whether `written` is `meant` in another letter case, and no other candidate is.
+pub fn differs_only_in_case(written: &str, meant: &str, candidates: &[&str]) -> bool {
+    let lowered = written.to_lowercase();
+    let is_alike = |name: &str| name.to_lowercase() == lowered;
+    is_alike(meant) && candidates.iter().all(|other| *other == meant || !is_alike(other))
 }
 
 /// The known name that `written` misses by a letter or by its case. It is for places where most

@@ -9,10 +9,12 @@ impl Merger<'_> {
     pub(super) fn report_assignment(&mut self, assignment: &Assignment) {
         let finding = assignment.finding();
         let finding = match self.right_form(assignment) {
-            Some(text) if text.contains('\n') => {
-                finding.help(format!("write this instead:\n{text}")).fix(assignment.span, text)
+            Some(text) if text.contains('\n') => finding
+                .help(format!("write this instead:\n{text}"))
+                .certain_fix(assignment.span, text),
+            Some(text) => {
+                finding.help(format!("write `{text}`")).certain_fix(assignment.span, text)
             }
-            Some(text) => finding.help(format!("write `{text}`")).fix(assignment.span, text),
             None => self.with_nearest(finding, assignment),
         };
         self.findings.push(finding);

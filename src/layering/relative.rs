@@ -85,5 +85,4 @@ pub(super) fn signed_cell(
         .label(format!("it was {old}"))
         .help(format!("to {deed}, write `_{written}`; if {new} is meant, {otherwise}"))
         .fix(span, format!("_{written}"))
-        .doubtful()
 }

@@ -85,9 +85,12 @@ impl Stack {
                     "this `allow` silences nothing",
                 )
                 .help("remove it, or move it to the line directly above the one that it is for");
-                idle.push(
-                    allow.whole.into_iter().fold(finding, |finding, whole| finding.fix(whole, "")),
-                );
+                // Words after the bracket are the author's own, and would be lost.
+                let is_bare = text.split_once(')').is_some_and(|(_, rest)| rest.is_empty());
+                idle.push(match allow.whole {
+                    Some(whole) => finding.fix(whole, "").certain_if(is_bare),
+                    None => finding,
+                });
             }
         }
         idle

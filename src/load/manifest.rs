@@ -309,10 +309,6 @@ impl Reading<'_> {
         let finding =
             Finding::new(Code::BadManifest, name.span, format!("unknown {noun} `{name}`"));
         let finding = finding.suggest_or_list(&name.text, "choose from", known);
-        let quoted = finding.fix.clone().filter(|_| noun == "level");
-        self.findings.push(match quoted {
-            Some((span, level)) => finding.fix(span, format!("\"{level}\"")),
-            None => finding,
-        });
+        self.findings.push(if noun == "level" { finding.with_quoted_fix() } else { finding });
     }
 }

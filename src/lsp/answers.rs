@@ -139,7 +139,8 @@ impl<'a> Answer<'a> {
         let actions = fixes.into_iter().filter_map(|fix| {
             let action = lsp::CodeAction {
                 kind: Some(lsp::CodeActionKind::QuickFix),
-                is_preferred: Some(true),
+                // An editor may apply a preferred fix without asking.
+                is_preferred: fix.mends.fix.as_ref().map(|fix| fix.is_certain),
                 diagnostics: Some(vec![publish::converted(fix.mends, uris)]),
                 edit: Some(self.edit([(fix.place, fix.replacement)])?),
                 title: fix.title,

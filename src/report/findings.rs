@@ -70,6 +70,7 @@ struct FixJson<'a> {
     #[serde(flatten)]
     place: Place,
     replacement: &'a str,
+    certain: bool,
 }
 
 impl<'a> CheckJson<'a> {
@@ -98,7 +99,11 @@ pub fn json(diagnostic: &Diagnostic) -> DiagnosticJson<'_> {
             .collect(),
         notes: &diagnostic.notes,
         help: diagnostic.help(),
-        fix: fix.map(|(at, replacement)| FixJson { place: json_location(at), replacement }),
+        fix: fix.map(|fix| FixJson {
+            place: json_location(&fix.place),
+            replacement: &fix.replacement,
+            certain: fix.is_certain,
+        }),
     }
 }
 

@@ -152,7 +152,7 @@ fn entry(diagnostic: &Diagnostic, codes: &[Code]) -> Entry {
         message: message(&full_message(diagnostic)),
         locations: [MainLocation { physical_location: physical(&diagnostic.location) }],
         related_locations: related.collect(),
-        fixes: diagnostic.fix.iter().map(|(place, text)| fix(place, text)).collect(),
+        fixes: diagnostic.fix.iter().map(|one| fix(&one.place, &one.replacement)).collect(),
     }
 }
 

@@ -118,7 +118,6 @@ impl Pointer {
             notes: Vec::new(),
             help: if help.is_empty() { None } else { Some(printable(&help, 1000)) },
             fix: None,
-            is_fix_doubtful: false,
             is_fatal: true,
         }
     }

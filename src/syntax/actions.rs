@@ -53,7 +53,7 @@ impl Builder<'_> {
                     "a patch of an action needs the word `action`",
                 )
                 .help(format!("write `patch action {name} {{`"))
-                .fix(Span::new(self.file, start..start), "action "),
+                .certain_fix(Span::new(self.file, start..start), "action "),
             );
         }
         Declaration::PatchAction { name, lines: self.action_lines(pair) }

@@ -46,7 +46,7 @@ pub fn stray_character(file: FileId, start: usize, text: &str) -> Option<Finding
         return Some(finding.help("remove it, or put it in a comment or in quotes"));
     };
     let finding = Finding::new(Code::StrayCharacter, span, format!("this is {what} ({shown})"))
-        .fix(span, *plain);
+        .certain_fix(span, *plain);
     Some(match *plain {
         "" => finding.help("delete it"),
         " " => finding.help("type an ordinary space in its place"),

@@ -298,7 +298,7 @@ impl<'a> Checker<'a> {
         {
             unknown
                 .help(format!("a flag is `yes` or `no`; write `{}`", word.1))
-                .fix(name.span, word.1)
+                .certain_fix(name.span, word.1)
         } else {
             unknown
                 .suggest(&name.text, self.names_in_scope(name.span, hint))

@@ -165,7 +165,8 @@ impl Loader<'_, '_> {
             Some(kind) if matches!(kind.topic, Topic::Resource) => {
                 let message = "since Freeciv 3.0 a resource is required as an `Extra`";
                 let finding = Finding::new(Code::GameName, written.span, message);
-                self.log.refused(finding.help("write `\"Extra\"`").fix(written.span, "\"Extra\""));
+                let finding = finding.help("write `\"Extra\"`");
+                self.log.refused(finding.certain_fix(written.span, "\"Extra\""));
                 return named;
             }
             Some(kind) => {
@@ -216,13 +217,14 @@ impl Loader<'_, '_> {
         let note = format!("the server uses `{}` in its place", default.word(dialect));
         let is_meant = written.is("Tile") && default == Range::Tile;
         let is_suggested =
-            finding.fix.as_ref().is_some_and(|(_, fix)| fix.trim_matches('"') == allowed[0]);
+            finding.fix.as_ref().is_some_and(|fix| fix.replacement.trim_matches('"') == allowed[0]);
         if is_meant || is_suggested {
             let word = if is_meant { "Tile" } else { written.text };
             let message = format!("{} has no range `{word}`", dialect.title());
             let finding = Finding::new(Code::GameQuirk, written.span, message).note(note);
             let meant = format!("\"{}\"", allowed[0]);
-            self.log.loads(finding.help(format!("write `{meant}`")).fix(written.span, meant));
+            let finding = finding.help(format!("write `{meant}`")).fix(written.span, meant);
+            self.log.loads(finding.certain_if(is_meant));
         } else {
             self.log.loads(finding.note(note));
         }
@@ -242,7 +244,7 @@ impl Loader<'_, '_> {
         };
         let span = row.entry("survives").map_or(row.span, |entry| entry.values[0].span);
         let finding = Finding::new(Code::GameValue, span, "this requirement can't have `survives`");
-        self.log.refused(finding.note(help).help("write FALSE here").fix(span, "FALSE").doubtful());
+        self.log.refused(finding.note(help).help("write FALSE here").fix(span, "FALSE"));
     }
 
     /// `subject`, if the name is right.

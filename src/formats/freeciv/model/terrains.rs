@@ -239,7 +239,8 @@ impl<'a> Loader<'a, '_> {
             let message = format!("`{name}` must be in lower case here");
             let finding = Finding::new(Code::GameName, name.span, message);
             let meant = format!("\"{lowered}\"");
-            self.log.refused(finding.help(format!("write `{meant}`")).fix(name.span, meant));
+            let finding = finding.help(format!("write `{meant}`"));
+            self.log.refused(finding.certain_fix(name.span, meant));
             return (lowered == "yes").then_some((own, name.span));
         }
         match name.text {

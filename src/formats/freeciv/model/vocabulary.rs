@@ -106,9 +106,8 @@ pub fn unknown<'n>(
     if log.is_full() {
         return finding;
     }
-    let finding = finding.suggest_or_list(name.text, "choose from", known);
-    match finding.fix.clone() {
-        Some((span, meant)) => finding.fix(span, format!("\"{meant}\"")),
-        None => finding.or_help(format!("declare the {noun}, or remove this")),
-    }
+    finding
+        .suggest_or_list(name.text, "choose from", known)
+        .with_quoted_fix()
+        .or_help(format!("declare the {noun}, or remove this"))
 }

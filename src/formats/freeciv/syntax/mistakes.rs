@@ -46,7 +46,7 @@ pub fn unquoted(span: Span, text: &str) -> Finding {
             return finding.help("write a number in digits alone, or put text in double quotes");
         }
         let quoted = format!("\"{}\"", text.trim_matches('\''));
-        finding.help(format!("write `{}`", printable(&quoted, SHOWN))).fix(span, quoted).doubtful()
+        finding.help(format!("write `{}`", printable(&quoted, SHOWN))).fix(span, quoted)
     })
 }
 
@@ -74,7 +74,7 @@ pub fn open_bracket(span: Span) -> Finding {
     Finding::new(Code::GameQuirk, span, "this `_(` has no `)`")
         .note("the server reads the text all the same")
         .help("add `)` directly after the closing quote")
-        .fix(Span::new(span.file, end..end), ")")
+        .certain_fix(Span::new(span.file, end..end), ")")
 }
 
 pub fn lost_line(span: Span) -> Finding {

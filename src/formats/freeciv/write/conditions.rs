@@ -105,7 +105,7 @@ impl Writer<'_> {
             }
             Target::Building if matches!(row.subject, Subject::Building(_) | Subject::Site(_)) => {
                 let message = "a building at `Local` range is never met on a tile";
-                return with_range(message, "City").map(Finding::doubtful);
+                return with_range(message, "City");
             }
             Target::Unit if view == View::Attack => "only the attacker's type",
             Target::Unit | Target::UnitType => "no unit",

@@ -153,7 +153,10 @@ fn misspelt(unique: &Unique, holder: Holder, map: &Map) -> Option<Finding> {
         return Some(finding.help(format!("the nearest is `{}`", meant.replace("[]", "[…]"))));
     };
     let finding = finding.help(format!("did you mean `{mended}`?"));
-    Some(if distance(meant) <= SLIPS { finding.fix(span, mended) } else { finding })
+    if distance(meant) > SLIPS {
+        return Some(finding);
+    }
+    Some(finding.fix(span, mended).certain_if(distance(meant) == 0))
 }
 
 /// The letters by which a misspelt unique may differ.

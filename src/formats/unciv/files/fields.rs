@@ -145,7 +145,8 @@ impl<'a, 'f> FieldReader<'a, 'f> {
     pub fn finish(self, others: OtherKeys) {
         for (index, (key, value)) in self.fields.0.iter().enumerate() {
             if !self.asked.contains(&key.as_str()) {
-                self.findings.extend(unknown_key(key, &self.asked, others));
+                let finding = unknown_key(key, &self.asked, others);
+                self.findings.extend(finding.map(|it| without_repeated_key(it, self.fields)));
                 continue;
             }
             let mut later = self.fields.0[index + 1..].iter();
@@ -160,13 +161,22 @@ impl<'a, 'f> FieldReader<'a, 'f> {
     }
 }
 
+/// A fix that writes a key a second time would have the game drop one of the two values.
+fn without_repeated_key(finding: Finding, fields: &Fields) -> Finding {
+    let is_taken = finding.fix.as_ref().is_some_and(|fix| fields.get(&fix.replacement).is_some());
+    if is_taken { finding.without_fix() } else { finding }
+}
+
 fn unknown_key(key: &Text, asked: &[&str], others: OtherKeys) -> Option<Finding> {
     let dropped = |code: Code| {
         Finding::new(code, key.span, format!("the game has no key `{key}`, and drops it"))
     };
     let slip = |meant: &str| {
         let finding = dropped(Code::GameName).survivable();
-        finding.help(format!("did you mean `{meant}`?")).fix(key.span, meant)
+        finding
+            .help(format!("did you mean `{meant}`?"))
+            .fix(key.span, meant)
+            .certain_if(key.eq_ignore_ascii_case(meant))
     };
     let OtherKeys::Listed(others) = others else {
         return asked.iter().find(|meant| is_near_miss(key, meant)).map(|meant| slip(meant));

@@ -95,10 +95,16 @@ fn malformed(text: &Text) -> Finding {
     let finding = Finding::new(Code::GameValue, text.span, "the game can't read these stats")
         .label("they count as zero")
         .survivable();
-    match mended(text) {
-        Some(mended) => finding.help(format!("write `{mended}`")).fix(text.span, mended),
-        None => finding.help("each needs a sign, a whole number and a name: `+1 Food, -2 Gold`"),
-    }
+    let Some(mended) = mended(text) else {
+        return finding.help("each needs a sign, a whole number and a name: `+1 Food, -2 Gold`");
+    };
+    // `1 2 Food` may be 1, 2 or 12, so a space inside a number leaves a doubt too.
+    let words = |stats: &str| -> Vec<String> {
+        let pieces = stats.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty());
+        pieces.map(str::to_lowercase).collect()
+    };
+    let is_certain = words(text) == words(&mended);
+    finding.help(format!("write `{mended}`")).fix(text.span, mended).certain_if(is_certain)
 }
 
 /// The stats with their signs, spaces and capitals put right.

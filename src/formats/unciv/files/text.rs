@@ -104,7 +104,9 @@ impl Text {
 fn bad_escape(backslash: Span, after: &str) -> Finding {
     let finding = Finding::new(Code::GameSyntax, backslash, "the game knows no such escape");
     if after.starts_with('\'') {
-        return finding.help("an apostrophe needs no backslash; remove it").fix(backslash, "");
+        return finding
+            .help("an apostrophe needs no backslash; remove it")
+            .certain_fix(backslash, "");
     }
     finding.help(r#"the escapes are \", \\, \/, \n, \t, \r, \b, \f, and \u with four hex digits"#)
 }
