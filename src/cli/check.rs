@@ -7,7 +7,7 @@ use super::arguments::{Check, CheckFormat};
 use super::output::{self, Failure, Verdict};
 use super::progress::while_showing_progress;
 use super::revision::load_since;
-use crate::analysis::check::novelty::new_since;
+use crate::analysis::check::novelty;
 use crate::analysis::check::{Checked, check_without_limit};
 use crate::diagnostic::{Code, Diagnostic, Finding, Severity, counted};
 
@@ -100,15 +100,10 @@ fn check_one(argument: &Path, arguments: &Check) -> Result<Examined, Failure> {
         |loaded: &Loaded| while_showing_progress("checking", || check_without_limit(loaded));
     let (mut checked, mut older) = (examine(&loaded), Older::default());
     if let Some(before) = before.flatten().filter(|_| !checked.diagnostics.is_empty()) {
-        let tally =
-            |all: &[Diagnostic]| (count(all, Severity::Error), count(all, Severity::Warning));
-        let (errors, warnings) = tally(&checked.diagnostics);
-        checked.diagnostics = new_since(examine(&before).diagnostics, checked.diagnostics);
-        let (new_errors, new_warnings) = tally(&checked.diagnostics);
-        older = Older {
-            count: errors + warnings - new_errors - new_warnings,
-            errors: errors - new_errors,
-        };
+        let (reported, rest) = novelty::split(&examine(&before).diagnostics, checked.diagnostics);
+        let errors = count(&rest, Severity::Error);
+        older = Older { count: errors + count(&rest, Severity::Warning), errors };
+        checked.diagnostics = reported;
     }
     checked.diagnostics = Diagnostic::up_to_limit(checked.diagnostics);
     Ok(Examined { loaded, checked, older })
@@ -128,9 +123,6 @@ fn summary(loaded: &Loaded, checked: &Checked, passes: bool, older: Older) -> St
     }
     if older.count > 0 {
         parts.push(format!("{} not shown", counted(older.count, "older finding")));
-    }
-    if older.errors > 0 && !loaded.is_sound {
-        parts.push("errors keep its tests and lints from running".to_owned());
     }
     let errors = errors + older.errors;
     if errors == 0 && checked.expects > 0 {

@@ -1,5 +1,7 @@
 //! A diagnostic while the compiler still holds the sources that it points into.
 
+use super::identity::Instance;
+use super::repeats::Repetition;
 use super::wording::differs_only_in_case;
 use super::{Code, Severity, closest};
 use crate::limits;
@@ -24,6 +26,11 @@ pub struct Parts {
     pub is_survivable: bool,
     /// Where the members and inputs that bring it about are declared.
     pub witness: Vec<Span>,
+    /// Whether something went unchecked because of it.
+    pub stops_checking: bool,
+    pub repetition: Repetition,
+    /// Empty if its span and message say what it is about.
+    instances: Vec<Instance<Span>>,
 }
 
 /// Text that mends a finding, and the place that it replaces.
@@ -56,6 +63,9 @@ impl Finding {
             fix: None,
             is_survivable: false,
             witness: Vec::new(),
+            stops_checking: false,
+            repetition: Repetition::Alone,
+            instances: Vec::new(),
         }))
     }
 
@@ -133,6 +143,37 @@ impl Finding {
     /// Whether it keeps the ruleset from being run.
     pub fn is_fatal(&self) -> bool {
         self.severity == Severity::Error && !self.is_survivable
+    }
+
+    pub fn stopping_checks(mut self) -> Self {
+        self.0.stops_checking = true;
+        self
+    }
+
+    pub fn repeated(mut self, repetition: Repetition) -> Self {
+        self.0.repetition = repetition;
+        self
+    }
+
+    /// Says what it is about, where its span leaves some of that out, or its message holds an
+    /// example, a count or a name that may change. A finding that stands for several has each.
+    pub fn about(mut self, subject: Span, cause: impl Into<String>) -> Self {
+        self.0.instances.push(Instance { subject, cause: cause.into() });
+        self
+    }
+
+    /// Makes it stand for all of these, of which it is one.
+    pub fn standing_for(mut self, all: &[Finding]) -> Self {
+        self.0.instances = all.iter().flat_map(Finding::instances).collect();
+        self
+    }
+
+    pub(super) fn instances(&self) -> Vec<Instance<Span>> {
+        if self.instances.is_empty() {
+            vec![Instance { subject: self.span, cause: self.message.clone() }]
+        } else {
+            self.instances.clone()
+        }
     }
 
     pub fn witnessed_by(mut self, declarations: Vec<Span>) -> Self {
@@ -222,7 +263,7 @@ impl Findings {
         if (is_error && self.is_full()) || self.list.iter().rev().take(500).any(repeats) {
             return;
         }
-        self.errors += usize::from(is_error);
+        self.errors += usize::from(is_error && finding.repetition != Repetition::Later);
         self.list.push(finding);
     }
 

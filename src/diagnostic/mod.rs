@@ -2,7 +2,9 @@
 
 mod code;
 mod finding;
+mod identity;
 mod render;
+mod repeats;
 mod wording;
 
 use std::fmt;
@@ -11,8 +13,11 @@ use std::sync::Arc;
 
 pub use code::Code;
 pub use finding::{Finding, Findings, Fix};
+pub use identity::Identity;
+pub use repeats::Repetition;
 pub use wording::{closest, counted, list, printable, quoted_list, short_list, slip_for};
 
+use self::identity::Instance;
 use crate::limits;
 use crate::source::{File, Sources, Span};
 
@@ -72,6 +77,11 @@ impl Location {
         &self.source.text[self.range.clone()]
     }
 
+    /// The name of the game's object that it is in.
+    pub(crate) fn object(&self) -> Option<&str> {
+        self.source.object_at(self.range.start)
+    }
+
     /// The line and column just past the place.
     pub(crate) fn end(&self) -> (usize, usize) {
         self.position(self.range.end)
@@ -117,6 +127,10 @@ pub struct Diagnostic {
     pub(crate) fix: Option<Fix<Location>>,
     /// Whether it keeps the ruleset from being run.
     pub(crate) is_fatal: bool,
+    /// Whether something went unchecked because of it.
+    pub(crate) stops_checking: bool,
+    pub(crate) repetition: Repetition,
+    pub(crate) instances: Vec<Instance<Location>>,
 }
 
 /// The most characters in one message, label or note.
@@ -144,6 +158,10 @@ impl Diagnostic {
             placeless.into_iter().map(|(_, words)| words).filter(|words| !words.is_empty());
         // A fix to text that an importer wrote would not fit the game's file.
         let fix = finding.fix.as_ref().filter(|fix| sources.origin(fix.place) == fix.place);
+        let instance = |Instance { subject, cause }| Instance {
+            subject: Location::of(subject, sources),
+            cause,
+        };
         Diagnostic {
             code: finding.code,
             severity: finding.severity,
@@ -159,6 +177,9 @@ impl Diagnostic {
                 replacement: fix.replacement.clone(),
                 is_certain: fix.is_certain,
             }),
+            stops_checking: finding.stops_checking,
+            repetition: finding.repetition,
+            instances: finding.instances().into_iter().map(instance).collect(),
         }
     }
 
@@ -171,6 +192,7 @@ impl Diagnostic {
         let errors = findings
             .iter()
             .filter(|one| one.is_fatal() && one.code.severity() == Severity::Error)
+            .filter(|one| one.repetition != Repetition::Later)
             .count();
         let mut all: Vec<Self> = findings.into_iter().map(|f| Self::new(f, sources)).collect();
         Self::sort(&mut all);
@@ -183,8 +205,11 @@ impl Diagnostic {
         all
     }
 
-    /// Keeps the first errors and the first warnings. Fatal errors were limited as they were found.
+    /// Gathers repeats, and keeps the first errors and the first warnings. Fatal errors were
+    /// limited as they were found.
     pub(crate) fn up_to_limit(all: Vec<Self>) -> Vec<Self> {
+        let mut all = repeats::gathered(all);
+        Self::sort(&mut all);
         let (mut kept, rest): (Vec<Self>, Vec<Self>) =
             all.into_iter().partition(|one| one.is_fatal);
         let (errors, warnings): (Vec<Self>, Vec<Self>) =

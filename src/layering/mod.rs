@@ -241,6 +241,7 @@ impl Merger<'_> {
         let (loser, winner) = (&self.layers[loser].name, &winner.name);
         self.findings.push(
             Finding::new(Code::Conflict, span, format!("`{loser}` and `{winner}` both change {what}; `{winner}` wins"))
+                .about(span, what)
                 .label("this comes later in the stack, so it wins")
                 .also(earlier, "this is overridden")
                 .help("swap the mods to let the other win, or make this one extend the other if the override is meant"),

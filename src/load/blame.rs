@@ -104,5 +104,6 @@ fn as_one(findings: Vec<Finding>) -> Option<Finding> {
         messages.iter().skip(1).take(NAMED).map(|other| format!("it also causes this: {other}"));
     let rest = messages.len().saturating_sub(1 + NAMED);
     let rest = (rest > 0).then(|| format!("and {}", counted(rest, "more finding")));
-    Some(named.chain(rest).fold(findings.first()?.clone(), Finding::note))
+    let first = findings.first()?.clone().standing_for(&findings);
+    Some(named.chain(rest).fold(first, Finding::note))
 }

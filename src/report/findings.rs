@@ -50,6 +50,10 @@ pub struct DiagnosticJson<'a> {
     place: Place,
     severity: String,
     code: &'static str,
+    /// The slips that it stands for.
+    count: usize,
+    /// The game's object that it is in.
+    object: Option<&'a str>,
     message: &'a str,
     label: &'a str,
     related: Vec<RelatedJson<'a>>,
@@ -92,6 +96,8 @@ pub fn json(diagnostic: &Diagnostic) -> DiagnosticJson<'_> {
         place: json_location(&diagnostic.location),
         severity: diagnostic.severity.to_string(),
         code: diagnostic.code(),
+        count: diagnostic.count(),
+        object: diagnostic.location.object(),
         message: &diagnostic.message,
         label: &diagnostic.label,
         related: related

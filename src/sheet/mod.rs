@@ -18,7 +18,7 @@ use csv::ByteRecord;
 
 pub use self::header::Column;
 use self::stream::Stream;
-use crate::diagnostic::{Code, Diagnostic, Location, Severity, counted, printable};
+use crate::diagnostic::{Code, Diagnostic, Location, Repetition, Severity, counted, printable};
 use crate::error::Error;
 use crate::files::unreadable;
 use crate::limits;
@@ -119,6 +119,9 @@ impl Pointer {
             help: if help.is_empty() { None } else { Some(printable(&help, 1000)) },
             fix: None,
             is_fatal: true,
+            stops_checking: false,
+            repetition: Repetition::Alone,
+            instances: Vec::new(),
         }
     }
 }

@@ -6,7 +6,7 @@ mod elsewhere;
 
 use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use comments::{allowed_lints, comment_start};
 pub use decode::{decode, edited};
@@ -64,6 +64,15 @@ pub struct File {
     pub text: String,
     line_starts: Vec<usize>,
     provenance: Provenance,
+    /// A game's reader sets these once it has parsed the text.
+    objects: OnceLock<Vec<ObjectPlace>>,
+}
+
+/// Where one of a game's objects is written, such as a section or a building.
+#[derive(Debug)]
+pub struct ObjectPlace {
+    pub whole: Range<usize>,
+    pub name: Range<usize>,
 }
 
 /// What is known of the parts of text that was printed from a game's files.
@@ -79,7 +88,21 @@ impl File {
     pub fn new(name: impl Into<String>, path: Option<PathBuf>, text: String) -> Self {
         let breaks = text.match_indices('\n').map(|(at, _)| at + 1);
         let line_starts = std::iter::once(0).chain(breaks).collect();
-        File { name: name.into(), path, text, line_starts, provenance: Provenance::default() }
+        let (provenance, objects) = Default::default();
+        File { name: name.into(), path, text, line_starts, provenance, objects }
+    }
+
+    pub fn set_objects(&self, mut objects: Vec<ObjectPlace>) {
+        objects.sort_by_key(|object| object.whole.start);
+        self.objects.get_or_init(|| objects);
+    }
+
+    /// The name of the innermost object that holds `offset`.
+    pub fn object_at(&self, offset: usize) -> Option<&str> {
+        let objects = self.objects.get()?;
+        let begun = &objects[..objects.partition_point(|object| object.whole.start <= offset)];
+        let object = begun.iter().rfind(|object| object.whole.contains(&offset))?;
+        self.text.get(object.name.clone())
     }
 
     pub fn with_provenance(self, provenance: Provenance) -> Self {

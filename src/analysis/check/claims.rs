@@ -68,7 +68,8 @@ impl Examiner<'_> {
                         Code::FailedExpect,
                         expect.condition.span,
                         "this `expect` does not hold",
-                    );
+                    )
+                    .about(expect.span, "");
                     let command =
                         self.command(&situation, self.subject_of(expect.condition), &reads);
                     self.with_values(finding, expect.condition, &mut machine)
@@ -93,7 +94,8 @@ impl Examiner<'_> {
                         claim.span,
                         format!("not proved: {large} is too large to check in every situation"),
                     );
-                    self.report(finding.note("the claim may still be true").help(TOO_LARGE_HELP));
+                    let finding = finding.stopping_checks().note("the claim may still be true");
+                    self.report(finding.help(TOO_LARGE_HELP));
                 }
             }
         }
@@ -139,7 +141,8 @@ impl Examiner<'_> {
                 Code::RefutedClaim,
                 claim.span,
                 format!("this claim is false {place}"),
-            );
+            )
+            .about(claim.span, "");
             let finding =
                 self.with_values(finding, claim, Machine::plain(self.program).at(&situation));
             findings.push(finding.help(format!(

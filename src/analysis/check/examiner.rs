@@ -116,6 +116,7 @@ impl<'a> Examiner<'a> {
         );
         self.report(
             finding
+                .stopping_checks()
                 .note(
                     "dead stages and divisions by zero here may go unreported; evaluation still \
                      works",

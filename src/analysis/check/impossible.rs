@@ -182,6 +182,7 @@ impl Examiner<'_> {
             let place = self.program.phrase(&situation, &[]);
             let message = format!("`{}` takes less than no time {place}", action.name);
             Finding::new(Code::BadAction, action.name.span, message)
+                .about(action.name.span, "negative turns")
                 .help("bound it, as in `takes max(…, 0)`")
         };
         Ok(situation.into_iter().map(finding).collect())

@@ -50,7 +50,7 @@ pub fn check_without_limit(loaded: &Loaded) -> Checked {
             // Each mod is held to its own lines as it stands, before later mods change it.
             let lower = (layer + 1 < stack.layers.len()).then(|| stack.compile(layer + 1));
             if let Some(broken) = lower.as_ref().filter(|lower| lower.findings.has_errors()) {
-                findings.extend(broken.findings.clone());
+                findings.extend(broken.findings.iter().map(stopping_if_fatal));
                 continue;
             }
             let program = lower.as_ref().map_or(&loaded.program, |lower| &lower.program);
@@ -61,13 +61,19 @@ pub fn check_without_limit(loaded: &Loaded) -> Checked {
             findings.extend(found);
         }
     });
-    let mut all: Vec<Finding> = loaded.findings.iter().cloned().chain(findings).collect();
+    let mut all: Vec<Finding> =
+        loaded.findings.iter().map(stopping_if_fatal).chain(findings).collect();
     // After an error or a skipped lint, what an `allow` is for may not have been looked for.
-    if all.iter().all(|finding| !finding.is_fatal() && finding.code != Code::LintSkipped) {
+    if all.iter().all(|finding| !finding.is_fatal() && !finding.stops_checking) {
         all.extend(stack.idle_allows(&all));
     }
     checked.diagnostics = stack.diagnostics(all.iter());
     checked
+}
+
+/// An error from compiling keeps every test, proof and lint from running.
+fn stopping_if_fatal(finding: &Finding) -> Finding {
+    if finding.is_fatal() { finding.clone().stopping_checks() } else { finding.clone() }
 }
 
 fn check_layer(stack: &Stack, layer: usize, program: &Program, changes: &[Change]) -> Vec<Finding> {
@@ -106,7 +112,8 @@ fn check_layer(stack: &Stack, layer: usize, program: &Program, changes: &[Change
                 Code::EmptyMod,
                 stack.details[layer].anchor,
                 format!("`{}` changes nothing", stack.layers[layer].name),
-            );
+            )
+            .about(stack.details[layer].anchor, "");
             findings.push(finding.label("every result is the same as in this base").help(
                 "change a cell or a stage; if the mod only holds tests, write `# \
                  allow(empty_mod)` above this line",

@@ -3,14 +3,9 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::{Finding, Findings, Severity, short_list};
-use crate::source::{FileId, Sources, Span};
+use crate::diagnostic::{Finding, Findings, Repetition, Severity};
+use crate::source::{FileId, Span};
 
-/// A cause that is repeated this often is one finding.
-const REPEATS: usize = 3;
-/// The places of such a finding that are shown with their lines, and those that are only listed.
-const SHOWN_PLACES: usize = 3;
-const LISTED_PLACES: usize = 120;
 /// Past this many, slips get no suggestions, and further causes are left out.
 const MOST_SLIPS: usize = 1000;
 
@@ -89,7 +84,7 @@ impl Log {
         self.slips.iter().any(|slip| slip.outcome == Outcome::Lost)
     }
 
-    pub fn finish(self, sources: &Sources, findings: &mut Findings) {
+    pub fn finish(self, findings: &mut Findings) {
         let mut causes: IndexMap<_, Vec<&Slip>> = IndexMap::new();
         for slip in &self.slips {
             let cause = (slip.finding.code, &slip.finding.message, &slip.finding.help);
@@ -102,11 +97,12 @@ impl Log {
             if index >= MOST_SLIPS && worst != Outcome::Lost {
                 continue;
             }
-            let found = match slips.len() < REPEATS {
-                true => slips.iter().map(|it| judged(it.finding.clone(), it.outcome)).collect(),
-                false => vec![judged(gathered(&slips, sources), worst)],
-            };
-            findings.extend(found.into_iter().map(|finding| self.at_own_line(finding)));
+            for (place, slip) in slips.iter().enumerate() {
+                let repetition = if place == 0 { Repetition::First } else { Repetition::Later };
+                let finding = judged(slip.finding.clone(), worst).repeated(repetition);
+                let finding = if self.is_full() { finding.stopping_checks() } else { finding };
+                findings.push(self.at_own_line(finding));
+            }
         }
     }
 }
@@ -119,21 +115,4 @@ fn judged(finding: Finding, outcome: Outcome) -> Finding {
         Outcome::Refused => judged(finding, Outcome::Lost).survivable(),
         Outcome::Lost => finding.note(REFUSAL).with_severity(Severity::Error),
     }
-}
-
-fn gathered(slips: &[&Slip], sources: &Sources) -> Finding {
-    let mut finding = slips[0].finding.clone();
-    let (shown, listed) = slips.split_at(SHOWN_PLACES.min(slips.len()));
-    for slip in &shown[1..] {
-        finding = finding.also(slip.finding.span, "and here");
-    }
-    for in_file in listed.chunk_by(|one, next| one.finding.span.file == next.finding.span.file) {
-        let file = sources.file(in_file[0].finding.span.file);
-        let line = |slip: &&Slip| file.line_index(slip.finding.span.range().start) + 1;
-        let lines: Vec<usize> = in_file.iter().map(line).collect();
-        let noun = if lines.len() == 1 { "line" } else { "lines" };
-        let lines = short_list(&lines, LISTED_PLACES, "and");
-        finding = finding.note(format!("also at {noun} {lines} of {}", file.name));
-    }
-    finding.label(format!("the first of {} places", slips.len()))
 }

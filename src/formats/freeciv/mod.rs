@@ -75,7 +75,7 @@ impl Format for Freeciv {
                 tree = Tree::empty();
             }
         }
-        log.finish(&reader.sources, &mut reader.findings);
+        log.finish(&mut reader.findings);
         Ok(tree)
     }
 

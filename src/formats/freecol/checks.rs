@@ -95,7 +95,7 @@ impl Checks<'_> {
             idle => format!(", so worked tiles of {} yield 0", counted(idle, "type")),
         };
         for old in &self.specification.old_productions {
-            let count = counted(old.count, "production");
+            let count = counted(old.places.len(), "production");
             let message = format!("this file has {count} in an old form{outcome}");
             let finding = Finding::new(Code::GameQuirk, old.example, message)
                 .note(
@@ -110,6 +110,7 @@ impl Checks<'_> {
                     "write `<production><output goods-type=\"…\" value=\"…\"/></production>`, with \
                      `unattended=\"true\"` for the colony tile",
                 );
+            let finding = old.places.iter().fold(finding, |all, one| all.about(*one, "old form"));
             self.findings.push(finding);
         }
     }

@@ -114,15 +114,15 @@ impl Merge<'_> {
 
     fn old_production(&mut self, element: Node) {
         let (example, is_worked) = (self.markup.tag(element), element.has_tag_name("production"));
-        let found = OldProductions { example, is_worked, count: 1 };
-        match self.specification.old_productions.last_mut() {
+        let all = &mut self.specification.old_productions;
+        match all.last_mut() {
             Some(old) if old.example.file == example.file => {
                 if is_worked && !old.is_worked {
-                    *old = OldProductions { count: old.count, ..found };
+                    (old.example, old.is_worked) = (example, is_worked);
                 }
-                old.count += 1;
+                old.places.push(example);
             }
-            _ => self.specification.old_productions.push(found),
+            _ => all.push(OldProductions { example, is_worked, places: vec![example] }),
         }
     }
 

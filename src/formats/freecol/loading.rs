@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use roxmltree::Node;
+use roxmltree::{Document, Node};
 
 use super::attributes::Markup;
 use super::merge::Merge;
@@ -17,7 +17,7 @@ use crate::diagnostic::Finding;
 use crate::error::Error;
 use crate::files::Reader;
 use crate::number::Scalar;
-use crate::source::{Name, Span};
+use crate::source::{Name, ObjectPlace, Span};
 
 /// The files state no version, but the rules have had this option since 1.2.
 const LATER_OPTION: &str = "model.option.mapDefinedStartingPositions";
@@ -29,6 +29,14 @@ fn version_of(rule_sets: &[Package]) -> Version {
     };
     let is_later = rule_sets.iter().filter_map(|rules| rules.text(SPECIFICATION)).any(has_option);
     if is_later { Version::Later } else { Version::Earlier }
+}
+
+fn type_places(document: &Document) -> Vec<ObjectPlace> {
+    let types = xml::elements(document.root_element()).flat_map(xml::elements);
+    let place = |ty: Node| {
+        Some(ObjectPlace { whole: ty.range(), name: ty.attribute_node("id")?.range_value() })
+    };
+    types.filter_map(place).collect()
 }
 
 /// A package after the rule sets that it extends. `None` after reporting why they can't be had.
@@ -96,6 +104,7 @@ impl Specification {
         }
         let (text, fault) = xml::readable(&source.text);
         let document = xml::parse(&text).ok();
+        source.set_objects(document.iter().flat_map(type_places).collect());
         let mut survey = Survey {
             markup: Markup { file, findings },
             version: self.version,

@@ -191,7 +191,7 @@ pub struct OldProductions {
     pub example: Span,
     /// Whether that one is a worked production, which is the worse mistake.
     pub is_worked: bool,
-    pub count: usize,
+    pub places: Vec<Span>,
 }
 
 pub struct Specification {

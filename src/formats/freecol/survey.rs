@@ -73,7 +73,8 @@ impl<'d, 'i> Survey<'_, 'd, 'i> {
             (Purpose::Rules, _) => finding.note("FreeCol can't load these rules"),
             (Purpose::Mod, Version::Earlier) => finding
                 .note("FreeCol 1.0 abandons the mod here, and keeps what it has read")
-                .survivable(),
+                .survivable()
+                .stopping_checks(),
             (Purpose::Mod, Version::Later) => finding.note("FreeCol 1.2 refuses the mod"),
         });
     }
@@ -309,5 +310,6 @@ fn lost_rest(span: Span, message: String) -> Finding {
     Finding::new(Code::GameQuirk, span, message)
         .with_severity(Severity::Error)
         .survivable()
+        .stopping_checks()
         .note("what comes before stays in force, and the player is not told")
 }

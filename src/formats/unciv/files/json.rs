@@ -10,7 +10,7 @@ use crate::diagnostic::{Code, Finding};
 use crate::error::Error;
 use crate::files::{Reader, unreadable};
 use crate::limits;
-use crate::source::{FileId, Span};
+use crate::source::{FileId, ObjectPlace, Span};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/unciv.pest"]
@@ -86,7 +86,22 @@ pub fn read(path: &Path, reader: &mut Reader) -> Result<Result<Value, Finding>, 
         let finding = Finding::new(Code::GameSyntax, Span::new(file, start..start), message);
         return Ok(Err(finding.help("save it with LF or CRLF line ends")));
     }
+    let mut objects = Vec::new();
+    value.iter().for_each(|value| named_objects(value, &mut objects));
+    reader.sources.file(file).set_objects(objects);
     Ok(value)
+}
+
+fn named_objects(value: &Value, found: &mut Vec<ObjectPlace>) {
+    match &value.shape {
+        Shape::List(items) => items.iter().for_each(|item| named_objects(item, found)),
+        Shape::Object(fields) => {
+            let name = fields.text("name").map(|name| name.span.range());
+            found.extend(name.map(|name| ObjectPlace { whole: value.span.range(), name }));
+            fields.0.iter().for_each(|(_, inner)| named_objects(inner, found));
+        }
+        Shape::Null | Shape::Scalar(_) => {}
+    }
 }
 
 pub fn parse(file: FileId, text: &str) -> Result<Value, Finding> {

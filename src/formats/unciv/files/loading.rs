@@ -21,6 +21,7 @@ pub fn read(path: &Path, reader: &mut Reader) -> Result<(Rules, Options), Error>
         let finding = Finding::new(Code::GameQuirk, reader.place(&misnamed), message);
         reader.findings.push(
             finding
+                .stopping_checks()
                 .note("it is not checked; on Android and Linux, even the letter case must match")
                 .help(format!("rename it to `{meant}`")),
         );
@@ -56,7 +57,7 @@ pub fn mod_options(value: Result<Value, Finding>, findings: &mut Findings) -> Op
     let errors = found.into_iter().filter(|finding| finding.severity == Severity::Error);
     findings.extend(errors.map(|error| {
         let plain = Finding::new(error.code, error.span, error.message.clone()).note(note);
-        error.help.iter().fold(plain.survivable(), Finding::help)
+        error.help.iter().fold(plain.survivable().stopping_checks(), Finding::help)
     }));
     Options::default()
 }

@@ -14,7 +14,7 @@ use crate::error::Error;
 use crate::files::{Reader, unreadable};
 use crate::formats::freeciv::log::{Log, Outcome};
 use crate::limits;
-use crate::source::{FileId, Span};
+use crate::source::{FileId, ObjectPlace, Sources, Span};
 
 mod grammar {
     #[derive(pest_derive::Parser)]
@@ -87,7 +87,23 @@ impl Parser<'_> {
             includes: 0,
         };
         let start = Span::new(reading.file(path, None)?, 0..0);
-        Ok(SectionFile { start, sections: reading.sections })
+        let file = SectionFile { start, sections: reading.sections };
+        mark_sections(&file, &self.reader.sources);
+        Ok(file)
+    }
+}
+
+/// A section runs up to the next heading in its own file.
+fn mark_sections(file: &SectionFile, sources: &Sources) {
+    let mut headings: Vec<Span> = file.sections().map(|section| section.span).collect();
+    headings.sort_unstable();
+    for in_file in headings.chunk_by(|one, next| one.file == next.file) {
+        let ends = in_file[1..].iter().map(|next| next.range().start).chain([usize::MAX]);
+        let place = |(heading, end): (&Span, usize)| ObjectPlace {
+            whole: heading.range().start..end,
+            name: heading.range(),
+        };
+        sources.file(in_file[0].file).set_objects(in_file.iter().zip(ends).map(place).collect());
     }
 }
 
