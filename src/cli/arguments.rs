@@ -236,9 +236,12 @@ pub struct Check {
     /// Report only the findings that are new since the branch left this git revision
     #[arg(long, value_name = "REF")]
     pub since: Option<String>,
-    /// First apply the fixes that leave no doubt
+    /// First apply the fixes that are certain, such as letter case
     #[arg(long)]
     pub fix: bool,
+    /// With --fix, also apply guesses, such as the nearest name
+    #[arg(long, requires = "fix")]
+    pub unsafe_fixes: bool,
     #[command(flatten)]
     pub stacking: Stacking,
     /// How to write the diagnostics; all but text go to standard output

@@ -7,6 +7,7 @@ use super::arguments::{Check, CheckFormat};
 use super::output::{self, Failure, Verdict};
 use super::progress::while_showing_progress;
 use super::revision::load_since;
+use crate::analysis::check::fixing::Fixer;
 use crate::analysis::check::novelty;
 use crate::analysis::check::{Checked, check_without_limit};
 use crate::diagnostic::{Code, Diagnostic, Finding, Severity, counted};
@@ -93,7 +94,12 @@ fn check_one(argument: &Path, arguments: &Check) -> Result<Examined, Failure> {
         .map(|since| load_since(since, &origin, &arguments.stacking))
         .transpose()?;
     if arguments.fix {
-        super::fix::fix(&origin, &arguments.stacking)?;
+        super::fix::fix(&Fixer {
+            ruleset: &origin,
+            mods: &arguments.stacking.mod_origins(),
+            environment: &arguments.stacking.environment(),
+            takes_guesses: arguments.unsafe_fixes,
+        })?;
         loaded = arguments.stacking.read(&origin)?;
     }
     let examine =

@@ -120,17 +120,22 @@ fn parent(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// Renaming over a read-only file would succeed, but its owner meant it to stay.
+pub fn require_writable(path: &Path) -> Result<(), Failure> {
+    if std::fs::metadata(path).is_ok_and(|old| old.is_file() && old.permissions().readonly()) {
+        return Err(Failure::unwritable(path, &io::ErrorKind::PermissionDenied.into()));
+    }
+    Ok(())
+}
+
 /// Writes a file whole or not at all. An old one keeps its permissions, and a link stays a link.
 pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    require_writable(path)?;
     let target = DISK.canonical(path);
     let write = || -> io::Result<()> {
         let old = std::fs::metadata(&target).ok();
         if old.as_ref().is_some_and(|old| !old.is_file()) {
             return std::fs::write(&target, bytes);
-        }
-        // Renaming over it would succeed, but its owner meant it to stay.
-        if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
-            return Err(io::ErrorKind::PermissionDenied.into());
         }
         let stage = tempfile::tempdir_in(parent(&target))?;
         let staged = stage.path().join("new");

@@ -22,6 +22,10 @@ impl Stacking {
         Environment::on_disk(&self.data_path)
     }
 
+    pub fn mod_origins(&self) -> Vec<Origin> {
+        self.mods.iter().cloned().map(Origin::Path).collect()
+    }
+
     pub fn require_data_path(&self) -> Result<(), Error> {
         match self.data_path.iter().find(|folder| !folder.is_dir()) {
             Some(missing) => {
@@ -34,11 +38,7 @@ impl Stacking {
     /// Loads a stack, sound or not.
     pub fn read(&self, ruleset: &Origin) -> Result<Loaded, Error> {
         self.require_data_path()?;
-        Loaded::new(
-            ruleset,
-            &self.mods.iter().cloned().map(Origin::Path).collect::<Vec<_>>(),
-            &self.environment(),
-        )
+        Loaded::new(ruleset, &self.mod_origins(), &self.environment())
     }
 
     /// Loads a stack that can be run, and shows the warnings from loading it.

@@ -5,6 +5,8 @@ mod claims;
 mod conflict;
 mod dead;
 mod examiner;
+#[cfg(feature = "cli")]
+pub mod fixing;
 mod impossible;
 pub mod manifest;
 mod new_members;
