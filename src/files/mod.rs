@@ -106,6 +106,13 @@ impl dyn FileSystem + '_ {
         if text.is_empty() { ".".to_owned() } else { text }
     }
 
+    /// The canonical names of a path and of the folders that it goes through, innermost first.
+    /// Behind a link, they are not the folders around its own canonical name.
+    pub fn route<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = PathBuf> + 'a {
+        let inner = path.ancestors().take_while(|part| !part.ends_with(".."));
+        inner.map(|part| self.canonical(&Path::new(".").join(part)))
+    }
+
     /// A file's text, for a look that reports nothing.
     pub fn peek(&self, path: &Path) -> Option<String> {
         Some(crate::source::decode(&self.read(path).ok()?)?.text)

@@ -1,6 +1,6 @@
 //! Finds a ruleset, its bases and its mods, and parses them into a stack of layers.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
@@ -138,6 +138,28 @@ pub fn load(
     })
 }
 
+/// The canonical paths that rulesets were found at, or looked for in.
+fn roots(layers: &[Details], environment: &Environment) -> Vec<PathBuf> {
+    let mut paths: Vec<&PathBuf> = environment.data_path.iter().collect();
+    for layer in layers {
+        if let Origin::Path(path) = &layer.origin {
+            paths.push(path);
+        }
+        if let Some(imported) = &layer.imported {
+            paths.push(&imported.rules);
+            paths.extend(&imported.mods);
+        }
+    }
+    paths.into_iter().map(|path| environment.files.canonical(path)).collect()
+}
+
+impl Stack {
+    #[cfg(feature = "cli")]
+    pub fn roots(&self) -> Vec<PathBuf> {
+        roots(&self.details, &self.environment)
+    }
+}
+
 /// What a layer is loaded as. Without an `extends`, a base stands alone and a mod fits any base.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -172,11 +194,18 @@ impl StackBuilder {
                 None => own.extend(&layer.files),
             }
         }
-        let paths: Vec<PathBuf> =
-            paths.iter().map(|path| self.reader.files().canonical(path)).collect();
+        let files = &*self.reader.files();
+        let own_roots: Vec<PathBuf> = paths.iter().map(|path| files.canonical(path)).collect();
+        // A base may be kept inside the mod's folder, so the innermost root decides.
+        let roots = roots(&self.details, &self.reader.environment);
+        let is_own_root = |folder: &Path| {
+            let is_own = own_roots.iter().any(|root| root == folder);
+            (is_own || roots.iter().any(|root| root == folder)).then_some(is_own)
+        };
         for (id, file) in self.reader.sources.iter() {
-            if file.path.as_ref().is_some_and(|path| paths.iter().any(|own| path.starts_with(own)))
-            {
+            let Some(path) = &file.path else { continue };
+            let by_link = || files.route(Path::new(&file.name)).find_map(|it| is_own_root(&it));
+            if path.ancestors().find_map(is_own_root).or_else(by_link) == Some(true) {
                 own.insert(id);
             }
         }
