@@ -91,12 +91,11 @@ fn check_one(argument: &Path, arguments: &Check) -> Result<Examined, Failure> {
     let before = arguments
         .since
         .as_ref()
-        .map(|since| load_since(since, &origin, &arguments.stacking))
+        .map(|since| load_since(since, &arguments.stacking.request(&origin), &loaded))
         .transpose()?;
     if arguments.fix {
         super::fix::fix(&Fixer {
-            ruleset: &origin,
-            mods: &arguments.stacking.mod_origins(),
+            request: &arguments.stacking.request(&origin),
             environment: &arguments.stacking.environment(),
             takes_guesses: arguments.unsafe_fixes,
         })?;

@@ -70,7 +70,7 @@ fn pair_since(
     let origin = Origin::named(Path::new(&words[0]), DISK)?;
     let question = Question::about(stacking.load(&origin)?, &words[1..]);
     let name = question.loaded.name();
-    let obstacle = match load_since(reference, &origin, stacking)? {
+    let obstacle = match load_since(reference, &stacking.request(&origin), &question.loaded)? {
         Some(old) if old.is_sound => {
             return Ok(Ok(Pair {
                 names: [format!("{} at {reference}", old.name()), name],

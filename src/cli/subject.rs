@@ -11,7 +11,7 @@ use crate::files::DISK;
 use crate::files::Environment;
 use crate::formats;
 use crate::load::builtin::{self, builtin, builtin_names};
-use crate::load::{Loaded, Origin, manifest};
+use crate::load::{Loaded, Origin, Request, manifest};
 use crate::model::{DEFAULT_RULE, DefId, InputId, Scalar, Settings, Situation};
 
 /// Stands where a file's name would, in a diagnostic about an argument.
@@ -22,8 +22,9 @@ impl Stacking {
         Environment::on_disk(&self.data_path)
     }
 
-    pub fn mod_origins(&self) -> Vec<Origin> {
-        self.mods.iter().cloned().map(Origin::Path).collect()
+    pub fn request(&self, ruleset: &Origin) -> Request {
+        let mods = self.mods.iter().cloned().map(Origin::Path).collect();
+        Request { ruleset: ruleset.clone(), mods, hidden: Vec::new() }
     }
 
     pub fn require_data_path(&self) -> Result<(), Error> {
@@ -38,7 +39,7 @@ impl Stacking {
     /// Loads a stack, sound or not.
     pub fn read(&self, ruleset: &Origin) -> Result<Loaded, Error> {
         self.require_data_path()?;
-        Loaded::new(ruleset, &self.mod_origins(), &self.environment())
+        self.request(ruleset).load(&self.environment())
     }
 
     /// Loads a stack that can be run, and shows the warnings from loading it.

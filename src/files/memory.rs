@@ -14,11 +14,13 @@ pub struct Memory {
     files: BTreeMap<PathBuf, Arc<[u8]>>,
     /// What shows wherever these files don't cover it.
     below: Option<Arc<dyn FileSystem>>,
+    /// The files below that don't show, by canonical name.
+    hidden: BTreeSet<PathBuf>,
 }
 
 impl Memory {
     pub fn over(below: Arc<dyn FileSystem>) -> Self {
-        Memory { files: BTreeMap::new(), below: Some(below) }
+        Memory { below: Some(below), ..Memory::default() }
     }
 
     pub fn insert(&mut self, path: &Path, bytes: impl Into<Arc<[u8]>>) {
@@ -28,6 +30,15 @@ impl Memory {
     #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn remove(&mut self, path: &Path) {
         self.files.remove(&self.canonical(path));
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn hide(&mut self, path: &Path) {
+        self.hidden.insert(self.canonical(path));
+    }
+
+    fn is_hidden(&self, path: &Path) -> bool {
+        !self.hidden.is_empty() && self.hidden.contains(&self.canonical(path))
     }
 
     /// The files at or under a canonical path, each from that path on.
@@ -44,8 +55,8 @@ impl FileSystem for Memory {
     fn read_up_to(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
         match (self.files.get(&self.canonical(path)), &self.below) {
             (Some(bytes), _) => Ok(bytes.to_vec()),
-            (None, Some(below)) => below.read_up_to(path, limit),
-            (None, None) => Err(io::ErrorKind::NotFound.into()),
+            (None, Some(below)) if !self.is_hidden(path) => below.read_up_to(path, limit),
+            (None, _) => Err(io::ErrorKind::NotFound.into()),
         }
     }
 
@@ -58,7 +69,7 @@ impl FileSystem for Memory {
             None => Err(io::ErrorKind::NotFound.into()),
         };
         match below {
-            Ok(more) => paths.extend(more),
+            Ok(more) => paths.extend(more.into_iter().filter(|path| !self.is_hidden(path))),
             Err(error) if paths.is_empty() => return Err(error),
             Err(_) => {}
         }
@@ -69,6 +80,7 @@ impl FileSystem for Memory {
         match self.under(&self.canonical(path)).next() {
             Some(inner) if inner.as_os_str().is_empty() => Some(Kind::File),
             Some(_) => Some(Kind::Folder),
+            None if self.is_hidden(path) => None,
             None => self.below.as_ref()?.kind(path),
         }
     }

@@ -11,7 +11,8 @@ mod levels;
 pub mod manifest;
 mod origin;
 mod parents;
-
+#[cfg(feature = "cli")]
+mod request;
 mod stack;
 
 use std::sync::Arc;
@@ -22,6 +23,8 @@ pub use origin::Origin;
 
 #[cfg(feature = "tools")]
 pub use parents::on_data_path;
+#[cfg(feature = "cli")]
+pub use request::Request;
 pub use stack::{Details, Stack};
 
 use self::manifest::Manifest;

@@ -9,15 +9,14 @@ use super::novelty::novelty;
 use crate::diagnostic::{Diagnostic, Fix, Location, Severity};
 use crate::error::Error;
 use crate::files::{Environment, Memory};
-use crate::load::{Loaded, Origin};
+use crate::load::{Loaded, Request};
 use crate::source::{decode, edited};
 
 /// One fix can uncover another, such as a wrong letter case behind a stray character.
 const ROUNDS: usize = 10;
 
 pub struct Fixer<'a> {
-    pub ruleset: &'a Origin,
-    pub mods: &'a [Origin],
+    pub request: &'a Request,
     pub environment: &'a Environment,
     pub takes_guesses: bool,
 }
@@ -76,7 +75,7 @@ impl Fixer<'_> {
         let mut memory = Memory::over(self.environment.files.clone());
         files.iter().for_each(|(path, bytes)| memory.insert(path, bytes.as_slice()));
         let environment = Environment { files: Arc::new(memory), ..self.environment.clone() };
-        let loaded = Arc::new(Loaded::new(self.ruleset, self.mods, &environment)?);
+        let loaded = Arc::new(self.request.load(&environment)?);
         let diagnostics = check_without_limit(&loaded).diagnostics;
         Ok(Version { files, loaded, diagnostics, applied })
     }
