@@ -98,7 +98,7 @@ pub fn fmt(arguments: &Fmt) -> Outcome {
     let mut verdict = Verdict::Fine;
     for path in &arguments.paths {
         let files = if path.is_dir() {
-            DISK.yield_files(path, &|_| true).map_err(Failure::from)
+            DISK.yield_files(path, &mut |inner| !DISK.is_link(inner)).map_err(Failure::from)
         } else {
             Ok(vec![path.clone()])
         };

@@ -1,6 +1,7 @@
 //! `check`.
 
-use std::path::Path;
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
 
 use super::Outcome;
 use super::arguments::{Check, CheckFormat};
@@ -8,150 +9,134 @@ use super::output::{self, Failure, Verdict};
 use super::progress::while_showing_progress;
 use super::revision::load_since;
 use crate::analysis::check::fixing::Fixer;
-use crate::analysis::check::novelty;
-use crate::analysis::check::{Checked, check_without_limit};
-use crate::diagnostic::{Code, Diagnostic, Finding, Severity, counted};
-
+use crate::analysis::check::{check_without_limit, novelty};
+use crate::diagnostic::{Code, Diagnostic, Finding};
 use crate::files::DISK;
-
-use crate::load::{Loaded, Origin};
-use crate::report::findings::{self, CheckJson, RulesetJson, count};
-use crate::report::{sarif, to_json};
+use crate::load::{Companion, Loaded, Origin, Request};
+use crate::report::check::{self, CheckJson, Summary};
+use crate::report::{findings, sarif, to_json};
 use crate::source::{File, Sources, Span};
 
 pub fn check(arguments: &Check) -> Outcome {
+    let mut run = Run { arguments, summaries: Vec::new(), diagnostics: Vec::new() };
     let mut verdict = Verdict::Fine;
-    let (mut diagnostics, mut summaries, mut rulesets) = (Vec::new(), Vec::new(), Vec::new());
     for argument in &arguments.rulesets {
         // One unreadable path does not keep the others from being checked.
-        let (loaded, checked, older) = match check_one(argument, arguments) {
-            Ok(Examined { loaded, checked, older }) => (loaded, checked, older),
-            Err(error) => {
-                // A CI job may show only the formatted output, so the failure must be in it.
-                if !matches!(arguments.format, CheckFormat::Text) {
-                    diagnostics.push(unreadable(argument, &error));
-                }
-                let name = DISK.shown(argument);
-                rulesets.push(RulesetJson { name, ok: false, expects: 0, claims: 0, older: 0 });
-                verdict = verdict.max(error.report());
-                continue;
+        if let Err(error) = run.with_companions(argument) {
+            // A CI job may show only the formatted output, so the failure must be in it.
+            if !matches!(arguments.format, CheckFormat::Text) {
+                run.diagnostics.push(unreadable(argument, &error));
             }
-        };
-
-        let (errors, warnings) = (
-            count(&checked.diagnostics, Severity::Error),
-            count(&checked.diagnostics, Severity::Warning),
-        );
-        let passes = errors == 0 && (warnings == 0 || !arguments.deny_warnings);
-        verdict = verdict.max(passes.into());
-        summaries.push(summary(&loaded, &checked, passes, older));
-        rulesets.push(RulesetJson {
-            name: loaded.name(),
-            ok: passes,
-            expects: checked.expects,
-            claims: checked.claims,
-            older: older.count,
-        });
-        diagnostics.extend(checked.diagnostics);
+            run.summaries.push(Summary::unreadable(DISK.shown(argument)));
+            verdict = verdict.max(error.report());
+        }
     }
+    let Run { summaries, mut diagnostics, .. } = run;
     Diagnostic::sort(&mut diagnostics);
     match arguments.format {
         CheckFormat::Text => {
             output::show(&diagnostics);
-            output::print(&summaries.concat())?
+            output::print(&summaries.iter().map(|one| one.line.as_str()).collect::<String>())?
         }
         CheckFormat::Github => {
             output::print(&diagnostics.iter().map(findings::github).collect::<String>())?
         }
         CheckFormat::Sarif => output::print_json(&to_json(&sarif::log(&diagnostics)))?,
-        CheckFormat::Json => {
-            output::print_json(&to_json(&CheckJson::new(&rulesets, &diagnostics)))?
-        }
+        CheckFormat::Json => output::print_json(&CheckJson::new(&summaries, &diagnostics))?,
     };
-    Ok(verdict)
+    Ok(verdict.max(summaries.iter().all(|one| one.ok).into()))
 }
 
-struct Examined {
-    loaded: Loaded,
-    checked: Checked,
-    older: Older,
+struct Run<'a> {
+    arguments: &'a Check,
+    summaries: Vec<Summary>,
+    diagnostics: Vec<Diagnostic>,
 }
 
-/// The findings that were there before the branch.
-#[derive(Clone, Copy, Default)]
-struct Older {
-    count: usize,
-    errors: usize,
-}
-
-fn check_one(argument: &Path, arguments: &Check) -> Result<Examined, Failure> {
-    let origin = Origin::named(argument, DISK)?;
-    let mut loaded = arguments.stacking.read(&origin)?;
-    // A wrong revision is found before any file is changed.
-    let before = arguments
-        .since
-        .as_ref()
-        .map(|since| load_since(since, &arguments.stacking.request(&origin), &loaded))
-        .transpose()?;
-    if arguments.fix {
-        super::fix::fix(&Fixer {
-            request: &arguments.stacking.request(&origin),
-            environment: &arguments.stacking.environment(),
-            takes_guesses: arguments.unsafe_fixes,
-        })?;
-        loaded = arguments.stacking.read(&origin)?;
-    }
-    let examine =
-        |loaded: &Loaded| while_showing_progress("checking", || check_without_limit(loaded));
-    let (mut checked, mut older) = (examine(&loaded), Older::default());
-    if let Some(before) = before.flatten().filter(|_| !checked.diagnostics.is_empty()) {
-        let (reported, rest) = novelty::split(&examine(&before).diagnostics, checked.diagnostics);
-        let errors = count(&rest, Severity::Error);
-        older = Older { count: errors + count(&rest, Severity::Warning), errors };
-        checked.diagnostics = reported;
-    }
-    checked.diagnostics = Diagnostic::up_to_limit(checked.diagnostics);
-    Ok(Examined { loaded, checked, older })
-}
-
-fn summary(loaded: &Loaded, checked: &Checked, passes: bool, older: Older) -> String {
-    let (errors, warnings) = (
-        count(&checked.diagnostics, Severity::Error),
-        count(&checked.diagnostics, Severity::Warning),
-    );
-    let mut parts = Vec::new();
-    if errors > 0 {
-        parts.push(counted(errors, "error"));
-    }
-    if warnings > 0 {
-        parts.push(counted(warnings, "warning"));
-    }
-    if older.count > 0 {
-        parts.push(format!("{} not shown", counted(older.count, "older finding")));
-    }
-    let errors = errors + older.errors;
-    if errors == 0 && checked.expects > 0 {
-        parts.push(format!("{} passed", counted(checked.expects, "test")));
-    }
-    if errors == 0 && checked.claims > 0 {
-        parts.push(format!("{} proved", counted(checked.claims, "claim")));
-    }
-    let scope = loaded.coverage().map_or(String::new(), |coverage| {
-        format!("; only {} are checked, not {}", coverage.read, coverage.not_read)
-    });
-    let imported = loaded.stack.details.iter().filter_map(|layer| layer.imported.as_ref());
-    let versions = imported.filter_map(|imported| imported.assumed_version);
-    let scope: String = versions.map(|game| format!("; read as {game}")).chain([scope]).collect();
-    let details = if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) };
-    format!(
-        "{}: {}{details}{scope}\n",
-        crate::diagnostic::printable(&loaded.name(), 200).replace('\n', " "),
-        match (passes, older.errors) {
-            (false, _) => "failed",
-            (true, 0) => "ok",
-            (true, _) => "no new errors",
+impl Run<'_> {
+    /// Checks a ruleset, and then whatever else its folder holds.
+    fn with_companions(&mut self, argument: &Path) -> Result<(), Failure> {
+        let stacking = &self.arguments.stacking;
+        let first = stacking.request(&Origin::named(argument, DISK)?);
+        stacking.require_data_path()?;
+        let (mut waiting, mut seen) = (VecDeque::from([first]), Vec::new());
+        while let Some(request) = waiting.pop_front() {
+            let loaded = self.one(&request)?;
+            for companion in own_companions(&loaded) {
+                if !seen.contains(companion) {
+                    seen.push(companion.clone());
+                    waiting.extend(self.request_for(companion, &request, &loaded));
+                }
+            }
         }
-    )
+        Ok(())
+    }
+
+    fn request_for(&self, other: &Companion, first: &Request, loaded: &Loaded) -> Option<Request> {
+        let mut request = first.clone();
+        match other {
+            Companion::GameFiles { behind } => request.hidden.extend_from_slice(behind),
+            Companion::Mod { path, .. } if self.is_covered(path, loaded) => return None,
+            Companion::Mod { path, has_base: true } => {
+                (request.ruleset, request.mods) = (Origin::Path(path.clone()), Vec::new());
+            }
+            Companion::Mod { path, has_base: false } => {
+                request.mods.push(Origin::Path(path.clone()));
+            }
+            Companion::Ruleset(_) => return None,
+        }
+        Some(request)
+    }
+
+    /// Whether a path is named on the command line, or holds a part of the stack.
+    fn is_covered(&self, path: &Path, loaded: &Loaded) -> bool {
+        let named = self.arguments.rulesets.iter().map(|path| DISK.canonical(path));
+        let whole = DISK.canonical(path);
+        named.chain(loaded.stack.roots()).any(|root| root.starts_with(&whole))
+    }
+
+    fn one(&mut self, request: &Request) -> Result<Loaded, Failure> {
+        let Check { since, fix, unsafe_fixes, deny_warnings, stacking, .. } = self.arguments;
+        let environment = &stacking.environment();
+        let mut loaded = request.load(environment)?;
+        // A wrong revision is found before any file is changed.
+        let before = since.as_ref().map(|since| load_since(since, request, &loaded)).transpose()?;
+        if *fix {
+            super::fix::fix(&Fixer { request, environment, takes_guesses: *unsafe_fixes })?;
+            loaded = request.load(environment)?;
+        }
+        let examine =
+            |loaded: &Loaded| while_showing_progress("checking", || check_without_limit(loaded));
+        let (mut checked, mut older) = (examine(&loaded), Vec::new());
+        if let Some(before) = before.flatten().filter(|_| !checked.diagnostics.is_empty()) {
+            (checked.diagnostics, older) =
+                novelty::split(&examine(&before).diagnostics, checked.diagnostics);
+        }
+        checked.diagnostics = Diagnostic::up_to_limit(checked.diagnostics);
+        let files = if request.hidden.is_empty() { "" } else { " (the game's files)" };
+        self.summaries.push(Summary::new(check::Outcome {
+            name: loaded.name() + files,
+            loaded: &loaded,
+            checked: &checked,
+            older: &older,
+            not_checked: self.inner_rulesets(&loaded).map(|path| DISK.shown(path)).collect(),
+            denies_warnings: *deny_warnings,
+        }));
+        self.diagnostics.extend(checked.diagnostics);
+        Ok(loaded)
+    }
+
+    fn inner_rulesets<'l>(&'l self, loaded: &'l Loaded) -> impl Iterator<Item = &'l PathBuf> {
+        own_companions(loaded).filter_map(|companion| match companion {
+            Companion::Ruleset(path) if !self.is_covered(path, loaded) => Some(path),
+            _ => None,
+        })
+    }
+}
+
+fn own_companions(loaded: &Loaded) -> impl Iterator<Item = &Companion> {
+    let own = loaded.stack.details.iter().filter(|layer| layer.is_own);
+    own.flat_map(|layer| &layer.companions)
 }
 
 fn unreadable(path: &Path, error: &Failure) -> Diagnostic {

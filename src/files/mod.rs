@@ -5,6 +5,7 @@ mod disk;
 mod memory;
 mod reader;
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
@@ -122,17 +123,30 @@ impl dyn FileSystem + '_ {
     pub fn yield_files(
         &self,
         folder: &Path,
-        enter: &impl Fn(&Path) -> bool,
+        enter: &mut dyn FnMut(&Path) -> bool,
+    ) -> Result<Vec<PathBuf>, Error> {
+        // Links can lead to one place twice, or back out to the folders around this one.
+        let mut seen = self.canonical(folder).ancestors().map(Path::to_owned).collect();
+        self.unseen_yield_files(folder, enter, &mut seen)
+    }
+
+    fn unseen_yield_files(
+        &self,
+        folder: &Path,
+        enter: &mut dyn FnMut(&Path) -> bool,
+        seen: &mut BTreeSet<PathBuf>,
     ) -> Result<Vec<PathBuf>, Error> {
         let mut found = Vec::new();
         for path in self.list(folder).map_err(|source| unreadable(folder, source))? {
-            if is_hidden(&path) {
+            let is_folder = self.is_folder(&path);
+            let is_wanted = !is_hidden(&path) && (is_folder || is_yield_file(&path));
+            if !is_wanted || !seen.insert(self.canonical(&path)) {
                 continue;
             }
-            if !self.is_folder(&path) {
-                found.extend(is_yield_file(&path).then_some(path));
-            } else if !self.is_link(&path) && enter(&path) {
-                found.extend(self.yield_files(&path, enter)?);
+            if !is_folder {
+                found.push(path);
+            } else if enter(&path) {
+                found.extend(self.unseen_yield_files(&path, enter, seen)?);
             }
         }
         Ok(found)

@@ -42,6 +42,11 @@ pub trait Format: std::fmt::Debug + Sync {
         files.name_of(path)
     }
 
+    /// The folder in which the ruleset or mod at a path keeps its rules.
+    fn rules_folder(&self, path: &Path, _files: &dyn FileSystem) -> PathBuf {
+        path.to_owned()
+    }
+
     /// Whether its files are mods of a built-in, each a layer of its own. If not, the game merges
     /// mods into its own rules, and [`Format::read`] gets them all at once.
     fn extends_builtin(&self) -> bool {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::builtin::{self, Builtin};
-use super::companions::{format_of, test_files};
+use super::companions::{self, Companion, Contents, format_of};
 use super::manifest;
 use super::stack::StackBuilder;
 use crate::diagnostic::{Code, Finding};
@@ -19,6 +19,7 @@ pub struct Files {
     pub manifest: Option<FileId>,
     pub sources: Vec<FileId>,
     pub imported: Option<Imported>,
+    pub companions: Vec<Companion>,
 }
 
 /// What a layer was printed from.
@@ -42,7 +43,7 @@ pub(super) fn merging_format(path: &Path, files: &dyn FileSystem) -> Option<&'st
 
 impl Files {
     fn single(name: String, file: FileId) -> Self {
-        Files { name, manifest: None, sources: vec![file], imported: None }
+        Files { name, manifest: None, sources: vec![file], imported: None, companions: Vec::new() }
     }
 }
 
@@ -66,6 +67,7 @@ impl StackBuilder {
             manifest: Some(add(manifest::FILE_NAME, builtin.manifest)),
             sources: builtin.files.iter().map(|(name, text)| add(name, text)).collect(),
             imported: None,
+            companions: Vec::new(),
         }
     }
 
@@ -89,16 +91,18 @@ impl StackBuilder {
         let (name, manifest_path) = (files.name_of(path), path.join(manifest::FILE_NAME));
         let manifest =
             files.exists(&manifest_path).then(|| self.reader.read(&manifest_path)).transpose()?;
-        let paths = files.yield_files(path, &|inner| {
-            manifest.is_some() && !files.exists(&inner.join(manifest::FILE_NAME))
-        })?;
-        if manifest.is_some() && !paths.is_empty() {
+        let Contents { sources: paths, companions } = match manifest {
+            Some(_) => companions::of_ruleset(path, &*files)?,
+            None => Contents::default(),
+        };
+        if !paths.is_empty() {
             let sources = paths.iter().map(|path| self.reader.read(path));
             return Ok(Files {
                 name,
                 manifest,
                 sources: sources.collect::<Result<_, _>>()?,
                 imported: None,
+                companions,
             });
         }
         let place = self.reader.place(if manifest.is_some() { &manifest_path } else { path });
@@ -156,15 +160,17 @@ impl StackBuilder {
             .map(|engine| self.add_text(manifest::FILE_NAME.to_owned(), engine.manifest));
         let assumed_version = tree.assumed_version;
         let imported = Some(Imported { format, rules, mods, assumed_version, text, manifest });
-        let (mut sources, mut manifest) = (vec![text], None);
+        let (mut sources, mut manifest, mut companions) = (vec![text], None, Vec::new());
         for folder in own.iter().filter(|folder| files.is_folder(folder)) {
-            for test in test_files(folder, &*files) {
+            let contents = companions::of_game(folder, &*files)?;
+            companions.extend(contents.companions);
+            for test in contents.sources {
                 sources.push(self.reader.read(&test)?);
             }
             if files.is_file(&folder.join(manifest::FILE_NAME)) {
                 manifest = Some(self.reader.read(&folder.join(manifest::FILE_NAME))?);
             }
         }
-        Ok(Files { name: names.join(" + "), manifest, sources, imported })
+        Ok(Files { name: names.join(" + "), manifest, sources, imported, companions })
     }
 }

@@ -17,6 +17,8 @@ mod stack;
 
 use std::sync::Arc;
 
+#[cfg(feature = "cli")]
+pub use companions::Companion;
 #[cfg(feature = "tools")]
 pub use files::Imported;
 pub use origin::Origin;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::builtin::{self, builtin};
+use super::companions::Companion;
 use super::files::{Files, Imported, merging_format};
 use super::manifest::{self, Manifest};
 use super::origin::Origin;
@@ -28,6 +29,8 @@ pub struct Details {
     /// Whether the user named it to be checked, not only as a base.
     pub is_own: bool,
     pub imported: Option<Imported>,
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    pub companions: Vec<Companion>,
     /// The arguments that load the stack up to this layer.
     pub arguments: Vec<String>,
 }
@@ -312,6 +315,7 @@ impl StackBuilder {
             anchor,
             is_own: false,
             imported: files.imported,
+            companions: files.companions,
             arguments: vec![argument],
         });
         Ok(Some(self.layers.len() - 1))

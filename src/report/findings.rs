@@ -24,26 +24,6 @@ pub fn full_message(diagnostic: &Diagnostic) -> String {
     lines.join("\n")
 }
 
-/// The result of `check`.
-#[derive(Serialize)]
-pub struct CheckJson<'a> {
-    ok: bool,
-    errors: usize,
-    warnings: usize,
-    rulesets: &'a [RulesetJson],
-    diagnostics: Vec<DiagnosticJson<'a>>,
-}
-
-#[derive(Serialize)]
-pub struct RulesetJson {
-    pub name: String,
-    pub ok: bool,
-    pub expects: usize,
-    pub claims: usize,
-    /// The findings that `--since` left out.
-    pub older: usize,
-}
-
 #[derive(Serialize)]
 pub struct DiagnosticJson<'a> {
     #[serde(flatten)]
@@ -75,18 +55,6 @@ struct FixJson<'a> {
     place: Place,
     replacement: &'a str,
     certain: bool,
-}
-
-impl<'a> CheckJson<'a> {
-    pub fn new(rulesets: &'a [RulesetJson], diagnostics: &'a [Diagnostic]) -> Self {
-        CheckJson {
-            ok: rulesets.iter().all(|ruleset| ruleset.ok),
-            errors: count(diagnostics, Severity::Error),
-            warnings: count(diagnostics, Severity::Warning),
-            rulesets,
-            diagnostics: diagnostics.iter().map(json).collect(),
-        }
-    }
 }
 
 pub fn json(diagnostic: &Diagnostic) -> DiagnosticJson<'_> {

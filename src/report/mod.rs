@@ -7,6 +7,8 @@ pub mod build;
 #[cfg(feature = "cli")]
 pub mod cells;
 #[cfg(feature = "cli")]
+pub mod check;
+#[cfg(feature = "cli")]
 pub mod compare;
 pub mod diff;
 mod document;

@@ -30,6 +30,8 @@ pub struct Checked {
     /// The `expect` and `always` lines that were tried.
     pub expects: usize,
     pub claims: usize,
+    /// Whether every check and proof ran to its end, even one whose finding is allowed.
+    pub is_complete: bool,
 }
 
 pub fn check(loaded: &Loaded) -> Checked {
@@ -39,7 +41,7 @@ pub fn check(loaded: &Loaded) -> Checked {
 
 /// For a caller that picks among the warnings before it shows any.
 pub fn check_without_limit(loaded: &Loaded) -> Checked {
-    let mut checked = Checked { diagnostics: Vec::new(), expects: 0, claims: 0 };
+    let mut checked = Checked { diagnostics: Vec::new(), expects: 0, claims: 0, is_complete: true };
     let stack = &loaded.stack;
     let mut findings = Findings::default();
     limits::with_deep_stack(|| {
@@ -65,8 +67,9 @@ pub fn check_without_limit(loaded: &Loaded) -> Checked {
     });
     let mut all: Vec<Finding> =
         loaded.findings.iter().map(stopping_if_fatal).chain(findings).collect();
+    checked.is_complete = all.iter().all(|finding| !finding.stops_checking);
     // After an error or a skipped lint, what an `allow` is for may not have been looked for.
-    if all.iter().all(|finding| !finding.is_fatal() && !finding.stops_checking) {
+    if checked.is_complete && !all.iter().any(Finding::is_fatal) {
         all.extend(stack.idle_allows(&all));
     }
     checked.diagnostics = stack.diagnostics(all.iter());

@@ -34,6 +34,10 @@ impl Format for Unciv {
         folders::name(path, files)
     }
 
+    fn rules_folder(&self, path: &Path, files: &dyn FileSystem) -> PathBuf {
+        folders::jsons(path, files)
+    }
+
     fn base(&self, path: &Path, environment: &Environment) -> Base {
         folders::base(path, environment)
     }
