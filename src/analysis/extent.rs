@@ -141,6 +141,10 @@ impl<'p> Extents<'p> {
         self.definitions[id.index()].is_some()
     }
 
+    pub fn are_safe(&self, conditions: impl IntoIterator<Item = ExprId>) -> bool {
+        self.may_refuse(conditions, FLAG).is_some()
+    }
+
     /// Whether it also has a value wherever its own `never`s allow, and uses no `with`.
     pub fn is_total(&self, id: DefId) -> bool {
         self.definitions[id.index()].is_some_and(|extent| !extent.may_refuse)

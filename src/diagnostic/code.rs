@@ -58,7 +58,7 @@ codes! {
     ImpossibleSituation "impossible_situation" Error "A `never` rules the situation out.",
     FailedExpect "failed_expect" Error "An `expect` does not hold.",
     RefutedClaim "refuted_claim" Error "An `always` has a counterexample.",
-    NotProved "not_proved" Error "An `always` or a `diff` is too large to prove.",
+    NotProved "not_proved" Error "An `always`, a `diff`, or a rule that may divide by zero is too large to prove.",
     DivisionByZero "division_by_zero" Error "A legal situation divides by zero.",
     Overflow "overflow" Error "A legal situation makes a number too large to hold.",
     BadSheet "bad_sheet" Error "A sheet's header is wrong, or it has no observations.",

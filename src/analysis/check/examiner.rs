@@ -54,11 +54,11 @@ impl<'a> Examiner<'a> {
         }
     }
 
-    /// Reports what was found, or that the thing at `span` was skipped.
-    fn settle(&mut self, found: Found, span: Span, what: &str) {
+    /// Reports what was found, or else the finding that says what is left unproved.
+    fn settle(&mut self, found: Found, unproved: impl FnOnce() -> Finding) {
         match found {
             Ok(findings) => findings.into_iter().for_each(|finding| self.report(finding)),
-            Err(TooLarge) => self.skipped(span, what),
+            Err(TooLarge) => self.report(unproved().stopping_checks().help(TOO_LARGE_HELP)),
         }
     }
 
@@ -66,36 +66,63 @@ impl<'a> Examiner<'a> {
     pub fn situations(&mut self) {
         let program = self.program;
         if let Some(first) = program.global_nevers.first() {
+            let (span, what) = (program[*first].span, "the `never` lines are");
+            let conditions = program.global_nevers.iter().map(|never| program[*never].condition);
+            let is_safe = self.extents.are_safe(conditions);
             let found = self.global_nevers();
-            self.settle(found, program[*first].span, "the `never` lines are");
+            self.settle(
+                found,
+                || if is_safe { skipped(span, what) } else { may_fault(span, what) },
+            );
         }
-        if matches!(self.legal, Ok(Diagram::NO) | Err(TooLarge)) {
+        if self.legal == Ok(Diagram::NO) {
             return;
         }
         for id in program.definition_ids() {
             let definition = &program[id];
             if definition.is_askable() || definition.role == Role::Element {
-                let found = self.definition(id);
-                self.settle(found, definition.name.span, &format!("`{}` is", definition.name));
+                self.definition(id);
             }
         }
         for action in &program.actions {
-            let found = self.action(action);
-            self.settle(found, action.name.span, &format!("`{}` is", action.name));
+            let (span, what) = (action.name.span, format!("`{}` is", action.name));
+            let found = self.negative_turns(action);
+            self.settle(found, || not_proved(span, &what).note("it may take less than no time"));
+            if self.legal.is_ok() {
+                let found = self.availability(action);
+                self.settle(found, || skipped(span, &what));
+            }
         }
     }
 
-    fn definition(&mut self, id: DefId) -> Found {
+    fn definition(&mut self, id: DefId) {
         let definition = &self.program[id];
-        let mut findings = Vec::new();
+        let (span, what) = (definition.name.span, || format!("`{}` is", definition.name));
+        let mut has_values = true;
         // A let that others read may well be guarded where they read it.
         if definition.is_result() && !self.extents.is_safe(id) {
-            findings = self.faults_of(id)?;
+            let found = self.faults_of(id);
+            let is_proved = found.is_ok();
+            has_values = found.as_ref().is_ok_and(Vec::is_empty);
+            self.settle(found, || may_fault(span, &what()));
+            if !is_proved {
+                return;
+            }
         }
+        // Without the legal situations no lint can run, and the `never` lines have said so.
+        if self.legal.is_ok() {
+            let found = self.lints(id, has_values);
+            self.settle(found, || skipped(span, &what()));
+        }
+    }
+
+    fn lints(&mut self, id: DefId, has_values: bool) -> Found {
+        let definition = &self.program[id];
+        let mut findings = Vec::new();
         if let Some(rule) = definition.rule() {
             findings.extend(self.rule_nevers(id, rule)?);
             // Where the rule has no value, no stage seems to matter.
-            if findings.is_empty() {
+            if has_values && findings.is_empty() {
                 self.dead_steps(id, rule)?;
             }
         }
@@ -106,23 +133,6 @@ impl<'a> Examiner<'a> {
             findings.extend(self.dead_arms(id)?);
         }
         Ok(findings)
-    }
-
-    fn skipped(&mut self, span: Span, what: &str) {
-        let finding = Finding::new(
-            Code::LintSkipped,
-            span,
-            format!("not proved: {what} too large to check in every situation"),
-        );
-        self.report(
-            finding
-                .stopping_checks()
-                .note(
-                    "dead stages and divisions by zero here may go unreported; evaluation still \
-                     works",
-                )
-                .help(TOO_LARGE_HELP),
-        );
     }
 
     /// The command that evaluates a situation.
@@ -136,6 +146,23 @@ impl<'a> Examiner<'a> {
             .trim_end()
             .to_owned()
     }
+}
+
+fn too_large(code: Code, span: Span, what: &str) -> Finding {
+    Finding::new(code, span, format!("not proved: {what} too large to check in every situation"))
+}
+
+fn not_proved(span: Span, what: &str) -> Finding {
+    too_large(Code::NotProved, span, what)
+}
+
+fn may_fault(span: Span, what: &str) -> Finding {
+    not_proved(span, what).note("a division by zero or an overflow can't be ruled out here")
+}
+
+fn skipped(span: Span, what: &str) -> Finding {
+    too_large(Code::LintSkipped, span, what)
+        .note("stages that never matter may go unreported here; evaluation still works")
 }
 
 pub const TOO_LARGE_HELP: &str =

@@ -133,7 +133,7 @@ impl Examiner<'_> {
         Ok(last.map(|never| rules_out(self.program, *never, &what)))
     }
 
-    pub(super) fn action(&mut self, action: &Action) -> Found {
+    pub(super) fn availability(&mut self, action: &Action) -> Found {
         let (program, legal) = (self.program, self.legal?);
         let is_available =
             |machine: &mut Machine<_>| machine.definition(action.available) == Scalar::ONE;
@@ -144,7 +144,7 @@ impl Examiner<'_> {
                 work.store().and(part, available) != Diagram::NO
             })?;
         if is_ever_available {
-            return self.negative_turns(action);
+            return Ok(Vec::new());
         }
         let message = format!("the action `{}` is never available", action.name);
         let finding = Finding::new(Code::NeverAvailable, action.name.span, message);
@@ -168,7 +168,7 @@ impl Examiner<'_> {
         }])
     }
 
-    fn negative_turns(&mut self, action: &Action) -> Found {
+    pub(super) fn negative_turns(&mut self, action: &Action) -> Found {
         let Some(turns) = action.turns.filter(|turns| self.extents.may_be_negative(*turns)) else {
             return Ok(Vec::new());
         };
