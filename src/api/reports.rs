@@ -37,7 +37,7 @@ pub struct Step {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Diff {
-    /// Whether every old result is still there, and it and what is legal are proved the same.
+    /// Whether both are proved to have the same results, legal situations, inputs and cells.
     pub is_identical: bool,
     /// One for each result that both have.
     pub rules: Vec<RuleDiff>,
@@ -160,7 +160,7 @@ impl Ruleset {
         };
         let coverage = changed.0.loaded.coverage().or(self.0.loaded.coverage());
         Ok(Diff {
-            is_identical: comparison.has_same_values(),
+            is_identical: comparison.is_identical(),
             rules: comparison.rules.iter().map(rule).collect::<Result<_, _>>()?,
             faults: comparison.faults(),
             report: Report::new(&report::diff::report(

@@ -260,12 +260,9 @@ pub struct Diff {
     /// Show every change
     #[arg(long)]
     pub all: bool,
-    /// Exit with 1 if they differ
+    /// Exit with 1 if they differ in any way
     #[arg(long)]
     pub exit_code: bool,
-    /// Exit with 1 for anything listed: changed defaults and new members too
-    #[arg(long)]
-    pub strict: bool,
     /// Compare one ruleset with itself as it was where the branch left this git revision
     #[arg(long, value_name = "REF")]
     pub since: Option<String>,

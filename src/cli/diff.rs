@@ -97,7 +97,7 @@ pub fn diff(arguments: &Diff) -> Outcome {
         Ok(pair) => compare(pair, arguments),
         Err(reason) => {
             print_report(&report::diff::without_past(&reason), arguments.format)?;
-            Ok(Verdict::from(!arguments.exit_code && !arguments.strict))
+            Ok(Verdict::from(!arguments.exit_code))
         }
     }
 }
@@ -127,10 +127,8 @@ fn compare(Pair { old, question, names }: Pair, arguments: &Diff) -> Outcome {
     )?;
     let style = Style { is_full: arguments.all, coverage: new.coverage().or(old.coverage()) };
     print_report(&report::diff::report(&comparison, style), arguments.format)?;
-    Ok(Verdict::from(if arguments.strict {
+    Ok(Verdict::from(if arguments.exit_code {
         comparison.is_identical()
-    } else if arguments.exit_code {
-        comparison.has_same_values()
     } else {
         comparison.is_complete()
     }))

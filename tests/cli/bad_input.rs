@@ -84,7 +84,7 @@ fn a_ruleset_that_blows_up_is_not_proved_but_still_evaluates() {
         ["lint_skipped:9", "not_proved:11"]
     );
     folder.run("diff big.yield reworded.yield").exits(1).says("Not proved");
-    folder.run("diff big.yield big.yield --strict").exits(0);
+    folder.run("diff big.yield big.yield --exit-code").exits(0);
     assert_eq!(folder.run("eval big.yield n0=7").out, "9\n");
 }
 

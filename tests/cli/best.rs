@@ -48,7 +48,7 @@ fn a_shown_table_is_a_patch_that_changes_nothing() {
         let cells = run(&format!("show {ruleset} {table}")).exits(0).out;
         Folder::new()
             .write("m.yield", format!("extends {ruleset}\n{cells}"))
-            .run("diff m.yield --strict")
+            .run("diff m.yield --exit-code")
             .exits(0);
     }
     assert_eq!(

@@ -160,7 +160,7 @@ fn a_lost_result_or_a_changed_one_behind_a_let_is_a_difference() {
     between(&lets(0), &lets(7), "--exit-code").exits(1).says("crop is 7, not 0");
     // A let that only feeds a rule is free to be reworded.
     let halved = |by: u8| format!("{input}let part = k * {by}\nrule yield {{ a: +(part / {by}) }}");
-    between(&halved(1), &halved(2), "--strict").exits(0);
+    between(&halved(1), &halved(2), "--exit-code").exits(0);
 }
 
 #[test]
@@ -180,19 +180,16 @@ fn what_only_one_side_has_is_varied() {
 }
 
 #[test]
-fn other_differences_are_listed_and_fail_only_when_strict() {
+fn every_difference_is_listed_and_counts() {
     for (patch, line) in [
         ("replace default docks = no", "docks: yes becomes no"),
         ("replace input rebels: 0..10 = 0", "rebels: 0..100 becomes 0..10"),
         ("add Terrain {\nname like ore\nvolcano mountains 60\n}", "terrain volcano makes 60 ore"),
         ("rule toll { base +1 }", "toll"),
+        ("patch Terrain {\nname work\nocean 9\n}", "ocean.work was 0, now 9"),
     ] {
-        assert!(!diff(patch, "--exit-code").exits(0).says(line).out.contains("identical"));
-        let json = diff(patch, "--strict --format json").exits(1).json();
-        assert_eq!(
-            (&json["identical"], &json["strictly_identical"]),
-            (&true.into(), &false.into())
-        );
+        assert!(!diff(patch, "--exit-code").exits(1).says(line).out.contains("identical"));
+        assert_eq!(diff(patch, "--format json").exits(0).json()["identical"], false);
     }
 }
 

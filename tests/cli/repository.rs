@@ -31,7 +31,7 @@ fn repository() -> Folder {
 #[test]
 fn diff_since_shows_what_the_branch_changes_and_touches_nothing() {
     let folder = repository();
-    folder.run("diff m.yield --since main --strict").exits(0);
+    folder.run("diff m.yield --since main --exit-code").exits(0);
     folder.write("m.yield", a_mod(5, OLD_SLIP)).edit(
         "tiny/terrain.ruleset",
         "food = 2",

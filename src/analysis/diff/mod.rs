@@ -21,6 +21,7 @@ use self::causes::Causes;
 use self::differ::Differ;
 use self::edits::{Regions, Walker};
 use self::space::Space;
+use super::cells::{CellId, changed_cells};
 use super::conditions::Narrowing;
 use super::guards::Guards;
 use crate::diagram::TooLarge;
@@ -78,6 +79,8 @@ pub struct Comparison<'a> {
     /// The results that are gone, and those that are new.
     pub lone: [Vec<Lone>; 2],
     pub inputs: Vec<InputChange>,
+    /// The cells that differ, where whole rulesets are compared and no value does.
+    pub idle_cells: Vec<[CellId; 2]>,
 }
 
 /// What was too large to compare.
@@ -198,9 +201,12 @@ impl Comparison<'_> {
             && self.rules.iter().all(RuleComparison::is_same)
     }
 
-    /// Whether, besides, they have the same inputs, members, defaults and results.
+    /// Whether, besides, they have the same inputs, members, defaults, cells and results.
     pub fn is_identical(&self) -> bool {
-        self.has_same_values() && self.inputs.is_empty() && self.lone[NEW].is_empty()
+        self.has_same_values()
+            && self.inputs.is_empty()
+            && self.lone[NEW].is_empty()
+            && self.idle_cells.is_empty()
     }
 }
 
@@ -261,6 +267,7 @@ pub fn diff<'a>(sides: [Side<'a>; 2], options: Options) -> Result<Comparison<'a>
         retyped: pairs.retyped,
         lone: pairs.lone,
         inputs: inputs::input_changes(&space),
+        idle_cells: Vec::new(),
     };
     limits::with_deep_stack(|| {
         if compare(&space, &pairs.shared, options, &mut comparison).is_err() {
@@ -272,6 +279,10 @@ pub fn diff<'a>(sides: [Side<'a>; 2], options: Options) -> Result<Comparison<'a>
     });
     if comparison.has_same_values() && comparison.situations == BigUint::ZERO {
         return Err(Refusal::NothingLegal);
+    }
+    let is_whole = options.rule.is_none() && sides.iter().all(|side| side.narrowing.0.is_empty());
+    if is_whole && comparison.has_same_values() {
+        comparison.idle_cells = changed_cells(space.programs());
     }
     Ok(comparison)
 }

@@ -1,5 +1,6 @@
 //! One edit, and what it does, in a line.
 
+use crate::analysis::cells::CellId;
 use crate::analysis::diff::{Cause, Comparison, Edit, Effect, Example, NEW, OLD, StageEdit, What};
 use crate::diagnostic::{Location, short_list};
 use crate::model::{DEFAULT_RULE, DefId, Type};
@@ -9,21 +10,23 @@ impl Comparison<'_> {
         Location::of(edit.span, self.sides[edit.side].sources)
     }
 
+    /// `plains.food was 4, now 5`.
+    fn cell_phrase(&self, [before, after]: &[CellId; 2]) -> String {
+        let [old, new] = [OLD, NEW].map(|side| self.sides[side].program);
+        let (column, member) =
+            (after.column(new), new[after.kind].member_name(after.member as usize));
+        let grid = column.grid.as_ref().map_or(String::new(), |grid| format!("{grid}."));
+        format!("{member}.{grid}{} was {}, now {}", column.name, before.text(old), after.text(new))
+    }
+
+    pub(super) fn idle_cell_phrases(&self) -> Vec<String> {
+        self.idle_cells.iter().map(|cells| self.cell_phrase(cells)).collect()
+    }
+
     /// `new stage charter`.
     pub(super) fn edit_phrase(&self, edit: &Edit) -> String {
-        let [old, new] = [OLD, NEW].map(|side| self.sides[side].program);
         match &edit.what {
-            What::Cell([before, after]) => {
-                let (column, member) =
-                    (after.column(new), new[after.kind].member_name(after.member as usize));
-                let grid = column.grid.as_ref().map_or(String::new(), |grid| format!("{grid}."));
-                format!(
-                    "{member}.{grid}{} was {}, now {}",
-                    column.name,
-                    before.text(old),
-                    after.text(new)
-                )
-            }
+            What::Cell(cells) => self.cell_phrase(cells),
             What::Member(slot) => {
                 let member = self.sides[edit.side].program.set_member(*slot).unwrap_or_default();
                 format!("{member} is {}", if edit.side == NEW { "new" } else { "gone" })

@@ -21,13 +21,12 @@ pub struct DiffJson<'a> {
     new: &'a str,
     /// Whether `--exit-code` passes.
     identical: bool,
-    /// Whether `--strict` does.
-    strictly_identical: bool,
     situations: String,
     changes: Vec<CauseJson<'a>>,
     rules: Vec<RuleJson<'a>>,
     now_legal: SummaryJson,
     now_illegal: SummaryJson,
+    changed_cells: Vec<String>,
     changed_defaults: Vec<String>,
     changed_inputs: Vec<String>,
     changed_types: Vec<String>,
@@ -171,13 +170,13 @@ impl<'a> DiffJson<'a> {
         DiffJson {
             old: comparison.sides[OLD].name,
             new: comparison.sides[NEW].name,
-            identical: comparison.has_same_values(),
-            strictly_identical: comparison.is_identical(),
+            identical: comparison.is_identical(),
             situations: comparison.situations.to_string(),
             changes: comparison.causes.iter().flatten().map(|one| cause(comparison, one)).collect(),
             rules: comparison.rules.iter().map(|one| rule(comparison, one)).collect(),
             now_legal: summary(comparison, None, &comparison.legality.now_legal),
             now_illegal: summary(comparison, None, &comparison.legality.now_illegal),
+            changed_cells: comparison.idle_cell_phrases(),
             changed_defaults: comparison.changed_defaults(),
             changed_inputs: comparison.changed_inputs(),
             changed_types: comparison.changed_types(),
@@ -220,6 +219,7 @@ pub fn flat(comparison: &Comparison) -> Table {
         add("now_illegal", pair, &legality.now_illegal);
     }
     let remarks = [
+        ("changed_cells", comparison.idle_cell_phrases()),
         ("changed_defaults", comparison.changed_defaults()),
         ("changed_inputs", comparison.changed_inputs()),
         ("changed_types", comparison.changed_types()),

@@ -40,12 +40,11 @@ pub fn without_past(reason: &str) -> Report {
     #[derive(serde::Serialize)]
     struct Json<'a> {
         identical: bool,
-        strictly_identical: bool,
         not_compared: &'a str,
     }
     let (mut document, mut flat) = (super::Document::default(), super::Table::new(data::HEADER));
     document.text(reason);
     flat.rows.push(["not_compared", "", reason, "", ""].map(str::to_owned).to_vec());
-    let json = Json { identical: false, strictly_identical: false, not_compared: reason };
+    let json = Json { identical: false, not_compared: reason };
     Report { document, flat: Some(flat), json: super::to_json(&json) }
 }

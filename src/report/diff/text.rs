@@ -173,6 +173,7 @@ impl Writer<'_> {
             ("Changed types:", comparison.changed_types()),
             ("Changed inputs:", comparison.changed_inputs()),
             ("Changed defaults:", comparison.changed_defaults()),
+            ("Changed cells that no result shows:", shortened(comparison.idle_cell_phrases())),
         ];
         lists.into_iter().for_each(|(lead, lines)| self.document.list(lead, lines));
     }
