@@ -53,6 +53,7 @@ codes! {
     BadManifest "bad_manifest" Error "`ruleset.toml` has a mistake.",
     BadExtends "bad_extends" Error "A base is missing, circular or not the one in the stack.",
     BadPatch "bad_patch" Error "A change does not fit the thing that it names.",
+    SignedCell "signed_cell" Error "A cell such as `+1` could set a number or change one.",
     RemovedTarget "removed_target" Error "A mod changes what an earlier one removed.",
     NothingToCheck "nothing_to_check" Error "The file or folder is missing, or holds no rules.",
     ImpossibleSituation "impossible_situation" Error "A `never` rules the situation out.",
@@ -71,7 +72,6 @@ codes! {
     GameFile "game_file" Error "A file or base that a game's folder needs is missing.",
     CannotBuild "cannot_build" Error "The game's own files can't express a line of a mod.",
     Conflict "conflict" Warning "Two mods in a stack write the same thing.",
-    SignedCell "signed_cell" Warning "A cell such as `+1` sets a number, though it looks as if it adds to one.",
     EmptyRow "empty_row" Warning "A member is added to a table with none of its cells written.",
     NeverRuns "never_runs" Warning "A stage, branch or claim applies in no legal situation.",
     NoEffect "no_effect" Warning "A stage runs but never changes the final result.",
@@ -92,8 +92,9 @@ impl Code {
         Code::ALL.iter().copied().filter(|code| code.severity() != Severity::Error)
     }
 
+    /// Rulesets of language 1 may also name `signed_cell`, which `check --fix` then migrates.
     pub fn lint_named(name: &str) -> Option<Code> {
-        Code::lints().find(|code| code.name() == name)
+        Code::lints().chain([Code::SignedCell]).find(|code| code.name() == name)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Says what to write in place of a line such as `plains.food = 5`.
 
-use super::{Merger, TypeDeclaration, value_name};
+use super::{Merger, TypeDeclaration, outright, value_name};
 use crate::diagnostic::{Finding, closest};
 use crate::syntax::ast::{Assignment, Name};
 use crate::syntax::spelled;
@@ -62,7 +62,7 @@ impl Merger<'_> {
         let grid = grid.map_or(String::new(), |grid| format!(" as {}", spelled(grid)));
         let (member, column) = (spelled(&member.text), spelled(&column.text));
         let width = member.chars().count().max("name".len());
-        let cell = step.map_or(value.clone(), |sign| format!("_{sign}{value}"));
+        let cell = step.map_or_else(|| outright(value), |sign| format!("_{sign}{value}"));
         let table = spelled(&table.name.text);
         Some(format!(
             "patch {table}{grid} {{\n  {:width$}  {column}\n  {member:width$}  {cell}\n}}",

@@ -116,7 +116,7 @@ impl Merger<'_> {
                     && (writing == Writing::Patch || old != Scalar::ZERO)
                 {
                     let what = format!("`{}` of `{row}`", column.name);
-                    self.findings.push(relative::signed_cell(span, written, old, *number, &what));
+                    self.findings.push(relative::signed_cell(span, written, old, &what));
                 }
                 Cell { kind: CellKind::Number(*number), span }
             }

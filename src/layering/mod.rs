@@ -16,6 +16,7 @@ pub use actions::ActionDeclaration;
 pub use definitions::value_name;
 pub use tables::{ColumnDeclaration, ColumnSource, TypeDeclaration};
 
+pub use self::relative::outright;
 use crate::diagnostic::{Code, Finding, Findings};
 use crate::source::{FileId, Span};
 use crate::syntax::ast::{Declaration, Definition, Expect, Expr, Name, Never};

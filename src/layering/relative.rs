@@ -66,23 +66,23 @@ pub(super) fn number_in(cell: Option<&Cell>) -> Scalar {
     }
 }
 
-/// The warning for a cell such as `+1`, which sets what its author probably meant to change.
-pub(super) fn signed_cell(
-    span: Span,
-    written: &str,
-    old: Scalar,
-    new: Scalar,
-    what: &str,
-) -> Finding {
+/// The error for a cell such as `+1`, which could set a number or change one. Its fix is the change.
+pub(super) fn signed_cell(span: Span, written: &str, old: Scalar, what: &str) -> Finding {
     let size = &written[1..];
-    let (deed, otherwise) = if written.starts_with('+') {
-        (format!("add {size}"), "leave out the `+`")
-    } else {
-        (format!("take {size} away"), "put `# allow(signed_cell)` at the end of the line")
-    };
-    let message = format!("`{written}` sets {what} to {new}; it does not {deed}");
-    Finding::new(Code::SignedCell, span, message)
-        .label(format!("it was {old}"))
-        .help(format!("to {deed}, write `_{written}`; if {new} is meant, {otherwise}"))
+    let deed =
+        if written.starts_with('+') { format!("add {size}") } else { format!("take {size} away") };
+    let (number, outright) = (written.trim_start_matches('+'), outright(written));
+    Finding::new(Code::SignedCell, span, format!("`{written}` could change {what}, or set it"))
+        .label(format!("the cell holds {old}"))
+        .help(format!("to {deed}, write `_{written}`; to set it to {number}, write `{outright}`"))
         .fix(span, format!("_{written}"))
+}
+
+/// The cell that sets a number, given that number with or without a sign.
+pub fn outright(number: &str) -> String {
+    if number.starts_with('-') {
+        format!("={number}")
+    } else {
+        number.trim_start_matches('+').to_owned()
+    }
 }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Stack;
 use crate::diagnostic::{Code, Diagnostic, Finding, Severity};
-
+use crate::layering::outright;
 use crate::source::{Span, allowed_lints};
 use crate::syntax::ast::{Declaration, Definition, Rule, RuleLine};
 
@@ -17,6 +17,9 @@ impl Stack {
 
     fn leveled(&self, finding: &Finding) -> Option<Finding> {
         let is_own = self.own_files.contains(&self.sources.origin(finding.span).file);
+        if finding.code == Code::SignedCell {
+            return Some(self.with_migration(finding));
+        }
         if finding.code.severity() == Severity::Error {
             return (is_own || !finding.is_survivable).then(|| finding.clone());
         }
@@ -28,6 +31,17 @@ impl Stack {
         let lints = &self.details[self.layer_of(finding.span)].manifest.lints;
         let severity = lints.get(&finding.code).copied().unwrap_or(Some(finding.severity))?;
         Some(finding.clone().with_severity(severity))
+    }
+
+    /// An author who allowed a cell such as `-1` meant it to set the number, as it used to.
+    fn with_migration(&self, finding: &Finding) -> Finding {
+        let lints = &self.details[self.layer_of(finding.span)].manifest.lints;
+        if self.allow_for(finding).is_none() && lints.get(&finding.code) != Some(&None) {
+            return finding.clone();
+        }
+        let cell = outright(self.sources.text(finding.span));
+        let note = format!("this can't be allowed; `yieldc check --fix` writes `{cell}` for you");
+        finding.clone().note(note).certain_fix(finding.span, cell)
     }
 
     /// An `allow` covers its own line, the line below, and all of a rule that starts there.
@@ -93,6 +107,12 @@ impl Stack {
                 });
             }
         }
+        let levels = self.details.iter().filter_map(|layer| layer.manifest.signed_cell_level);
+        idle.extend(levels.map(|level| {
+            Finding::new(Code::UnusedAllow, level, "`signed_cell` is always an error")
+                .help("remove this setting")
+                .certain_fix(level, "")
+        }));
         idle
     }
 }

@@ -25,6 +25,8 @@ pub struct Manifest {
     pub description: Option<String>,
     /// The severity to give each lint, or `None` to hide it.
     pub lints: IndexMap<Code, Option<Severity>>,
+    /// Where it gives a level to `signed_cell`, which is no lint.
+    pub signed_cell_level: Option<Span>,
     pub vocabulary: Vocabulary,
     pub page: Page,
     /// Shown wherever the actions are, such as where their times come from.
@@ -186,6 +188,7 @@ impl Reading<'_> {
 
     fn lints(&mut self, key: &Name, value: Value, manifest: &mut Manifest) {
         for (lint, level) in self.section(key, value) {
+            let end = Span::new(self.file, level.span());
             let level = self.text(&lint, level).and_then(|level| match level.text.as_str() {
                 "allow" => Some(None),
                 "warn" => Some(Some(Severity::Warning)),
@@ -195,6 +198,9 @@ impl Reading<'_> {
                     None
                 }
             });
+            if lint.text == Code::SignedCell.name() {
+                manifest.signed_cell_level = Some(lint.span.to(end));
+            }
             match Code::lint_named(&lint.text) {
                 Some(code) => manifest.lints.extend(level.map(|level| (code, level))),
                 None => self.unknown(&lint, "lint", Code::lints().map(Code::name)),

@@ -230,6 +230,10 @@ impl Builder<'_> {
             Some(number) if number.as_rule() == Rule::cell_number => {
                 return self.number_cell(&number);
             }
+            Some(outright) if outright.as_rule() == Rule::outright => {
+                let number = child(&outright, Rule::cell_number).and_then(|it| self.number(&it));
+                number.map_or(CellKind::Bad, CellKind::Number)
+            }
             Some(blank) if blank.as_rule() == Rule::blank => CellKind::Blank,
             Some(relative) if relative.as_rule() == Rule::relative => self.relative(&relative),
             Some(keep) if keep.as_rule() == Rule::keep => CellKind::Keep,

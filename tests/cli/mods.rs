@@ -328,14 +328,15 @@ fn changes_that_build_on_each_other_do_not_conflict() {
 }
 
 #[test]
-fn a_signed_cell_keeps_its_meaning_and_a_relative_one_changes_a_set() {
+fn a_signed_cell_is_refused_and_a_relative_one_changes_a_set() {
     let folder = with_mods(&[
-        ("signed", "extends col1\npatch Terrain {\nname food\nplains +1\n}"),
+        ("signed", "extends col1\npatch Terrain {\nname food\nplains +1\ntundra -1\n}"),
         ("usual", "extends civ5\npatch Resource as improved {\nname production\ndeer -1\n}"),
         ("set", "extends freeciv\npatch Terrain {\nname resources\ndesert _+game-oil\n}"),
     ]);
-    assert_eq!(folder.run("eval signed.yield plains food").out, "2\n");
-    assert_eq!(folder.run("check signed.yield --format json").findings(), ["signed_cell:4"]);
+    folder.run("eval signed.yield plains food").exits(1).says("`_+1`").says("`=-1`");
+    let findings = folder.run("check signed.yield --fix --format json").exits(1).findings();
+    assert_eq!(findings, ["signed_cell:4", "signed_cell:5"]);
     folder.run("check usual.yield set.yield --deny-warnings").exits(0);
     for (resource, code) in [("game", 0), ("oasis", 0), ("oil", 1)] {
         folder.run(&format!("eval set.yield desert {resource}")).exits(code);
@@ -354,4 +355,26 @@ fn an_added_member_needs_no_columns_or_cells() {
     folder.run("check good.yield more.yield --deny-warnings").exits(0);
     assert_eq!(folder.run("eval good.yield desert wine plantation faith").out, "2\n");
     assert_eq!(folder.run("eval more.yield desert wine plantation faith").out, "3\n");
+}
+
+#[test]
+fn fix_keeps_the_meaning_of_a_signed_cell_that_was_allowed() {
+    let patch =
+        |rows: &str| format!("extends col1\npatch Terrain {{\nname ore defence\n{rows}\n}}\n");
+    let migrated = patch("plains 2 =-25%");
+    let folder = Folder::new();
+    folder.write("comment.yield", patch("plains +2 -25% # allow(signed_cell)"));
+    folder.write("m/m.yield", patch("plains +2 -25%"));
+    folder.write("m/ruleset.toml", "[lints]\nsigned_cell = \"allow\"\n");
+    for (ruleset, file) in [("comment.yield", "comment.yield"), ("m", "m/m.yield")] {
+        folder
+            .run(&format!("check {ruleset}"))
+            .exits(1)
+            .says("`yieldc check --fix` writes `=-25%`");
+        folder.run(&format!("check {ruleset} --fix --deny-warnings")).exits(0);
+        assert_eq!(folder.read(file), migrated);
+        assert_eq!(folder.run(&format!("eval {ruleset} plains ore")).out, "2\n");
+        assert_eq!(folder.run(&format!("eval {ruleset} plains --rule defence")).out, "3/4\n");
+    }
+    assert!(!folder.read("m/ruleset.toml").contains("signed_cell"));
 }
