@@ -10,6 +10,7 @@ use super::actions::{Done, perform};
 use super::faults::Obstacle;
 use crate::interpreter::{Machine, Plain};
 use crate::limits;
+use crate::load::Loaded;
 use crate::model::{
     Action, DefId, ExprId, InputValue, Operator, Program, Scalar, Situation, SlotId,
 };
@@ -27,6 +28,8 @@ pub struct Plan {
     /// The actions that can't be started, each with the reason.
     pub unavailable: Vec<(usize, String)>,
     pub is_cut_short: bool,
+    /// Whether a worker gets all of the goods, and not just one.
+    pub goods_add_up: bool,
     tile: Tile,
 }
 
@@ -43,7 +46,7 @@ pub struct State {
     pub turns: Option<Scalar>,
     /// One for each of the goods.
     pub values: Vec<Scalar>,
-    /// The sum of their changes from the start.
+    /// How much more one worker gets than at the start.
     pub gain: Scalar,
 }
 
@@ -217,12 +220,13 @@ impl Search<'_, '_> {
 }
 
 pub fn plan(
-    program: &Program,
-    sources: &Sources,
+    loaded: &Loaded,
     rule: DefId,
     start: &Situation,
     goods: Vec<Option<InputValue>>,
 ) -> Result<Plan, Mishap> {
+    let (program, sources) = (&loaded.program, loaded.sources());
+    let goods_add_up = loaded.manifest.adds_up(&program[rule].name.text);
     let (mut machine, tile) = (Machine::plain(program), Tile::new(program, start));
     let mut search = Search {
         machine: &mut machine,
@@ -250,7 +254,12 @@ pub fn plan(
     let mut states: Vec<State> = reached.into_iter().map(&mut state).collect();
     let as_it_is = states.remove(0);
     let total = |state: &State| {
-        state.values.iter().copied().filter(|value| !value.is_fault()).fold(Scalar::ZERO, add)
+        let values = state.values.iter().copied().filter(|value| !value.is_fault());
+        if goods_add_up {
+            values.fold(Scalar::ZERO, add)
+        } else {
+            values.max_by(Scalar::compare).unwrap_or(Scalar::ZERO)
+        }
     };
     for state in &mut states {
         state.gain = total(state).minus(total(&as_it_is));
@@ -264,7 +273,7 @@ pub fn plan(
         .enumerate()
         .filter_map(|(index, action)| Some((index, obstacle(&mut machine, sources, action)?)))
         .collect();
-    Ok(Plan { start: as_it_is, goods, states, unavailable, is_cut_short, tile })
+    Ok(Plan { start: as_it_is, goods, states, unavailable, is_cut_short, goods_add_up, tile })
 }
 
 fn obstacle(machine: &mut Machine<Plain>, sources: &Sources, action: &Action) -> Option<String> {

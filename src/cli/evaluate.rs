@@ -290,7 +290,7 @@ pub fn plan(arguments: &arguments::Plan) -> Outcome {
         Some(per) => program.choices(per).map(Some).collect(),
         None => vec![None],
     };
-    let plan = crate::analysis::plan::plan(program, loaded.sources(), rule, &start, goods)
+    let plan = crate::analysis::plan::plan(loaded, rule, &start, goods)
         .map_err(|(fault, situation)| question.refusal(fault, &situation, &[]))?;
     let writer = report::plan::Writer::new(loaded, rule, &plan);
     match format {

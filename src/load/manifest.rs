@@ -29,6 +29,8 @@ pub struct Manifest {
     pub signed_cell_level: Option<Span>,
     pub vocabulary: Vocabulary,
     pub page: Page,
+    /// By rule, whether a tile gives all of its goods at once, and not just the one that is chosen.
+    pub goods_add_up: IndexMap<String, (Name, bool)>,
     /// Shown wherever the actions are, such as where their times come from.
     pub work_note: Option<String>,
     /// Names that it gained after mods were written for it. They give way to a mod's own.
@@ -76,6 +78,11 @@ impl Manifest {
         own.note = own.note.take().or_else(|| base_words.note.clone());
         self.work_note = self.work_note.take().or_else(|| base.work_note.clone());
         self.page.inherit(&base.page);
+        inherit_entries(&mut self.goods_add_up, &base.goods_add_up);
+    }
+
+    pub fn adds_up(&self, rule: &str) -> bool {
+        self.goods_add_up.get(rule).is_none_or(|(_, adds_up)| *adds_up)
     }
 }
 
@@ -140,6 +147,7 @@ impl Reading<'_> {
                 "lints" => self.lints(&key, value, manifest),
                 "compare" => self.vocabulary(&key, value, &mut manifest.vocabulary),
                 "doc" => self.page(&key, value, &mut manifest.page),
+                "goods_add_up" => self.goods_add_up(&key, value, manifest),
                 "plan" => self.plan(&key, value, manifest),
                 "extends" => {
                     let finding = Finding::new(
@@ -162,6 +170,7 @@ impl Reading<'_> {
                         "lints",
                         "compare",
                         "doc",
+                        "goods_add_up",
                         "plan",
                     ],
                 ),
@@ -246,6 +255,14 @@ impl Reading<'_> {
                     "key",
                     ["tiles", "note", "goods", "words", "lacks", "instead"],
                 ),
+            }
+        }
+    }
+
+    fn goods_add_up(&mut self, key: &Name, value: Value, manifest: &mut Manifest) {
+        for (rule, value) in self.section(key, value) {
+            if let Some(adds_up) = self.read(&rule, value, "`true` or `false`") {
+                manifest.goods_add_up.insert(rule.text.clone(), (rule, adds_up));
             }
         }
     }

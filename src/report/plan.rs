@@ -21,6 +21,7 @@ struct PlanJson<'a> {
     #[serde(serialize_with = "each_state")]
     states: &'a Writer<'a>,
     complete: bool,
+    goods_add_up: bool,
     unavailable: Vec<UnavailableJson<'a>>,
     note: Option<&'a str>,
 }
@@ -90,6 +91,7 @@ impl<'a> Writer<'a> {
             start: self.state_json(&self.plan.start),
             states: self,
             complete: !self.plan.is_cut_short,
+            goods_add_up: self.plan.goods_add_up,
             unavailable: unavailable
                 .map(|(action, reason)| UnavailableJson { action: self.action(*action), reason })
                 .collect(),
@@ -154,8 +156,12 @@ impl<'a> Writer<'a> {
             remarks.push("No work can be done here.".to_owned());
         } else if plan.goods.len() > 1 {
             let per = program.layout_input(rule).map_or("", |per| &program[per].name.text);
-            remarks
-                .push(format!("The gain is summed over the columns; set `{per}` to rank by one."));
+            let gain = if plan.goods_add_up {
+                "The gain is summed over the columns"
+            } else {
+                "Only one column is made at a time, so the gain is in the largest"
+            };
+            remarks.push(format!("{gain}; set `{per}` to rank by one."));
         }
         if plan.states.iter().any(|state| state.turns.is_none()) {
             remarks.push("`?`: the ruleset gives no time for this work.".to_owned());

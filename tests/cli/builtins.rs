@@ -320,3 +320,25 @@ fn civ5_points_to_its_successor_only_for_a_name_that_only_that_has() {
         assert!(!folder.run(command).exits(2).err.contains("civ5_bnw"), "{command}");
     }
 }
+
+#[test]
+fn plan_ranks_by_what_one_worker_gets() {
+    let folder = Folder::new().with("tests/fixtures/rules", "rules");
+    folder.write("m.yield", "extends col1\npatch Terrain {\nname cotton\nplains 3\n}");
+    let gain = |question: &str, work: &[&str]| {
+        let json = folder.run(&format!("plan {question} --format json")).exits(0).json();
+        let mut states = json["states"].as_array().unwrap().iter();
+        states.find(|state| state["actions"] == serde_json::json!(work)).unwrap()["gain"].clone()
+    };
+    // Plowing adds 1 food and 1 cotton. A road adds 1 ore, which is still less than the food.
+    assert_eq!(gain("col1 plains", &["plow"]), 1);
+    assert_eq!(gain("m.yield plains", &["plow"]), 1);
+    assert_eq!(gain("col1 plains", &["build_road"]), 0);
+    assert_eq!(gain("col1 plains ore", &["build_road"]), 1);
+    folder.run("plan rules/small").exits(0).says("Only one column is made at a time");
+    folder.run("plan freeciv plains").exits(0).says("The gain is summed");
+    folder
+        .write("g/g.yield", "extends col1")
+        .write("g/ruleset.toml", "[goods_add_up]\nyeild = true");
+    folder.run("check g").exits(1).says("did you mean `yield`?");
+}

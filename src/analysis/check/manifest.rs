@@ -74,6 +74,8 @@ pub fn check(program: &Program, layers: &[Details]) -> Vec<Finding> {
     }
     findings.extend(super::page::check(program, &manifest.page));
 
+    let rules = manifest.goods_add_up.values();
+    findings.extend(rules.filter_map(|(rule, _)| find_definition(program, rule).err()));
     for (rule, reason) in &vocabulary.lacks {
         let rule = Name { text: rule.clone(), span: reason.span };
         findings.extend(find_definition(program, &rule).err());
