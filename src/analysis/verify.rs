@@ -162,6 +162,7 @@ pub fn shared_settings(program: &Program, rule: DefId, situations: &[&Situation]
 }
 
 /// Some facts, by their places, and the observations of which all are true.
+#[derive(Clone)]
 struct Conjunction {
     facts: Vec<usize>,
     covered: Bits,
@@ -177,33 +178,39 @@ fn best_cause(
     let (mut best, mut to_beat) = (None, 0);
     let mut beam = vec![Conjunction { facts: Vec::new(), covered: all.clone() }];
     for _ in 0..=MOST_FACTS {
-        let mut scored: Vec<(f64, Conjunction)> = Vec::new();
-        for partial in beam {
+        // A candidate is a partial cause and one more fact. Only those that are kept get their rows.
+        let mut scored: Vec<(f64, &Conjunction, usize)> = Vec::new();
+        for partial in &beam {
             let strays = partial.covered.shared(unwanted);
             if strays == 0 {
                 let hits = partial.covered.shared(wanted);
                 if hits > to_beat {
-                    (best, to_beat) = (Some(partial), hits);
+                    (best, to_beat) = (Some(partial.clone()), hits);
                 }
                 continue;
             }
+            let (still_wanted, stray) =
+                (partial.covered.and(wanted), partial.covered.and(unwanted));
             for (index, (_, holds)) in facts.iter().enumerate() {
-                let covered = partial.covered.and(holds);
-                let (hits, misses) = (covered.shared(wanted), covered.shared(unwanted));
+                let (hits, misses) = (holds.shared(&still_wanted), holds.shared(&stray));
                 if hits > to_beat && misses < strays {
                     let score = f64::from(hits).powi(2) / f64::from(hits + misses);
-                    let facts = [&partial.facts[..], &[index]].concat();
-                    scored.push((score, Conjunction { facts, covered }));
+                    scored.push((score, partial, index));
                 }
             }
         }
-        scored.sort_by(|(one, _), (other, _)| other.total_cmp(one));
-        beam = Vec::new();
-        for (_, next) in scored {
-            if beam.len() < BEAM && beam.iter().all(|other| other.covered != next.covered) {
-                beam.push(next);
+        scored.sort_by(|(one, ..), (other, ..)| other.total_cmp(one));
+        let mut next: Vec<Conjunction> = Vec::new();
+        for (_, partial, index) in scored {
+            if next.len() == BEAM {
+                break;
+            }
+            let covered = partial.covered.and(&facts[index].1);
+            if next.iter().all(|other| other.covered != covered) {
+                next.push(Conjunction { facts: [&partial.facts[..], &[index]].concat(), covered });
             }
         }
+        beam = next;
     }
     best
 }

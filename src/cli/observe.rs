@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::Outcome;
-use super::arguments::{Evidence, Fit, PlainFormat, Verify};
+use super::arguments::{Evidence, Fit, Format, PlainFormat, Verify};
 use super::base_clause::base_clause;
 use super::output::{self, Failure, Verdict};
 use super::subject::{Question, names_ruleset};
@@ -15,6 +15,7 @@ use crate::error::Error;
 use crate::files::{DISK, unreadable};
 use crate::load::Origin;
 use crate::model::{DefId, Step};
+use crate::report::verify::Verified;
 use crate::sheet::{Source, observations};
 use crate::source::Span;
 use crate::syntax::formatted;
@@ -61,10 +62,15 @@ pub fn verify(arguments: &Verify) -> Outcome {
         &question.settings()?,
         only,
     )?;
-    let verified = report::verify::report(&question.loaded, &observations, arguments.all);
-    output::show(&verified.diagnostics);
-    output::print_report(&verified.report, arguments.format)?;
-    Ok(verified.agrees.into())
+    let verified = Verified::new(&question.loaded, &observations, arguments.all);
+    verified.diagnostics().for_each(|diagnostic| output::show(&[diagnostic]));
+    match arguments.format {
+        Format::Text => output::print(&verified.document().to_text()),
+        Format::Markdown => output::print(&verified.document().to_markdown()),
+        Format::Csv => output::print(&verified.csv()),
+        Format::Json => output::print_json(&verified.json()),
+    }?;
+    Ok(verified.agrees().into())
 }
 
 /// The stages that `--reorder` names.

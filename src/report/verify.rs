@@ -1,11 +1,11 @@
 //! The result of `verify`.
 
 use indexmap::IndexSet;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::eval::{Detail, TraceJson, brief, json_trace};
 use super::findings::{self, DiagnosticJson};
-use super::{Data, Datum, Document, Report, Table, json_settings, json_value, to_json};
+use super::{Data, Datum, Document, Table, json_settings, json_value};
 use crate::analysis::explain::explain;
 use crate::analysis::verify::{Fact, Sample, causes, shared_settings};
 use crate::diagnostic::{Code, Diagnostic, counted, short_list};
@@ -17,11 +17,15 @@ use crate::sheet::observations::{Observation, Observations};
 /// Up to this many mismatches are each shown; past it, one from each group.
 const FEW: usize = 5;
 
-pub struct Verified {
-    pub report: Report,
-    /// To show with the report.
-    pub diagnostics: Vec<Diagnostic>,
-    pub agrees: bool,
+/// A sheet may differ in every row, so each mismatch is worded only while it is being written.
+pub struct Verified<'a> {
+    loaded: &'a Loaded,
+    observations: &'a Observations,
+    contradictions: Vec<Diagnostic>,
+    differing: Vec<&'a Observation>,
+    groups: Vec<Group<'a>>,
+    rule_count: usize,
+    is_full: bool,
 }
 
 #[derive(Serialize)]
@@ -33,8 +37,14 @@ struct VerifyJson<'a> {
     blank: usize,
     bad_rows: usize,
     groups: Vec<GroupJson<'a>>,
-    mismatches: Vec<MismatchJson<'a>>,
+    #[serde(serialize_with = "each_mismatch")]
+    mismatches: &'a Verified<'a>,
     diagnostics: Vec<DiagnosticJson<'a>>,
+}
+
+fn each_mismatch<S: Serializer>(verified: &&Verified, serializer: S) -> Result<S::Ok, S::Error> {
+    let Verified { loaded, differing, .. } = verified;
+    serializer.collect_seq(differing.iter().map(|seen| mismatch_json(loaded, seen)))
 }
 
 #[derive(Serialize)]
@@ -90,60 +100,87 @@ fn mismatch(loaded: &Loaded, observations: &Observations, seen: &Observation) ->
     diagnostic
 }
 
-pub fn report(loaded: &Loaded, observations: &Observations, is_full: bool) -> Verified {
-    let program = &loaded.program;
-    let contradictions = observations.contradictions(program);
-    let differing: Vec<&Observation> =
-        observations.all.iter().filter(|seen| seen.differs()).collect();
-    let rules: IndexSet<DefId> = observations.all.iter().map(|seen| seen.rule).collect();
-    let groups: Vec<Group> =
-        rules.iter().flat_map(|rule| groups(program, *rule, observations)).collect();
-    let shows_all = is_full || differing.len() <= FEW;
-
-    let mut diagnostics = [observations.mistakes.clone(), contradictions.clone()].concat();
-    for group in &groups {
-        let shown = if shows_all { &group.members } else { &group.members[..1] };
-        diagnostics.extend(shown.iter().map(|seen| mismatch(loaded, observations, seen)));
-    }
-
-    let name = loaded.name();
-    let total =
-        counted(observations.all.len(), if rules.len() > 1 { "observation" } else { "row" });
-    let mut document = Document::default();
-    match (differing.len(), observations.all.len()) {
-        (0, 0) => document.text("No row could be checked."),
-        (0, 1) => document.text(format!("{name} agrees with {total}.")),
-        (0, _) => document.text(format!("{name} agrees with all {total}.")),
-        (count, _) => {
-            let differ = if count == 1 { "differs" } else { "differ" };
-            let lines = groups.iter().map(|group| group.line(program, rules.len(), is_full));
-            document.list(format!("{count} of {total} {differ} from {name}:"), lines);
+impl<'a> Verified<'a> {
+    pub fn new(loaded: &'a Loaded, observations: &'a Observations, is_full: bool) -> Self {
+        let program = &loaded.program;
+        let rules: IndexSet<DefId> = observations.all.iter().map(|seen| seen.rule).collect();
+        Verified {
+            loaded,
+            observations,
+            contradictions: observations.contradictions(program),
+            differing: observations.all.iter().filter(|seen| seen.differs()).collect(),
+            groups: rules.iter().flat_map(|rule| groups(program, *rule, observations)).collect(),
+            rule_count: rules.len(),
+            is_full,
         }
     }
-    let remarks = remarks(observations, contradictions.len(), shows_all);
-    if !remarks.is_empty() {
-        document.text(remarks.join("\n"));
+
+    pub fn agrees(&self) -> bool {
+        self.differing.is_empty()
+            && self.observations.bad_rows == 0
+            && self.contradictions.is_empty()
     }
 
-    let agrees = differing.is_empty() && observations.bad_rows == 0 && contradictions.is_empty();
-    let json = to_json(&VerifyJson {
-        ruleset: name,
-        ok: agrees,
-        observations: observations.all.len(),
-        differing: differing.len(),
-        blank: observations.blanks,
-        bad_rows: observations.bad_rows,
-        groups: groups.iter().map(|group| group.json(program)).collect(),
-        mismatches: differing.iter().map(|seen| mismatch_json(loaded, seen)).collect(),
-        diagnostics: observations
-            .mistakes
-            .iter()
-            .chain(&contradictions)
-            .map(findings::json)
-            .collect(),
-    });
-    let report = Report { document, flat: Some(flat(program, &differing)), json };
-    Verified { report, diagnostics, agrees }
+    fn shows_all(&self) -> bool {
+        self.is_full || self.differing.len() <= FEW
+    }
+
+    /// What is wrong with the sheet itself.
+    fn mistakes(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.observations.mistakes.iter().chain(&self.contradictions)
+    }
+
+    pub fn diagnostics(&self) -> impl Iterator<Item = Diagnostic> {
+        let most = if self.shows_all() { usize::MAX } else { 1 };
+        let shown = self.groups.iter().flat_map(move |group| group.members.iter().take(most));
+        let mismatches = shown.map(|seen| mismatch(self.loaded, self.observations, seen));
+        self.mistakes().cloned().chain(mismatches)
+    }
+
+    pub fn document(&self) -> Document {
+        let Verified { loaded, observations, rule_count, is_full, .. } = *self;
+        let name = loaded.name();
+        let total =
+            counted(observations.all.len(), if rule_count > 1 { "observation" } else { "row" });
+        let mut document = Document::default();
+        match (self.differing.len(), observations.all.len()) {
+            (0, 0) => document.text("No row could be checked."),
+            (0, 1) => document.text(format!("{name} agrees with {total}.")),
+            (0, _) => document.text(format!("{name} agrees with all {total}.")),
+            (count, _) => {
+                let differ = if count == 1 { "differs" } else { "differ" };
+                let lines = self
+                    .groups
+                    .iter()
+                    .map(|group| group.line(&loaded.program, rule_count, is_full));
+                document.list(format!("{count} of {total} {differ} from {name}:"), lines);
+            }
+        }
+        let remarks = remarks(observations, self.contradictions.len(), self.shows_all());
+        if !remarks.is_empty() {
+            document.text(remarks.join("\n"));
+        }
+        document
+    }
+
+    pub fn json(&self) -> impl Serialize {
+        let Verified { loaded, observations, .. } = *self;
+        VerifyJson {
+            ruleset: loaded.name(),
+            ok: self.agrees(),
+            observations: observations.all.len(),
+            differing: self.differing.len(),
+            blank: observations.blanks,
+            bad_rows: observations.bad_rows,
+            groups: self.groups.iter().map(|group| group.json(&loaded.program)).collect(),
+            mismatches: self,
+            diagnostics: self.mistakes().map(findings::json).collect(),
+        }
+    }
+
+    pub fn csv(&self) -> String {
+        flat(&self.loaded.program, &self.differing).csv()
+    }
 }
 
 fn groups<'a>(program: &Program, rule: DefId, observations: &'a Observations) -> Vec<Group<'a>> {
