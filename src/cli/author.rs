@@ -9,6 +9,7 @@ use super::output::{self, Failure, Verdict};
 use super::progress::while_showing_progress;
 use super::starter::{self, starter};
 use super::subject::default_ruleset;
+use super::writing;
 use crate::analysis::check::manifest::require_usable;
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
@@ -21,10 +22,9 @@ use crate::syntax::formatted;
 
 pub fn new(arguments: &New) -> Outcome {
     let path = &arguments.name;
-    output::require_free(path)?;
     let start = if arguments.game { new_game() } else { new_mod(arguments)? };
     if is_yield_file(path) {
-        output::replace_file(path, start.text.as_bytes())?;
+        writing::create_file(path, &start.text)?;
     } else {
         let name =
             DISK.canonical(path).file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -34,7 +34,7 @@ pub fn new(arguments: &New) -> Outcome {
             manifest::LANGUAGE,
             start.manifest_sections
         );
-        output::create_folder(
+        writing::create_folder(
             path,
             &[(manifest::FILE_NAME.to_owned(), manifest), (start.file_name.to_owned(), start.text)],
         )?;
@@ -135,7 +135,7 @@ fn format_file(path: &Path, only_check: bool) -> Outcome {
         .map_err(|findings| Error::Invalid(Diagnostic::all(findings.iter(), &reader.sources)))?;
     let Some(decoded) = decode(&bytes).filter(|_| tidy != *text) else { return Ok(Verdict::Fine) };
     if !only_check {
-        output::replace_file(path, &decoded.encode_alike(&tidy))?;
+        writing::replace_file(path, &decoded.encode_alike(&tidy))?;
     }
     output::print(&format!(
         "{} {}\n",
@@ -167,6 +167,6 @@ pub fn doc(arguments: &Doc) -> Outcome {
             DISK.shown(path)
         )));
     }
-    output::replace_file(path, page.as_bytes())?;
+    writing::replace_file(path, page.as_bytes())?;
     output::print(&format!("Wrote {}.\n", DISK.shown(path)))
 }

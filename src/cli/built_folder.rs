@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::output::Failure;
+use super::writing::{Scratch, is_scratch};
 use crate::files::DISK;
 use crate::source::Sources;
 
@@ -25,13 +26,16 @@ fn entry(name: &Path, bytes: &[u8]) -> String {
 }
 
 /// The first file under `folder` that the record does not list as it is now.
-fn stranger(top: &Path, folder: &Path, record: &str) -> io::Result<Option<PathBuf>> {
+fn unrecorded(top: &Path, folder: &Path, record: &str) -> io::Result<Option<PathBuf>> {
     for path in DISK.list(folder)? {
         let name = path.strip_prefix(top).unwrap_or(&path);
         let kind = path.symlink_metadata()?.file_type();
         let is_litter = LITTER.iter().any(|litter| path.ends_with(litter));
+        if is_scratch(&path) {
+            continue;
+        }
         if kind.is_dir() {
-            if let Some(inner) = stranger(top, &path, record)? {
+            if let Some(inner) = unrecorded(top, &path, record)? {
                 return Ok(Some(inner));
             }
         } else if name != Path::new(RECORD) && !is_litter {
@@ -69,12 +73,13 @@ impl BuiltFolder {
             return Err(self.refusal("is the folder that you are in, which can't be replaced"));
         }
         let record = DISK.peek(&self.path.join(RECORD));
-        let stranger = stranger(&self.path, &self.path, record.as_deref().unwrap_or_default());
-        match (stranger.map_err(|error| Failure::unwritable(&self.given, &error))?, record) {
+        let unrecorded = unrecorded(&self.path, &self.path, record.as_deref().unwrap_or_default());
+        match (unrecorded.map_err(|error| Failure::unwritable(&self.given, &error))?, record) {
             (None, _) => Ok(()),
-            (Some(_), None) => {
-                Err(self.refusal("holds files, and only an earlier build is ever replaced"))
-            }
+            (Some(name), None) => Err(self.refusal(&format!(
+                "holds files, such as `{}`, and only an earlier build is ever replaced",
+                name.display()
+            ))),
             (Some(name), Some(_)) => Err(self.refusal(&format!(
                 "is an earlier build, but its `{}` was added or changed since, and would be lost",
                 name.display()
@@ -97,8 +102,8 @@ impl BuiltFolder {
         let write = || -> io::Result<()> {
             let parent = self.path.parent().unwrap_or(&self.path);
             fs::create_dir_all(parent)?;
-            let stage = tempfile::tempdir_in(parent)?;
-            let (new, old) = (stage.path().join("new"), stage.path().join("old"));
+            let scratch = Scratch::inside(parent)?;
+            let (new, old) = (scratch.path("new"), scratch.path("old"));
             let record: String =
                 files.iter().map(|(name, bytes)| entry(name, bytes) + "\n").collect();
             let all = files.iter().map(|(name, bytes)| (name.as_path(), bytes.as_slice()));

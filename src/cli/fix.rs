@@ -1,6 +1,9 @@
 //! `check --fix`: writes the fixed files, and says what that changed.
 
+use itertools::Itertools;
+
 use super::output::{self, Failure};
+use super::writing;
 use crate::analysis::check::fixing::{Fixer, Outcome, Reason, Withheld};
 use crate::analysis::conditions::Narrowing;
 use crate::analysis::diff::{self, Options, Side};
@@ -11,8 +14,8 @@ use crate::report::{self, diff::Style};
 pub fn fix(fixer: &Fixer) -> Result<(), Failure> {
     let Outcome { before, after, withheld } = fixer.run()?;
     // The fixes were checked together, so none is written unless all can be.
-    after.files.keys().try_for_each(|path| output::require_writable(path))?;
-    after.files.iter().try_for_each(|(path, bytes)| output::replace_file(path, bytes))?;
+    after.files.keys().try_for_each(|path| writing::require_writable(path))?;
+    after.files.iter().try_for_each(|(path, bytes)| writing::replace_file(path, bytes))?;
     for fix in &after.applied {
         output::say(&format!("fixed {}: {}", fix.place, change(fix)));
     }
@@ -40,8 +43,8 @@ pub fn fix(fixer: &Fixer) -> Result<(), Failure> {
 }
 
 fn change(Fix { place, replacement, .. }: &Fix<Location>) -> String {
-    let [old, new] =
-        [place.text(), replacement].map(|text| printable(text.trim(), 60).replace('\n', " "));
+    let [old, new] = [place.text(), replacement]
+        .map(|text| printable(text.trim(), 60).split_whitespace().join(" "));
     match (old.is_empty(), new.is_empty()) {
         (true, true) => "an unusual or missing space or line end".to_owned(),
         (true, false) => format!("added `{new}`"),
@@ -60,7 +63,8 @@ fn show_changed_results(before: &Loaded, after: &Loaded) {
     match diff::diff(sides, Options::default()) {
         Ok(comparison) if comparison.is_identical() => {}
         Ok(comparison) => {
-            output::say("These fixes change what the game computes.");
+            let change = if comparison.is_complete() { "change" } else { "may change" };
+            output::say(&format!("These fixes {change} what the game computes."));
             let style = Style { is_full: true, coverage: None };
             report::diff::document(&comparison, style).to_text().lines().for_each(output::say);
         }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Outcome;
 use super::arguments::Import;
 use super::output::{self, Failure};
+use super::writing;
 use crate::analysis::check::{check_without_limit, manifest as words};
 use crate::diagnostic::Code;
 use crate::files::DISK;
@@ -29,7 +30,7 @@ pub fn import(arguments: &Import) -> Outcome {
         (manifest::FILE_NAME.to_owned(), manifest_text(&loaded, imported.manifest)),
         ("rules.yield".to_owned(), formatted(&with_allows(&loaded, imported.text))),
     ];
-    output::create_folder(&arguments.out, &files)?;
+    writing::create_folder(&arguments.out, &files)?;
     let held = imported.format.coverage().read;
     output::print(&format!("Made {}. It holds the {held} only.\n", DISK.shown(&arguments.out)))
 }

@@ -18,6 +18,7 @@ mod progress;
 mod revision;
 mod starter;
 mod subject;
+mod writing;
 
 use std::process::ExitCode;
 

@@ -1,4 +1,4 @@
-//! Standard output, standard error, files written, and exit codes.
+//! Standard output, standard error, and exit codes.
 
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
@@ -114,67 +114,4 @@ pub fn show(diagnostics: &[Diagnostic]) {
     for diagnostic in diagnostics {
         let _ = io::stderr().write_all(diagnostic.render(colour).as_bytes());
     }
-}
-
-fn parent(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// Renaming over a read-only file would succeed, but its owner meant it to stay.
-pub fn require_writable(path: &Path) -> Result<(), Failure> {
-    if std::fs::metadata(path).is_ok_and(|old| old.is_file() && old.permissions().readonly()) {
-        return Err(Failure::unwritable(path, &io::ErrorKind::PermissionDenied.into()));
-    }
-    Ok(())
-}
-
-/// Writes a file whole or not at all. An old one keeps its permissions, and a link stays a link.
-pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    require_writable(path)?;
-    let target = DISK.canonical(path);
-    let write = || -> io::Result<()> {
-        let old = std::fs::metadata(&target).ok();
-        if old.as_ref().is_some_and(|old| !old.is_file()) {
-            return std::fs::write(&target, bytes);
-        }
-        let stage = tempfile::tempdir_in(parent(&target))?;
-        let staged = stage.path().join("new");
-        let mut file = std::fs::File::create(&staged)?;
-        file.write_all(bytes)?;
-        old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
-        file.sync_all()?;
-        std::fs::rename(staged, &target)
-    };
-    write().map_err(|error| Failure::unwritable(path, &error))
-}
-
-/// Refuses a path that holds anything. An empty folder will do for a folder.
-pub fn require_free(path: &Path) -> Result<(), Failure> {
-    let is_empty_folder = std::fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none());
-    if path.symlink_metadata().is_ok() && !is_empty_folder {
-        return Err(Failure::usage(format!(
-            "`{}` already exists, and nothing is ever overwritten; choose another name",
-            DISK.shown(path)
-        )));
-    }
-    Ok(())
-}
-
-/// Makes a folder with all its files, or nothing.
-pub fn create_folder(path: &Path, files: &[(String, String)]) -> Result<(), Failure> {
-    require_free(path)?;
-    let write = || -> io::Result<()> {
-        std::fs::create_dir_all(parent(path))?;
-        let stage = tempfile::tempdir_in(if path.is_dir() { path } else { parent(path) })?;
-        let staged = stage.path().join("new");
-        std::fs::create_dir(&staged)?;
-        files.iter().try_for_each(|(name, text)| std::fs::write(staged.join(name), text))?;
-        if path.is_dir() {
-            return files
-                .iter()
-                .try_for_each(|(name, _)| std::fs::rename(staged.join(name), path.join(name)));
-        }
-        std::fs::rename(staged, path)
-    };
-    write().map_err(|error| Failure::unwritable(path, &error))
 }
