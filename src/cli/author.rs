@@ -1,21 +1,18 @@
-//! The commands that write files: `new`, `fmt` and `doc`.
+//! The commands that write files: `new` and `fmt`.
 
 use std::path::Path;
 
 use super::Outcome;
-use super::arguments::{Doc, Fmt, New, Stacking};
+use super::arguments::{Fmt, New, Stacking};
 use super::base_clause::base_clause;
 use super::output::{self, Failure, Verdict};
-use super::progress::while_showing_progress;
 use super::starter::{self, starter};
 use super::subject::default_ruleset;
 use super::writing;
-use crate::analysis::check::manifest::require_usable;
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
 use crate::files::{DISK, Environment, Reader, is_yield_file, unreadable};
 use crate::load::{Origin, manifest};
-use crate::report;
 use crate::source::decode;
 use crate::syntax;
 use crate::syntax::formatted;
@@ -143,30 +140,4 @@ fn format_file(path: &Path, only_check: bool) -> Outcome {
         DISK.shown(path)
     ))?;
     Ok(Verdict::from(!only_check))
-}
-
-pub fn doc(arguments: &Doc) -> Outcome {
-    let loaded = arguments.stacking.load(&Origin::named(&arguments.ruleset, DISK)?)?;
-    require_usable(&loaded)?;
-    let page = while_showing_progress("writing the page", || report::html::reference(&loaded))?;
-    output::show(&page.warnings);
-    let page = page.html;
-    let Some(path) = &arguments.out else { return output::print(&page) };
-    let is_page = |text: &str| {
-        let start: String =
-            text.trim_start().chars().take(14).flat_map(char::to_lowercase).collect();
-        start.is_empty() || start.starts_with("<!doctype html") || start.starts_with("<html")
-    };
-    let is_source =
-        loaded.sources().iter().any(|(_, file)| file.path == Some(DISK.canonical(path)));
-    let is_other = DISK.is_file(path) && !DISK.peek(path).is_some_and(|text| is_page(&text));
-    if is_source || is_other || is_yield_file(path) {
-        let what = if is_source { "is part of the ruleset" } else { "is not a page" };
-        return Err(Failure::usage(format!(
-            "`{}` {what}; name another file for the page",
-            DISK.shown(path)
-        )));
-    }
-    writing::replace_file(path, page.as_bytes())?;
-    output::print(&format!("Wrote {}.\n", DISK.shown(path)))
 }

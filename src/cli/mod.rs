@@ -9,6 +9,7 @@ mod built_folder;
 mod check;
 mod compare;
 mod diff;
+mod doc;
 mod evaluate;
 mod fix;
 mod import;
@@ -47,7 +48,7 @@ pub fn run() -> ExitCode {
         Command::Build(arguments) => build::build(&arguments),
         Command::New(arguments) => author::new(&arguments),
         Command::Fmt(arguments) => author::fmt(&arguments),
-        Command::Doc(arguments) => author::doc(&arguments),
+        Command::Doc(arguments) => doc::doc(&arguments),
         Command::Lsp { .. } => crate::lsp::serve()
             .map(Verdict::from)
             .map_err(|error| Failure::usage(format!("the language server stopped: {error}"))),
