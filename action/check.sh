@@ -9,14 +9,46 @@ status=0
 
 lines_of() { printf '%s\n' "$1" | sed -e 's/^[[:space:]]*//' -e 's/[[:space:]]*$//' -e '/^$/d'; }
 
-# A checkout holds one commit unless it was told otherwise, so the base is usually missing.
+commit_of() { git rev-parse --verify --quiet --end-of-options "$1^{commit}"; }
+is_shallow() { [ "$(git rev-parse --is-shallow-repository)" = true ]; }
+
+# A pull request's job checks out GitHub's trial merge, whose first parent is the base as it was merged.
+is_trial_merge() {
+  [[ "${GITHUB_REF:-}" = refs/pull/*/merge && "${GITHUB_SHA:-}" = "$(commit_of HEAD)" ]] &&
+    [ "$1" = "${GITHUB_BASE_REF:-}" ]
+}
+
+# Prints the revision to compare with. A checkout holds one commit unless it was told otherwise,
+# so that revision and the history that leads to it are usually missing.
 fetch_base() {
-  local name depth=()
-  for name in "$1" "origin/$1"; do
-    if git rev-parse --verify --quiet --end-of-options "$name^{commit}" >/dev/null; then return; fi
-  done
-  if [ "$(git rev-parse --is-shallow-repository)" = true ]; then depth=(--depth 1); fi
-  git fetch --quiet --no-tags "${depth[@]}" origin "+$1:refs/remotes/origin/$1"
+  local head base
+  head=$(commit_of HEAD)
+  if is_trial_merge "$1"; then
+    commit_of HEAD^1 >/dev/null || git fetch --quiet --no-tags --depth 2 origin "$head"
+    git rev-parse --short HEAD^1
+    return
+  fi
+  base=$(commit_of "$1" || commit_of "origin/$1") || {
+    git fetch --quiet --no-tags origin "+$1:refs/remotes/origin/$1"
+    base=$(commit_of "origin/$1")
+  }
+  if is_shallow && ! git merge-base "$base" HEAD >/dev/null; then
+    git fetch --quiet --no-tags --unshallow origin "$head" "$base"
+  fi
+  printf '%s\n' "$1"
+}
+
+# Each submodule's checkout is as short, and lacks the commit that it had where the branch began.
+fetch_submodules() {
+  local entry path commit
+  while IFS= read -r -d '' entry; do
+    path="$1/${entry#*$'\t'}"
+    read -r _ _ commit _ <<<"$entry"
+    if [[ "$entry" != 160000* || ! -e "$path/.git" ]]; then continue; fi
+    git -C "$path" cat-file -e "$commit" 2>/dev/null ||
+      git -C "$path" fetch --quiet --no-tags --depth 1 origin "$commit" || continue
+    fetch_submodules "$path" "$commit"
+  done < <(git -C "$1" ls-tree -r -z "$2")
 }
 
 rulesets=()
@@ -35,11 +67,16 @@ fi
 common=()
 while IFS= read -r folder; do common+=("--data-path=$folder"); done < <(lines_of "${INPUT_DATA_PATH:-}")
 if [ -n "${INPUT_SINCE:-}" ]; then
-  fetch_base "$INPUT_SINCE"
-  common+=("--since=$INPUT_SINCE")
+  since=$(
+    set -e
+    fetch_base "$INPUT_SINCE"
+  )
+  base=$(commit_of "$since" || commit_of "origin/$since")
+  fetch_submodules . "$(git merge-base "$base" HEAD || echo "$base")"
+  common+=("--since=$since")
 fi
 
-check=(check --format=github "${common[@]}")
+check=(check "${common[@]}")
 if [ "${INPUT_DENY_WARNINGS:-false}" = true ]; then check+=(--deny-warnings); fi
 
 scratch=$(mktemp -d)
@@ -49,7 +86,9 @@ touch "$scratch/summary"
 # What follows quotes the mod's own text, which must not be taken for a command to the runner.
 token=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
 echo "::stop-commands::$token"
-{ yieldc "${check[@]}" -- "${rulesets[@]}" >"$scratch/annotations"; } 2>&1 || status=$?
+# GitHub keeps only ten annotations of each kind, so the log has every finding with its place.
+yieldc "${check[@]}" -- "${rulesets[@]}" 2>&1 || status=$?
+yieldc "${check[@]}" --format=github -- "${rulesets[@]}" >"$scratch/annotations" 2>/dev/null || true
 for ruleset in "${rulesets[@]}"; do
   case "$ruleset" in -*) ruleset="./$ruleset" ;; esac
   if [ "${INPUT_CHECK_FORMAT:-true}" = true ] && [ -e "$ruleset" ] &&

@@ -67,6 +67,53 @@ has log "\`ledges\` can never run"
 lacks log "\`terraces\` can never run"
 has log "::error file=tiny/terrain.ruleset"
 
+has log "┌─ mods/my mod.yield:8"
+
+echo "A trial merge, after the base has moved on to the same slip"
+git checkout -q --detach main
+git merge -q --no-ff --no-edit work
+git update-ref refs/pull/1/merge HEAD
+git branch -q before main
+git branch -q -f main work
+git checkout -q work
+rm -rf "$scratch/job"
+git init -q "$scratch/job"
+git -C "$scratch/job" remote add origin "file://$scratch/origin"
+git -C "$scratch/job" fetch -q --depth 1 origin refs/pull/1/merge
+git -C "$scratch/job" checkout -q FETCH_HEAD
+exits 1 job GITHUB_REF=refs/pull/1/merge GITHUB_BASE_REF=main GITHUB_SHA="$(git rev-parse refs/pull/1/merge)"
+has log "\`ledges\` can never run"
+lacks log "\`terraces\` can never run"
+lacks log "no history in common"
+
+echo "A branch's own commit, after the base has moved on to the same slip"
+git checkout -q -B main before
+git checkout -q work -- mods
+commit
+git checkout -q work
+check_out
+exits 1 job INPUT_RULESETS='mods/*.yield'
+has log "\`ledges\` can never run"
+git branch -q -f main before
+
+echo "A submodule that the branch moves on"
+git init -q -b main "$scratch/inner"
+(cd "$scratch/inner" && printf 'rule yield { base +1 }\nexpect yield == 1\n' >game.yield && commit)
+git init -q -b main "$scratch/outer"
+(
+  cd "$scratch/outer"
+  export GIT_ALLOW_PROTOCOL=file
+  git submodule --quiet add "file://$scratch/inner" inner && commit
+  (cd "$scratch/inner" && sed -i s/+1/+2/ game.yield && commit)
+  git checkout -q -b work
+  git -C inner pull -q && commit
+  rm -rf "$scratch/job"
+  git clone -q --depth 1 --recurse-submodules --shallow-submodules "file://$PWD" "$scratch/job"
+)
+exits 1 job INPUT_RULESETS=inner/game.yield
+has log "failed_expect"
+has summary "2, not 1"
+
 echo "A file that is not formatted"
 git reset -q --hard HEAD~
 printf '\n\n\n' >>"mods/my mod.yield"
