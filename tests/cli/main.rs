@@ -8,9 +8,11 @@ mod build;
 mod builtins;
 #[path = "../common/mod.rs"]
 mod common;
+mod companions;
 mod diff;
 mod doc;
 mod fit;
+mod fixing;
 mod freeciv;
 mod freecol;
 #[cfg(unix)]
@@ -26,3 +28,4 @@ mod renaming;
 mod repository;
 mod sheets;
 mod unciv;
+mod writing;

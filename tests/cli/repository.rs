@@ -1,6 +1,6 @@
-//! A mod's repository: `--since`, `--fix`, and our files in a game's folder.
+//! A mod's repository: `--since`.
 
-use crate::common::Folder;
+use crate::common::{Folder, root};
 
 const GIT: &str =
     "git -c user.name=Modder -c user.email=modder@example.invalid -c commit.gpgsign=false";
@@ -90,62 +90,176 @@ fn a_new_folder_a_shallow_clone_and_no_repository_get_plain_answers() {
         .says("can't ask git");
 }
 
+/// A repository whose `main` has what `prepare` wrote.
+fn committed(prepare: impl FnOnce(Folder) -> Folder) -> Folder {
+    let folder = prepare(Folder::new());
+    folder.shell("git init -q -b main").exits(0);
+    commit(&folder);
+    folder
+}
+
+fn with_file(name: &'static str, text: &str) -> Folder {
+    committed(|folder| {
+        folder.write(name, text);
+        folder
+    })
+}
+
+#[track_caller]
+fn new_findings(folder: &Folder, arguments: &str) -> Vec<String> {
+    let run = folder.run(&format!("check {arguments} --since main --deny-warnings --format json"));
+    let findings = run.findings();
+    run.exits(i32::from(!findings.is_empty()));
+    findings
+}
+
+const NONE: [&str; 0] = [];
+const GOOD: &str = "rule yield { base +1 }\nexpect yield == 1\n";
+const BAD: &str = "rule yield { base +2 }\nexpect yield == 1\n";
+
 #[test]
-fn fix_mends_what_is_sure_and_leaves_the_rest_byte_for_byte() {
-    let folder = Folder::new().with("tests/fixtures/tiny", "tiny");
-    let text = |member: &str, times: &str, allow: &str| {
-        format!(
-            "\u{feff}extends col1\r\npatch Terrain {{\n  name cotton\r\n  {member} +1\r\n}}\r\n{allow}patch yield {{ add {{ s: {times}2 furs }} }}\r\n"
-        )
-    };
-    folder.write("m.yield", text("prarie", "×", "# allow(no_effect)\r\n"));
-    folder
-        .run("check m.yield --fix")
-        .exits(0)
-        .says("m.yield:4: `prarie` is now `prairie`")
-        .says("`_+1`");
-    assert_eq!(folder.read("m.yield"), text("prairie", "x", ""));
+fn a_finding_that_differs_in_a_number_or_a_setting_is_new() {
+    let folder =
+        with_file("m.yield", "# allow(empty_mod)\nextends col1\nexpect yield == 9 at plains food");
+    assert_eq!(new_findings(&folder, "m.yield"), NONE);
+    folder.edit("m.yield", "plains", "tundra");
+    assert_eq!(new_findings(&folder, "m.yield"), ["failed_expect:3"]);
 
-    let unsure = "enum T { cart card }\ninput t: T = cart\nrule yield { s: +1 when t == carp }";
-    folder.write("u.yield", unsure).run("check u.yield --fix").exits(1);
-    assert_eq!(folder.read("u.yield"), unsure);
-
-    let original = folder.read("tiny/effects.ruleset");
-    folder.edit("tiny/effects.ruleset", "\"Irrigation\"", "\"Irigation\"");
-    folder
-        .write("on-tiny.yield", "extends \"tiny\"\npatch yield { add { s: +1 } }")
-        .run("check on-tiny.yield --fix")
-        .exits(1);
-    folder.run("check tiny --fix").exits(0).says("is now `\"Irrigation\"`");
-    assert_eq!(folder.read("tiny/effects.ruleset"), original);
+    let dead = |label: &str| a_mod(4, &format!("{label}: +1 when plowed and hills"));
+    let folder = with_file("m.yield", &dead("tier1"));
+    folder.write("m.yield", dead("tier2"));
+    assert_eq!(new_findings(&folder, "m.yield"), ["never_runs:7"]);
 }
 
 #[test]
-fn a_games_folder_may_hold_tests_and_a_manifest() {
-    let folder = Folder::new().with("tests/fixtures/tiny", "tiny");
-    folder.write("tiny/tests/food.yield", "expect yield == 2 at meadow food\nalways yield >= 0");
-    folder.write("tiny/a-mod.yield", "patch yield { add { s: +1 } }");
-    folder.run("check tiny").exits(0).says("1 test passed, 1 claim proved");
-    std::fs::remove_file(folder.path("tiny/a-mod.yield")).unwrap();
-    folder.write("tiny/ruleset.toml", "name = \"Tiny\"\n[lints]\nno_effect = \"deny\"\n");
-    folder.edit("tiny/effects.ruleset", "value = 100", "value = 0").edit(
-        "tiny/terrain.ruleset",
-        "food = 2",
-        "food = 3",
-    );
-    let run = folder.run("check tiny --format json").exits(1);
-    assert_eq!(
-        (run.findings(), &run.json()["errors"]),
-        (vec!["no_effect:5".to_owned(), "failed_expect:1".to_owned()], &2.into())
-    );
-    folder
-        .write("tiny/ruleset.toml", "[doc]\nrows = [\"terain\"]\n")
-        .run("doc tiny")
-        .exits(1)
-        .says("did you mean `terrain`?");
+fn a_counterexample_that_moves_is_no_new_finding() {
+    let folder =
+        with_file("g.yield", "input n: 0..9 = 0\nrule yield { base +(n + 1) }\nalways yield < 8");
+    folder.edit("g.yield", "n + 1", "n + 2");
+    assert_eq!(new_findings(&folder, "g.yield"), NONE);
+}
 
+#[test]
+fn an_old_slip_in_more_places_is_new_in_those_places() {
+    let effects = |names: std::ops::Range<usize>| -> String {
+        let effect =
+            |n| format!("\n[effect_{n}]\ntype = \"Output_Add_Tile\"\nvalue = 1\nreqz = 1\n");
+        names.map(effect).collect()
+    };
+    let folder = committed(|folder| {
+        let folder = folder.with("tests/fixtures/tiny", "tiny");
+        folder.write("tiny/effects.ruleset", folder.read("tiny/effects.ruleset") + &effects(0..3));
+        folder
+    });
+    assert_eq!(new_findings(&folder, "tiny"), NONE);
+    let old = folder.read("tiny/effects.ruleset");
+    folder.write("tiny/effects.ruleset", old.clone() + &effects(3..11));
+    let json = folder.run("check tiny --since main --format json").exits(1).json();
+    let new = &json["diagnostics"][0];
+    assert_eq!((&new["count"], &new["object"]), (&8.into(), &"[effect_3]".into()));
+    assert_eq!(json["rulesets"][0]["older"], 3);
+
+    // As many as before, but one is mended and another is made.
+    folder.write("tiny/effects.ruleset", old.replacen("reqz = 1\n", "", 1) + &effects(3..4));
+    assert_eq!(new_findings(&folder, "tiny").len(), 1);
+}
+
+#[test]
+fn an_old_error_that_stops_the_checks_is_not_excused() {
+    let folder = with_file("g.yield", &format!("{GOOD}let a = nothing"));
+    folder.edit("g.yield", "+1", "+2");
+    assert_eq!(new_findings(&folder, "g.yield"), ["unknown_name:3"]);
+    folder.run("check g.yield --since main").exits(1).says("keeps checks from running");
+
+    let large = std::fs::read_to_string(root("tests/bad/not_proved-division.yield")).unwrap();
+    assert_eq!(new_findings(&with_file("g.yield", &large), "g.yield"), ["not_proved:3"]);
+}
+
+#[test]
+fn a_moved_ruleset_keeps_its_past() {
+    let folder = repository();
+    folder.edit("tiny/effects.ruleset", "value = 100", "value = 0");
+    commit(&folder);
+    folder.shell("git branch -f main && mkdir mods && git mv m.yield mods/n.yield && git mv tiny mods/small").exits(0);
+    assert_eq!(new_findings(&folder, "mods/n.yield mods/small"), NONE);
+    commit(&folder);
+    folder.write("mods/n.yield", a_mod(5, OLD_SLIP));
+    assert_eq!(new_findings(&folder, "mods/n.yield mods/small"), NONE);
+    folder.run("diff mods/n.yield --since main").exits(0).says("makes 5 cotton, not 4");
+}
+
+#[test]
+fn a_hook_in_a_linked_worktree_sees_the_past() {
+    let folder = with_file("mods/m/m.yield", &a_mod(4, OLD_SLIP));
+    folder.write("mods/m/ruleset.toml", "");
+    commit(&folder);
+    folder.write(
+        ".git/hooks/pre-commit",
+        "#!/bin/sh\nyieldc check mods/m --since main --deny-warnings",
+    );
+    folder.shell("chmod +x .git/hooks/pre-commit && git worktree add -q linked").exits(0);
+    let try_commit = || folder.shell(&format!("cd linked && {GIT} commit -qam change"));
+    folder.write("linked/mods/m/m.yield", a_mod(5, OLD_SLIP));
+    try_commit().exits(0).says("1 older finding");
+    folder.write("linked/mods/m/m.yield", a_mod(5, "ledges: +1 when plowed and mountains"));
+    try_commit().exits(1).says("`ledges` can never run");
+}
+
+#[test]
+fn an_untracked_base_inside_the_folder_is_the_base_of_the_past_too() {
+    let building = |filter: &str| {
+        format!(
+            "[{{\"name\": \"Shed\", \"uniques\": [\"[+1 Food] from [{filter}] tiles [in this city]\"]}}]"
+        )
+    };
+    let folder = with_file("jsons/Buildings.json", &building("Nowhere"))
+        .with("tests/fixtures/unciv/isles", "vendor/isles");
+    assert_eq!(new_findings(&folder, ". --data-path vendor"), NONE);
+    // A file of the mod that git has not been told of has no past.
+    folder.write("jsons/Beliefs.json", building("Elsewhere"));
+    assert_eq!(new_findings(&folder, ". --data-path vendor"), ["game_name:1"]);
+}
+
+#[test]
+fn breakage_behind_a_link_is_new() {
+    let outside = Folder::new();
+    outside.write("bad.yield", BAD);
+    let folder = committed(|folder| {
+        folder.write("v1.yield", GOOD).write("v2.yield", BAD).write("g/ruleset.toml", "");
+        folder.shell("ln -s v1.yield game.yield && ln -s ../v1.yield g/game.yield").exits(0);
+        folder
+    });
+    assert_eq!(new_findings(&folder, "game.yield g"), NONE);
+    folder.shell("ln -sf v2.yield game.yield").exits(0);
+    assert_eq!(new_findings(&folder, "game.yield"), ["failed_expect:2"]);
+    folder.run("diff game.yield --since main --exit-code").exits(1);
+
+    let target = outside.path("bad.yield");
+    folder.shell(&format!("ln -sf {} g/game.yield", target.display())).exits(0);
+    assert_eq!(new_findings(&folder, "g"), ["failed_expect:2"]);
+    commit(&folder);
+    assert_eq!(new_findings(&folder, "g"), ["failed_expect:2"]);
+}
+
+#[test]
+fn breakage_in_a_submodule_is_new() {
+    let inner = with_file("base.yield", GOOD);
+    let folder = with_file(
+        "m.yield",
+        "extends \"sub/base.yield\"\npatch yield { add { more: +1 } }\nexpect yield == 2",
+    );
+    let add = format!(
+        "git -c protocol.file.allow=always submodule -q add {} sub",
+        inner.path("").display()
+    );
+    folder.shell(&add).exits(0);
+    commit(&folder);
+    folder.write("sub/base.yield", BAD);
     folder
-        .write("tiny/ruleset.toml", "")
-        .write("tiny/tests/food.yield", "let yield = 7\nexpect yield == 7");
-    assert_eq!(folder.run("eval tiny").exits(0).out, "7\n");
+        .shell(&format!("git checkout -q -b work && cd sub && {GIT} commit -qam change"))
+        .exits(0);
+    commit(&folder);
+    assert_eq!(new_findings(&folder, "m.yield"), ["failed_expect:3"]);
+    assert_eq!(new_findings(&folder, "sub/base.yield"), ["failed_expect:2"]);
+    folder.run("diff m.yield --since main --exit-code").exits(1);
 }
