@@ -53,7 +53,7 @@ fn actions_lets_and_defaults_are_compared_too() {
 fn settings_narrow_it_and_can_switch_on_a_mods_own_input() {
     let patch = "input charter: flag\npatch yield { add { charter +1 furs } }";
     diff(patch, "--exit-code").exits(1).says("charter, furs: +1").says("the input charter");
-    diff(patch, "charter=no --exit-code").exits(0);
+    diff(patch, "charter=no --exit-code").exits(1).says("no value changes");
     diff(patch, "charter hills").says("furs: +1");
     diff(patch, "raod").exits(2);
 }
@@ -173,7 +173,7 @@ fn what_only_one_side_has_is_varied() {
     let (plain, more) = (with("mill", ""), with("mill kiln", "kiln +2"));
     between(&plain, &more, "--exit-code").exits(1).says("kiln: +2");
     between(&more, &plain, "--exit-code").exits(1).says("kiln: -2");
-    between(&plain, &with("mill kiln", ""), "--exit-code").exits(0);
+    between(&plain, &with("mill kiln", ""), "--exit-code").exits(1).says("no value changes");
     diff("replace input hudson: 0..1 = 0\npatch yield { replace hudson { h: x9 furs when hudson == 1 } }", "--exit-code")
         .exits(1)
         .says("hudson: flag becomes 0..1");
@@ -275,8 +275,10 @@ fn a_new_member_is_listed_once_and_not_as_a_part_of_each_action() {
              action pave {{\ntakes 2\nsets extras = extras + road\n}}"
         )
     };
-    let run = between(&game("road"), &game("road fort"), "--exit-code").exits(0);
+    let run =
+        between(&game("road"), &game("road fort"), "--exit-code").exits(1).says("no value changes");
     assert_eq!(run.out.matches("fort").count(), 1, "{}", run.out);
-    let run = between(&game("road fort"), &game("road"), "--exit-code").exits(0);
+    let run =
+        between(&game("road fort"), &game("road"), "--exit-code").exits(1).says("no value changes");
     assert_eq!(run.out.matches("fort").count(), 1, "{}", run.out);
 }

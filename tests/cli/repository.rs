@@ -180,11 +180,11 @@ fn a_moved_ruleset_keeps_its_past() {
     let folder = repository();
     folder.edit("tiny/effects.ruleset", "value = 100", "value = 0");
     commit(&folder);
-    folder.shell("git branch -f main && mkdir mods && git mv m.yield mods/n.yield && git mv tiny mods/small").exits(0);
-    assert_eq!(new_findings(&folder, "mods/n.yield mods/small"), NONE);
+    folder.shell("git branch -f main && mkdir mods && git mv m.yield mods/n.yield && git mv tiny mods/tiny").exits(0);
+    assert_eq!(new_findings(&folder, "mods/n.yield mods/tiny"), NONE);
     commit(&folder);
     folder.write("mods/n.yield", a_mod(5, OLD_SLIP));
-    assert_eq!(new_findings(&folder, "mods/n.yield mods/small"), NONE);
+    assert_eq!(new_findings(&folder, "mods/n.yield mods/tiny"), NONE);
     folder.run("diff mods/n.yield --since main").exits(0).says("makes 5 cotton, not 4");
 }
 

@@ -333,7 +333,7 @@ fn what_a_refusal_says_would_work_does() {
     refused("add Tech { steam }").says("a new member of `Tech`");
     refused("patch yield { add { cap: at most 3 } }").says("a limit on a tile's output");
     refused("patch yield { remove terrain_output }").says("the engine's own");
-    refused("patch Terrain {\n name food\n meadow -1\n}").says("below 0");
+    refused("patch Terrain {\n name food\n meadow =-1\n}").says("below 0");
 }
 
 #[test]
