@@ -42,11 +42,12 @@ fn main() -> Outcome {
     if let [mode, path, table, calls] = &arguments[..] {
         return evaluation::under_callgrind(mode, path, table, calls.parse()?);
     }
-    let groups: [(&str, Measure); 9] = [
+    let groups: [(&str, Measure); 10] = [
         ("col1", evaluation::col1),
         ("instructions", evaluation::instructions),
         ("commands", processes::commands),
         ("batch", processes::batch),
+        ("verify", processes::verify),
         ("sheets", proofs::long_sheets),
         ("scale", processes::scale),
         ("large", proofs::large),

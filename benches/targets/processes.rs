@@ -61,6 +61,23 @@ pub fn batch() -> Outcome {
     Ok(())
 }
 
+pub fn verify() -> Outcome {
+    let cases = std::fs::read_to_string(project_file("tests/cases/col1-yield.csv"))?;
+    let (header, rows) = cases.split_once('\n').ok_or("the cases are empty")?;
+    let mut sheet = std::io::BufWriter::new(tempfile::NamedTempFile::new()?);
+    writeln!(sheet, "{header}")?;
+    for (settings, _) in rows.lines().filter_map(|row| row.rsplit_once(',')).cycle().take(50_000) {
+        writeln!(sheet, "{settings},999")?;
+    }
+    let sheet = sheet.into_inner()?;
+    for format in ["text", "json"] {
+        let arguments = ["verify", "col1", &sheet.path().to_string_lossy(), "--format", format];
+        let work = format!("verify of 50,000 rows that differ, as {format}");
+        report(&work, megabytes(&arguments)?, 100.0, "MB", 1.0);
+    }
+    Ok(())
+}
+
 /// A game of about a built-in's size, with `scale` times its terrains, lets, stages and tests.
 fn generated(scale: usize) -> String {
     let mut random = fastrand::Rng::with_seed(2);

@@ -140,3 +140,18 @@ fn an_open_quote_can_not_hide_rows() {
         "terrain,good,yield,note\nplains,food,5,\"seen twice,\nonce, in 1600, at noon\"\n";
     Folder::new().write("s.csv", long_note).run("verify s.csv").exits(0);
 }
+
+/// The limit is far above what it needs, and far below what wording every mismatch at once takes.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_sheet_that_differs_in_every_row_is_not_held_as_text() {
+    let cases = std::fs::read_to_string(crate::common::root("tests/cases/col1-yield.csv")).unwrap();
+    let (header, rows) = cases.split_once('\n').unwrap();
+    let wrong = |row: &str| format!("{},999\n", row.rsplit_once(',').unwrap().0);
+    let rows: String = rows.lines().cycle().take(30_000).map(wrong).collect();
+    Folder::new()
+        .write("s.csv", format!("{header}\n{rows}"))
+        .shell("ulimit -d 400000 && yieldc verify col1 s.csv")
+        .exits(1)
+        .says("30000 of 30000 rows differ");
+}
