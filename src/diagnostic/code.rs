@@ -72,6 +72,7 @@ codes! {
     GameFile "game_file" Error "A file or base that a game's folder needs is missing.",
     CannotBuild "cannot_build" Error "The game's own files can't express a line of a mod.",
     Conflict "conflict" Warning "Two mods in a stack write the same thing.",
+    ShadowedName "shadowed_name" Warning "A mod declares a name that its base has too.",
     EmptyRow "empty_row" Warning "A member is added to a table with none of its cells written.",
     NeverRuns "never_runs" Warning "A stage, branch or claim applies in no legal situation.",
     NoEffect "no_effect" Warning "A stage runs but never changes the final result.",
@@ -82,7 +83,6 @@ codes! {
     EmptyMod "empty_mod" Warning "A mod changes nothing.",
     LintSkipped "lint_skipped" Warning "Part of the ruleset is too large to search for dead rules.",
     GameQuirk "game_quirk" Warning "The game's engine will not do what its file seems to say.",
-    ShadowedName "shadowed_name" Note "A mod declares a name that its base gained later.",
     ExtraInput "extra_input" Note "A game's requirement became an input of its own.",
 }
 

@@ -3,6 +3,7 @@
 use super::{Merger, Place, duplicate};
 use crate::diagnostic::{Code, Finding};
 use crate::limits;
+use crate::model::Namespace;
 use crate::source::Span;
 use crate::syntax::ast::{Action, ActionLine, Name};
 
@@ -59,7 +60,8 @@ impl Merger<'_> {
         let mut patterns = std::mem::take(&mut self.patterns);
         for Pattern { action, members_done } in patterns.values_mut() {
             let Some(per) = &action.per else { continue };
-            let Some(table) = self.merged.types.get(&per.table.text) else {
+            let table = self.merged.shadows.resolve(&Namespace::Type, &per.table);
+            let Some(table) = self.merged.types.get(table) else {
                 let known = self.merged.types.keys().map(String::as_str);
                 if !self.merged.doubtful.contains(&per.table.text) {
                     let message = format!("no type is called `{}`", per.table);

@@ -15,12 +15,15 @@ pub fn value_name(definition: &Definition) -> Option<(&Name, &'static str)> {
     }
 }
 
-fn with_article(noun: &str) -> String {
+pub(super) fn with_article(noun: &str) -> String {
     format!("{} {noun}", if noun.starts_with(['a', 'i']) { "an" } else { "a" })
 }
 
 impl Merger<'_> {
     pub(super) fn define(&mut self, definition: &Definition) {
+        if let Definition::Action(action) = definition {
+            self.shadow_action(&action.name);
+        }
         match (definition, value_name(definition)) {
             (_, Some((name, _))) => self.define_value(name, definition),
             (Definition::Never(never), _) => self.define_never(never),
@@ -36,6 +39,7 @@ impl Merger<'_> {
     }
 
     fn define_value(&mut self, name: &Name, definition: &Definition) {
+        self.shadow_value(name);
         let earlier = self.merged.values.get(&name.text);
         if let Some((earlier, keyword)) = earlier.and_then(|value| value_name(&value.definition)) {
             return self.report_taken(name, keyword, earlier.span);
@@ -55,6 +59,7 @@ impl Merger<'_> {
             return;
         }
         if let Some(label) = &never.label {
+            self.shadow_never(label);
             let mut labels = self.merged.nevers.iter().filter_map(|other| other.label.as_ref());
             if let Some(earlier) = labels.find(|other| other.text == label.text) {
                 return self.report_taken(label, "never", earlier.span);
@@ -65,15 +70,8 @@ impl Merger<'_> {
     }
 
     fn report_taken(&mut self, name: &Name, keyword: &str, earlier: Span) {
-        let help = if self.merged.layer_of(earlier) < self.current {
-            format!(
-                "to change that {keyword}, start the line with `replace`; for a new one, choose \
-                 another name"
-            )
-        } else {
-            "rename one of them".to_owned()
-        };
-        self.findings.push(duplicate(name, &with_article(keyword), earlier).help(help));
+        let finding = duplicate(name, &with_article(keyword), earlier);
+        self.findings.push(finding.help("rename one of them"));
     }
 
     pub(super) fn replace(&mut self, definition: &Definition) {

@@ -7,6 +7,7 @@ mod cells;
 mod definitions;
 mod relative;
 mod rules;
+mod shadowing;
 mod tables;
 
 use indexmap::IndexMap;
@@ -14,10 +15,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use actions::ActionDeclaration;
 pub use definitions::value_name;
+pub use relative::outright;
+pub use shadowing::shadowed;
 pub use tables::{ColumnDeclaration, ColumnSource, TypeDeclaration};
 
-pub use self::relative::outright;
 use crate::diagnostic::{Code, Finding, Findings};
+use crate::model::Shadows;
 use crate::source::{FileId, Span};
 use crate::syntax::ast::{Declaration, Definition, Expect, Expr, Name, Never};
 
@@ -61,6 +64,7 @@ pub struct Merged {
     pub doubtful: FxHashSet<String>,
     pub changes: Vec<Change>,
     pub removed_actions: Vec<String>,
+    pub shadows: Shadows,
     layer_of: FxHashMap<FileId, usize>,
 }
 

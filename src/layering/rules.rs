@@ -15,6 +15,7 @@ impl Merger<'_> {
             }
             self.edit(name, &mut steps, edit);
         }
+        self.shadow_stages(&mut steps);
         if let Some(Definition::Rule(rule)) = self.value_to_change(name, "rule") {
             rule.steps = steps;
         }

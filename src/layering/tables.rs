@@ -93,6 +93,7 @@ impl TypeDeclaration {
 
 impl Merger<'_> {
     fn declare(&mut self, name: &Name, members: &[Name]) -> Option<usize> {
+        self.shadow_type(name);
         if let Some(earlier) = self.merged.types.get(&name.text) {
             let help = format!(
                 "`add {name} {{ … }}` gives it more members, and `columns {name} {{ … }}` more columns"
@@ -128,16 +129,11 @@ impl Merger<'_> {
     }
 
     fn add_member(&mut self, table: usize, member: &Name) {
+        self.shadow_member(table, member);
         let TypeDeclaration { name, members, .. } = &mut self.merged.types[table];
         if let Some(earlier) = members.get(&member.text) {
             let finding = duplicate(member, &format!("a member of `{name}`"), *earlier);
-            let in_base = earlier.file != member.span.file && self.current > 0;
-            let help = if in_base {
-                format!("`add` only creates; to change it, use `patch {name}`")
-            } else {
-                "remove or rename one of them".to_owned()
-            };
-            self.findings.push(finding.help(help));
+            self.findings.push(finding.help("remove or rename one of them"));
         } else if members.len() == limits::MEMBERS {
             self.findings.push(Finding::over_limit(
                 member.span,
@@ -323,6 +319,11 @@ impl Merger<'_> {
             }
         }
         for column in columns {
+            let existing = &self.merged.types[table];
+            let earlier = existing.column(grid, &column.name.text);
+            if let Some(earlier) = earlier.filter(|it| !existing.columns[*it].is_implied()) {
+                self.shadow_column(table, earlier, &column.name);
+            }
             let declaration = &mut self.merged.types[table];
             match declaration.column(grid, &column.name.text) {
                 Some(earlier) if declaration.columns[earlier].is_implied() => {

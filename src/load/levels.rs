@@ -107,12 +107,6 @@ impl Stack {
                 });
             }
         }
-        let levels = self.details.iter().filter_map(|layer| layer.manifest.signed_cell_level);
-        idle.extend(levels.map(|level| {
-            Finding::new(Code::UnusedAllow, level, "`signed_cell` is always an error")
-                .help("remove this setting")
-                .certain_fix(level, "")
-        }));
         idle
     }
 }

@@ -25,16 +25,14 @@ pub struct Manifest {
     pub description: Option<String>,
     /// The severity to give each lint, or `None` to hide it.
     pub lints: IndexMap<Code, Option<Severity>>,
-    /// Where it gives a level to `signed_cell`, which is no lint.
-    pub signed_cell_level: Option<Span>,
     pub vocabulary: Vocabulary,
     pub page: Page,
     /// By rule, whether a tile gives all of its goods at once, and not just the one that is chosen.
     pub goods_add_up: IndexMap<String, (Name, bool)>,
     /// Shown wherever the actions are, such as where their times come from.
     pub work_note: Option<String>,
-    /// Names that it gained after mods were written for it. They give way to a mod's own.
-    pub added_names: Vec<String>,
+    /// The settings of language 1 that no longer do anything. `check --fix` removes them.
+    pub retired: Vec<Span>,
 }
 
 /// What the words that `compare` shares between games mean in one of them.
@@ -57,7 +55,6 @@ impl Manifest {
     pub fn rest_on(&mut self, engine: Manifest) {
         self.inherit(&engine);
         self.description = self.description.take().or(engine.description);
-        self.added_names.extend(engine.added_names);
         for (lint, level) in engine.lints {
             self.lints.entry(lint).or_insert(level);
         }
@@ -140,10 +137,7 @@ impl Reading<'_> {
                     manifest.description = self.text(&key, value).map(|name| name.text)
                 }
                 "language" => self.language(&key, value),
-                "added_names" => {
-                    manifest.added_names =
-                        self.texts(&key, value).into_iter().map(|name| name.text).collect();
-                }
+                "added_names" => manifest.retired.push(self.setting(&key, &value)),
                 "lints" => self.lints(&key, value, manifest),
                 "compare" => self.vocabulary(&key, value, &mut manifest.vocabulary),
                 "doc" => self.page(&key, value, &mut manifest.page),
@@ -166,7 +160,6 @@ impl Reading<'_> {
                         "version",
                         "description",
                         "language",
-                        "added_names",
                         "lints",
                         "compare",
                         "doc",
@@ -197,7 +190,9 @@ impl Reading<'_> {
 
     fn lints(&mut self, key: &Name, value: Value, manifest: &mut Manifest) {
         for (lint, level) in self.section(key, value) {
-            let end = Span::new(self.file, level.span());
+            if lint.text == Code::SignedCell.name() {
+                manifest.retired.push(self.setting(&lint, &level));
+            }
             let level = self.text(&lint, level).and_then(|level| match level.text.as_str() {
                 "allow" => Some(None),
                 "warn" => Some(Some(Severity::Warning)),
@@ -207,9 +202,6 @@ impl Reading<'_> {
                     None
                 }
             });
-            if lint.text == Code::SignedCell.name() {
-                manifest.signed_cell_level = Some(lint.span.to(end));
-            }
             match Code::lint_named(&lint.text) {
                 Some(code) => manifest.lints.extend(level.map(|level| (code, level))),
                 None => self.unknown(&lint, "lint", Code::lints().map(Code::name)),
@@ -274,6 +266,10 @@ impl Reading<'_> {
                 _ => self.unknown(&key, "key", ["note"]),
             }
         }
+    }
+
+    fn setting(&self, key: &Name, value: &Value) -> Span {
+        key.span.to(Span::new(self.file, value.span()))
     }
 
     fn entries<'t>(&self, table: DeTable<'t>) -> Vec<(Name, Value<'t>)> {

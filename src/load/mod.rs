@@ -1,7 +1,6 @@
 //! From a ruleset's name to its checked program: finding files, stacking layers, and blaming each
 //! finding on the layer that caused it.
 
-mod added_names;
 mod blame;
 pub mod builtin;
 mod companions;

@@ -22,8 +22,6 @@ use crate::{limits, syntax};
 pub struct Details {
     pub origin: Origin,
     pub manifest: Manifest,
-    /// Its files other than manifests.
-    pub source_files: Vec<FileId>,
     /// Its `extends` line, or else its start.
     pub anchor: Span,
     /// Whether the user named it to be checked, not only as a base.
@@ -122,8 +120,6 @@ pub fn load(
             title = merging_format(unused, files).map_or("a game", |format| format.title()),
         )));
     }
-    let Reader { sources, findings, .. } = &mut builder.reader;
-    super::added_names::give_way(&mut builder.layers, &builder.details, sources, findings);
     let own_files = builder.own_files(own_paths);
     let StackBuilder {
         reader: Reader { sources, findings, .. }, layers, details, is_broken, ..
@@ -311,7 +307,6 @@ impl StackBuilder {
         self.details.push(Details {
             origin: origin.clone(),
             manifest,
-            source_files: files.sources,
             anchor,
             is_own: false,
             imported: files.imported,

@@ -2,6 +2,7 @@
 
 mod code;
 mod settings;
+mod shadows;
 mod spelling;
 mod types;
 mod walk;
@@ -11,6 +12,7 @@ use std::ops::{Index, IndexMut};
 use rustc_hash::FxHashMap;
 
 pub use code::{BlockId, Branch, Condition, Node, Operation, Rule, Stage, Step};
+pub use shadows::{Namespace, Shadow, Shadows};
 
 pub use settings::{InputValue, Settings, Situation, parse_word};
 pub use types::{CellValue, Column, Input, InputType, Kind, Slot, Type};
@@ -86,6 +88,7 @@ pub struct Program {
     pub references: Vec<(Span, Symbol)>,
     /// The types that have a member of each name.
     pub members: FxHashMap<String, Vec<(KindId, u32)>>,
+    pub shadows: Shadows,
 }
 
 /// A let, a rule or a part of an action. It is worked out once for each situation.
@@ -252,23 +255,20 @@ impl Program {
 
     /// The inputs that a member's bare name could stand for, with the member's number.
     pub fn inputs_with_member(&self, name: &str) -> Vec<(InputId, u32)> {
-        self.inputs_with_member_where(name, |_, _| true)
+        self.inputs_with_any(self.members.get(name).map_or(&[], Vec::as_slice), |_| true)
     }
 
-    /// The same, among those that `admits` accepts. A secondary input counts only if no other does.
-    pub fn inputs_with_member_where(
+    /// The inputs that `admits` accepts and that can be one of these members. A secondary input
+    /// counts only if no other does.
+    pub fn inputs_with_any(
         &self,
-        name: &str,
-        admits: impl Fn(InputId, u32) -> bool,
+        kinds: &[(KindId, u32)],
+        admits: impl Fn(InputId) -> bool,
     ) -> Vec<(InputId, u32)> {
-        let kinds = self.members.get(name).map_or(&[][..], Vec::as_slice);
         let with_member = |id: InputId| {
             Some((id, kinds.iter().find(|(kind, _)| self[id].ty.kind() == Some(*kind))?.1))
         };
-        let meanings = self
-            .input_ids()
-            .filter_map(with_member)
-            .filter(|(input, member)| admits(*input, *member));
+        let meanings = self.input_ids().filter_map(with_member).filter(|(input, _)| admits(*input));
         let (secondary, primary): (Vec<_>, Vec<_>) =
             meanings.partition(|(input, _)| self[*input].secondary);
         if primary.is_empty() { secondary } else { primary }

@@ -300,7 +300,8 @@ impl Program {
                 .help(format!("`{name}` takes {}", self.choices_phrase(input)))
         };
         let member = |kind, written: &Name| {
-            self.member_named(kind, &written.text).ok_or_else(|| {
+            let present = self.shadows.resolve(&super::Namespace::Member(kind), written);
+            self.member_named(kind, present).ok_or_else(|| {
                 let owners = self.inputs_with_member(&written.text);
                 let elsewhere = if written.text == "none" { None } else { owners.first().copied() };
                 let code = if elsewhere.is_some() { Code::WrongMember } else { Code::UnknownName };

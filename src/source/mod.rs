@@ -158,6 +158,16 @@ impl Sources {
         code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
     }
 
+    /// A span with the whole of its lines, if nothing else is on them.
+    #[cfg(feature = "cli")]
+    pub fn with_own_lines(&self, span: Span) -> Span {
+        let (file, Range { start, end }) = (self.file(span.file), span.range());
+        let lines = file.line_range(file.line_index(start)).start
+            ..file.line_range(file.line_index(end)).end;
+        let is_alone = file.text[lines.clone()].trim() == self.text(span);
+        if is_alone { Span::new(span.file, lines) } else { span }
+    }
+
     pub fn is_unlinted(&self, span: Span) -> bool {
         let mut unlinted = self.file(span.file).provenance.unlinted.iter();
         unlinted.any(|range| range.contains(&span.range().start))

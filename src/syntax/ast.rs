@@ -252,6 +252,31 @@ impl RuleLine {
         }
     }
 
+    /// Its name, if that is written before a colon.
+    pub fn label(&self) -> Option<&Name> {
+        match self {
+            RuleLine::Stage(stage) => stage.label.as_ref(),
+            RuleLine::Bad(_) => None,
+            other => other.name(),
+        }
+    }
+
+    pub fn walk_names_mut(steps: &mut [RuleLine], visit: &mut impl FnMut(&mut Name)) {
+        for step in steps {
+            match step {
+                RuleLine::Stage(stage) => stage.name.iter_mut().for_each(&mut *visit),
+                RuleLine::Never(never) => never.label.iter_mut().for_each(&mut *visit),
+                RuleLine::Group { label, branches } => {
+                    label.iter_mut().for_each(&mut *visit);
+                    for branch in branches {
+                        RuleLine::walk_names_mut(&mut branch.steps, visit);
+                    }
+                }
+                RuleLine::Bad(_) => {}
+            }
+        }
+    }
+
     /// Visits every step, inside groups too, in order.
     pub fn walk<'a>(steps: &'a [RuleLine], visit: &mut impl FnMut(&'a RuleLine)) {
         for step in steps {

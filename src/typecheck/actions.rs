@@ -6,7 +6,8 @@ use super::{Checker, Item, Typed};
 use crate::diagnostic::{Code, Finding};
 use crate::layering::ActionDeclaration;
 use crate::model::{
-    Action, Body, Condition, DefId, ExprId, Fault, Never, Node, Role, Scalar, SlotId, Type,
+    Action, Body, Condition, DefId, ExprId, Fault, Namespace, Never, Node, Role, Scalar, SlotId,
+    Type,
 };
 use crate::source::Span;
 use crate::syntax::ast::{self, Expr, Name};
@@ -180,7 +181,8 @@ impl Checker<'_> {
 
     /// `plow.turns`, or `None` if `owner` is not an action.
     pub(super) fn action_part(&mut self, owner: &Name, part: &Name, span: Span) -> Option<Typed> {
-        let (index, _, declared) = self.merged.actions.get_full(&owner.text)?;
+        let (index, _, declared) =
+            self.merged.actions.get_full(self.merged.shadows.resolve(&Namespace::Action, owner))?;
         let declared = &declared.action;
         let is_part = [AVAILABLE, TURNS].contains(&part.text.as_str())
             || declared.sets.iter().any(|change| change.input.text == part.text);
@@ -194,7 +196,10 @@ impl Checker<'_> {
             return Some(Typed::Bad);
         };
         let parts = &self.program.actions[place].parts;
-        Some(match parts.iter().find(|(name, _)| *name == part.text) {
+        // A part that is an input goes by the name that the input has now.
+        let set = declared.sets.iter().find(|change| change.input.text == part.text);
+        let wanted = set.map_or(part.text.as_str(), |change| self.value_named(&change.input));
+        Some(match parts.iter().find(|(name, _)| name == wanted) {
             Some(&(_, id)) => self.use_definition(id, span),
             None if declared.has_bad_line || (is_part && part.text != TURNS) => Typed::Bad,
             None => {

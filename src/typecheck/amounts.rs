@@ -53,7 +53,7 @@ impl Checker<'_> {
     fn rule_per(&self, kinds: &[KindId]) -> Option<(&Name, &Input)> {
         self.merged.values.values().find_map(|value| {
             let Definition::Rule(rule) = &value.definition else { return None };
-            let input = &self.program[*self.inputs.get(rule.per.as_ref()?.text.as_str())?];
+            let input = &self.program[*self.inputs.get(self.value_named(rule.per.as_ref()?))?];
             kinds.contains(&input.ty.kind()?).then_some((&rule.name, input))
         })
     }

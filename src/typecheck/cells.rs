@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Checker, Typed};
 use crate::diagnostic::{Code, Finding, quoted_list};
-use crate::model::{CellValue, Column, ExprId, KindId, Scalar, Symbol, Type};
+use crate::model::{CellValue, Column, ExprId, KindId, Namespace, Scalar, Symbol, Type};
 use crate::source::Span;
 use crate::syntax::ast::{Expr, ExprKind, Name};
 
@@ -34,7 +34,9 @@ impl Checker<'_> {
             }
         }
         let Some(row) = self.row(owner) else { return Typed::Bad };
-        if let Some(column) = self.column_in(&row, &field.text, field.span) {
+        let columns = Namespace::Column(row.kind, row.grid.clone());
+        let name = self.merged.shadows.resolve(&columns, field);
+        if let Some(column) = self.column_in(&row, name, field.span) {
             self.refer(field.span, Symbol::Column(row.kind, column));
             return self.cell(&row, column, span);
         }

@@ -85,7 +85,8 @@ impl<'a> Checker<'a> {
             Definition::Rule(rule) => rule.per.as_ref(),
             _ => None,
         });
-        pers.into_iter().any(|per| per.text == input.name.text || !values.contains_key(&per.text))
+        pers.map(|per| self.value_named(per))
+            .any(|per| per == input.name.text || !values.contains_key(per))
     }
 
     fn set_default(&mut self, id: InputId, cell: &Cell) {

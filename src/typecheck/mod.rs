@@ -103,7 +103,11 @@ pub fn check(merged: &Merged, sources: &Sources, findings: &mut Findings) -> Pro
         merged,
         sources,
         findings,
-        program: Program { removed_actions: merged.removed_actions.clone(), ..Program::default() },
+        program: Program {
+            removed_actions: merged.removed_actions.clone(),
+            shadows: merged.shadows.clone(),
+            ..Program::default()
+        },
         scope: Scope::default(),
         inputs: FxHashMap::default(),
         has_bad_input: false,

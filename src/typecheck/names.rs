@@ -2,8 +2,10 @@
 
 use super::{Checker, Item, Typed};
 use crate::diagnostic::{Code, Finding, quoted_list};
-use crate::layering::Value;
-use crate::model::{DefId, ExprId, InputId, InputType, KindId, Node, Scalar, Symbol, Type};
+use crate::layering::{Value, shadowed};
+use crate::model::{
+    DefId, ExprId, InputId, InputType, KindId, Namespace, Node, Scalar, Symbol, Type,
+};
 use crate::source::Span;
 use crate::syntax::ast::{Definition, Expr, ExprKind, Name};
 
@@ -11,29 +13,84 @@ use crate::syntax::ast::{Definition, Expr, ExprKind, Name};
 pub const ALWAYS: &str = "base";
 
 impl<'a> Checker<'a> {
+    /// The present name of the input, let or rule that a name means at its place.
+    pub(super) fn value_named<'n>(&self, name: &'n Name) -> &'n str
+    where
+        'a: 'n,
+    {
+        self.merged.shadows.resolve(&Namespace::Value, name)
+    }
+
     /// The input, let or rule of this name that text at its place can see.
     pub(super) fn declared(&self, name: &Name) -> Option<(usize, &'a Value)> {
-        let (index, _, value) = self.merged.values.get_full(&name.text)?;
+        let (index, _, value) = self.merged.values.get_full(self.value_named(name))?;
         self.merged.is_visible(value.introduced, name.span).then_some((index, value))
     }
 
     pub(super) fn visible_input(&self, name: &Name) -> Option<InputId> {
         self.declared(name)?;
-        self.inputs.get(name.text.as_str()).copied()
+        self.inputs.get(self.value_named(name)).copied()
     }
 
     /// The inputs that a member's bare name could be a test of.
     pub(super) fn bare_meanings(&self, name: &Name) -> Vec<(InputId, u32)> {
-        self.program.inputs_with_member_where(&name.text, |input, member| {
-            let input = &self.program[input];
-            self.merged
-                .values
-                .get(&input.name.text)
-                .is_some_and(|value| self.merged.is_visible(value.introduced, name.span))
-                && input.ty.kind().is_some_and(|kind| {
-                    self.merged.is_visible(self.member_span(kind, member), name.span)
-                })
+        self.program.inputs_with_any(&self.visible_members(name), |input| {
+            let value = self.merged.values.get(&self.program[input].name.text);
+            value.is_some_and(|value| self.merged.is_visible(value.introduced, name.span))
         })
+    }
+
+    /// Where a test of an input for a member became possible: at the later of their declarations.
+    fn meaning_span(&self, (input, member): (InputId, u32)) -> Span {
+        let input = &self.program[input];
+        let introduced = self.merged.values.get(&input.name.text).map(|value| value.introduced);
+        let member = input.ty.kind().map(|kind| self.member_span(kind, member));
+        let declarations = introduced.into_iter().chain(member);
+        declarations.max_by_key(|span| self.merged.layer_of(*span)).unwrap_or(input.name.span)
+    }
+
+    /// Of the declarations that a name could mean, the one that a mod made after all the others.
+    fn newest(&mut self, name: &Name, declarations: &[Span]) -> Option<usize> {
+        let layers = declarations.iter().map(|span| self.merged.layer_of(*span));
+        let (newest, top) = layers.clone().enumerate().max_by_key(|(_, layer)| *layer)?;
+        if layers.filter(|layer| *layer == top).count() > 1 {
+            return None;
+        }
+        let earlier = declarations.iter().find(|span| **span != declarations[newest])?;
+        let own = Name { text: name.text.clone(), span: declarations[newest] };
+        self.findings.push(
+            shadowed(&own, *earlier, format!("`{name}` also has a meaning in the base"))
+                .also(name.span, "this could mean either")
+                .help("rename yours, or write the test out, as in `INPUT == MEMBER`"),
+        );
+        Some(newest)
+    }
+
+    /// A name that stands as a condition, and is both a declared value and a member.
+    fn value_or_member(&mut self, name: &Name, introduced: Span) -> Typed {
+        let meanings = self.bare_meanings(name);
+        let members = meanings.iter().map(|meaning| self.meaning_span(*meaning));
+        let declarations: Vec<Span> = members.chain([introduced]).collect();
+        let layer_of = |span: &Span| self.merged.layer_of(*span);
+        if declarations.iter().any(|member| layer_of(member) > layer_of(&introduced))
+            && let Some(newest) = self.newest(name, &declarations)
+        {
+            return self.member_condition(meanings[newest], name.span);
+        }
+        let Some(typed) = self.declared_value(name) else { return Typed::Bad };
+        if !self.is_condition_like(&typed) || self.newest(name, &declarations).is_some() {
+            return typed;
+        }
+        let test = if typed.ty() == Some(Type::Flag) { "== yes" } else { "!= none" };
+        self.ambiguous(name, vec![format!("{name} {test}")])
+    }
+
+    fn member_condition(&mut self, (input, member): (InputId, u32), span: Span) -> Typed {
+        if let Some(kind) = self.program[input].ty.kind() {
+            self.refer(span, Symbol::Member(kind, member));
+        }
+        self.refer(span, Symbol::Input(input));
+        Typed::One(Type::Flag, self.input_has(input, member, span))
     }
 
     /// The long way to write a member's bare name.
@@ -122,20 +179,13 @@ impl<'a> Checker<'a> {
                 let finding = Finding::new(Code::UnknownName, span, "`value` has no meaning here");
                 self.fail(finding.help(help))
             }
-            _ => match self.declared_value(name) {
-                Some(typed)
-                    if hint == Some(Type::Flag)
-                        && self.is_condition_like(&typed)
-                        && !self.bare_meanings(name).is_empty() =>
+            _ => match self.declared(name) {
+                Some((_, value))
+                    if hint == Some(Type::Flag) && !self.bare_meanings(name).is_empty() =>
                 {
-                    let own = format!(
-                        "{name} {}",
-                        if typed.ty() == Some(Type::Flag) { "== yes" } else { "!= none" }
-                    );
-                    self.ambiguous(name, vec![own])
+                    self.value_or_member(name, value.introduced)
                 }
-                Some(typed) => typed,
-                None => self.bare_member(name, hint),
+                _ => self.declared_value(name).unwrap_or_else(|| self.bare_member(name, hint)),
             },
         }
     }
@@ -151,7 +201,7 @@ impl<'a> Checker<'a> {
 
     fn declared_value(&mut self, name: &Name) -> Option<Typed> {
         let (index, value) = self.declared(name)?;
-        Some(match (&value.definition, self.inputs.get(name.text.as_str())) {
+        Some(match (&value.definition, self.inputs.get(self.value_named(name))) {
             (Definition::Input(_), Some(&input)) => {
                 self.refer(name.span, Symbol::Input(input));
                 self.input(input, name.span)
@@ -190,16 +240,15 @@ impl<'a> Checker<'a> {
         let members = self.visible_members(name);
         match (hint, &members[..], &self.bare_meanings(name)[..]) {
             (_, [], _) => self.unknown(name, hint),
-            (Some(Type::Flag), _, &[(input, member)]) => {
-                self.program[input]
-                    .ty
-                    .kind()
-                    .into_iter()
-                    .for_each(|kind| self.refer(span, Symbol::Member(kind, member)));
-                self.refer(span, Symbol::Input(input));
-                Typed::One(Type::Flag, self.input_has(input, member, span))
+            (Some(Type::Flag), _, &[only]) => self.member_condition(only, span),
+            (Some(Type::Flag), _, meanings @ [_, _, ..]) => {
+                let declarations: Vec<Span> =
+                    meanings.iter().map(|meaning| self.meaning_span(*meaning)).collect();
+                match self.newest(name, &declarations) {
+                    Some(newest) => self.member_condition(meanings[newest], span),
+                    None => self.ambiguous(name, Vec::new()),
+                }
             }
-            (Some(Type::Flag), _, [_, _, ..]) => self.ambiguous(name, Vec::new()),
             (Some(Type::Flag), ..) if self.has_bad_input || !self.merged.doubtful.is_empty() => {
                 Typed::Bad
             }

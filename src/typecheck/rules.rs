@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Checker;
 use crate::diagnostic::{Code, Finding};
+use crate::layering::shadowed;
 use crate::limits;
 use crate::model::{
     BlockId, Body, Branch, DefId, InputId, InputType, Role, Rule, Stage, Step, Symbol, Type,
@@ -82,7 +83,7 @@ impl Checker<'_> {
     }
 
     fn per(&mut self, name: &Name) -> Per {
-        let Some(&input) = self.inputs.get(name.text.as_str()) else {
+        let Some(&input) = self.inputs.get(self.value_named(name)) else {
             if !self.has_bad_input && !self.merged.doubtful.contains(&name.text) {
                 self.findings.push(self.program.unknown_input(name));
             }
@@ -152,12 +153,32 @@ impl Checker<'_> {
         });
     }
 
+    /// Whether a stage has no condition, and would have one if its label's colon were gone.
+    fn may_be_lost_guard(&self, label: &Name, step: &ast::RuleLine) -> bool {
+        let ast::RuleLine::Stage(stage) = step else { return false };
+        let is_condition = match self.declared(label).map(|(_, value)| &value.definition) {
+            Some(ast::Definition::Input(input)) => !matches!(input.ty, ast::TypeRef::Range { .. }),
+            Some(ast::Definition::Let(_)) => true,
+            _ => !self.bare_meanings(label).is_empty(),
+        };
+        is_condition && stage.subject.is_none() && stage.condition.is_none()
+    }
+
     fn label_clash(&self, label: &Name, step: &ast::RuleLine) -> Option<Finding> {
         let member = self
             .visible_members(label)
             .first()
             .map(|(kind, member)| self.member_span(*kind, *member));
         let declared = self.declared(label).map(|(_, value)| value.introduced).or(member)?;
+        let is_bases = self.merged.layer_of(declared) < self.merged.layer_of(label.span);
+        if is_bases && !self.may_be_lost_guard(label, step) {
+            let message = "this label is also a name in the base";
+            let finding =
+                shadowed(label, declared, message.to_owned()).label("this only names the line");
+            return Some(finding.help(format!(
+                "to test `{label}`, write it after `when`; otherwise choose another label"
+            )));
+        }
         let finding = Finding::new(
             Code::LabelIsName,
             label.span,

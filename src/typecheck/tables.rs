@@ -3,7 +3,7 @@
 use super::Checker;
 use crate::diagnostic::{Code, Finding, quoted_list};
 use crate::layering::{ColumnDeclaration, ColumnSource, TypeDeclaration};
-use crate::model::{CellValue, Column, Kind, KindId, Scalar, Symbol, Type};
+use crate::model::{CellValue, Column, Kind, KindId, Namespace, Scalar, Symbol, Type};
 use crate::source::Span;
 use crate::syntax::ast::{Cell, CellKind, Name, TypeRef};
 
@@ -54,8 +54,9 @@ impl Checker<'_> {
         let visible = |declaration: &TypeDeclaration| {
             self.merged.is_visible(declaration.name.span, name.span)
         };
-        if let Some((index, ..)) =
-            types.get_full(&name.text).filter(|(.., declaration)| visible(declaration))
+        if let Some((index, ..)) = types
+            .get_full(self.merged.shadows.resolve(&Namespace::Type, name))
+            .filter(|(.., declaration)| visible(declaration))
         {
             self.refer(name.span, Symbol::Kind(KindId(index as u32)));
             return Some(KindId(index as u32));
@@ -288,7 +289,8 @@ impl Checker<'_> {
 
     /// The members of this name that text at its place can see.
     pub(super) fn visible_members(&self, name: &Name) -> Vec<(KindId, u32)> {
-        let all = self.program.members.get(&name.text).into_iter().flatten().copied();
+        let names = self.merged.shadows.member_names(name);
+        let all = names.filter_map(|name| self.program.members.get(name)).flatten().copied();
         all.filter(|(kind, member)| {
             self.merged.is_visible(self.member_span(*kind, *member), name.span)
         })

@@ -26,6 +26,7 @@ mod pages;
 mod renaming;
 #[cfg(unix)]
 mod repository;
+mod shadowing;
 mod sheets;
 mod unciv;
 mod writing;

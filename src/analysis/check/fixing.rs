@@ -56,7 +56,8 @@ impl Fixer<'_> {
         let (before, mut withheld) = (version.loaded.clone(), Vec::new());
         for _ in 0..ROUNDS {
             withheld.clear();
-            let fixes = self.fixes(&version, version.diagnostics.iter());
+            let fixes = offered(version.diagnostics.iter()).chain(migrations(&version.loaded));
+            let fixes = self.wanted(&version, fixes);
             let mut search =
                 Search { fixer: self, start: &version, kept: Vec::new(), best: None, withheld };
             search.try_all(&fixes)?;
@@ -81,10 +82,10 @@ impl Fixer<'_> {
     }
 
     /// The wanted fixes that are in real files of the user's own, without any that overlap.
-    fn fixes<'d>(
+    fn wanted(
         &self,
         version: &Version,
-        diagnostics: impl Iterator<Item = &'d Diagnostic>,
+        fixes: impl Iterator<Item = Fix<Location>>,
     ) -> Vec<Fix<Location>> {
         let stack = &version.loaded.stack;
         let is_own = |place: &Location| {
@@ -92,8 +93,7 @@ impl Fixer<'_> {
             own.any(|file| Arc::ptr_eq(file, &place.source))
                 && path_of(place).is_some_and(|path| self.environment.files.is_file(path))
         };
-        let mut fixes: Vec<Fix<Location>> = diagnostics
-            .filter_map(|diagnostic| diagnostic.fix.clone())
+        let mut fixes: Vec<Fix<Location>> = fixes
             .filter(|fix| (fix.is_certain || self.takes_guesses) && is_own(&fix.place))
             .collect();
         fixes.sort_by(|one, other| order(&one.place).cmp(&order(&other.place)));
@@ -132,7 +132,7 @@ impl Fixer<'_> {
     ) -> Result<Result<Version, Reason>, Error> {
         let Some(mut version) = self.apply(start, fixes)? else { return Ok(Err(Reason::Encoding)) };
         for _ in 0..ROUNDS {
-            let further = self.fixes(&version, new_findings(start, &version));
+            let further = self.wanted(&version, offered(new_findings(start, &version)));
             if further.is_empty() {
                 break;
             }
@@ -145,6 +145,22 @@ impl Fixer<'_> {
             None => Ok(version),
         })
     }
+}
+
+fn offered<'a>(
+    diagnostics: impl Iterator<Item = &'a Diagnostic>,
+) -> impl Iterator<Item = Fix<Location>> {
+    diagnostics.filter_map(|diagnostic| diagnostic.fix.clone())
+}
+
+/// Removes a manifest's retired settings, once no cell can be waiting for one to say what it meant.
+fn migrations(loaded: &Loaded) -> impl Iterator<Item = Fix<Location>> {
+    let layers = loaded.stack.details.iter().filter(|_| loaded.is_sound);
+    layers.flat_map(|layer| &layer.manifest.retired).map(|setting| Fix {
+        place: Location::of(loaded.sources().with_own_lines(*setting), loaded.sources()),
+        replacement: String::new(),
+        is_certain: true,
+    })
 }
 
 fn path_of(place: &Location) -> Option<&Path> {
