@@ -43,6 +43,7 @@ enum Operation {
     Choose,
     Combine(Operator, ExprId),
     Map(u32, ExprId),
+    Differences,
 }
 
 pub struct Store {
@@ -327,7 +328,7 @@ impl Store {
 
     pub fn map(&mut self, diagram: Diagram, function: impl Fn(Scalar) -> Scalar) -> Diagram {
         let scope = self.new_scope();
-        self.map_at(scope, ExprId(0), diagram, function)
+        self.map_at(scope, ExprId::NOWHERE, diagram, function)
     }
 
     /// The situations whose value passes the test.
@@ -388,7 +389,7 @@ impl Store {
 
     /// The situations in which two diagrams differ. Faults differ from values and from each other.
     pub fn differences(&mut self, left: Diagram, right: Diagram) -> Diagram {
-        let operation = self.operation(Operation::Map(0, ExprId(0)));
+        let operation = self.operation(Operation::Differences);
         self.apply(operation, [left, right], &|store, [left, right]| {
             if left == right {
                 return Some(Diagram::NO);

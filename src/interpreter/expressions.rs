@@ -220,7 +220,7 @@ impl<D: Domain> Machine<'_, D> {
             let value = self.eval::<false>(*expr, running);
             faults = self.domain.combine(*expr, Operator::Replace, faults, value);
             let stand_in = Scalar::whole(self.program[*slot].default.into());
-            let site = ExprId(super::NOWHERE.0 - 2 - slot.0);
+            let site = ExprId(ExprId::NOWHERE.0 - 2 - slot.0);
             self.saved.push(
                 self.domain.map(
                     site,

@@ -75,9 +75,6 @@ pub enum Event<V> {
     },
 }
 
-/// The site of operations that can't fault.
-const NOWHERE: ExprId = ExprId(u32::MAX);
-
 pub struct Machine<'p, D: Domain> {
     pub program: &'p Program,
     pub domain: D,
@@ -207,7 +204,7 @@ impl<'p, D: Domain> Machine<'p, D> {
         }
         let refusal = self.domain.constant(Fault::Refused(never).into());
         let refused = self.domain.choose(holds, refusal, value);
-        self.domain.combine(NOWHERE, Operator::Replace, value, refused)
+        self.domain.combine(ExprId::NOWHERE, Operator::Replace, value, refused)
     }
 
     /// The faults of `first`, and elsewhere the result of `then`.
@@ -222,7 +219,7 @@ impl<'p, D: Domain> Machine<'p, D> {
             Some(_) => then(self),
             None => {
                 let second = then(self);
-                self.domain.combine(NOWHERE, Operator::Replace, first, second)
+                self.domain.combine(ExprId::NOWHERE, Operator::Replace, first, second)
             }
         }
     }
@@ -268,7 +265,7 @@ impl<'p, D: Domain> Machine<'p, D> {
 
     /// The situations reached so far in which `condition` is `side`.
     fn narrowed(&mut self, condition: D::Value, side: bool) -> D::Value {
-        let site = ExprId(NOWHERE.0 - u32::from(side));
+        let site = ExprId(ExprId::NOWHERE.0 - u32::from(side));
         let matches =
             self.domain.map(site, condition, |value| Scalar::flag(value == Scalar::flag(side)));
         let no = self.domain.constant(Scalar::ZERO);

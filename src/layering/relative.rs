@@ -1,7 +1,7 @@
 //! Cells that change from what they hold, such as `_+1`, and those that only look as if they do.
 
 use crate::diagnostic::{Code, Finding};
-use crate::number::{ExprId, Operator, Scalar};
+use crate::number::Scalar;
 use crate::source::Span;
 use crate::syntax::ast::{Cell, CellKind, Name, Relative};
 
@@ -17,7 +17,7 @@ pub(super) fn resolve(old: Option<&Cell>, change: &Relative, span: Span) -> Resu
     let kind = match (old.map_or(&CellKind::Blank, |old| &old.kind), change) {
         (CellKind::Blank, Relative::Number(step)) => CellKind::Number(*step),
         (CellKind::Number(number), Relative::Number(step)) => {
-            let sum = Operator::Add.apply(*number, *step, ExprId(0));
+            let sum = number.plus(*step);
             if sum.is_fault() {
                 let finding = Finding::new(Code::Overflow, span, "this sum is too large to hold");
                 return Err(finding.help("use smaller numbers, or simpler fractions"));

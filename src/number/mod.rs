@@ -26,6 +26,11 @@ pub struct Scalar {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ExprId(pub u32);
 
+impl ExprId {
+    /// The site of an operation that is in no program's text, or that can't fault.
+    pub const NOWHERE: ExprId = ExprId(u32::MAX);
+}
+
 /// A `never`'s place in its program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct NeverId(pub u32);
@@ -163,9 +168,20 @@ impl Scalar {
         cross(self, other).cmp(&cross(other, self))
     }
 
-    /// The difference from `before`, for reports.
-    pub fn minus(self, before: Scalar) -> Scalar {
-        Operator::Subtract.apply(self, before, ExprId(0))
+    pub fn plus(self, other: Scalar) -> Scalar {
+        Operator::Add.of(self, other)
+    }
+
+    pub fn minus(self, other: Scalar) -> Scalar {
+        Operator::Subtract.of(self, other)
+    }
+
+    pub fn times(self, other: Scalar) -> Scalar {
+        Operator::Multiply.of(self, other)
+    }
+
+    pub fn divided_by(self, other: Scalar) -> Scalar {
+        Operator::Divide.of(self, other)
     }
 
     /// The number with its sign, as in `+2`.
@@ -208,6 +224,11 @@ impl Rounding {
 }
 
 impl Operator {
+    /// For arithmetic that is in no program's text. A fault in its result can only be tested for.
+    pub fn of(self, left: Scalar, right: Scalar) -> Scalar {
+        self.apply(left, right, ExprId::NOWHERE)
+    }
+
     /// `site` is where a fault would be reported.
     #[inline(always)]
     pub fn apply(self, left: Scalar, right: Scalar, site: ExprId) -> Scalar {

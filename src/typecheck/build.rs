@@ -198,7 +198,7 @@ impl Checker<'_> {
     ) -> ExprId {
         if let (Some(left), Some(right)) = (self.constant_of(left), self.constant_of(right)) {
             // A fault stays unfolded, to be reported only if a legal situation reaches it.
-            let value = operator.apply(left, right, ExprId(0));
+            let value = operator.of(left, right);
             if !value.is_fault() && !operator.is_comparison() {
                 return self.constant(value, span);
             }

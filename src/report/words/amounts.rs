@@ -3,7 +3,7 @@
 use super::Wording;
 use super::numbers::number;
 use super::phrase::{Phrase, Term, phrase};
-use crate::model::{ExprId, Operator, Rounding, Scalar, Symbol};
+use crate::model::{Operator, Rounding, Scalar, Symbol};
 use crate::syntax::ast::{Arm, Expr, ExprKind, Name, Over};
 
 /// The value of a number as it is written, such as `-2` or `1 / 3`.
@@ -12,7 +12,7 @@ pub(super) fn constant(expr: &Expr) -> Option<Scalar> {
         ExprKind::Number(value) => *value,
         ExprKind::Negate(inner) => Scalar::ZERO.minus(constant(inner)?),
         ExprKind::Binary(Operator::Divide, above, below) => {
-            Operator::Divide.apply(constant(above)?, constant(below)?, ExprId(0))
+            constant(above)?.divided_by(constant(below)?)
         }
         _ => return None,
     };

@@ -1,6 +1,6 @@
 //! Exact numbers as players write them: `⅓`, `1½`, `+50%`.
 
-use crate::model::{ExprId, Operator, Scalar};
+use crate::model::Scalar;
 
 /// A fraction with a larger denominator than this reads better as a decimal.
 const MOST_PARTS: u64 = 60;
@@ -51,7 +51,7 @@ impl Notation {
 }
 
 fn hundredfold(value: Scalar) -> Scalar {
-    Operator::Multiply.apply(value, Scalar::whole(100), ExprId(0))
+    value.times(Scalar::whole(100))
 }
 
 pub fn signed(value: Scalar) -> String {
