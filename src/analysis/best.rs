@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::ops::ControlFlow;
 
 use super::conditions::Narrowing;
-use crate::diagram::{Diagram, Layout, Level, Proofs, TooLarge, Values, Work, slot_order};
+use crate::diagram::{Diagram, Layout, Level, Proofs, Provers, TooLarge, Values, slot_order};
 use crate::model::{DefId, InputId, InputType, InputValue, Program, Scalar, Situation, SlotId};
 
 pub struct Search<'a> {
@@ -49,11 +49,11 @@ impl Search<'_> {
     /// The extreme of the values in a set.
     fn extreme(
         &self,
-        work: &mut Work,
+        provers: &mut Provers,
         values: Diagram,
         set: Diagram,
     ) -> Option<(Scalar, Situation)> {
-        let store = work.store();
+        let store = provers.store();
         let point = store.nearest(set, &vec![None; self.program.slots.len()])?;
         // One of the set's own values stands in for those outside it.
         let stand_in = store.leaf(store.at(values, &point));
@@ -63,16 +63,16 @@ impl Search<'_> {
             found.reduce(|best, other| if self.beats(other, best) { other } else { best })?;
         let there = store.filter(inside, |value| value == best);
         let there = store.and(set, there);
-        Some((best, work.prover().simplest(there)?))
+        Some((best, provers.prover().simplest(there)?))
     }
 
     fn beats(&self, one: Scalar, other: Scalar) -> bool {
         !other.is_fault() && (one.is_fault() || one.compare(&other) == self.direction)
     }
 
-    fn row_set(&self, work: &mut Work, row: &InputValue) -> Diagram {
+    fn row_set(&self, provers: &mut Provers, row: &InputValue) -> Diagram {
         let Some(input) = self.rows else { return Diagram::YES };
-        let (slots, prover) = (self.program[input].slots.clone(), work.prover());
+        let (slots, prover) = (self.program[input].slots.clone(), provers.prover());
         match row {
             InputValue::One(value) => prover.where_slot_is(SlotId(slots.start), *value),
             InputValue::Members(members) => members.iter().fold(Diagram::YES, |set, member| {
@@ -100,13 +100,13 @@ impl Search<'_> {
             None => vec![None],
         };
         let mut proofs = Proofs::new(program, &layout);
-        let legal = proofs.keep(|work| work.prover().legal())?;
-        let examine = |work: &mut Work, part| {
-            let values = work.prover().definition(self.rule);
+        let legal = proofs.keep(|provers| provers.prover().legal())?;
+        let examine = |provers: &mut Provers, part| {
+            let values = provers.prover().definition(self.rule);
             let extreme = |row: &Option<InputValue>| {
-                let set = row.as_ref().map_or(Diagram::YES, |row| self.row_set(work, row));
-                let set = work.store().and(part, set);
-                self.extreme(work, values, set)
+                let set = row.as_ref().map_or(Diagram::YES, |row| self.row_set(provers, row));
+                let set = provers.store().and(part, set);
+                self.extreme(provers, values, set)
             };
             rows.iter().map(extreme).collect::<Vec<_>>()
         };

@@ -16,7 +16,7 @@ pub struct SideBySide {
     /// Empty for a rule that is not laid out by goods.
     pub goods: Vec<String>,
     /// Each tile, with a cell for each game and, within it, each good.
-    pub rows: Vec<(String, Vec<Cell>)>,
+    pub rows: Vec<(String, Vec<Answer>)>,
     /// Whether each figure is what some words add, and not a total.
     pub is_gain: bool,
 }
@@ -27,7 +27,7 @@ pub struct Game {
 }
 
 /// A figure, or why the game has none.
-pub type Cell = Result<Figure, String>;
+pub type Answer = Result<Figure, String>;
 
 pub struct Figure {
     pub value: Scalar,
@@ -200,7 +200,7 @@ fn situation(game: &Loaded, words: &[&str]) -> Result<Situation, String> {
     Ok(situation)
 }
 
-fn cell(game: &Loaded, rule: &str, words: &[&str], good: Option<&str>) -> Cell {
+fn cell(game: &Loaded, rule: &str, words: &[&str], good: Option<&str>) -> Answer {
     let program = &game.program;
     let other_rule = words.iter().find_map(|word| rule_instead(game, word, rule));
     let rule = other_rule.unwrap_or(rule);

@@ -39,7 +39,7 @@ fn changed_input(program: &Program) -> Option<InputId> {
 pub fn flowchart(program: &Program, near: &Situation) -> Result<Option<Flowchart>, Error> {
     let Some(input) = changed_input(program) else { return Ok(None) };
     let layout = Layout::of(program);
-    match Proofs::new(program, &layout).prove(|work| edges(work.prover(), input, near)) {
+    match Proofs::new(program, &layout).prove(|provers| edges(provers.prover(), input, near)) {
         Ok(edges) => Ok(Some(Flowchart { input, edges })),
         Err(TooLarge) => Err(Error::TooLarge("the flowchart".to_owned())),
     }

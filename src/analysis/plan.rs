@@ -11,9 +11,7 @@ use super::faults::Obstacle;
 use crate::interpreter::{Machine, Plain};
 use crate::limits;
 use crate::load::Loaded;
-use crate::model::{
-    Action, DefId, ExprId, InputValue, Operator, Program, Scalar, Situation, SlotId,
-};
+use crate::model::{Action, DefId, InputValue, Program, Scalar, Situation, SlotId};
 use crate::source::Sources;
 
 /// The most ways that wait to be followed. With very many actions, it ends the search first.
@@ -41,7 +39,7 @@ impl Plan {
 
 pub struct State {
     slots: Slots,
-    pub work: Work,
+    pub work: Sequence,
     /// `None` if an action on the way has no stated time.
     pub turns: Option<Scalar>,
     /// One for each of the goods.
@@ -84,12 +82,12 @@ impl Tile {
 /// Actions in order. Sequences share their beginnings, which keeps many long ones small. Shorter
 /// ones sort first, and then those whose actions were declared first.
 #[derive(Clone, Default, PartialEq, Eq)]
-pub struct Work {
+pub struct Sequence {
     length: usize,
-    earlier_and_last: Option<Rc<(Work, usize)>>,
+    earlier_and_last: Option<Rc<(Sequence, usize)>>,
 }
 
-impl Ord for Work {
+impl Ord for Sequence {
     fn cmp(&self, other: &Self) -> Ordering {
         match (&self.earlier_and_last, &other.earlier_and_last) {
             (Some(one), Some(same)) if Rc::ptr_eq(one, same) => Ordering::Equal,
@@ -98,15 +96,18 @@ impl Ord for Work {
     }
 }
 
-impl PartialOrd for Work {
+impl PartialOrd for Sequence {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl Work {
-    fn then(&self, action: usize) -> Work {
-        Work { length: self.length + 1, earlier_and_last: Some(Rc::new((self.clone(), action))) }
+impl Sequence {
+    fn then(&self, action: usize) -> Sequence {
+        Sequence {
+            length: self.length + 1,
+            earlier_and_last: Some(Rc::new((self.clone(), action))),
+        }
     }
 
     fn last(&self) -> Option<usize> {
@@ -117,14 +118,10 @@ impl Work {
     pub fn actions(&self) -> Vec<usize> {
         let works =
             std::iter::successors(Some(self), |work| Some(&work.earlier_and_last.as_ref()?.0));
-        let mut actions: Vec<usize> = works.filter_map(Work::last).collect();
+        let mut actions: Vec<usize> = works.filter_map(Sequence::last).collect();
         actions.reverse();
         actions
     }
-}
-
-fn add(one: Scalar, other: Scalar) -> Scalar {
-    Operator::Add.apply(one, other, ExprId(0))
 }
 
 /// A way to a state. The quickest, then the shortest, comes out of the heap first.
@@ -133,7 +130,7 @@ struct Way {
     /// Those of the actions that have a stated time.
     turns: Scalar,
     is_timed: bool,
-    work: Work,
+    work: Sequence,
     /// The place, among the states reached, of the one that its last action starts from.
     from: usize,
 }
@@ -151,7 +148,7 @@ impl PartialOrd for Way {
 }
 
 /// A fault of the ruleset's, and the situation that has it.
-type Mishap = (Scalar, Situation);
+type FaultAt = (Scalar, Situation);
 
 struct Search<'a, 'p> {
     machine: &'a mut Machine<'p, Plain>,
@@ -163,8 +160,9 @@ struct Search<'a, 'p> {
 }
 
 impl Search<'_, '_> {
-    fn run(&mut self) -> Result<(), Mishap> {
-        let nothing = Way { turns: Scalar::ZERO, is_timed: true, work: Work::default(), from: 0 };
+    fn run(&mut self) -> Result<(), FaultAt> {
+        let nothing =
+            Way { turns: Scalar::ZERO, is_timed: true, work: Sequence::default(), from: 0 };
         self.reach(&self.tile.start, nothing)?;
         while let Some(way) = self.waiting.pop() {
             let Some((before, action)) = self.reached.get_index(way.from).zip(way.work.last())
@@ -187,7 +185,7 @@ impl Search<'_, '_> {
         Ok(())
     }
 
-    fn perform(&mut self, action: usize, situation: &Situation) -> Result<Option<Done>, Mishap> {
+    fn perform(&mut self, action: usize, situation: &Situation) -> Result<Option<Done>, FaultAt> {
         let action = &self.machine.program.actions[action];
         perform(self.machine, action, situation).map_err(|fault| (fault, situation.clone()))
     }
@@ -197,7 +195,7 @@ impl Search<'_, '_> {
     }
 
     /// Records a state, and the ways that lead on from it.
-    fn reach(&mut self, situation: &Situation, way: Way) -> Result<(), Mishap> {
+    fn reach(&mut self, situation: &Situation, way: Way) -> Result<(), FaultAt> {
         for action in 0..self.machine.program.actions.len() {
             let Some(done) = self.perform(action, situation)? else { continue };
             if done.after == *situation || self.has_reached(&done.after) {
@@ -208,7 +206,7 @@ impl Search<'_, '_> {
                 continue;
             }
             self.waiting.push(Way {
-                turns: add(way.turns, done.turns.unwrap_or(Scalar::ZERO)),
+                turns: way.turns.plus(done.turns.unwrap_or(Scalar::ZERO)),
                 is_timed: way.is_timed && done.turns.is_some(),
                 work: way.work.then(action),
                 from: self.reached.len(),
@@ -224,7 +222,7 @@ pub fn plan(
     rule: DefId,
     start: &Situation,
     goods: Vec<Option<InputValue>>,
-) -> Result<Plan, Mishap> {
+) -> Result<Plan, FaultAt> {
     let (program, sources) = (&loaded.program, loaded.sources());
     let goods_add_up = loaded.manifest.adds_up(&program[rule].name.text);
     let (mut machine, tile) = (Machine::plain(program), Tile::new(program, start));
@@ -256,7 +254,7 @@ pub fn plan(
     let total = |state: &State| {
         let values = state.values.iter().copied().filter(|value| !value.is_fault());
         if goods_add_up {
-            values.fold(Scalar::ZERO, add)
+            values.fold(Scalar::ZERO, Scalar::plus)
         } else {
             values.max_by(Scalar::compare).unwrap_or(Scalar::ZERO)
         }

@@ -14,7 +14,7 @@ pub use compiled::Patch;
 pub use compiled::{Compiled, Packed, Packing};
 pub use layout::{Layout, Level, Values};
 pub use order::slot_order;
-pub use proofs::{Proofs, TooLarge, Work};
+pub use proofs::{Proofs, Provers, TooLarge};
 pub use query::{Point, Region};
 pub use store::{Diagram, Store};
 pub use symbolic::Prover;

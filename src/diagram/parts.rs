@@ -6,7 +6,7 @@
 use std::ops::ControlFlow;
 
 use super::proofs::LEFTOVERS;
-use super::{Diagram, Proofs, Region, TooLarge, Work};
+use super::{Diagram, Proofs, Provers, Region, TooLarge};
 use crate::{limits, progress};
 
 /// An input with more values than this is never split on.
@@ -40,7 +40,7 @@ impl<'p> Proofs<'p> {
     pub fn in_parts<T>(
         &mut self,
         sets: &[Diagram],
-        question: impl FnMut(&mut Work<'p>, Diagram) -> T,
+        question: impl FnMut(&mut Provers<'p>, Diagram) -> T,
         take: impl FnMut(T) -> ControlFlow<()>,
     ) -> Result<(), TooLarge> {
         let answer = self.in_parts_with_budget(self.budget(), sets, question, take);
@@ -52,7 +52,7 @@ impl<'p> Proofs<'p> {
         &mut self,
         budget: usize,
         sets: &[Diagram],
-        question: impl FnMut(&mut Work<'p>, Diagram) -> T,
+        question: impl FnMut(&mut Provers<'p>, Diagram) -> T,
         take: impl FnMut(T) -> ControlFlow<()>,
     ) -> Result<(), TooLarge> {
         let scope = self.shared_by(sets)?;
@@ -66,7 +66,7 @@ impl<'p> Proofs<'p> {
     pub fn in_any_part(
         &mut self,
         sets: &[Diagram],
-        question: impl FnMut(&mut Work<'p>, Diagram) -> bool,
+        question: impl FnMut(&mut Provers<'p>, Diagram) -> bool,
     ) -> Result<bool, TooLarge> {
         let mut is_true = false;
         self.in_parts(sets, question, |answer| {
@@ -79,7 +79,7 @@ impl<'p> Proofs<'p> {
 
 impl<'p, T, Q, F> Splitter<'_, 'p, Q, F>
 where
-    Q: FnMut(&mut Work<'p>, Diagram) -> T,
+    Q: FnMut(&mut Provers<'p>, Diagram) -> T,
     F: FnMut(T) -> ControlFlow<()>,
 {
     fn visit(
@@ -134,7 +134,7 @@ where
         share: f64,
     ) -> Result<ControlFlow<()>, Vec<usize>> {
         let answer =
-            self.proofs.attempt_or_levels(budget, focus, |work| (self.question)(work, part));
+            self.proofs.attempt_or_levels(budget, focus, |provers| (self.question)(provers, part));
         // Even a part with tiny diagrams costs a walk through the whole rule.
         self.spent += self.proofs.spent().max(limits::PART_BUDGET / 200);
         let answer = answer?;
@@ -165,8 +165,8 @@ where
         depth: usize,
         share: f64,
     ) -> Result<ControlFlow<()>, TooLarge> {
-        let mut parts = self.proofs.prove_with_budget(limits::DIAGRAM_BUDGET, |work| {
-            let (size, store) = (work.store().sizes[level], work.store());
+        let mut parts = self.proofs.prove_with_budget(limits::DIAGRAM_BUDGET, |provers| {
+            let (size, store) = (provers.store().sizes[level], provers.store());
             let part = |value| {
                 let having = store.having(level, value);
                 store.and(whole, having)

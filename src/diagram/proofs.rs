@@ -12,19 +12,19 @@ use crate::model::Program;
 pub struct TooLarge;
 
 /// One ruleset's prover, or those of two that are being compared, with one store between them.
-pub struct Work<'p> {
-    provers: Vec<Prover<'p>>,
+pub struct Provers<'p> {
+    sides: Vec<Prover<'p>>,
     /// The prover that has the store just now.
     holder: usize,
 }
 
-impl<'p> Work<'p> {
+impl<'p> Provers<'p> {
     pub fn side(&mut self, side: usize) -> &mut Prover<'p> {
-        if let Ok([old, new]) = self.provers.get_disjoint_mut([self.holder, side]) {
+        if let Ok([old, new]) = self.sides.get_disjoint_mut([self.holder, side]) {
             std::mem::swap(old.store(), new.store());
             self.holder = side;
         }
-        &mut self.provers[side]
+        &mut self.sides[side]
     }
 
     /// The only prover, or the first.
@@ -33,18 +33,18 @@ impl<'p> Work<'p> {
     }
 
     pub fn store(&mut self) -> &mut Store {
-        self.provers[self.holder].store()
+        self.sides[self.holder].store()
     }
 
     fn start_over(&mut self, focus: Region) {
         let focus = Rc::new(focus);
-        self.provers.iter_mut().for_each(|prover| prover.start_over(focus.clone()));
+        self.sides.iter_mut().for_each(|prover| prover.start_over(focus.clone()));
     }
 }
 
 /// A diagram that a question returns lasts until the next question, unless it was [kept](Self::keep).
 pub struct Proofs<'p> {
-    work: Work<'p>,
+    provers: Provers<'p>,
     /// What was made before this is kept.
     floor: Mark,
     is_focused: bool,
@@ -70,16 +70,24 @@ impl<'p> Proofs<'p> {
             provers.push(Prover::in_store(program, layout, Store::new(Vec::new(), 0), scope));
         }
         *provers[0].store() = store;
-        Proofs { work: Work { provers, holder: 0 }, floor, is_focused: false, failures: 0 }
+        Proofs {
+            provers: Provers { sides: provers, holder: 0 },
+            floor,
+            is_focused: false,
+            failures: 0,
+        }
     }
 
     /// For looking at finished diagrams.
     pub fn store(&self) -> &Store {
-        &self.work.provers[self.work.holder].domain.store
+        &self.provers.sides[self.provers.holder].domain.store
     }
 
     /// Answers a question about every situation.
-    pub fn prove<T>(&mut self, question: impl FnOnce(&mut Work<'p>) -> T) -> Result<T, TooLarge> {
+    pub fn prove<T>(
+        &mut self,
+        question: impl FnOnce(&mut Provers<'p>) -> T,
+    ) -> Result<T, TooLarge> {
         self.clear_down_to(self.floor, LEFTOVERS);
         let answer = self.attempt(self.shrunk(limits::DIAGRAM_BUDGET), Region::new(), question);
         self.note_outcome(answer)
@@ -91,22 +99,22 @@ impl<'p> Proofs<'p> {
         &mut self,
         budget: usize,
         sets: &[Diagram],
-        question: impl FnOnce(&mut Work<'p>, Diagram) -> T,
+        question: impl FnOnce(&mut Provers<'p>, Diagram) -> T,
     ) -> Result<T, TooLarge> {
         let scope = self.shared_by(sets)?;
         let focus = self.store().bounds(scope);
-        self.attempt(budget, focus, |work| question(work, scope))
+        self.attempt(budget, focus, |provers| question(provers, scope))
     }
 
     pub(super) fn shared_by(&mut self, sets: &[Diagram]) -> Result<Diagram, TooLarge> {
         self.clear_down_to(self.floor, LEFTOVERS);
-        self.prove_with_budget(limits::DIAGRAM_BUDGET, |work| {
-            sets.iter().fold(Diagram::YES, |all, one| work.store().and(all, *one))
+        self.prove_with_budget(limits::DIAGRAM_BUDGET, |provers| {
+            sets.iter().fold(Diagram::YES, |all, one| provers.store().and(all, *one))
         })
     }
 
     /// Like [`Self::prove`], but its diagrams last.
-    pub fn keep<T>(&mut self, question: impl FnOnce(&mut Work<'p>) -> T) -> Result<T, TooLarge> {
+    pub fn keep<T>(&mut self, question: impl FnOnce(&mut Provers<'p>) -> T) -> Result<T, TooLarge> {
         self.clear_down_to(self.floor, LEFTOVERS / 8);
         let answer = self.attempt(self.shrunk(limits::DIAGRAM_BUDGET), Region::new(), question);
         self.floor = self.store().mark();
@@ -117,7 +125,7 @@ impl<'p> Proofs<'p> {
     pub fn prove_with_budget<T>(
         &mut self,
         budget: usize,
-        question: impl FnOnce(&mut Work<'p>) -> T,
+        question: impl FnOnce(&mut Provers<'p>) -> T,
     ) -> Result<T, TooLarge> {
         self.attempt(budget, Region::new(), question)
     }
@@ -146,7 +154,7 @@ impl<'p> Proofs<'p> {
         &mut self,
         budget: usize,
         focus: Region,
-        question: impl FnOnce(&mut Work<'p>) -> T,
+        question: impl FnOnce(&mut Provers<'p>) -> T,
     ) -> Result<T, TooLarge> {
         self.attempt_or_levels(budget, focus, question).map_err(|_| TooLarge)
     }
@@ -156,15 +164,15 @@ impl<'p> Proofs<'p> {
         &mut self,
         budget: usize,
         focus: Region,
-        question: impl FnOnce(&mut Work<'p>) -> T,
+        question: impl FnOnce(&mut Provers<'p>) -> T,
     ) -> Result<T, Vec<usize>> {
         let was_focused = std::mem::replace(&mut self.is_focused, !focus.is_empty());
         if was_focused || self.is_focused {
-            self.work.start_over(focus);
+            self.provers.start_over(focus);
         }
         let start = self.store().mark();
-        self.work.store().allow(budget);
-        let answer = question(&mut self.work);
+        self.provers.store().allow(budget);
+        let answer = question(&mut self.provers);
         if !self.store().is_exhausted() {
             return Ok(answer);
         }
@@ -180,8 +188,29 @@ impl<'p> Proofs<'p> {
     }
 
     fn roll_back(&mut self, mark: Mark) {
-        self.work.store().roll_back(mark);
-        self.work.start_over(Region::new());
+        self.provers.store().roll_back(mark);
+        self.provers.start_over(Region::new());
         self.is_focused = false;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+    use std::sync::atomic::AtomicBool;
+
+    use super::*;
+
+    #[test]
+    fn an_abandoned_proof_gives_up_and_has_no_result() {
+        let program = Program::default();
+        let layout = Layout::of(&program);
+        let count_up = |provers: &mut Provers| (0..100_000).for_each(|_| provers.store().spend(1));
+        for is_abandoned in [true, false] {
+            let mut outcome = Ok(());
+            let prove = || outcome = Proofs::new(&program, &layout).prove(count_up);
+            let result = limits::unless_abandoned(Arc::new(AtomicBool::new(is_abandoned)), prove);
+            assert_eq!((result.is_none(), outcome.is_err()), (is_abandoned, is_abandoned));
+        }
     }
 }

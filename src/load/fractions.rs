@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use crate::diagnostic::{Code, Finding};
-use crate::diagram::{Layout, Proofs, TooLarge, Work};
+use crate::diagram::{Layout, Proofs, Provers, TooLarge};
 use crate::interpreter::{Event, Machine};
 use crate::model::{DefId, Program, Scalar, Situation};
 use crate::source::Span;
@@ -51,12 +51,12 @@ pub fn fractions_in_whole_rules(program: &Program) -> Vec<Finding> {
 
 /// A legal situation in which a rule ends on a fraction.
 fn fraction(proofs: &mut Proofs, rule: DefId) -> Result<Option<Situation>, TooLarge> {
-    let legal = proofs.keep(|work| work.prover().legal())?;
-    let simplest = |work: &mut Work, part| {
-        let values = work.prover().definition(rule);
-        let fractions = work.store().filter(values, is_fraction);
-        let fractions = work.store().and(part, fractions);
-        work.prover().simplest(fractions)
+    let legal = proofs.keep(|provers| provers.prover().legal())?;
+    let simplest = |provers: &mut Provers, part| {
+        let values = provers.prover().definition(rule);
+        let fractions = provers.store().filter(values, is_fraction);
+        let fractions = provers.store().and(part, fractions);
+        provers.prover().simplest(fractions)
     };
     let mut found = None;
     proofs.in_parts(&[legal], simplest, |answer| {

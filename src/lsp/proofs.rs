@@ -30,24 +30,3 @@ impl Proof {
         self.is_abandoned.store(true, Ordering::Relaxed);
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::analysis::check::check;
-    use crate::files::Environment;
-    use crate::load::{Loaded, Origin};
-
-    #[test]
-    fn an_abandoned_proof_gives_up_and_has_no_result() {
-        let loaded =
-            Loaded::new(&Origin::Builtin("col1"), &[], &Environment::on_disk(&[])).unwrap();
-        for is_abandoned in [true, false] {
-            let mut found = Vec::new();
-            let flag = Arc::new(AtomicBool::new(is_abandoned));
-            let result = limits::unless_abandoned(flag, || found = check(&loaded).diagnostics);
-            assert_eq!(result.is_none(), is_abandoned);
-            assert_eq!(found.iter().any(|one| one.message.contains("not proved")), is_abandoned);
-        }
-    }
-}

@@ -112,7 +112,7 @@ pub fn cancelled(id: Id) -> ResponseObject {
 }
 
 /// A request, with the files as they were when it came.
-struct Job {
+struct QueuedRequest {
     request: Request,
     environment: Environment,
     uris: Uris,
@@ -121,23 +121,23 @@ struct Job {
 
 /// Answers requests one after another, each with a load of its own.
 pub struct Background {
-    jobs: mpsc::Sender<Job>,
+    requests: mpsc::Sender<QueuedRequest>,
     unanswered: Vec<(Id, Arc<AtomicBool>)>,
 }
 
 impl Background {
     pub fn start(events: mpsc::Sender<Event>) -> Self {
-        let (jobs, queue) = mpsc::channel::<Job>();
+        let (requests, queue) = mpsc::channel::<QueuedRequest>();
         std::thread::spawn(move || {
-            queue.into_iter().try_for_each(|job| events.send(Event::Answered(job.run())).ok())
+            queue.into_iter().try_for_each(|queued| events.send(Event::Answered(queued.run())).ok())
         });
-        Background { jobs, unanswered: Vec::new() }
+        Background { requests, unanswered: Vec::new() }
     }
 
     pub fn add(&mut self, request: Request, environment: Environment, uris: Uris) {
         let is_cancelled = Arc::<AtomicBool>::default();
         self.unanswered.push((request.id.clone(), Arc::clone(&is_cancelled)));
-        _ = self.jobs.send(Job { request, environment, uris, is_cancelled });
+        _ = self.requests.send(QueuedRequest { request, environment, uris, is_cancelled });
     }
 
     pub fn cancel(&self, id: &Id) {
@@ -156,9 +156,9 @@ impl Background {
     }
 }
 
-impl Job {
+impl QueuedRequest {
     fn run(self) -> ResponseObject {
-        let Job { request, environment, uris, is_cancelled } = &self;
+        let QueuedRequest { request, environment, uris, is_cancelled } = &self;
         if is_cancelled.load(Ordering::Relaxed) {
             return cancelled(request.id.clone());
         }

@@ -125,7 +125,7 @@ fn comparison(games: &[Loaded], titles: Vec<String>, question: &Question) -> Com
         words.iter().copied().filter(|word| question.with.iter().any(|on| on == word)).collect();
 
     let rows = |table: &SideBySide| -> Vec<Row> {
-        let row = |(tile, cells): &(String, Vec<compare::Cell>)| {
+        let row = |(tile, cells): &(String, Vec<compare::Answer>)| {
             let sides = cells.chunks(table.goods.len().max(1)).zip(games.iter().zip(&wordings));
             let games = sides.map(|(cells, (game, wording))| {
                 cells.iter().map(|one| cell(one, table.is_gain, rule, game, wording)).collect()
@@ -151,7 +151,7 @@ fn comparison(games: &[Loaded], titles: Vec<String>, question: &Question) -> Com
     }
 }
 
-fn cell(cell: &compare::Cell, is_gain: bool, rule: &str, game: &Loaded, words: &Wording) -> Cell {
+fn cell(cell: &compare::Answer, is_gain: bool, rule: &str, game: &Loaded, words: &Wording) -> Cell {
     let program = &game.program;
     match (cell, program.definition_named(rule)) {
         (Err(reason), _) => Cell::missing(reason),

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::{Datum, Document, Report, Table, json_number, to_json};
-use crate::analysis::compare::{Cell, Figure, SideBySide};
+use crate::analysis::compare::{Answer, Figure, SideBySide};
 use crate::diagnostic::{list, short_list};
 
 #[derive(Serialize)]
@@ -39,7 +39,7 @@ struct Entry<'a> {
     tile: &'a str,
     game: &'a str,
     good: Option<&'a str>,
-    cell: &'a Cell,
+    cell: &'a Answer,
 }
 
 /// Each column's game, and its good if there are goods.
@@ -56,7 +56,7 @@ pub fn columns(table: &SideBySide) -> Vec<(&str, Option<&str>)> {
         .collect()
 }
 
-pub fn cell_text(cell: &Cell) -> String {
+pub fn cell_text(cell: &Answer) -> String {
     cell.as_ref().map_or("n/a".to_owned(), |figure| {
         format!(
             "{}{}",
@@ -130,7 +130,7 @@ fn grid(table: &SideBySide) -> Table {
         None => game.to_owned(),
     }));
     for (tile, row) in &table.rows {
-        let text = |cell: &Cell| {
+        let text = |cell: &Answer| {
             let is_up =
                 table.is_gain && cell.as_ref().is_ok_and(|figure| figure.value.signum() > 0);
             format!("{}{}", if is_up { "+" } else { "" }, cell_text(cell))

@@ -82,8 +82,8 @@ impl<'a> Finder<'a> {
 
     fn set(&mut self, goal: Goal) -> Option<Diagram> {
         *self.sets.entry(goal).or_insert_with(|| {
-            let kept = self.proofs.keep(|work| {
-                let prover = work.prover();
+            let kept = self.proofs.keep(|provers| {
+                let prover = provers.prover();
                 let Goal::Available(action) = goal else { return prover.legal() };
                 let available = prover.answer(self.program.actions[action].available);
                 prover.store().filter(available, |verdict| verdict == Scalar::ONE)
@@ -98,8 +98,8 @@ impl<'a> Finder<'a> {
         if things == Contents::Kept {
             kept.extend(self.outline.things.iter().flat_map(|input| program[*input].slot_ids()));
         }
-        let found = self.proofs.prove(|work| {
-            let prover = work.prover();
+        let found = self.proofs.prove(|provers| {
+            let prover = provers.prover();
             let mut scope = Diagram::YES;
             for slot in kept {
                 let here = prover.where_slot_is(slot, scene.situation.0[slot.index()]);

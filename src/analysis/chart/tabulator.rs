@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::lookup::{Entry, Lookup, Node};
 use super::scene::Scene;
 use super::{Column, Control, Job, Outline, Setting, Widget};
-use crate::diagram::{Diagram, Layout, Level, Proofs, Prover, Store, TooLarge, Values, Work};
+use crate::diagram::{Diagram, Layout, Level, Proofs, Prover, Provers, Store, TooLarge, Values};
 use crate::interpreter::Domain;
 use crate::model::{ExprId, InputType, Operator, Program, Scalar, Situation, SlotId};
 
@@ -79,7 +79,8 @@ impl<'a> Tabulator<'a> {
     ) -> Result<Self, TooLarge> {
         let sides: Vec<_> = [program].into_iter().chain(base).map(|side| (side, layout)).collect();
         let mut proofs = Proofs::over(&sides);
-        let slots = proofs.keep(|work| set_by(controls, &control_at, outline, work.store()))?;
+        let slots =
+            proofs.keep(|provers| set_by(controls, &control_at, outline, provers.store()))?;
         let read_by_nevers = program.inputs_read(&program.global_never_conditions());
         let is_legal_by_good = outline.per().is_some_and(|per| read_by_nevers.contains(&per));
         let (budget, room) = if controls.is_empty() {
@@ -101,19 +102,20 @@ impl<'a> Tabulator<'a> {
 
     /// 1 where the scene is legal, else the refusal.
     pub fn legality(&mut self, scene: &Scene) -> Result<Node, TooLarge> {
-        let legality = self.ask(|rules, work| {
-            let slots = rules.slots_in(scene, work.store());
-            rules.legality(work.side(OWN), &slots)
+        let legality = self.ask(|rules, provers| {
+            let slots = rules.slots_in(scene, provers.store());
+            rules.legality(provers.side(OWN), &slots)
         })?;
         self.keep(legality)
     }
 
     /// The column's figure. `base` is asked too unless the row `is_new`.
     pub fn cell(&mut self, scene: &Scene, column: &Column, is_new: bool) -> Result<Cell, TooLarge> {
-        let (now, was) = self.ask(|rules, work| {
-            let slots = rules.slots_in(&scene.with(&column.settings(rules.program)), work.store());
-            let now = rules.value(work.side(OWN), &slots, column);
-            (now, if is_new { None } else { rules.value_in_base(work, &slots, column, now) })
+        let (now, was) = self.ask(|rules, provers| {
+            let slots =
+                rules.slots_in(&scene.with(&column.settings(rules.program)), provers.store());
+            let now = rules.value(provers.side(OWN), &slots, column);
+            (now, if is_new { None } else { rules.value_in_base(provers, &slots, column, now) })
         })?;
         let was = was.map(|was| self.keep(was)).transpose()?;
         let now = self.keep(now)?;
@@ -122,7 +124,7 @@ impl<'a> Tabulator<'a> {
     }
 
     pub fn effect(&mut self, scene: &Scene, job: Job) -> Result<Effect, TooLarge> {
-        let found = self.ask(|rules, work| rules.effect(work.side(OWN), scene, job))?;
+        let found = self.ask(|rules, provers| rules.effect(provers.side(OWN), scene, job))?;
         let gains = found.gains.into_iter().map(|gain| self.keep(gain));
         let effect = Effect {
             gains: gains.collect::<Result<_, _>>()?,
@@ -134,9 +136,10 @@ impl<'a> Tabulator<'a> {
         Ok(effect)
     }
 
-    fn ask<T>(&mut self, question: impl FnOnce(&Rules, &mut Work) -> T) -> Result<T, TooLarge> {
+    fn ask<T>(&mut self, question: impl FnOnce(&Rules, &mut Provers) -> T) -> Result<T, TooLarge> {
         let budget = self.budget.min(crate::limits::PART_BUDGET);
-        let answer = self.proofs.try_within(budget, &[], |work, _| question(&self.rules, work))?;
+        let answer =
+            self.proofs.try_within(budget, &[], |provers, _| question(&self.rules, provers))?;
         self.budget = self.budget.saturating_sub(self.proofs.spent());
         Ok(answer)
     }
@@ -233,14 +236,14 @@ impl Rules<'_> {
     /// Where the base lacks a member that the slots hold, it is taken to agree with `now`.
     fn value_in_base(
         &self,
-        work: &mut Work,
+        provers: &mut Provers,
         slots: &[Diagram],
         column: &Column,
         now: Diagram,
     ) -> Option<Diagram> {
         let (program, base) = (self.program, self.base?);
         let rule = base.definition_named(&program[column.rule].name.text)?;
-        let prover = work.side(BASE);
+        let prover = provers.side(BASE);
         let (store, mut is_known) = (prover.store(), Diagram::YES);
         let mut old_slots = Vec::new();
         for (slot, old) in (0..).map(SlotId).zip(&base.slots) {
@@ -295,7 +298,7 @@ impl Rules<'_> {
         let goods = if becomes.is_some() { &[] } else { &self.outline.goods[..] };
         let gain = |good: &Column| {
             let (old, new) = (self.value(prover, &before, good), self.value(prover, &after, good));
-            prover.store().combine(ExprId(0), Operator::Subtract, new, old)
+            prover.store().combine(ExprId::NOWHERE, Operator::Subtract, new, old)
         };
         Found { possible, turns, becomes, gains: goods.iter().map(gain).collect() }
     }

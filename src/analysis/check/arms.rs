@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::examiner::{Examiner, Found};
 use crate::analysis::samples::samples;
 use crate::diagnostic::{Code, Finding};
-use crate::diagram::{Diagram, Work};
+use crate::diagram::{Diagram, Provers};
 use crate::interpreter::{Event, Machine};
 use crate::model::{DefId, Node, Scalar};
 use crate::source::Span;
@@ -46,7 +46,7 @@ impl Examiner<'_> {
                 }
             }
         }
-        let trace = |work: &mut Work, part| work.prover().trace(id, part).1;
+        let trace = |provers: &mut Provers, part| provers.prover().trace(id, part).1;
         self.proofs.in_parts(&[legal], trace, |events| {
             for event in events {
                 let Event::Branch { span, reached, taken, .. } = event else { continue };

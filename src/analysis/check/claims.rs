@@ -8,7 +8,7 @@ use super::examiner::{Examiner, Found, TOO_LARGE_HELP};
 use crate::analysis::fault_finding;
 use crate::analysis::words::settle_unread;
 use crate::diagnostic::{Code, Finding};
-use crate::diagram::{Diagram, TooLarge, Work};
+use crate::diagram::{Diagram, Provers, TooLarge};
 use crate::interpreter::{Machine, Plain};
 use crate::model::{
     Condition, DefId, ExprId, Fault, InputId, Node, Scalar, Situation, Symbol, Type,
@@ -17,16 +17,16 @@ use crate::model::{
 /// Each division by zero or overflow, with the simplest situation that has it.
 pub type Faults = IndexMap<Fault, Situation>;
 
-pub fn faults_in(work: &mut Work, values: Diagram, part: Diagram) -> Faults {
-    if !work.store().has_fault(values) {
+pub fn faults_in(provers: &mut Provers, values: Diagram, part: Diagram) -> Faults {
+    if !provers.store().has_fault(values) {
         return Faults::new();
     }
-    let faults = work.store().values(values).into_iter().filter(|value| !value.is_refusal());
+    let faults = provers.store().values(values).into_iter().filter(|value| !value.is_refusal());
     let witness = |value: Scalar| {
         let fault = value.fault()?;
-        let witnesses = work.store().filter(values, |other| other == value);
-        let witnesses = work.store().and(part, witnesses);
-        Some((fault, work.prover().simplest(witnesses)?))
+        let witnesses = provers.store().filter(values, |other| other == value);
+        let witnesses = provers.store().and(part, witnesses);
+        Some((fault, provers.prover().simplest(witnesses)?))
     };
     faults.filter_map(witness).collect()
 }
@@ -102,17 +102,17 @@ impl Examiner<'_> {
     }
 
     fn claim(&mut self, claim: Condition) -> Found {
-        let examine = |work: &mut Work, part| {
-            let verdicts = work.prover().expression(claim.expr);
+        let examine = |provers: &mut Provers, part| {
+            let verdicts = provers.prover().expression(claim.expr);
             let [tested, failures] =
                 [|one: Scalar| !one.is_refusal(), |one: Scalar| one == Scalar::ZERO].map(|test| {
-                    let passing = work.store().filter(verdicts, test);
-                    work.store().and(part, passing)
+                    let passing = provers.store().filter(verdicts, test);
+                    provers.store().and(part, passing)
                 });
             Verdicts {
                 is_tested: tested != Diagram::NO,
-                faults: faults_in(work, verdicts, part),
-                counterexample: work.prover().simplest(failures),
+                faults: faults_in(provers, verdicts, part),
+                counterexample: provers.prover().simplest(failures),
             }
         };
         let (legal, mut all) = (self.legal?, Verdicts::default());
@@ -154,9 +154,9 @@ impl Examiner<'_> {
     }
 
     pub(super) fn faults_of(&mut self, id: DefId) -> Found {
-        let examine = |work: &mut Work, part| {
-            let values = work.prover().definition(id);
-            faults_in(work, values, part)
+        let examine = |provers: &mut Provers, part| {
+            let values = provers.prover().definition(id);
+            faults_in(provers, values, part)
         };
         let mut faults = Faults::new();
         self.proofs.in_parts(&[self.legal?], examine, |more| {

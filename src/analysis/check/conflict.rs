@@ -2,7 +2,7 @@
 
 use super::examiner::Examiner;
 use crate::diagnostic::{Finding, quoted_list};
-use crate::diagram::{Diagram, Work};
+use crate::diagram::{Diagram, Provers};
 use crate::interpreter::Event;
 use crate::limits;
 use crate::model::{Branch, Condition, DefId, InputType, NeverId, Node, Program, Scalar};
@@ -29,8 +29,8 @@ struct Conflict {
 }
 
 /// The situations that get to a place, and the running value in them.
-fn arrival(work: &mut Work, place: &Place) -> (Diagram, Diagram, Vec<Event<Diagram>>) {
-    let (_, events) = work.prover().trace(place.rule, Diagram::YES);
+fn arrival(provers: &mut Provers, place: &Place) -> (Diagram, Diagram, Vec<Event<Diagram>>) {
+    let (_, events) = provers.prover().trace(place.rule, Diagram::YES);
     let found = events.iter().find_map(|event| match *event {
         Event::Stage { span, reached, before: running, .. }
         | Event::Branch { span, reached, running, .. } => {
@@ -41,9 +41,9 @@ fn arrival(work: &mut Work, place: &Place) -> (Diagram, Diagram, Vec<Event<Diagr
     (reached, running, events)
 }
 
-fn holds(work: &mut Work, condition: &Condition, running: Diagram) -> Diagram {
-    let verdicts = work.prover().expression_at(condition.expr, running);
-    work.store().filter(verdicts, |verdict| verdict == Scalar::ONE)
+fn holds(provers: &mut Provers, condition: &Condition, running: Diagram) -> Diagram {
+    let verdicts = provers.prover().expression_at(condition.expr, running);
+    provers.store().filter(verdicts, |verdict| verdict == Scalar::ONE)
 }
 
 #[derive(Clone, Copy)]
@@ -55,24 +55,24 @@ enum Obstacle {
 
 /// `None` if the conditions do hold together somewhere.
 fn conflict(
-    work: &mut Work,
+    provers: &mut Provers,
     conditions: &[Condition],
     reached: Diagram,
     running: Diagram,
     nevers: &[NeverId],
 ) -> Option<Conflict> {
-    let program = work.prover().program;
+    let program = provers.prover().program;
     let mut core: Vec<(Obstacle, Diagram)> = conditions
         .iter()
-        .map(|one| (Obstacle::Condition(*one), holds(work, one, running)))
+        .map(|one| (Obstacle::Condition(*one), holds(provers, one, running)))
         .collect();
     core.push((Obstacle::Group, reached));
-    let mut left = core.iter().fold(Diagram::YES, |all, (_, one)| work.store().and(all, *one));
+    let mut left = core.iter().fold(Diagram::YES, |all, (_, one)| provers.store().and(all, *one));
     for never in nevers {
-        let forbidden = work.prover().holds(program[*never].condition);
-        let rest = work.store().without(left, forbidden);
+        let forbidden = provers.prover().holds(program[*never].condition);
+        let rest = provers.store().without(left, forbidden);
         if std::mem::replace(&mut left, rest) != rest {
-            core.push((Obstacle::Never(*never), work.store().without(Diagram::YES, forbidden)));
+            core.push((Obstacle::Never(*never), provers.store().without(Diagram::YES, forbidden)));
         }
     }
     if left != Diagram::NO {
@@ -80,7 +80,7 @@ fn conflict(
     }
     for index in (0..core.len()).rev() {
         let others = core.iter().enumerate().filter(|(other, _)| *other != index);
-        if others.fold(Diagram::YES, |all, (_, (_, one))| work.store().and(all, *one))
+        if others.fold(Diagram::YES, |all, (_, (_, one))| provers.store().and(all, *one))
             == Diagram::NO
         {
             core.remove(index);
@@ -100,7 +100,7 @@ fn conflict(
         !matches!(node, Node::Read(_))
     });
     if reads_value {
-        let values = work.store().values(running).into_iter().filter(|value| !value.is_fault());
+        let values = provers.store().values(running).into_iter().filter(|value| !value.is_fault());
         found.running = values.clone().min_by(Scalar::compare).zip(values.max_by(Scalar::compare));
     }
     Some(found)
@@ -143,14 +143,14 @@ impl Examiner<'_> {
         let nevers = [&program.global_nevers, own_nevers.unwrap_or_default()].concat();
         let plain: Vec<Condition> =
             conditions.iter().copied().filter(|one| self.guards.is_plain(one.expr)).collect();
-        let found = self.proofs.try_within(2 * limits::PART_BUDGET, &[], |work, _| {
+        let found = self.proofs.try_within(2 * limits::PART_BUDGET, &[], |provers, _| {
             let around = place.map_or(Diagram::YES, |place| place.around);
-            conflict(work, &plain, around, Diagram::NO, &nevers).or_else(|| {
+            conflict(provers, &plain, around, Diagram::NO, &nevers).or_else(|| {
                 let (reached, running, _) = match place {
-                    Some(place) => arrival(work, place),
+                    Some(place) => arrival(provers, place),
                     None => (Diagram::YES, Diagram::NO, Vec::new()),
                 };
-                conflict(work, conditions, reached, running, &nevers)
+                conflict(provers, conditions, reached, running, &nevers)
             })
         });
         let mut finding = finding.help("correct the condition, or remove it all");
@@ -191,13 +191,13 @@ impl Examiner<'_> {
         place: &Place,
     ) -> Finding {
         let legal = self.legal.unwrap_or(Diagram::YES);
-        let taker = self.proofs.try_within(2 * limits::PART_BUDGET, &[legal], |work, legal| {
-            let (reached, running, events) = arrival(work, place);
-            let wanted = branch.condition.map_or(Diagram::YES, |one| holds(work, &one, running));
-            let wanted = [reached, legal].into_iter().fold(wanted, |all, one| work.store().and(all, one));
+        let taker = self.proofs.try_within(2 * limits::PART_BUDGET, &[legal], |provers, legal| {
+            let (reached, running, events) = arrival(provers, place);
+            let wanted = branch.condition.map_or(Diagram::YES, |one| holds(provers, &one, running));
+            let wanted = [reached, legal].into_iter().fold(wanted, |all, one| provers.store().and(all, one));
             let mut takes_some = |head: Span| {
                 events.iter().any(|event| {
-                    matches!(*event, Event::Branch { span, taken, .. } if span == head && work.store().and(taken, wanted) != Diagram::NO)
+                    matches!(*event, Event::Branch { span, taken, .. } if span == head && provers.store().and(taken, wanted) != Diagram::NO)
                 })
             };
             earlier.iter().rev().map(|other| other.head).find(|head| takes_some(*head))

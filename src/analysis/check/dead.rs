@@ -12,7 +12,7 @@ use super::examiner::Examiner;
 use crate::analysis::guards::Guards;
 use crate::analysis::samples::samples;
 use crate::diagnostic::{Code, Finding};
-use crate::diagram::{Diagram, Prover, TooLarge, Work};
+use crate::diagram::{Diagram, Prover, Provers, TooLarge};
 use crate::interpreter::{Event, Machine, Plain};
 use crate::model::{Branch, DefId, Rule, Scalar, Stage, Step};
 use crate::source::Span;
@@ -65,8 +65,8 @@ fn gather_ways(
 }
 
 /// What a stage does in a part of the situations.
-fn life(work: &mut Work, part: Diagram, subject: &Subject, stage: Span) -> Life {
-    let (_, events) = work.prover().trace(subject.rule, part);
+fn life(provers: &mut Provers, part: Diagram, subject: &Subject, stage: Span) -> Life {
+    let (_, events) = provers.prover().trace(subject.rule, part);
     let seen = events.into_iter().find_map(|event| match event {
         Event::Stage { span, applied, before, after, .. } if span == stage => {
             Some((applied, before, after))
@@ -77,15 +77,15 @@ fn life(work: &mut Work, part: Diagram, subject: &Subject, stage: Span) -> Life 
     else {
         return Life::NeverApplies;
     };
-    let changed = work.store().differences(before, after);
-    if work.store().and(applied, changed) == Diagram::NO {
+    let changed = provers.store().differences(before, after);
+    if provers.store().and(applied, changed) == Diagram::NO {
         return Life::LeavesValue;
     }
     let is_changed = |result: &DefId| {
         let (with, without) =
-            (work.prover().definition(*result), work.prover().without_stage(stage, *result));
-        let differences = work.store().differences(with, without);
-        work.store().and(part, differences) != Diagram::NO
+            (provers.prover().definition(*result), provers.prover().without_stage(stage, *result));
+        let differences = provers.store().differences(with, without);
+        provers.store().and(part, differences) != Diagram::NO
     };
     if subject.results.iter().any(is_changed) { Life::Matters } else { Life::IsUndone }
 }
@@ -104,9 +104,9 @@ impl Examiner<'_> {
     /// Reports what it finds at once, so that a later failure does not lose it.
     pub(super) fn dead_steps(&mut self, id: DefId, rule: &Rule) -> Result<(), TooLarge> {
         let mut ways = FxHashMap::default();
-        self.proofs.keep(|work| {
-            let allowed = self.guards.may_allow(work.prover(), rule);
-            gather_ways(work.prover(), &self.guards, &rule.steps, allowed, &mut ways);
+        self.proofs.keep(|provers| {
+            let allowed = self.guards.may_allow(provers.prover(), rule);
+            gather_ways(provers.prover(), &self.guards, &rule.steps, allowed, &mut ways);
         })?;
         let subject = Subject { rule: id, results: self.affected_results(id), ways };
         self.steps(&subject, &rule.steps, None)
@@ -180,8 +180,8 @@ impl Examiner<'_> {
         if self.has_witness(way, is_witness)? {
             return Ok(true);
         }
-        self.proofs.in_any_part(&[self.legal?, way], |work, part| {
-            let mut events = work.prover().trace(subject.rule, part).1.into_iter();
+        self.proofs.in_any_part(&[self.legal?, way], |provers, part| {
+            let mut events = provers.prover().trace(subject.rule, part).1.into_iter();
             events.any(|event| matches!(event, Event::Branch { span, taken, .. } if span == head && taken != Diagram::NO))
         })
     }
@@ -203,7 +203,7 @@ impl Examiner<'_> {
             return Ok(());
         }
         let mut most = Life::NeverApplies;
-        let examine = |work: &mut Work, part| life(work, part, subject, stage.span);
+        let examine = |provers: &mut Provers, part| life(provers, part, subject, stage.span);
         self.proofs.in_parts(&[self.legal?, way], examine, |seen| {
             most = most.max(seen);
             if most == Life::Matters { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

@@ -28,7 +28,7 @@ pub struct Examiner<'a> {
 impl<'a> Examiner<'a> {
     pub fn new(stack: &'a Stack, layer: usize, program: &'a Program, layout: &'a Layout) -> Self {
         let mut proofs = Proofs::new(program, layout);
-        let legal = proofs.keep(|work| work.prover().legal());
+        let legal = proofs.keep(|provers| provers.prover().legal());
         let (guards, extents) = (Guards::new(program), Extents::new(program));
         let direct_reads = |definition: &Definition| {
             program.definitions_read(&program.roots(&definition.body), |_| false)

@@ -4,16 +4,16 @@ use super::claims::faults_in;
 use super::examiner::{Examiner, Found};
 use crate::analysis::words::settle_unread;
 use crate::diagnostic::{Code, Finding, quoted_list};
-use crate::diagram::{Diagram, Layout, Region, TooLarge, Work};
+use crate::diagram::{Diagram, Layout, Provers, Region, TooLarge};
 use crate::interpreter::Machine;
 use crate::model::{
     Action, Condition, DefId, Fault, InputType, InputValue, NeverId, Program, Rule, Scalar, SlotId,
 };
 
-fn allowed_by(work: &mut Work, never: NeverId, allowed: Diagram) -> Diagram {
-    let condition = work.prover().program[never].condition;
-    let forbidden = work.prover().holds(condition);
-    work.store().without(allowed, forbidden)
+fn allowed_by(provers: &mut Provers, never: NeverId, allowed: Diagram) -> Diagram {
+    let condition = provers.prover().program[never].condition;
+    let forbidden = provers.prover().holds(condition);
+    provers.store().without(allowed, forbidden)
 }
 
 /// The members and flag values that `before` admits and `after` does not.
@@ -60,9 +60,9 @@ fn rules_out_values(program: &Program, never: NeverId, lost: &[(SlotId, i32)]) -
 impl Examiner<'_> {
     pub(super) fn global_nevers(&mut self) -> Found {
         let (program, layout, legal) = (self.program, self.layout, self.legal?);
-        let faults = self.proofs.prove(|work| {
-            let legality = work.prover().legality();
-            faults_in(work, legality, Diagram::YES)
+        let faults = self.proofs.prove(|provers| {
+            let legality = provers.prover().legality();
+            faults_in(provers, legality, Diagram::YES)
         })?;
         let mut findings = self.fault_findings(faults, None, &[]);
         let is_allowed =
@@ -79,14 +79,14 @@ impl Examiner<'_> {
             return Ok(findings);
         }
         // Something is lost, so go through the lines in order to find the one that loses it.
-        self.proofs.prove(|work| {
+        self.proofs.prove(|provers| {
             let (mut allowed, mut before) = (Diagram::YES, Region::new());
             for never in program.global_nevers.iter().copied() {
-                allowed = allowed_by(work, never, allowed);
+                allowed = allowed_by(provers, never, allowed);
                 if allowed == Diagram::NO {
                     return vec![rules_out(program, never, "no situation possible")];
                 }
-                let after = work.store().bounds(allowed);
+                let after = provers.store().bounds(allowed);
                 let lost = lost_values(program, layout, &after, &before);
                 if !lost.is_empty() {
                     findings.push(rules_out_values(program, never, &lost));
@@ -123,9 +123,9 @@ impl Examiner<'_> {
         rule: &Rule,
     ) -> Result<Option<Finding>, TooLarge> {
         let mut allowed = self.legal?;
-        let last = self.proofs.prove(|work| {
+        let last = self.proofs.prove(|provers| {
             rule.nevers.iter().find(|never| {
-                allowed = allowed_by(work, **never, allowed);
+                allowed = allowed_by(provers, **never, allowed);
                 allowed == Diagram::NO
             })
         })?;
@@ -138,10 +138,10 @@ impl Examiner<'_> {
         let is_available =
             |machine: &mut Machine<_>| machine.definition(action.available) == Scalar::ONE;
         let is_ever_available = self.has_witness(Diagram::YES, is_available)?
-            || self.proofs.in_any_part(&[legal], |work, part| {
-                let available = work.prover().definition(action.available);
-                let available = work.store().filter(available, |verdict| verdict == Scalar::ONE);
-                work.store().and(part, available) != Diagram::NO
+            || self.proofs.in_any_part(&[legal], |provers, part| {
+                let available = provers.prover().definition(action.available);
+                let available = provers.store().filter(available, |verdict| verdict == Scalar::ONE);
+                provers.store().and(part, available) != Diagram::NO
             })?;
         if is_ever_available {
             return Ok(Vec::new());
@@ -149,12 +149,12 @@ impl Examiner<'_> {
         let message = format!("the action `{}` is never available", action.name);
         let finding = Finding::new(Code::NeverAvailable, action.name.span, message);
         let needs: Vec<Condition> = action.needs.iter().map(|(need, _)| *need).collect();
-        let met = self.proofs.prove(|work| {
+        let met = self.proofs.prove(|provers| {
             let met = needs.iter().fold(legal, |met, need| {
-                let holds = work.prover().holds(need.expr);
-                work.store().and(met, holds)
+                let holds = provers.prover().holds(need.expr);
+                provers.store().and(met, holds)
             });
-            work.prover().simplest(met)
+            provers.prover().simplest(met)
         })?;
         let Some(situation) = met else {
             return Ok(vec![self.with_conflict(finding, &needs, None)]);
@@ -172,11 +172,11 @@ impl Examiner<'_> {
         let Some(turns) = action.turns.filter(|turns| self.extents.may_be_negative(*turns)) else {
             return Ok(Vec::new());
         };
-        let situation = self.proofs.prove(|work| {
-            let turns = work.prover().answer(turns);
+        let situation = self.proofs.prove(|provers| {
+            let turns = provers.prover().answer(turns);
             let negative =
-                work.store().filter(turns, |turns| !turns.is_fault() && turns.signum() < 0);
-            work.prover().simplest(negative)
+                provers.store().filter(turns, |turns| !turns.is_fault() && turns.signum() < 0);
+            provers.prover().simplest(negative)
         })?;
         let finding = |situation| {
             let place = self.program.phrase(&situation, &[]);

@@ -5,7 +5,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::differ::{Differ, Ground};
 use super::edits::{Edit, Regions};
 use super::{Example, NEW, Restriction};
-use crate::diagram::{Diagram, TooLarge, Work};
+use crate::diagram::{Diagram, Provers, TooLarge};
 use crate::limits;
 use crate::model::{DefId, Scalar};
 
@@ -38,8 +38,8 @@ pub struct Causes {
 }
 
 /// For each region, the part that no other covers.
-fn own_parts(work: &mut Work, regions: &Regions) -> Regions {
-    let (store, mut once, mut twice) = (work.store(), Diagram::NO, Diagram::NO);
+fn own_parts(provers: &mut Provers, regions: &Regions) -> Regions {
+    let (store, mut once, mut twice) = (provers.store(), Diagram::NO, Diagram::NO);
     for region in regions.values() {
         let overlap = store.and(once, *region);
         (once, twice) = (store.or(once, *region), store.or(twice, overlap));
@@ -59,7 +59,7 @@ impl Causes {
         let mut waiting: IndexSet<usize> = live.keys().copied().collect();
         // An edit that proves harmless is out of the others' way in the second round.
         for is_last in [false, true] {
-            let own = differ.proofs.keep(|work| own_parts(work, &live)).unwrap_or_default();
+            let own = differ.proofs.keep(|provers| own_parts(provers, &live)).unwrap_or_default();
             for edit in waiting.clone() {
                 let alone = own.get(&edit).copied().filter(|part| occurs(differ, *part));
                 if alone.is_none() && !is_last {
@@ -99,10 +99,9 @@ impl Causes {
         };
         let space = differ.space;
         let mut bounds = differ.proofs.store().bounds(region);
-        if differ
-            .proofs
-            .try_within(limits::PART_BUDGET, &[], |work, _| work.store().region(&bounds) == region)
-            != Ok(true)
+        if differ.proofs.try_within(limits::PART_BUDGET, &[], |provers, _| {
+            provers.store().region(&bounds) == region
+        }) != Ok(true)
         {
             bounds.clear();
         }

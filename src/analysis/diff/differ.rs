@@ -12,7 +12,7 @@ use super::{Example, Legality, NEW, OLD, RuleComparison, Summary};
 use crate::analysis::extent::Extents;
 use crate::analysis::guards::Guards;
 use crate::analysis::samples::samples;
-use crate::diagram::{Diagram, Proofs, TooLarge, Work};
+use crate::diagram::{Diagram, Proofs, Provers, TooLarge};
 use crate::limits;
 use crate::model::{DefId, Type};
 
@@ -56,9 +56,9 @@ impl<'a> Differ<'a> {
     pub fn new(space: &'a Space<'a>, guards: &'a [Guards; 2]) -> Result<Self, TooLarge> {
         let mut proofs =
             Proofs::over(&[OLD, NEW].map(|side| (space.sides[side].program, &space.layouts[side])));
-        let (legal, shared) = proofs.keep(|work| {
-            let legal = [OLD, NEW].map(|side| work.side(side).legal());
-            (legal, work.store().and(legal[OLD], legal[NEW]))
+        let (legal, shared) = proofs.keep(|provers| {
+            let legal = [OLD, NEW].map(|side| provers.side(side).legal());
+            (legal, provers.store().and(legal[OLD], legal[NEW]))
         })?;
         Ok(Differ {
             space,
@@ -80,9 +80,9 @@ impl<'a> Differ<'a> {
         let in_nevers =
             space.programs().map(|program| program.inputs_read(&program.global_never_conditions()));
         let (counted, read) = (space.levels_of(&in_nevers), space.levels_read(pairs));
-        self.proofs.prove(|work| {
+        self.proofs.prove(|provers| {
             // That a new input rules itself out somewhere takes nothing from the old situations.
-            let (store, lone) = (work.store(), space.without_lone_inputs());
+            let (store, lone) = (provers.store(), space.without_lone_inputs());
             let pinned = store.region(&lone);
             let kept: Vec<bool> = (0..counted.len())
                 .map(|level| counted[level] && !lone.contains_key(&level))
@@ -122,24 +122,26 @@ impl<'a> Differ<'a> {
         if !is_total {
             // A `with` is refused by any `never`, so a value can depend on inputs that it does not read.
             let question = Question { space, pair, counted: &[], universe: None };
-            let support = self.proofs.try_within(4 * limits::PART_BUDGET, &[], |work, _| {
-                question.values(work).map(|values| work.store().support(values)).concat()
+            let support = self.proofs.try_within(4 * limits::PART_BUDGET, &[], |provers, _| {
+                question.values(provers).map(|values| provers.store().support(values)).concat()
             });
             let support = support.unwrap_or_else(|TooLarge| {
                 self.legal.map(|legal| self.proofs.store().support(legal)).concat()
             });
             support.into_iter().for_each(|level| counted[level] = true);
         }
-        self.proofs.keep(|work| {
-            let legal = work.store().project(self.shared, &counted);
+        self.proofs.keep(|provers| {
+            let legal = provers.store().project(self.shared, &counted);
             let admitted = is_total.then(|| {
                 [OLD, NEW].map(|side| match space.sides[side].program[pair[side]].rule() {
-                    Some(rule) => self.guards[side].may_allow(work.side(side), rule),
+                    Some(rule) => self.guards[side].may_allow(provers.side(side), rule),
                     None => Diagram::YES,
                 })
             });
-            let allowed =
-                admitted.into_iter().flatten().fold(legal, |all, one| work.store().and(all, one));
+            let allowed = admitted
+                .into_iter()
+                .flatten()
+                .fold(legal, |all, one| provers.store().and(all, one));
             Ground { pair, counted, legal, admitted, allowed }
         })
     }
@@ -149,8 +151,8 @@ impl<'a> Differ<'a> {
         let Some(regions) = regions.filter(|_| ground.admitted.is_some()) else {
             return Diagram::YES;
         };
-        let union = |work: &mut Work| {
-            regions.values().fold(Diagram::NO, |all, one| work.store().or(all, *one))
+        let union = |provers: &mut Provers| {
+            regions.values().fold(Diagram::NO, |all, one| provers.store().or(all, *one))
         };
         self.proofs.keep(union).unwrap_or(Diagram::YES)
     }
@@ -162,7 +164,7 @@ impl<'a> Differ<'a> {
         budget: usize,
     ) -> Result<Tally, TooLarge> {
         let (question, mut tally) = (ground.question(self.space), Tally::default());
-        let examine = |work: &mut Work, part| question.tally(work, part, false);
+        let examine = |provers: &mut Provers, part| question.tally(provers, part, false);
         self.proofs.in_parts_with_budget(budget, &[ground.allowed, within], examine, |part| {
             tally.add(part);
             ControlFlow::Continue(())
@@ -203,8 +205,8 @@ impl<'a> Differ<'a> {
     pub fn is_same(&mut self, ground: &Ground, suspects: Diagram) -> bool {
         let question = ground.question(self.space);
         let is_admitted_alike = ground.admitted.is_none_or(|[old, new]| old == new);
-        let differs = |work: &mut Work, part| {
-            let tally = question.tally(work, part, false);
+        let differs = |provers: &mut Provers, part| {
+            let tally = question.tally(provers, part, false);
             tally.simplest.is_some() || !tally.legality.is_same()
         };
         is_admitted_alike
@@ -221,7 +223,7 @@ impl<'a> Differ<'a> {
         let (question, sets) = (ground.question(self.space), [ground.allowed, suspects]);
         let mut whole = Err(TooLarge);
         if with_groups || ground.admitted.is_none() {
-            let examine = |work: &mut Work, part| question.tally(work, part, true);
+            let examine = |provers: &mut Provers, part| question.tally(provers, part, true);
             whole = self.proofs.try_within(limits::DIAGRAM_BUDGET / 2, &sets, examine);
         }
         // Once they are known to differ, the count is worth less work.
@@ -245,9 +247,9 @@ impl<'a> Differ<'a> {
         let mut situations = tally.changed.count.is_some().then_some(tally.valued);
         if let Some(admitted) = ground.admitted {
             situations = Some(self.proofs.store().count(ground.allowed, &ground.counted));
-            tally.legality = self
-                .proofs
-                .prove(|work| question.summariser(work, ground.legal).moved(admitted, true))?;
+            tally.legality = self.proofs.prove(|provers| {
+                question.summariser(provers, ground.legal).moved(admitted, true)
+            })?;
         }
         let [least, greatest] = tally.extremes.map_or([None, None], |extremes| extremes.map(Some));
         Ok(RuleComparison {

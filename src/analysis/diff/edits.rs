@@ -12,7 +12,7 @@ use super::{NEW, OLD};
 use crate::analysis::align::{Aligned, align, wording};
 use crate::analysis::cells::{CellId, changed_cells};
 use crate::analysis::guards::Guards;
-use crate::diagram::{Diagram, Work};
+use crate::diagram::{Diagram, Provers};
 use crate::model::{Body, Branch, DefId, ExprId, Role, Rule, SlotId, Stage, Step};
 use crate::source::Span;
 
@@ -75,12 +75,17 @@ struct Found<'a> {
     gaps: usize,
 }
 
-pub(super) fn add_regions(work: &mut Work, all: &mut Regions, more: Regions, within: Diagram) {
+pub(super) fn add_regions(
+    provers: &mut Provers,
+    all: &mut Regions,
+    more: Regions,
+    within: Diagram,
+) {
     for (edit, region) in more {
-        let region = work.store().and(within, region);
+        let region = provers.store().and(within, region);
         if region != Diagram::NO {
             let known = all.entry(edit).or_insert(Diagram::NO);
-            *known = work.store().or(*known, region);
+            *known = provers.store().or(*known, region);
         }
     }
 }
@@ -107,7 +112,7 @@ impl<'a> Walker<'a> {
         old != new
     }
 
-    pub fn definition(&mut self, work: &mut Work, pair: [DefId; 2]) -> Regions {
+    pub fn definition(&mut self, provers: &mut Provers, pair: [DefId; 2]) -> Regions {
         if let Some(regions) = self.done.get(&pair) {
             return regions.clone();
         }
@@ -118,11 +123,11 @@ impl<'a> Walker<'a> {
         };
         let (what, span) = (What::Definition(name.to_owned()), new.name.span);
         let regions = match (&old.body, &new.body) {
-            (Body::Rule(old), Body::Rule(new)) => self.rule(work, [old, new]),
+            (Body::Rule(old), Body::Rule(new)) => self.rule(provers, [old, new]),
             (Body::Expr(before), Body::Expr(after)) => {
                 let is_reworded = self.is_reworded([old.text, new.text]);
                 self.line(
-                    work,
+                    provers,
                     &[(Some(*before), Some(*after))],
                     Edit { what, side: NEW, span },
                     is_reworded,
@@ -134,14 +139,14 @@ impl<'a> Walker<'a> {
         regions
     }
 
-    fn rule(&mut self, work: &mut Work, rules: [&'a Rule; 2]) -> Regions {
+    fn rule(&mut self, provers: &mut Provers, rules: [&'a Rule; 2]) -> Regions {
         let mut found = Found::default();
-        self.steps(work, rules.map(|rule| &rule.steps[..]), Diagram::YES, &mut found);
+        self.steps(provers, rules.map(|rule| &rule.steps[..]), Diagram::YES, &mut found);
         let [old, new] = rules.map(|rule| &rule.bounds);
         if old.len() == new.len() {
             old.iter()
                 .zip(new)
-                .for_each(|(old, new)| self.stages(work, [old, new], Diagram::YES, &mut found));
+                .for_each(|(old, new)| self.stages(provers, [old, new], Diagram::YES, &mut found));
         } else {
             let what = What::Stage("bounds".to_owned(), StageEdit::Changed);
             found.regions.extend(self.region(what, NEW, rules[NEW].head, Diagram::YES));
@@ -151,7 +156,7 @@ impl<'a> Walker<'a> {
             let (teller, edit) = self.story(&strays, index);
             let what = What::Stage(teller.stage.name.text.clone(), edit);
             let region = self.region(what, teller.side, teller.stage.span, stray.region);
-            add_regions(work, &mut regions, region, Diagram::YES);
+            add_regions(provers, &mut regions, region, Diagram::YES);
             match edit {
                 StageEdit::Added | StageEdit::Removed => self.lone_stages[stray.side] += 1,
                 StageEdit::Moved | StageEdit::Changed => {
@@ -194,7 +199,7 @@ impl<'a> Walker<'a> {
 
     fn steps(
         &mut self,
-        work: &mut Work,
+        provers: &mut Provers,
         steps: [&'a [Step]; 2],
         around: Diagram,
         found: &mut Found<'a>,
@@ -203,15 +208,15 @@ impl<'a> Walker<'a> {
             match aligned {
                 Aligned::Stages(stages) => {
                     self.shared_stages += 1;
-                    self.stages(work, stages, around, found);
+                    self.stages(provers, stages, around, found);
                 }
-                Aligned::Groups(groups) => self.groups(work, groups, around, found),
+                Aligned::Groups(groups) => self.groups(provers, groups, around, found),
                 Aligned::Gap(lines) => {
                     found.gaps += 1;
                     for side in [OLD, NEW] {
                         lines[side]
                             .iter()
-                            .for_each(|step| self.strays(work, side, step, around, found));
+                            .for_each(|step| self.strays(provers, side, step, around, found));
                     }
                 }
             }
@@ -220,7 +225,7 @@ impl<'a> Walker<'a> {
 
     fn strays(
         &self,
-        work: &mut Work,
+        provers: &mut Provers,
         side: usize,
         step: &'a Step,
         around: Diagram,
@@ -228,22 +233,22 @@ impl<'a> Walker<'a> {
     ) {
         match step {
             Step::Stage(stage) => {
-                let own = self.guards[side].may_hold(work.side(side), stage.guard);
+                let own = self.guards[side].may_hold(provers.side(side), stage.guard);
                 found.strays.push(Stray {
                     side,
                     stage,
-                    region: work.store().and(around, own),
+                    region: provers.store().and(around, own),
                     gap: found.gaps,
                 });
             }
             Step::Group(branches) => {
                 for (index, branch) in branches.iter().enumerate() {
-                    let own = self.guards[side].may_take(work.side(side), branches, index);
-                    let inside = work.store().and(around, own);
+                    let own = self.guards[side].may_take(provers.side(side), branches, index);
+                    let inside = provers.store().and(around, own);
                     branch
                         .steps
                         .iter()
-                        .for_each(|step| self.strays(work, side, step, inside, found));
+                        .for_each(|step| self.strays(provers, side, step, inside, found));
                 }
             }
             Step::Never(_) => {}
@@ -252,7 +257,7 @@ impl<'a> Walker<'a> {
 
     fn stages(
         &mut self,
-        work: &mut Work,
+        provers: &mut Provers,
         [old, new]: [&Stage; 2],
         around: Diagram,
         found: &mut Found,
@@ -262,27 +267,27 @@ impl<'a> Walker<'a> {
         let is_reworded = wording(old, self.space.sides[OLD].sources)
             != wording(new, self.space.sides[NEW].sources);
         let regions =
-            self.line(work, &parts, Edit { what, side: NEW, span: new.span }, is_reworded);
+            self.line(provers, &parts, Edit { what, side: NEW, span: new.span }, is_reworded);
         if !regions.is_empty() {
-            let within = self.either_may_hold(work, [old.guard, new.guard]);
-            let within = work.store().and(around, within);
-            add_regions(work, &mut found.regions, regions, within);
+            let within = self.either_may_hold(provers, [old.guard, new.guard]);
+            let within = provers.store().and(around, within);
+            add_regions(provers, &mut found.regions, regions, within);
         }
     }
 
     pub(super) fn either_may_hold(
         &self,
-        work: &mut Work,
+        provers: &mut Provers,
         conditions: [Option<ExprId>; 2],
     ) -> Diagram {
         let [old, new] =
-            [OLD, NEW].map(|side| self.guards[side].may_hold(work.side(side), conditions[side]));
-        work.store().or(old, new)
+            [OLD, NEW].map(|side| self.guards[side].may_hold(provers.side(side), conditions[side]));
+        provers.store().or(old, new)
     }
 
     fn groups(
         &mut self,
-        work: &mut Work,
+        provers: &mut Provers,
         groups: [&'a [Branch]; 2],
         around: Diagram,
         found: &mut Found<'a>,
@@ -293,13 +298,13 @@ impl<'a> Walker<'a> {
                 branches.map(|branch| branch.condition.map(|condition| condition.expr));
             let edit = Edit { what: What::Condition, side: NEW, span: branches[NEW].head };
             let is_reworded = self.is_reworded(branches.map(|branch| branch.head));
-            let regions = self.line(work, &[(old, new)], edit, is_reworded);
-            add_regions(work, &mut found.regions, regions, around);
+            let regions = self.line(provers, &[(old, new)], edit, is_reworded);
+            add_regions(provers, &mut found.regions, regions, around);
             let [old, new] = [OLD, NEW]
-                .map(|side| self.guards[side].may_take(work.side(side), groups[side], index));
-            let either = work.store().or(old, new);
-            let inside = work.store().and(around, either);
-            self.steps(work, branches.map(|branch| &branch.steps[..]), inside, found);
+                .map(|side| self.guards[side].may_take(provers.side(side), groups[side], index));
+            let either = provers.store().or(old, new);
+            let inside = provers.store().and(around, either);
+            self.steps(provers, branches.map(|branch| &branch.steps[..]), inside, found);
         }
     }
 }

@@ -6,7 +6,7 @@ use super::edits::{Edit, Regions, Walker, What, add_regions};
 use super::{NEW, OLD};
 use crate::analysis::cells::CellId;
 use crate::analysis::guards::terms;
-use crate::diagram::{Diagram, Values, Work};
+use crate::diagram::{Diagram, Provers, Values};
 use crate::model::{Body, DefId, ExprId, InputType, Node, Operator, Program, Role, SlotId, Symbol};
 use crate::source::Span;
 
@@ -20,9 +20,9 @@ struct Differences {
 }
 
 impl Differences {
-    fn note(&mut self, work: &mut Work, region: Diagram, culprits: &[ExprId]) {
+    fn note(&mut self, provers: &mut Provers, region: Diagram, culprits: &[ExprId]) {
         if region != Diagram::NO {
-            self.own = work.store().or(self.own, region);
+            self.own = provers.store().or(self.own, region);
             self.culprits.extend(culprits);
         }
     }
@@ -55,7 +55,7 @@ impl Walker<'_> {
     /// `parts` pairs the line's old and new expressions. `None` is a condition that always holds.
     pub(super) fn line(
         &mut self,
-        work: &mut Work,
+        provers: &mut Provers,
         parts: &[(Option<ExprId>, Option<ExprId>)],
         edit: Edit,
         is_reworded: bool,
@@ -64,9 +64,9 @@ impl Walker<'_> {
             Differences { own: Diagram::NO, culprits: Vec::new(), read: Regions::new() };
         for part in parts {
             match *part {
-                (Some(old), Some(new)) => self.expr(work, [old, new], Diagram::YES, &mut found),
+                (Some(old), Some(new)) => self.expr(provers, [old, new], Diagram::YES, &mut found),
                 (old, new) => self.conjunctions(
-                    work,
+                    provers,
                     [Vec::from_iter(old), Vec::from_iter(new)],
                     Diagram::YES,
                     &mut found,
@@ -75,22 +75,22 @@ impl Walker<'_> {
         }
         let Differences { mut own, culprits, mut read } = found;
         if own != Diagram::NO && !is_reworded {
-            let named = self.named_edits(work, &culprits, own);
+            let named = self.named_edits(provers, &culprits, own);
             for region in named.values() {
-                own = work.store().without(own, *region);
+                own = provers.store().without(own, *region);
             }
-            add_regions(work, &mut read, named, Diagram::YES);
+            add_regions(provers, &mut read, named, Diagram::YES);
         }
         if own != Diagram::NO {
             let rest = self.region(edit.what, edit.side, edit.span, own);
-            add_regions(work, &mut read, rest, Diagram::YES);
+            add_regions(provers, &mut read, rest, Diagram::YES);
         }
         read
     }
 
     fn expr(
         &mut self,
-        work: &mut Work,
+        provers: &mut Provers,
         pair: [ExprId; 2],
         within: Diagram,
         found: &mut Differences,
@@ -99,23 +99,23 @@ impl Walker<'_> {
         let nodes = [OLD, NEW].map(|side| &programs[side][pair[side]]);
         let region = match nodes {
             _ if self.guards[OLD].is_plain(pair[OLD]) && self.guards[NEW].is_plain(pair[NEW]) => {
-                let [old, new] = [OLD, NEW].map(|side| work.side(side).expression(pair[side]));
-                work.store().differences(old, new)
+                let [old, new] = [OLD, NEW].map(|side| provers.side(side).expression(pair[side]));
+                provers.store().differences(old, new)
             }
             [Node::Read(old), Node::Read(new)]
                 if programs[OLD][*old].name.text == programs[NEW][*new].name.text =>
             {
-                let regions = self.definition(work, [*old, *new]);
-                return add_regions(work, &mut found.read, regions, within);
+                let regions = self.definition(provers, [*old, *new]);
+                return add_regions(provers, &mut found.read, regions, within);
             }
             [Node::Slot(old), Node::Slot(new)] if self.is_same_number([*old, *new]) => Diagram::NO,
             [Node::All(_), _] | [_, Node::All(_)] => {
                 let parts = [OLD, NEW].map(|side| programs[side].conjuncts(pair[side]));
-                return self.conjunctions(work, parts, within, found);
+                return self.conjunctions(provers, parts, within, found);
             }
             [Node::Binary(Operator::Add, ..), Node::Binary(Operator::Add, ..)] => {
                 return self.sums(
-                    work,
+                    provers,
                     [OLD, NEW].map(|side| terms(programs[side], pair[side])),
                     within,
                     found,
@@ -125,20 +125,20 @@ impl Walker<'_> {
                 &Node::If { condition, then, otherwise, .. },
                 &Node::If { condition: test, then: yes, otherwise: no, .. },
             ] => {
-                self.expr(work, [condition, test], within, found);
-                let may_hold = self.either_may_hold(work, [Some(condition), Some(test)]);
-                let may_hold = work.store().and(within, may_hold);
-                self.expr(work, [then, yes], may_hold, found);
-                return self.expr(work, [otherwise, no], within, found);
+                self.expr(provers, [condition, test], within, found);
+                let may_hold = self.either_may_hold(provers, [Some(condition), Some(test)]);
+                let may_hold = provers.store().and(within, may_hold);
+                self.expr(provers, [then, yes], may_hold, found);
+                return self.expr(provers, [otherwise, no], within, found);
             }
             [old, new] if is_same_shape(old, new) => {
                 let parts = old.children().into_iter().zip(new.children());
-                return parts.for_each(|(old, new)| self.expr(work, [old, new], within, found));
+                return parts.for_each(|(old, new)| self.expr(provers, [old, new], within, found));
             }
             _ => Diagram::YES,
         };
-        let region = work.store().and(within, region);
-        found.note(work, region, &[pair[NEW]]);
+        let region = provers.store().and(within, region);
+        found.note(provers, region, &[pair[NEW]]);
     }
 
     fn is_same_number(&self, slots: [SlotId; 2]) -> bool {
@@ -152,7 +152,7 @@ impl Walker<'_> {
     /// Splits each side's parts into the plain ones, which it gives, and the others, which it compares in turn.
     fn plain_parts(
         &mut self,
-        work: &mut Work,
+        provers: &mut Provers,
         parts: [Vec<ExprId>; 2],
         within: Diagram,
         found: &mut Differences,
@@ -163,16 +163,16 @@ impl Walker<'_> {
             others
                 .into_iter()
                 .zip(more)
-                .for_each(|(old, new)| self.expr(work, [old, new], within, found));
+                .for_each(|(old, new)| self.expr(provers, [old, new], within, found));
         } else {
-            found.note(work, within, &more);
+            found.note(provers, within, &more);
         }
         [old, new]
     }
 
     fn conjunctions(
         &mut self,
-        work: &mut Work,
+        provers: &mut Provers,
         parts: [Vec<ExprId>; 2],
         within: Diagram,
         found: &mut Differences,
@@ -180,29 +180,30 @@ impl Walker<'_> {
         let [old, new] = [OLD, NEW].map(|side| {
             let plain = parts[side].iter().filter(|part| self.guards[side].is_plain(**part));
             plain.fold(Diagram::YES, |all, part| {
-                let holds = work.side(side).holds(*part);
-                work.store().and(all, holds)
+                let holds = provers.side(side).holds(*part);
+                provers.store().and(all, holds)
             })
         });
-        let [differences, both] = [work.store().differences(old, new), work.store().and(old, new)]
-            .map(|set| work.store().and(within, set));
-        let [_, plain] = self.plain_parts(work, parts, both, found);
-        found.note(work, differences, &plain);
+        let [differences, both] =
+            [provers.store().differences(old, new), provers.store().and(old, new)]
+                .map(|set| provers.store().and(within, set));
+        let [_, plain] = self.plain_parts(provers, parts, both, found);
+        found.note(provers, differences, &plain);
     }
 
     /// Terms that both sides have cancel, wherever they stand. So one more member costs one term.
     fn sums(
         &mut self,
-        work: &mut Work,
+        provers: &mut Provers,
         terms: [Vec<ExprId>; 2],
         within: Diagram,
         found: &mut Differences,
     ) {
-        let plain = self.plain_parts(work, terms, within, found);
+        let plain = self.plain_parts(provers, terms, within, found);
         let [mut old, new] = [OLD, NEW].map(|side| {
             plain[side]
                 .iter()
-                .map(|term| work.side(side).expression(*term))
+                .map(|term| provers.side(side).expression(*term))
                 .collect::<Vec<Diagram>>()
         });
         let mut added = Vec::new();
@@ -216,34 +217,39 @@ impl Walker<'_> {
         for index in 0..old.len().max(added.len()) {
             let (before, after) =
                 (old.get(index).copied(), added.get(index).map(|(value, _)| *value));
-            let region = work
+            let region = provers
                 .store()
                 .differences(before.unwrap_or(Diagram::NO), after.unwrap_or(Diagram::NO));
-            let region = work.store().and(within, region);
-            found.note(work, region, &Vec::from_iter(added.get(index).map(|(_, term)| *term)));
+            let region = provers.store().and(within, region);
+            found.note(provers, region, &Vec::from_iter(added.get(index).map(|(_, term)| *term)));
         }
     }
 
     /// The edited cells, lets and members that some expressions name, each with its share of `region`.
-    fn named_edits(&mut self, work: &mut Work, culprits: &[ExprId], region: Diagram) -> Regions {
+    fn named_edits(
+        &mut self,
+        provers: &mut Provers,
+        culprits: &[ExprId],
+        region: Diagram,
+    ) -> Regions {
         let new = self.space.sides[NEW].program;
         let mut spans = Vec::new();
         culprits.iter().for_each(|culprit| places(new, *culprit, &mut spans));
         let symbols: IndexSet<Symbol> =
             spans.into_iter().flat_map(|span| new.symbols_under(span)).collect();
-        let (mut named, levels) = (Regions::new(), work.store().support(region));
+        let (mut named, levels) = (Regions::new(), provers.store().support(region));
         for cell @ [_, id] in self.cells.clone() {
             if symbols.contains(&Symbol::Column(id.kind, id.column)) {
                 let span = id.column(new).spans.get(id.member as usize).copied().flatten();
                 let span = span.unwrap_or(new[id.kind].members[id.member as usize].span);
-                let there = self.where_cell_is_read(work, id, &levels);
+                let there = self.where_cell_is_read(provers, id, &levels);
                 let edit = self.region(What::Cell(cell), NEW, span, there);
-                add_regions(work, &mut named, edit, region);
+                add_regions(provers, &mut named, edit, region);
             }
         }
         for symbol in symbols {
             if let Symbol::Definition(id) = symbol
-                && let Some(there) = self.where_let_is_edited(work, id)
+                && let Some(there) = self.where_let_is_edited(provers, id)
             {
                 let edit = self.region(
                     What::Definition(new[id].name.text.clone()),
@@ -251,7 +257,7 @@ impl Walker<'_> {
                     new[id].name.span,
                     there,
                 );
-                add_regions(work, &mut named, edit, region);
+                add_regions(provers, &mut named, edit, region);
             }
         }
         for level in levels.into_iter().filter(|level| self.space.is_lone(*level)) {
@@ -259,17 +265,17 @@ impl Walker<'_> {
             if let InputType::Set(_) = self.space.input_type(level) {
                 let (span, there) = (
                     self.space.sides[side].program.declaration_of_value(slot, 1),
-                    work.side(side).where_slot_is(slot, 1),
+                    provers.side(side).where_slot_is(slot, 1),
                 );
                 let edit = self.region(What::Member(slot), side, span, there);
-                add_regions(work, &mut named, edit, region);
+                add_regions(provers, &mut named, edit, region);
             }
         }
         named
     }
 
     /// Where one of the inputs at `levels` is the cell's member, and one is its column's, if any can be.
-    fn where_cell_is_read(&self, work: &mut Work, cell: CellId, levels: &[usize]) -> Diagram {
+    fn where_cell_is_read(&self, provers: &mut Provers, cell: CellId, levels: &[usize]) -> Diagram {
         let new = self.space.sides[NEW].program;
         let goods = new.members.get(&cell.column(new).name.text).map_or(&[][..], Vec::as_slice);
         let slots: Vec<SlotId> =
@@ -293,15 +299,15 @@ impl Walker<'_> {
                     }
                     _ => continue,
                 };
-                let is = work.side(NEW).where_slot_is(*slot, value);
-                any = Some(work.store().or(any.unwrap_or(Diagram::NO), is));
+                let is = provers.side(NEW).where_slot_is(*slot, value);
+                any = Some(provers.store().or(any.unwrap_or(Diagram::NO), is));
             }
-            there = work.store().and(there, any.unwrap_or(Diagram::YES));
+            there = provers.store().and(there, any.unwrap_or(Diagram::YES));
         }
         there
     }
 
-    fn where_let_is_edited(&self, work: &mut Work, id: DefId) -> Option<Diagram> {
+    fn where_let_is_edited(&self, provers: &mut Provers, id: DefId) -> Option<Diagram> {
         let [old, new] = self.space.programs();
         let twin = &old
             .definitions
@@ -316,7 +322,8 @@ impl Walker<'_> {
         if !self.guards[OLD].is_plain(before) || !self.guards[NEW].is_plain(after) {
             return Some(Diagram::YES);
         }
-        let (before, after) = (work.side(OLD).expression(before), work.side(NEW).expression(after));
-        Some(work.store().differences(before, after))
+        let (before, after) =
+            (provers.side(OLD).expression(before), provers.side(NEW).expression(after));
+        Some(provers.store().differences(before, after))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::space::{Space, member_names};
 use super::{NEW, OLD};
-use crate::diagram::{Diagram, Layout, Proofs, Work};
+use crate::diagram::{Diagram, Layout, Proofs, Provers};
 use crate::interpreter::Machine;
 use crate::model::{DefId, InputId, InputType, InputValue, Program, Scalar, Situation, SlotId};
 
@@ -93,7 +93,8 @@ pub fn add_figures(changes: &mut [InputChange], program: &Program, rule: DefId) 
         if matches!(program[*input].ty, InputType::Set(_)) && program[kind].columns.is_empty() {
             continue;
         }
-        let Ok(legal) = *legal.get_or_insert_with(|| proofs.keep(|work| work.prover().legal()))
+        let Ok(legal) =
+            *legal.get_or_insert_with(|| proofs.keep(|provers| provers.prover().legal()))
         else {
             return;
         };
@@ -104,7 +105,7 @@ pub fn add_figures(changes: &mut [InputChange], program: &Program, rule: DefId) 
                 _ => (program[*input].slot(), number as i32),
             };
             let situations =
-                proofs.prove(|work| ordinary_situations(work, legal, rule, (slot, value)));
+                proofs.prove(|provers| ordinary_situations(provers, legal, rule, (slot, value)));
             let figures = situations
                 .unwrap_or_default()
                 .into_iter()
@@ -130,12 +131,12 @@ fn says_nothing_new(program: &Program, input: InputId, own: &Figures) -> bool {
 
 /// The simplest situation with a value. A new good is tried on each sort of tile too.
 fn ordinary_situations(
-    work: &mut Work,
+    provers: &mut Provers,
     legal: Diagram,
     rule: DefId,
     (slot, value): (SlotId, i32),
 ) -> Vec<Situation> {
-    let (program, prover) = (work.prover().program, work.prover());
+    let (program, prover) = (provers.prover().program, provers.prover());
     let having = prover.where_slot_is(slot, value);
     let having = prover.store().and(legal, having);
     let mut situations = Vec::from_iter(prover.simplest(having));

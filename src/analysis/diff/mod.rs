@@ -241,7 +241,7 @@ pub fn changes_nothing(base: &Program, modded: &Program, sources: &Sources) -> b
 fn walk(differ: &mut Differ, walker: &mut Walker, pairs: &[[DefId; 2]]) -> Vec<Regions> {
     let regions = differ
         .proofs
-        .keep(|work| pairs.iter().map(|pair| walker.definition(work, *pair)).collect());
+        .keep(|provers| pairs.iter().map(|pair| walker.definition(provers, *pair)).collect());
     regions.unwrap_or_default()
 }
 

@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use super::groups::{Measure, Summariser};
 use super::space::Space;
 use super::{Example, Faulty, Legality, NEW, OLD, Summary};
-use crate::diagram::{Diagram, Work};
+use crate::diagram::{Diagram, Provers};
 use crate::model::{DefId, ExprId, Operator, Role, Scalar, Type};
 
 /// What is asked of one pair of results.
@@ -65,9 +65,9 @@ impl Tally {
 
 impl Question<'_> {
     /// Both sides' values. A member is given the new side's number for its name, or one before them all.
-    pub fn values(&self, work: &mut Work) -> [Diagram; 2] {
+    pub fn values(&self, provers: &mut Provers) -> [Diagram; 2] {
         let (programs, pair) = (self.space.programs(), self.pair);
-        let [old, new] = [OLD, NEW].map(|side| work.side(side).definition(pair[side]));
+        let [old, new] = [OLD, NEW].map(|side| provers.side(side).definition(pair[side]));
         let (Type::Member { kind, .. }, Type::Member { kind: new_kind, .. }) =
             (programs[OLD][pair[OLD]].ty, programs[NEW][pair[NEW]].ty)
         else {
@@ -81,57 +81,68 @@ impl Question<'_> {
             Scalar::whole(member.map_or(-1, i64::from))
         };
         [
-            work.store().map(old, |value| if value.is_fault() { value } else { renumbered(value) }),
+            provers
+                .store()
+                .map(old, |value| if value.is_fault() { value } else { renumbered(value) }),
             new,
         ]
     }
 
-    pub fn summariser<'s>(&'s self, work: &'s mut Work, universe: Diagram) -> Summariser<'s> {
+    pub fn summariser<'s>(&'s self, provers: &'s mut Provers, universe: Diagram) -> Summariser<'s> {
         let per = self.space.sides[NEW].program[self.pair[NEW]].per();
-        Summariser { store: work.store(), space: self.space, universe, counted: self.counted, per }
+        Summariser {
+            store: provers.store(),
+            space: self.space,
+            universe,
+            counted: self.counted,
+            per,
+        }
     }
 
     /// Groups are made only if the part is all that is being compared.
-    pub fn tally(&self, work: &mut Work, part: Diagram, with_groups: bool) -> Tally {
-        let values = self.values(work);
+    pub fn tally(&self, provers: &mut Provers, part: Diagram, with_groups: bool) -> Tally {
+        let values = self.values(provers);
         let mut tally = Tally::default();
         let mut valued = part;
         if self.universe.is_none() {
             for values in values {
-                let has_value = work.store().filter(values, |value| !value.is_fault());
-                valued = work.store().and(valued, has_value);
+                let has_value = provers.store().filter(values, |value| !value.is_fault());
+                valued = provers.store().and(valued, has_value);
             }
-            tally.valued = work.store().count(valued, self.counted);
+            tally.valued = provers.store().count(valued, self.counted);
             tally.faults = [OLD, NEW]
                 .into_iter()
-                .filter_map(|side| self.fault(work, side, values[side], part))
+                .filter_map(|side| self.fault(provers, side, values[side], part))
                 .collect();
             // Where an action is available is compared on its own.
             if self.space.sides[NEW].program[self.pair[NEW]].role != Role::ActionPart {
-                let admitted =
-                    values.map(|values| work.store().filter(values, |value| !value.is_refusal()));
-                tally.legality = self.summariser(work, part).moved(admitted, with_groups);
+                let admitted = values
+                    .map(|values| provers.store().filter(values, |value| !value.is_refusal()));
+                tally.legality = self.summariser(provers, part).moved(admitted, with_groups);
             }
         }
-        let differences = work.store().differences(values[OLD], values[NEW]);
-        let changed = work.store().and(valued, differences);
-        let Some(simplest) = work.store().nearest(changed, &self.space.defaults) else {
+        let differences = provers.store().differences(values[OLD], values[NEW]);
+        let changed = provers.store().and(valued, differences);
+        let Some(simplest) = provers.store().nearest(changed, &self.space.defaults) else {
             return tally;
         };
         tally.simplest = Some(self.space.example(self.pair, &simplest));
         let ty = self.space.sides[NEW].program[self.pair[NEW]].ty;
         let change = match ty {
-            Type::Number => {
-                work.store().combine(ExprId(0), Operator::Subtract, values[NEW], values[OLD])
-            }
-            _ => work.store().combine(ExprId(0), Operator::Add, values[NEW], Diagram::YES),
+            Type::Number => provers.store().combine(
+                ExprId::NOWHERE,
+                Operator::Subtract,
+                values[NEW],
+                values[OLD],
+            ),
+            _ => provers.store().combine(ExprId::NOWHERE, Operator::Add, values[NEW], Diagram::YES),
         };
         let measure = Measure {
             pair: self.pair,
             ty,
-            change: work.store().choose(changed, change, Diagram::NO),
+            change: provers.store().choose(changed, change, Diagram::NO),
         };
-        let mut summariser = self.summariser(work, self.universe.unwrap_or(valued));
+        let mut summariser = self.summariser(provers, self.universe.unwrap_or(valued));
         tally.extremes = summariser.extremes(&measure);
         tally.changed = if with_groups {
             summariser.summarise(changed, Some(&measure))
@@ -144,12 +155,12 @@ impl Question<'_> {
     /// The simplest situation in which a side divides by zero or overflows.
     fn fault(
         &self,
-        work: &mut Work,
+        provers: &mut Provers,
         side: usize,
         values: Diagram,
         part: Diagram,
     ) -> Option<Faulty> {
-        let store = work.store();
+        let store = provers.store();
         let faulty = store.filter(values, |value| value.is_fault() && !value.is_refusal());
         let faulty = store.and(part, faulty);
         let point = store.nearest(faulty, &self.space.defaults)?;

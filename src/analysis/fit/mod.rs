@@ -101,8 +101,8 @@ impl Problem<'_> {
         let (mut disputed, mut legal) = (Diagram::NO, None);
         let mut scored = scored.into_iter().peekable();
         while let Some(next) = scored.peek() {
-            let compared = proofs.prove_with_budget(budget, |work| {
-                let prover = work.prover();
+            let compared = proofs.prove_with_budget(budget, |provers| {
+                let prover = provers.prover();
                 let legal = *legal.get_or_insert_with(|| prover.legal());
                 let values = prover.rearranged(rule, &arranger.steps(&next.order));
                 let values = prover.store().choose(legal, values, Diagram::NO);

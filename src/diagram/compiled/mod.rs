@@ -53,7 +53,7 @@ impl Compiled {
     ) -> Option<Self> {
         let mut proofs = Proofs::new(program, &packing.layout);
         let root = limits::with_deep_stack(|| {
-            proofs.prove_with_budget(budget, |work| work.prover().answer(definition))
+            proofs.prove_with_budget(budget, |provers| provers.prover().answer(definition))
         });
         let source = Source { root: root.ok()?, store: proofs.store(), packing };
         Steps::new(source, budget)

@@ -4,7 +4,7 @@
 //! all work. No situation passes two of them.
 
 use super::{Placed, Requirement};
-use crate::diagram::{Diagram, Layout, Point, Proofs, Region, Store, Work};
+use crate::diagram::{Diagram, Layout, Point, Proofs, Provers, Region, Store};
 use crate::limits;
 use crate::model::{ExprId, Node, Operation, Operator, Program, Scalar, SlotId};
 
@@ -97,8 +97,8 @@ impl Case {
         amount: ExprId,
     ) -> Result<Vec<Case>, Obstacle> {
         let layout = Layout::of(program);
-        let split = |work: &mut Work| {
-            let prover = work.prover();
+        let split = |provers: &mut Provers| {
+            let prover = provers.prover();
             let mut met = Diagram::YES;
             for requirement in requirements {
                 let holds = prover.holds(requirement.expr());

@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 
 use super::controls::{Control, Form};
 use super::figures::{Figures, Leaf};
-use super::table::{Band, Cell, Head, Row, Table};
+use super::table::{Band, Head, Row, Table, TableCell};
 use super::{Frame, Link, filled};
 use crate::analysis::chart::Outline;
 use crate::analysis::compare::{self, SideBySide};
@@ -153,7 +153,7 @@ fn take_lacking(table: &mut Table, figures: &Figures) -> Vec<String> {
     let mut reasons = IndexSet::new();
     for column in (0..table.heads.len()).rev() {
         let reason = |row: &Row| match &row.cells[column] {
-            Cell::Figure { now, .. } if figures.is_always_missing(now.node) => {
+            TableCell::Figure { now, .. } if figures.is_always_missing(now.node) => {
                 Some(now.shown.reason.clone())
             }
             _ => None,
@@ -198,7 +198,8 @@ impl<'a> Maker<'a> {
         let title = capitalised(&named.next().unwrap_or_default());
         let mut table = self.frame(&bare, &title);
         for ((tile, _), nodes) in bare.rows.iter().zip(nodes.chunks(table.heads.len())) {
-            let cell = |node: &usize| Cell::Figure { now: self.figures.live(*node), was: None };
+            let cell =
+                |node: &usize| TableCell::Figure { now: self.figures.live(*node), was: None };
             let cells = nodes.iter().map(cell).collect();
             table.rows.push(Row { title: spaced(tile), cells, ..Row::default() });
         }

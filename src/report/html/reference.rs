@@ -6,7 +6,7 @@ use super::controls::{Form, left_out_note, refusals};
 use super::rules::Rules;
 use super::table::Table;
 use super::tiles::Painter;
-use super::work::Work;
+use super::work::WorkSection;
 use super::{Frame, Link, filled};
 use crate::analysis::chart::{Chart, Outline, chart};
 use crate::analysis::conditions::Narrowing;
@@ -37,7 +37,7 @@ struct Reference {
     sections: Vec<Section>,
     others: Vec<Section>,
     left_out: String,
-    work: Work,
+    work: WorkSection,
     rules: Rules,
 }
 
@@ -86,7 +86,7 @@ impl Reference {
         let others: Vec<Section> = chart.tables.others.iter().map(other).collect();
         let changes = base.map(|base| Changes::new(base, loaded, wording));
         let (work, rules) =
-            (Work::of(chart, loaded, wording), Rules::of(loaded, &chart.outline, wording));
+            (WorkSection::of(chart, loaded, wording), Rules::of(loaded, &chart.outline, wording));
 
         let mut contents =
             Vec::from_iter(changes.as_ref().map(|one| Link::new("changes", &one.title)));

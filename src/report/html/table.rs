@@ -41,10 +41,10 @@ pub struct Row {
     pub is_new: bool,
     /// Missing where the row can't occur.
     pub legality: Option<Live>,
-    pub cells: Vec<Cell>,
+    pub cells: Vec<TableCell>,
 }
 
-pub enum Cell {
+pub enum TableCell {
     Figure { now: Live, was: Option<Live> },
     Notes(Vec<Note>),
     Folded { summary: String, text: String },
@@ -74,15 +74,15 @@ impl Row {
     }
 }
 
-impl Cell {
+impl TableCell {
     pub fn text(text: String) -> Self {
-        Cell::Notes(vec![Note { text, ..Note::default() }])
+        TableCell::Notes(vec![Note { text, ..Note::default() }])
     }
 
     /// Its figure in the base, if that is another at first.
     fn former(&self) -> Option<&str> {
         match self {
-            Cell::Figure { now, was: Some(was) } if was.shown.text != now.shown.text => {
+            TableCell::Figure { now, was: Some(was) } if was.shown.text != now.shown.text => {
                 Some(&was.shown.text)
             }
             _ => None,
@@ -91,16 +91,16 @@ impl Cell {
 
     fn is_blank(&self) -> bool {
         match self {
-            Cell::Figure { now, .. } => now.shown.is_blank() && self.former().is_none(),
-            Cell::Notes(notes) => notes.is_empty(),
-            Cell::Folded { .. } => false,
+            TableCell::Figure { now, .. } => now.shown.is_blank() && self.former().is_none(),
+            TableCell::Notes(notes) => notes.is_empty(),
+            TableCell::Folded { .. } => false,
         }
     }
 
     fn is_fixed(&self) -> bool {
         match self {
-            Cell::Figure { now, was } => now.is_fixed && was.is_none(),
-            Cell::Notes(_) | Cell::Folded { .. } => true,
+            TableCell::Figure { now, was } => now.is_fixed && was.is_none(),
+            TableCell::Notes(_) | TableCell::Folded { .. } => true,
         }
     }
 }
@@ -122,9 +122,9 @@ impl Table {
         for column in (0..self.heads.len()).rev() {
             let cells = || self.rows.iter().map(|row| &row.cells[column]);
             let is_last = column == 0 && self.heads.iter().skip(1).all(|head| head.is_hidden);
-            if is_last || !cells().all(Cell::is_blank) {
+            if is_last || !cells().all(TableCell::is_blank) {
                 self.heads[column].can_hide = !is_last && !self.heads[column].is_text;
-            } else if cells().all(Cell::is_fixed) {
+            } else if cells().all(TableCell::is_fixed) {
                 self.remove_column(column);
             } else {
                 (self.heads[column].can_hide, self.heads[column].is_hidden) = (true, true);

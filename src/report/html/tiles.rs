@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::figures::{Figures, Leaf, Live};
-use super::table::{Cell, Head, Note, Row, Table};
+use super::table::{Head, Note, Row, Table, TableCell};
 use crate::analysis::chart::{
     self, Chart, Column, Effect, Entry, Find, Node, OfThing, OnTile, Setting, Work,
 };
@@ -161,7 +161,7 @@ impl<'a> Painter<'a> {
         let cell = |(cell, column): (&chart::Cell, &Column)| {
             let style = Style::Figure(column.rule);
             let was = cell.was.map(|was| self.live(was, style));
-            Cell::Figure { now: self.live(cell.now, style), was }
+            TableCell::Figure { now: self.live(cell.now, style), was }
         };
         let cells = row.cells.iter().zip(columns).map(cell).collect();
         let title = row.subject.map_or("any".to_owned(), |subject| self.wording.option(subject));
@@ -192,22 +192,22 @@ impl<'a> Painter<'a> {
         if note.parts.is_empty() { Note { text: "✓".to_owned(), ..note } } else { note }
     }
 
-    fn finds(&mut self, finds: &[Find]) -> Cell {
+    fn finds(&mut self, finds: &[Find]) -> TableCell {
         let name = |find: &Find| self.wording.option(find.thing);
         let names: Vec<String> = finds.iter().map(name).collect();
         if finds.len() > MOST_NAMED {
             let (summary, text) = (counted(finds.len(), "kind"), capitalised(&names.join(", ")));
-            return Cell::Folded { summary, text };
+            return TableCell::Folded { summary, text };
         }
         if finds.iter().any(|find| find.adds.is_none()) {
-            return Cell::text(capitalised(&names.join(", ")));
+            return TableCell::text(capitalised(&names.join(", ")));
         }
         let note = |(find, name): (&Find, &String)| Note {
             name: capitalised(name),
             aside: self.wording.settings(&find.given),
             ..find.adds.as_ref().map(|adds| self.effect(adds)).unwrap_or_default()
         };
-        Cell::Notes(finds.iter().zip(&names).map(note).collect())
+        TableCell::Notes(finds.iter().zip(&names).map(note).collect())
     }
 
     pub fn chart(&mut self) -> Table {
@@ -238,7 +238,7 @@ impl<'a> Painter<'a> {
             });
             for (row, extra) in table.rows.iter_mut().zip(&extras) {
                 let note = extra.work[index].as_ref().map(|work| self.work(work, &common));
-                row.cells.push(Cell::Notes(Vec::from_iter(note)));
+                row.cells.push(TableCell::Notes(Vec::from_iter(note)));
             }
         }
         table.without_blank_columns()
@@ -255,9 +255,9 @@ impl<'a> Painter<'a> {
                 ..self.work(work, &[])
             });
             row.cells.extend([
-                Cell::Notes(if adds.parts.is_empty() { Vec::new() } else { vec![adds] }),
-                Cell::Notes(Vec::from_iter(improved)),
-                Cell::text(places(tiles, self.chart, self.wording)),
+                TableCell::Notes(if adds.parts.is_empty() { Vec::new() } else { vec![adds] }),
+                TableCell::Notes(Vec::from_iter(improved)),
+                TableCell::text(places(tiles, self.chart, self.wording)),
             ]);
         }
         table.without_blank_columns()

@@ -11,7 +11,7 @@ use crate::report::words::{Wording, capitalised, prose};
 
 #[derive(Template)]
 #[template(path = "work.html")]
-pub struct Work {
+pub struct WorkSection {
     note: String,
     /// Whether the chart has further jobs.
     has_more: bool,
@@ -39,7 +39,7 @@ struct Arrow {
     to: String,
 }
 
-impl Work {
+impl WorkSection {
     pub fn of(chart: &Chart, loaded: &Loaded, wording: &Wording) -> Self {
         let rows = |summary: &JobSummary| JobRows {
             title: capitalised(&wording.job(summary.job)),
@@ -58,7 +58,7 @@ impl Work {
         }
         let note = loaded.manifest.work_note.as_deref().filter(|_| !chart.jobs.is_empty());
         let has_more = jobs.len() < chart.jobs.len();
-        Work {
+        WorkSection {
             note: prose(note.unwrap_or_default()),
             has_more,
             jobs,
