@@ -23,10 +23,8 @@ fn keeps(now: &serde_json::Value, then: &serde_json::Value) -> bool {
         (Object(now), Object(then)) => then.iter().all(|(key, value)| {
             now.get(key).is_some_and(|other| WORDING.contains(&key.as_str()) || keeps(other, value))
         }),
-        (Array(now), Array(then)) if then.is_empty() => now.is_empty(),
         (Array(now), Array(then)) => {
-            let mut rest = now.iter();
-            then.iter().all(|value| rest.any(|other| keeps(other, value)))
+            now.len() == then.len() && now.iter().zip(then).all(|(now, then)| keeps(now, then))
         }
         _ => now == then,
     }
@@ -48,9 +46,11 @@ fn released_files_and_outputs_keep_working() {
 }
 
 #[test]
-fn a_frozen_empty_list_must_stay_empty() {
+fn a_frozen_list_must_keep_just_its_items() {
     use serde_json::json;
     assert!(keeps(&json!({ "faults": [] }), &json!({ "faults": [] })));
     assert!(!keeps(&json!({ "faults": ["overflow"] }), &json!({ "faults": [] })));
+    assert!(!keeps(&json!([1, 2, 3]), &json!([1, 3])));
+    assert!(!keeps(&json!([3, 1]), &json!([1, 3])));
     assert!(!keeps(&json!({}), &json!({ "turns": null })));
 }
