@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Format, lints and docs: of the Rust, the scripts, the workflows and our rulesets.
+source .ci/common.sh
+
+cargo fmt --check
+cargo clippy --all-targets --test games -- -D warnings
+RUSTDOCFLAGS="-D warnings" cargo doc --no-deps
+
+from_debian shellcheck
+shellcheck --external-sources .ci/run .ci/*.sh .ci/steps/*.sh action/*.sh tests/action/run.sh
+if has_conda; then
+  from_conda actionlint
+  actionlint .github/workflows/*.yml
+else
+  skip "the workflows' linter, which needs micromamba"
+fi
+
+use_yieldc
+yieldc fmt --check rulesets examples
+yieldc check examples/*/ examples/*.yield

@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# The playground in Chromium, and with it the library under WebAssembly.
+source .ci/common.sh
+
+cargo clippy -p yieldc-wasm -p yieldc --no-default-features --features yieldc/playground -- -D warnings
+
+use_node
+use_chromium
+(
+  if has_conda; then
+    from_conda rust=1.96 rust-std-wasm32-unknown-unknown=1.96
+  else
+    rustup target add wasm32-unknown-unknown
+  fi
+  npm --prefix web run --silent build
+)
+npm --prefix web run --silent check
+npm --prefix web test
