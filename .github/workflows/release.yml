@@ -12,6 +12,9 @@ defaults:
     shell: bash
 
 jobs:
+  checks:
+    uses: ./.github/workflows/checks.yml
+
   binary:
     strategy:
       matrix:
@@ -98,7 +101,7 @@ jobs:
         uses: actions/deploy-pages@v4
 
   publish:
-    needs: [binary, extension, playground]
+    needs: [checks, binary, extension, playground]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
