@@ -27,6 +27,7 @@ pub struct Table {
     columns: Vec<Head>,
     rows: Vec<Row>,
     is_cut: bool,
+    lacks_columns: bool,
 }
 
 #[derive(Serialize)]
@@ -162,5 +163,11 @@ pub fn table(loaded: &Loaded, base: Option<&Baseline>, view: &View) -> Table {
         columns: scene.columns.iter().map(head).collect(),
         rows,
         is_cut: all.is_cut,
+        lacks_columns: scene.columns.first().is_some_and(|first| lacks_columns(program, first)),
     }
+}
+
+fn lacks_columns(program: &Program, first: &Column) -> bool {
+    let shown = Column::all_of(program, first.rule).len();
+    first.good.as_ref().is_some_and(|(per, _)| program.choices(*per).nth(shown).is_some())
 }

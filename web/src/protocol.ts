@@ -90,6 +90,7 @@ export interface Table {
   columns: (Named & { tip: string; isShaded: boolean })[];
   rows: Row[];
   isCut: boolean;
+  lacksColumns: boolean;
 }
 
 export type Stage = { name: string; sentence: string; place: Place; cell: Place | null; layer: string | null } & (

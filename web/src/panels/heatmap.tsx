@@ -139,6 +139,7 @@ function Grid({ whole }: { whole: Table }): JSX.Element {
       </div>
       <p class="aside legend">
         {shown.isCut && `Only the first ${shown.rows.length} rows are shown. `}
+        {shown.lacksColumns && "There are more columns than can be shown. "}
         {shown.base !== null && (
           <>
             <span class="swatch" /> differs from {shown.base}.{" "}
