@@ -5,9 +5,11 @@ mod building;
 mod comparing;
 mod controls;
 mod editing;
+mod encoding;
 mod findings;
 mod packing;
 mod proving;
+mod saving;
 mod scene;
 mod stages;
 mod subject;
@@ -19,6 +21,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use self::encoding::Edited;
+use self::packing::Entry;
 use self::scene::View;
 use self::subject::Subject;
 use crate::error::Error;
@@ -26,7 +30,7 @@ use crate::files::{FileSystem, Memory, unreadable};
 use crate::limits;
 use crate::load::Loaded;
 use crate::report::to_json;
-use crate::source::{decode, edited};
+use crate::source::decode;
 
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "camelCase")]
@@ -37,6 +41,11 @@ enum Request {
     Add {
         path: String,
     },
+    /// A file's text as it was added, with its own line ends.
+    Opened {
+        path: String,
+    },
+    /// The text has the line ends that the file is to have.
     Edit {
         path: String,
         text: String,
@@ -47,15 +56,19 @@ enum Request {
     Read {
         path: String,
     },
-    /// Which of these paths are worth reading.
-    Sift {
-        paths: Vec<String>,
-    },
     /// The files in the bytes, which are a zip archive.
-    Unpack,
-    Pack {
-        paths: Vec<String>,
+    #[serde(rename_all = "camelCase")]
+    Unpack {
+        most_bytes: usize,
     },
+    Pack {
+        entries: Vec<Entry>,
+    },
+    /// Puts the edits into the bytes, which are the zip archive that has these entries.
+    Repack {
+        entries: Vec<Entry>,
+    },
+    Recoded,
     Bytes {
         path: String,
     },
@@ -83,7 +96,9 @@ enum Request {
         row: String,
         column: String,
     },
-    Check,
+    Check {
+        archive: Option<saving::Archive>,
+    },
     Changes,
     Compare {
         question: comparing::Question,
@@ -91,6 +106,8 @@ enum Request {
     Build {
         onto: Option<String>,
         approximate: bool,
+        /// The files and folders at the top that are the user's own.
+        own: Vec<String>,
     },
     Page,
 }
@@ -116,8 +133,8 @@ impl Reply {
 pub struct Playground {
     /// The files as they were added.
     opened: Memory,
-    /// The bytes of those that have been edited since.
-    edits: BTreeMap<String, Arc<[u8]>>,
+    /// Those that have been edited since.
+    edits: BTreeMap<String, Edited>,
     subject: Subject,
     /// The last load, without proofs. Completion makes do with one that is stale.
     latest: Option<Arc<Loaded>>,
@@ -148,22 +165,22 @@ impl Playground {
                 self.opened.insert(Path::new(&path), bytes);
                 self.note_change()
             }
-            Request::Edit { path, text } => self.edit(path, text),
+            Request::Opened { path } => Reply::of(encoding::text_of(&read(&self.opened, &path)?)),
+            Request::Edit { path, text } => {
+                let edited = Edited::new(&read(&self.opened, &path)?, &text);
+                self.edits.insert(path, edited);
+                self.note_change()
+            }
             Request::Choose { subject } => {
                 self.subject = subject;
                 self.note_change()
             }
             Request::Read { path } => Reply::of(self.text(&path)?),
-            Request::Sift { mut paths } => {
-                paths.retain(|path| packing::is_wanted(Path::new(path)));
-                Reply::of(paths)
-            }
-            Request::Unpack => packing::unpack(bytes)?,
-            Request::Pack { paths } => {
-                let files = paths.iter().map(|path| Ok((path.clone(), self.bytes(path)?)));
-                Reply::with_bytes((), packing::pack(files.collect::<Result<_, Error>>()?)?)
-            }
-            Request::Bytes { path } => Reply::with_bytes((), self.bytes(&path)?),
+            Request::Unpack { most_bytes } => packing::unpack(bytes, most_bytes)?,
+            Request::Pack { entries } => Reply::with_bytes((), self.pack(entries)?),
+            Request::Repack { entries } => Reply::with_bytes((), self.repack(bytes, &entries)?),
+            Request::Recoded => Reply::of(self.recoded()),
+            Request::Bytes { path } => Reply::with_bytes((), read(&self.files(), &path)?),
             Request::Rulesets { under } => Reply::of(subject::rulesets(&under, &self.files())),
             Request::Findings => {
                 let loaded = self.loaded()?;
@@ -181,13 +198,21 @@ impl Playground {
             Request::Stages { view, row, column } => {
                 Reply::of(stages::stages(&*self.sound()?, &view, &row, &column))
             }
-            Request::Check => Reply::of(proving::check(&*self.loaded()?)),
+            Request::Check { archive } => {
+                let loaded = self.loaded()?;
+                let archive = archive.filter(|_| loaded.is_sound);
+                let more =
+                    archive.map(|archive| self.archive_mistakes(archive, &loaded)).transpose()?;
+                Reply::of(proving::check(&loaded, &more.unwrap_or_default()))
+            }
             Request::Changes => {
                 let loaded = self.sound()?;
                 Reply::of(self.baseline(&loaded).map(|base| proving::changes(&base, &loaded)))
             }
             Request::Compare { question } => Reply::of(self.compare(&question)?),
-            Request::Build { onto, approximate } => self.build(onto.as_deref(), approximate)?,
+            Request::Build { onto, approximate, own } => {
+                self.build(onto.as_deref(), approximate, &own)?
+            }
             Request::Page => {
                 let page = crate::report::html::reference(&*self.sound()?)?;
                 Reply::with_bytes((), page.html.into_bytes())
@@ -200,31 +225,18 @@ impl Playground {
         Reply::of(())
     }
 
-    /// The file keeps its encoding and line ends, unless the new text needs UTF-8.
-    fn edit(&mut self, path: String, text: String) -> Reply {
-        let old = self.opened.read(Path::new(&path)).unwrap_or_default();
-        let alike = decode(&old).and_then(|was| edited(&old, &[(0..was.text.len(), text.clone())]));
-        self.edits.insert(path, alike.unwrap_or(text.into_bytes()).into());
-        self.note_change()
-    }
-
     fn files(&self) -> Memory {
         let mut files = self.opened.clone();
-        for (path, bytes) in &self.edits {
-            files.insert(Path::new(path), bytes.clone());
+        for (path, edited) in &self.edits {
+            files.insert(Path::new(path), edited.bytes.clone());
         }
         files
-    }
-
-    fn bytes(&self, path: &str) -> Result<Vec<u8>, Error> {
-        let path = Path::new(path);
-        self.files().read(path).map_err(|source| unreadable(path, source))
     }
 
     /// The text of a file, or of a source that has none, such as a built-in's.
     fn text(&mut self, path: &str) -> Result<String, Error> {
         let refusal = |what: &str| Error::Usage(format!("`{path}` {what}"));
-        match self.bytes(path) {
+        match read(&self.files(), path) {
             Ok(bytes) if bytes.len() > limits::FILE_BYTES => Err(refusal("is too large to show")),
             Ok(bytes) => Ok(decode(&bytes).ok_or_else(|| refusal("is not text"))?.text),
             Err(error) => {
@@ -248,6 +260,11 @@ impl Playground {
         let loaded = self.loaded()?;
         if loaded.is_sound { Ok(loaded) } else { Err(has_mistakes(&loaded)) }
     }
+}
+
+fn read(files: &Memory, path: &str) -> Result<Vec<u8>, Error> {
+    let path = Path::new(path);
+    files.read(path).map_err(|source| unreadable(path, source))
 }
 
 fn has_mistakes(loaded: &Loaded) -> Error {

@@ -1,71 +1,138 @@
-//! Zip archives in and out, and which files are worth holding.
+//! Zip archives in and out.
 
-use std::io::{Cursor, Write};
+use std::collections::BTreeSet;
+use std::io::{Cursor, Read, Write};
 use std::path::Path;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use zip::result::{ZipError, ZipResult};
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
 
 use super::Reply;
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
-use crate::files::{FileSystem, Memory, archive, is_hidden};
+use crate::files::archive::{self, Refusal};
+use crate::files::{FileSystem, Memory};
 use crate::source::{File, Sources, Span};
 
-/// Pictures, sound, programs, maps and translations: most of a game's bytes, and no rules.
-const UNWANTED: &str = "png jpg jpeg gif bmp svg webp ico tga dds psd xcf atlas sza ogg wav mp3 \
-    mid flac mp4 avi ttf otf pdf exe dll so jar class fsm fsg sav gz xz bz2 zst po mo properties";
+/// Above this many bytes an archive is made quickly rather than small.
+const MOST_PACKED_TIGHTLY: usize = 8 << 20;
 
-pub fn is_wanted(path: &Path) -> bool {
-    let ending = path.extension().unwrap_or_default();
-    let is_litter = |part: &Path| is_hidden(part) || part.ends_with("__MACOSX");
-    !path.ancestors().any(is_litter)
-        && !UNWANTED.split_whitespace().any(|unwanted| ending.eq_ignore_ascii_case(unwanted))
+#[derive(Deserialize, Serialize)]
+pub struct Entry {
+    /// As the archive has it.
+    pub name: String,
+    /// Where it is among the page's files. A folder's entry has none.
+    pub path: Option<String>,
 }
 
 #[derive(Serialize)]
 struct Unpacked {
-    /// Their bytes follow one another in the reply.
-    files: Vec<Entry>,
-    skipped: usize,
-}
-
-#[derive(Serialize)]
-struct Entry {
-    path: String,
+    #[serde(flatten)]
+    entry: Entry,
     size: usize,
 }
 
-pub fn unpack(zip: &[u8]) -> Result<Reply, Error> {
-    let mut memory = Memory::default();
-    let names = archive::unpack(zip, Path::new(""), is_wanted, &mut memory).map_err(|refusal| {
-        let mut sources = Sources::default();
-        let file = sources.add(File::new("", None, String::new()));
-        let Diagnostic { message, notes, help, .. } =
-            Diagnostic::new(&refusal.finding(Span::new(file, 0..0)), &sources);
-        let parts: Vec<String> = [message].into_iter().chain(notes).chain(help).collect();
-        Error::Usage(parts.join("; "))
-    })?;
-    let (mut unpacked, mut bytes) = (Unpacked { files: Vec::new(), skipped: 0 }, Vec::new());
-    for path in names.iter().filter(|name| !name.ends_with('/')).map(Path::new) {
-        let Ok(content) = memory.read(path) else {
-            unpacked.skipped += 1;
-            continue;
-        };
-        let path = (&memory as &dyn FileSystem).shown(path);
-        unpacked.files.push(Entry { path, size: content.len() });
-        bytes.extend(content);
-    }
-    Ok(Reply::with_bytes(unpacked, bytes))
+fn refused(refusal: &Refusal) -> Error {
+    let mut sources = Sources::default();
+    let file = sources.add(File::new("", None, String::new()));
+    let Diagnostic { message, notes, help, .. } =
+        Diagnostic::new(&refusal.finding(Span::new(file, 0..0)), &sources);
+    let parts: Vec<String> = [message].into_iter().chain(notes).chain(help).collect();
+    Error::Usage(parts.join("; "))
 }
 
-pub fn pack(files: Vec<(String, Vec<u8>)>) -> Result<Vec<u8>, Error> {
-    let write = || {
-        let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
-        for (path, bytes) in files {
-            writer.start_file(path, zip::write::SimpleFileOptions::default())?;
-            writer.write_all(&bytes)?;
-        }
-        zip::result::ZipResult::Ok(writer.finish()?.into_inner())
+fn damaged(error: impl Into<ZipError>) -> Error {
+    refused(&Refusal::Damaged(error.into().to_string()))
+}
+
+fn unmade(error: ZipError) -> Error {
+    Error::Usage(format!("the zip archive can't be made: {error}"))
+}
+
+/// Every entry in order. Their bytes follow one another in the reply.
+pub fn unpack(zip: &[u8], most_bytes: usize) -> Result<Reply, Error> {
+    let too_large = || {
+        let limit = most_bytes >> 20;
+        Error::Usage(format!("this archive is too large once unpacked: the limit is {limit} MiB"))
     };
-    write().map_err(|error| Error::Usage(format!("the zip archive can't be made: {error}")))
+    let repeated =
+        || Error::Usage("this archive has two files of one name; zip it again".to_owned());
+    // This holds it to the command line's rules for entries and their names.
+    archive::unpack(zip, Path::new(""), |_| false, &mut Memory::default())
+        .map_err(|refusal| refused(&refusal))?;
+    let mut archive = ZipArchive::new(Cursor::new(zip)).map_err(damaged)?;
+    if archive.decompressed_size().is_some_and(|size| size > most_bytes as u128) {
+        return Err(too_large());
+    }
+    if archive.has_duplicate_names() {
+        return Err(repeated());
+    }
+    let files: &dyn FileSystem = &Memory::default();
+    let (mut entries, mut bytes, mut paths) = (Vec::new(), Vec::new(), BTreeSet::new());
+    for index in 0..archive.len() {
+        let file = archive.by_index(index).map_err(damaged)?;
+        // Many programs write UTF-8 without saying so.
+        let name = match str::from_utf8(file.name_raw()) {
+            Ok(name) => name.replace('\\', "/"),
+            Err(_) => file.name().map_err(damaged)?.replace('\\', "/"),
+        };
+        let path = (!name.ends_with('/')).then(|| files.shown(Path::new(&name)));
+        if path.as_ref().is_some_and(|path| !paths.insert(path.clone())) {
+            return Err(repeated());
+        }
+        // The size that an entry states may be false.
+        let room = most_bytes - bytes.len();
+        let size = file.take(room as u64 + 1).read_to_end(&mut bytes).map_err(damaged)?;
+        if size > room {
+            return Err(too_large());
+        }
+        entries.push(Unpacked { entry: Entry { name, path }, size });
+    }
+    Ok(Reply::with_bytes(entries, bytes))
+}
+
+/// A name that ends in `/` is a folder's.
+pub fn pack(files: Vec<(String, Vec<u8>)>) -> Result<Vec<u8>, Error> {
+    let size: usize = files.iter().map(|(_, bytes)| bytes.len()).sum();
+    let level = (size > MOST_PACKED_TIGHTLY).then_some(1);
+    let options = SimpleFileOptions::default().compression_level(level);
+    let write = || {
+        let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+        for (name, bytes) in files {
+            if name.ends_with('/') {
+                writer.add_directory(name, SimpleFileOptions::default())?;
+            } else {
+                writer.start_file(name, options)?;
+                writer.write_all(&bytes)?;
+            }
+        }
+        ZipResult::Ok(writer.finish()?.into_inner())
+    };
+    write().map_err(unmade)
+}
+
+/// The archive with new bytes in some entries. Names, order, dates and modes stay as they were.
+pub fn repack<'a>(
+    zip: &[u8],
+    new_bytes: impl Fn(usize) -> Option<&'a [u8]>,
+) -> Result<Vec<u8>, Error> {
+    let write = || {
+        let mut archive = ZipArchive::new(Cursor::new(zip))?;
+        let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+        writer.set_raw_comment(archive.comment().into())?;
+        for index in 0..archive.len() {
+            let file = archive.by_index_raw(index)?;
+            match new_bytes(index) {
+                None => writer.raw_copy_file(file)?,
+                Some(bytes) => {
+                    writer.start_file_with_options(file.options().name(file.name_raw()))?;
+                    writer.write_all(bytes)?;
+                }
+            }
+        }
+        ZipResult::Ok(writer.finish()?.into_inner())
+    };
+    write().map_err(unmade)
 }

@@ -8,6 +8,7 @@ use crate::analysis;
 use crate::analysis::chart::Outline;
 use crate::analysis::conditions::Narrowing;
 use crate::analysis::diff::{self, Options, Side};
+use crate::diagnostic::Diagnostic;
 use crate::load::Loaded;
 use crate::report::words::{self, Wording};
 
@@ -19,9 +20,11 @@ pub struct Checked {
     claims: usize,
 }
 
-pub fn check(loaded: &Loaded) -> Checked {
+/// `more` was found elsewhere, and is listed with the rest.
+pub fn check(loaded: &Loaded, more: &[Diagnostic]) -> Checked {
     let checked = analysis::check::check(&loaded.with_proofs());
-    let findings = Finding::all(&checked.diagnostics);
+    let mut findings = Finding::all(&checked.diagnostics);
+    findings.extend(Finding::all(more));
     Checked { findings, tests: checked.expects, claims: checked.claims }
 }
 

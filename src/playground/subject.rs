@@ -80,7 +80,7 @@ pub fn title(loaded: &Loaded) -> String {
 
 #[derive(Serialize)]
 pub struct Found {
-    path: String,
+    pub path: String,
     /// The game whose own files these are.
     game: Option<&'static str>,
 }

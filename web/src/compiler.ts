@@ -1,13 +1,17 @@
 // The compiler in a worker, which is kept in step with the work that it is asked about.
 
-import type { Bytes, FromWorker, Protocol, Summary, ToWorker } from "./protocol";
-import { type Work, subjectOf } from "./work";
+import { type Files, isRead, only } from "./files";
+import type { Bytes, FromWorker, Protocol, Request, Summary, ToWorker } from "./protocol";
+import { type Work, forBuilding, subjectOf } from "./work";
 
 const CRASHES = {
   stack: "This is nested too deeply for a browser to work out. The yieldc command has more room.",
-  other: "The compiler stopped: it ran out of memory, or met a fault of its own. Your work is safe.",
+  other: "The compiler stopped: it ran out of memory, or met a fault of its own.",
   unloaded: "The compiler could not be loaded. Reload the page to try again.",
 };
+
+/** The fault is not in what was asked. */
+export class Stopped extends Error {}
 
 interface Reply<Answer> {
   answer: Answer;
@@ -24,6 +28,18 @@ interface Waiting {
 const module: Promise<WebAssembly.Module> = fetch("yieldc.wasm")
   .then((response) => response.arrayBuffer())
   .then((bytes) => WebAssembly.compile(bytes));
+// It may fail before the first question, which then reports it.
+module.catch(() => {});
+
+const everyFile = (work: Work): Files => new Map([...work.supplied, ...work.files]);
+
+/** Pictures and the like are large, so they are sent only for the questions that copy them. */
+function neededFor(work: Work, request: Request): Files {
+  if (request.ask === "build") return forBuilding(everyFile(work), [...work.suppliedRulesets, ...work.rulesets]);
+  if (request.ask !== "pack") return new Map();
+  const paths = new Set(request.entries.map(({ path }) => path));
+  return only(work.files, (path) => paths.has(path));
+}
 
 /** One worker's life. */
 class Connection {
@@ -32,7 +48,8 @@ class Connection {
   readonly waiting: Waiting[] = [];
   isClosed = false;
   /** The work whose files it holds. */
-  held?: Work;
+  private held?: Work;
+  private readonly paths = new Set<string>();
 
   constructor() {
     this.worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.receive(data);
@@ -52,7 +69,7 @@ class Connection {
     question: Protocol[Ask]["question"],
     bytes: Bytes = new Uint8Array(),
   ): Promise<Reply<Protocol[Ask]["answer"]>> {
-    const message: ToWorker = { json: JSON.stringify({ ask, ...question }), bytes };
+    const message: ToWorker = { request: { ask, ...question } as Request, bytes };
     this.started.then(
       () => this.worker.postMessage(message),
       () => this.close(CRASHES.unloaded),
@@ -60,9 +77,15 @@ class Connection {
     return new Promise((resolve, reject) => this.waiting.push({ resolve, reject }));
   }
 
-  /** Whatever stops these also stops the question that follows them, which reports it. */
-  hold(work: Work): void {
-    const sent = [];
+  /** `more` is what the next question needs besides the files that are read. */
+  hold(work: Work, more: Files): void {
+    const sent: Promise<unknown>[] = [];
+    const add = (files: Files): void => {
+      for (const [path, bytes] of files) {
+        if (!this.paths.has(path)) sent.push(this.send("add", { path }, bytes));
+        this.paths.add(path);
+      }
+    };
     if (
       this.held?.files !== work.files ||
       this.held.supplied !== work.supplied ||
@@ -70,22 +93,25 @@ class Connection {
     ) {
       this.held = undefined;
       sent.push(this.send("clear", {}));
-      for (const [path, bytes] of [...work.supplied, ...work.files]) sent.push(this.send("add", { path }, bytes));
+      this.paths.clear();
+      add(only(everyFile(work), isRead));
     }
+    add(more);
     for (const [path, text] of work.edits) {
       if (this.held?.edits.get(path) !== text) sent.push(this.send("edit", { path, text }));
     }
     if (!this.held || JSON.stringify(subjectOf(this.held)) !== JSON.stringify(subjectOf(work))) {
       sent.push(this.send("choose", { subject: subjectOf(work) }));
     }
-    void Promise.allSettled(sent);
+    // An answer about other files than these would pass for an answer about them.
+    for (const one of sent) one.catch((error: Error) => this.close(error.message));
     this.held = work;
   }
 
   close(reason: string): void {
     this.isClosed = true;
     this.worker.terminate();
-    for (const waiting of this.waiting.splice(0)) waiting.reject(new Error(reason));
+    for (const waiting of this.waiting.splice(0)) waiting.reject(new Stopped(reason));
   }
 }
 
@@ -100,7 +126,7 @@ export class Compiler {
     bytes?: Bytes,
   ): Promise<Reply<Protocol[Ask]["answer"]>> {
     if (!this.connection || this.connection.isClosed) this.connection = new Connection();
-    if (work) this.connection.hold(work);
+    if (work) this.connection.hold(work, neededFor(work, { ask, ...question } as Request));
     return this.connection.send(ask, question, bytes);
   }
 

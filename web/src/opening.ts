@@ -1,59 +1,67 @@
 // Turns files into work, or into the base that some work lacks.
 
 import { clerk, summarise } from "./compiler";
+import { type Files, baseName, inFolder, isRead, moved, only, topOf, tops } from "./files";
 import type { Found } from "./protocol";
-import { type Picked, read } from "./reading";
+import { type Batch, type Picked, read } from "./reading";
 import { begin, change, notice, summary, work } from "./state";
-import { type Files, type Work, baseName, inFolder, moved, newWork, tops, workOfText } from "./work";
+import { type Work, forBuilding, isWorthKeeping, newWork, workOfText } from "./work";
 
 const NOTHING_FOUND =
   "No rules were found in that. yieldc reads `.yield` files, Colonization's `NAMES.TXT`, and the folders or zips of FreeCol, Freeciv and Unciv.";
 
 const rulesetsIn = (files: Files): Promise<Found[]> =>
-  clerk.ask(newWork(files, ""), "rulesets", { under: tops(files) });
+  clerk.ask(newWork(files, ""), "rulesets", { under: tops(only(files, isRead)) });
 
 /** Loose files that are only a ruleset together are put in a folder. */
-async function gathered(files: Files): Promise<Files> {
-  const isLoose = [...files.keys()].some((path) => !path.includes("/"));
-  if (!isLoose) return files;
-  const together = inFolder("files", files);
-  const isOne = (await rulesetsIn(together)).some((found) => found.path === "files");
-  return isOne && (files.size > 1 || (await rulesetsIn(files)).length === 0) ? together : files;
+async function gathered(batch: Batch): Promise<Batch> {
+  const rules = only(batch.files, isRead);
+  const isLoose = [...rules.keys()].some((path) => !path.includes("/"));
+  if (!isLoose) return batch;
+  const wrapper = "files";
+  const isOne = (await rulesetsIn(inFolder(wrapper, rules))).some((found) => found.path === wrapper);
+  if (!isOne || (rules.size === 1 && (await rulesetsIn(rules)).length > 0)) return batch;
+  return { files: inFolder(wrapper, batch.files), layout: { kind: "files", wrapper } };
 }
 
-export async function workOf(files: Files, wantedRoot?: string | null): Promise<Work> {
+export async function workOf({ files, layout }: Batch, wantedRoot?: string | null): Promise<Work> {
   const rulesets = await rulesetsIn(files);
   const root =
     rulesets.find((found) => found.path === wantedRoot) ?? rulesets.find((found) => found.game === null) ?? rulesets[0];
   if (!root) throw new Error(NOTHING_FOUND);
-  return { ...newWork(files, root.path), rulesets };
+  return { ...newWork(files, root.path), layout, rulesets };
 }
 
 export async function open(picked: Picked): Promise<void> {
-  const { files, skipped } = await read(picked);
-  const opened = await workOf(await gathered(files));
+  const opened = await workOf(await gathered(await read(picked)));
   begin(opened);
-  const remarks = [];
   if (opened.rulesets.length > 1)
-    remarks.push(`That holds ${opened.rulesets.length} rulesets and mods. Choose one under “Check”.`);
-  if (skipped > 0)
-    remarks.push("Pictures, sounds and other files with no rules were left out, so Save won't hold them.");
-  if (remarks.length > 0) notice.value = { text: remarks.join(" ") };
+    notice.value = { text: `That holds ${opened.rulesets.length} rulesets and mods. Choose one under “Check”.` };
 }
 
 async function withSupplied(now: Work, supplied: Files): Promise<Work> {
-  return { ...now, supplied, suppliedRulesets: await rulesetsIn(supplied) };
+  const suppliedRulesets = await rulesetsIn(supplied);
+  return { ...now, supplied: forBuilding(supplied, suppliedRulesets), suppliedRulesets };
+}
+
+function unusedName(start: string, end: string, files: Files): string {
+  const taken = tops(files);
+  let name = start + end;
+  for (let number = 2; taken.includes(name); number++) name = `${start}-${number}${end}`;
+  return name;
 }
 
 /** Adds a game's files, and puts them where the work will find them. It gives the rulesets among them. */
 export async function supply(picked: Picked): Promise<Found[]> {
-  let files = await gathered((await read(picked)).files);
+  let { files } = await gathered(await read(picked));
   const [before, lackBefore] = [work.value, summary.last.value?.lack?.message];
-  if (tops(files).some((top) => tops(before.files).includes(top))) files = inFolder("game", files);
-  const isReplaced = (path: string): boolean => tops(files).includes(path.split("/")[0] ?? "");
+  const isTaken = (top: string): boolean => tops(before.files).includes(top);
+  if (tops(only(files, isRead)).some(isTaken)) files = inFolder(unusedName("game", "", before.files), files);
+  const replaced = tops(files);
+  const isReplaced = (path: string): boolean => replaced.includes(topOf(path));
   let next = await withSupplied(
-    before,
-    new Map([...[...before.supplied].filter(([path]) => !isReplaced(path)), ...files]),
+    { ...before, incomplete: before.incomplete.filter((top) => !isReplaced(top)) },
+    new Map([...only(before.supplied, (path) => !isReplaced(path)), ...files]),
   );
   const added = next.suppliedRulesets.filter((found) => isReplaced(found.path));
   const { lack } = await summarise(clerk, next);
@@ -76,12 +84,25 @@ export async function supply(picked: Picked): Promise<Found[]> {
   return added;
 }
 
-/** A `.yield` mod of the game's files that are open. They become its base, edits and all. */
-export async function startMod(): Promise<void> {
+/** A `.yield` mod of the game's files that are open. They stay the user's own unless the disk has the same. */
+export function startMod(): void {
   const before = work.value;
-  const supplied = new Map([...before.supplied, ...before.files]);
-  for (const path of before.edits.keys()) supplied.set(path, (await clerk.exchange(before, "bytes", { path })).bytes);
+  const all = new Map([...before.supplied, ...before.files]);
   const base = before.onto === null ? `"${before.root}"` : `"${before.onto}" with "${before.root}"`;
   const text = `# A mod of ${before.title}. Ctrl+Space shows what can be written.\nextends ${base}\n\npatch yield {\n  # A step to start from: change it, or add your own.\n  add { generous: +1 when value >= 2 }\n}\n`;
-  begin(await withSupplied(workOfText("my-mod.yield", text), supplied));
+  const mod = { ...workOfText(unusedName("my-mod", ".yield", all), text), incomplete: before.incomplete };
+  const { edits, supplied, suppliedRulesets, isOnlyCopy } = before;
+  const rulesets = [...suppliedRulesets, ...before.rulesets];
+  if (!isWorthKeeping(before))
+    return begin({ ...mod, supplied: forBuilding(all, rulesets), suppliedRulesets: rulesets });
+  const files = new Map([...mod.files, ...before.files]);
+  begin({
+    ...mod,
+    files,
+    edits,
+    supplied,
+    suppliedRulesets,
+    isOnlyCopy,
+    rulesets: [...mod.rulesets, ...before.rulesets],
+  });
 }

@@ -137,6 +137,21 @@ export interface Built {
   isPlayable: boolean;
   obstacles: Finding[];
   report: string;
+  copied: string[];
+  bases: { path: string; name: string }[];
+  unused: string[];
+}
+
+/** An entry of a zip archive, and where it is among the page's files. A folder's has no path. */
+export interface Entry {
+  name: string;
+  path: string | null;
+}
+
+/** A file that has become UTF-8 for the sake of a letter. */
+export interface Recoded {
+  path: string;
+  letter: string;
 }
 
 interface Spot {
@@ -160,12 +175,14 @@ interface Exchange<Question, Answer> {
 export interface Protocol {
   clear: Exchange<object, null>;
   add: Exchange<{ path: string }, null>;
+  opened: Exchange<{ path: string }, string>;
   edit: Exchange<{ path: string; text: string }, null>;
   choose: Exchange<{ subject: { root: string; onto: string | null; dataPath: string[] } }, null>;
   read: Exchange<{ path: string }, string>;
-  sift: Exchange<{ paths: string[] }, string[]>;
-  unpack: Exchange<object, { files: { path: string; size: number }[]; skipped: number }>;
-  pack: Exchange<{ paths: string[] }, null>;
+  unpack: Exchange<{ mostBytes: number }, (Entry & { size: number })[]>;
+  pack: Exchange<{ entries: Entry[] }, null>;
+  repack: Exchange<{ entries: Entry[] }, null>;
+  recoded: Exchange<object, Recoded[]>;
   bytes: Exchange<{ path: string }, null>;
   rulesets: Exchange<{ under: string[] }, Found[]>;
   findings: Exchange<object, Summary>;
@@ -174,14 +191,19 @@ export interface Protocol {
   format: Exchange<{ path: string }, string>;
   table: Exchange<{ view: View }, Table>;
   stages: Exchange<{ view: View; row: string; column: string }, Stages | null>;
-  check: Exchange<object, { findings: Finding[]; tests: number; claims: number }>;
+  check: Exchange<
+    { archive: { name: string; entries: Entry[] } | null },
+    { findings: Finding[]; tests: number; claims: number }
+  >;
   changes: Exchange<object, { from: string; changes: { headline: string; detail: string }[]; remark: string } | null>;
   compare: Exchange<{ question: { games: Game[]; rule: string | null; with: string[] } }, Comparison>;
-  build: Exchange<{ onto: string | null; approximate: boolean }, Built>;
+  build: Exchange<{ onto: string | null; approximate: boolean; own: string[] }, Built>;
   page: Exchange<object, null>;
 }
 
-export type ToWorker = { module: WebAssembly.Module } | { json: string; bytes: Bytes };
+export type Request = { [Ask in keyof Protocol]: { ask: Ask } & Protocol[Ask]["question"] }[keyof Protocol];
+
+export type ToWorker = { module: WebAssembly.Module } | { request: Request; bytes: Bytes };
 
 /** Replies come in the order of their requests. After a crash there are no more. */
 export type FromWorker = { json: string; bytes: Bytes } | { crash: "stack" | "other" };

@@ -1,16 +1,19 @@
-// Work as a file, and as a link. A link holds a zip archive after its `#`, which no server sees.
+// Work as a link. A link holds a zip archive after its `#`, which no server sees.
 
 import * as v from "valibot";
-import { clerk } from "./compiler";
-import { BUILTINS } from "./examples";
+import { Stopped, clerk } from "./compiler";
+import { type Files, isHidden, isRead, only, sizeOf, topFolders, tops } from "./files";
 import { workOf } from "./opening";
 import type { Bytes } from "./protocol";
-import { unzip } from "./reading";
+import { type Batch, readArchive, unzip } from "./reading";
+import { asFile, incompleteNote, pack, recodingNote } from "./saving";
 import { begin, notice, view, work } from "./state";
-import { type Work, baseName, sizeOf, tops } from "./work";
+import { counted, quoted } from "./widgets";
+import type { Work } from "./work";
 
 const MOST_LINK_LENGTH = 100_000;
 const MOST_LINK_BYTES = 1 << 20;
+const MOST_NAMED = 3;
 
 const Details = v.object({
   root: v.string(),
@@ -20,24 +23,18 @@ const Details = v.object({
     rows: v.nullable(v.string()),
     settings: v.record(v.string(), v.string()),
   }),
+  // Links of the first version have neither of these, and no pictures.
+  layout: v.optional(
+    v.variant("kind", [
+      v.object({ kind: v.literal("files"), wrapper: v.nullable(v.string()) }),
+      v.object({ kind: v.literal("archive"), name: v.string() }),
+    ]),
+    { kind: "files", wrapper: null },
+  ),
+  incomplete: v.optional(v.array(v.string())),
 });
 
-export function download(name: string, bytes: Bytes): void {
-  const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-const zipOf = async (now: Work): Promise<Bytes> =>
-  (await clerk.exchange(now, "pack", { paths: [...now.files.keys()] })).bytes;
-
-export async function save(): Promise<void> {
-  const now = work.value;
-  const [top = "", ...others] = tops(now.files);
-  if (others.length === 0 && now.files.has(top))
-    download(top, (await clerk.exchange(now, "bytes", { path: top })).bytes);
-  else download(`${others.length === 0 ? top : baseName(now.root)}.zip`, await zipOf(now));
-}
+type Details = v.InferOutput<typeof Details>;
 
 const encoded = (bytes: Bytes): string =>
   btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""))
@@ -48,47 +45,77 @@ const encoded = (bytes: Bytes): string =>
 const decoded = (text: string): Bytes =>
   Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (letter) => letter.charCodeAt(0));
 
+/** The end of a link that holds these of the work's files, if they fit. */
+async function hashOf(now: Work, files: Files): Promise<string | undefined> {
+  if (sizeOf(only(files, (path) => !now.edits.has(path))) > MOST_LINK_BYTES) return undefined;
+  const isWhole = files.size === now.files.size;
+  const wrapper = now.layout.kind === "files" ? now.layout.wrapper : null;
+  const layout: Details["layout"] =
+    isWhole && now.layout.kind === "archive" ? { kind: "archive", name: now.layout.name } : { kind: "files", wrapper };
+  const zip = layout.kind === "archive" ? (await asFile(now)).bytes : await pack(now, [...files.keys()]);
+  if (zip.length > MOST_LINK_LENGTH || sizeOf((await unzip(zip)).files) > MOST_LINK_BYTES) return undefined;
+  const onto = now.suppliedRulesets.some(({ path }) => path === now.onto) ? null : now.onto;
+  const incomplete = tops(files).filter((top) => !isWhole || now.incomplete.includes(top));
+  const details: Details = { root: now.root, onto, view: view.value, layout, incomplete };
+  const hash = `#work=${encoded(new TextEncoder().encode(JSON.stringify(details)))}.${encoded(zip)}`;
+  return hash.length > MOST_LINK_LENGTH ? undefined : hash;
+}
+
+const someOf = (paths: string[]): string =>
+  quoted(paths.toSorted().slice(0, MOST_NAMED)) + (paths.length > MOST_NAMED ? ", among others" : "");
+
+const leftOutNote = (paths: string[]): string =>
+  `It has no room for ${counted(paths.length, "file")} without rules: ${someOf(paths)}. To send everything, use Save.`;
+
 export async function share(): Promise<void> {
   const now = work.value;
-  const tooLarge = new Error("This is too large for a link. Save it as a file, and send that.");
-  const zip = await zipOf(now);
-  if (zip.length > MOST_LINK_LENGTH || sizeOf((await unzip(zip)).files) > MOST_LINK_BYTES) throw tooLarge;
-  const onto = BUILTINS.some(({ name }) => name === now.onto) ? now.onto : null;
-  const details: v.InferInput<typeof Details> = { root: now.root, onto, view: view.value };
-  const hash = `#work=${encoded(new TextEncoder().encode(JSON.stringify(details)))}.${encoded(zip)}`;
-  if (hash.length > MOST_LINK_LENGTH) throw tooLarge;
+  const whole = await hashOf(now, now.files);
+  const hash = whole ?? (await hashOf(now, only(now.files, isRead)));
+  if (hash === undefined) throw new Error("This is too large for a link. Save it as a file, and send that.");
   const link = new URL(hash, location.href).href;
+  const recoded = await clerk.ask(now, "recoded", {});
   const isCopied = await Promise.resolve()
     .then(() => navigator.clipboard.writeText(link))
     .then(
       () => true,
       () => false,
     );
-  const lead = isCopied ? "Copied. This link holds your work" : "This link holds your work";
-  notice.value = {
-    text: now.supplied.size > 0 ? `${lead}, but not the game's files, which it will ask for.` : `${lead}.`,
-    link,
-  };
+  const hidden = [...now.files.keys()].filter(isHidden);
+  const remarks = [
+    isCopied && "Copied.",
+    whole ? "This link holds your work." : "This link holds only a part of your work.",
+    !whole && leftOutNote([...now.files.keys()].filter((path) => !isRead(path))),
+    whole && hidden.length > 0 && `That includes ${counted(hidden.length, "hidden file")}: ${someOf(hidden)}.`,
+    now.supplied.size > 0 && "It does not hold the game's files, which it will ask for.",
+    ...recoded.map(recodingNote),
+  ];
+  notice.value = { text: remarks.filter(Boolean).join(" "), link };
 }
 
 export const isLink = (): boolean => location.hash.startsWith("#work=");
 
-/** The link is taken out of the address, so that a reload keeps later edits. */
+async function contentsOf(hash: string): Promise<Batch & { details: Details }> {
+  const [json = "", zip = ""] = hash.slice("#work=".length).split(".");
+  const details = v.parse(Details, JSON.parse(new TextDecoder().decode(decoded(json))));
+  const { layout } = details;
+  if (layout.kind === "archive") return { details, ...(await readArchive(layout.name, decoded(zip))) };
+  const { files } = await unzip(decoded(zip));
+  const isWrapped = [...files.keys()].every((path) => path.startsWith(`${layout.wrapper}/`));
+  return { details, files, layout: { kind: "files", wrapper: isWrapped ? layout.wrapper : null } };
+}
+
 export async function openLink(): Promise<void> {
   const { hash } = location;
-  history.replaceState(null, "", location.pathname + location.search);
   const tooLarge = new Error("That link holds too much, so it was not opened.");
   if (hash.length > MOST_LINK_LENGTH) throw tooLarge;
-  const unpacked = async () => {
-    const [details = "", zip = ""] = hash.slice("#work=".length).split(".");
-    return {
-      ...v.parse(Details, JSON.parse(new TextDecoder().decode(decoded(details)))),
-      ...(await unzip(decoded(zip))),
-    };
-  };
-  const linked = await unpacked().catch(() => {
+  const { details, ...batch } = await contentsOf(hash).catch((error: unknown) => {
+    if (error instanceof Stopped) throw error;
     throw new Error("That link can't be opened: it is damaged, was cut short, or holds too much.");
   });
-  if (sizeOf(linked.files) > MOST_LINK_BYTES) throw tooLarge;
-  begin({ ...(await workOf(linked.files, linked.root)), onto: linked.onto }, linked.view);
+  if (sizeOf(batch.files) > MOST_LINK_BYTES) throw tooLarge;
+  const incomplete = details.incomplete ?? topFolders(batch.files);
+  begin({ ...(await workOf(batch, details.root)), onto: details.onto, incomplete, isOnlyCopy: true }, details.view);
+  if (incomplete.length > 0) notice.value = { text: incompleteNote(incomplete) };
+  // Until now a reload had to try the link again. From now on it must keep the edits.
+  if (location.hash === hash) history.replaceState(null, "", location.pathname + location.search);
 }

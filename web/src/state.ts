@@ -53,6 +53,8 @@ export function begin(next: Work, nextView: View = PLAIN_VIEW): void {
 
 export function edit(path: string, text: string): void {
   work.value = { ...work.value, edits: new Map(work.value.edits).set(path, text) };
+  // A link that is on offer holds the text from before.
+  if (notice.value?.link) notice.value = undefined;
   clearTimeout(settling);
   settling = setTimeout(() => change(work.value), SETTLING);
 }
@@ -65,7 +67,8 @@ export function attempt(action: () => Promise<unknown>): void {
 export const summary = follow(
   () => {
     const now = settled.value;
-    return now && (async () => ({ of: now, ...(await summarise(quick, now)) }));
+    if (!now) return undefined;
+    return async () => ({ of: now, ...(await summarise(quick, now)), recoded: await quick.ask(now, "recoded", {}) });
   },
   { topic },
 );
@@ -91,7 +94,12 @@ const prover = new Compiler();
 export const checked = follow(
   () => {
     const now = summary.fresh.value?.of;
-    return now && (() => prover.ask(now, "check", {}));
+    if (!now) return undefined;
+    const { layout, rulesets } = now;
+    // An archive of several rulesets is not one that a game would load as it is.
+    const isWholeMod = layout.kind === "archive" && rulesets.length === 1 && rulesets[0]?.game;
+    const archive = isWholeMod ? { name: layout.name, entries: layout.entries } : null;
+    return () => prover.ask(now, "check", { archive });
   },
   { topic, interrupts: prover },
 );

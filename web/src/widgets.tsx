@@ -14,6 +14,8 @@ export const sentence = (text: string): string => text.charAt(0).toUpperCase() +
 
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
+export const quoted = (names: string[]): string => new Intl.ListFormat("en").format(names.map((name) => `\`${name}\``));
+
 /** The compiler quotes names between backticks. */
 export function Prose({ text }: { text: string }): JSX.Element {
   return <>{text.split("`").map((part, index) => (index % 2 === 1 ? <code>{part}</code> : part))}</>;

@@ -1,18 +1,26 @@
 // What is being worked on: the user's files, and the game's files that were supplied for them.
 
-import type { Bytes, Found, Protocol } from "./protocol";
+import { type Files, baseName, isInside, isRead, only, tops } from "./files";
+import type { Bytes, Entry, Found, Protocol } from "./protocol";
 
-export type Files = ReadonlyMap<string, Bytes>;
+/** How the files came, and so how they are saved. A `wrapper` is a folder that only the page has put around them. */
+export type Layout =
+  { kind: "files"; wrapper: string | null } | { kind: "archive"; name: string; bytes: Bytes; entries: Entry[] };
 
 export interface Work {
   id: string;
   title: string;
-  /** As they were opened. These are what is saved and shared. */
+  /** Every file as it was opened. These are what is saved and shared. */
   files: Files;
+  layout: Layout;
   /** The newer text of some of them. */
   edits: ReadonlyMap<string, string>;
   /** Those that are only read, such as a mod's base. */
   supplied: Files;
+  /** The folders at the top that came without their pictures and the like, or may have. */
+  incomplete: string[];
+  /** Whether the user may have these files nowhere else, unlike an example or what is on their disk. */
+  isOnlyCopy: boolean;
   rulesets: Found[];
   suppliedRulesets: Found[];
   /** The ruleset that is checked, and what it was stacked on by hand. */
@@ -20,24 +28,10 @@ export interface Work {
   onto: string | null;
 }
 
-export const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
-const parent = (path: string): string => path.slice(0, Math.max(path.lastIndexOf("/"), 0)) || ".";
+export const PLAIN_LAYOUT: Layout = { kind: "files", wrapper: null };
 
-/** The files and folders at the top. */
-export const tops = (files: Files): string[] => [
-  ...new Set([...files.keys()].map((path) => path.split("/")[0] ?? path)),
-];
-
-export const sizeOf = (files: Files): number => [...files.values()].reduce((sum, bytes) => sum + bytes.length, 0);
-
-export const inFolder = (folder: string, files: Files): Files =>
-  new Map([...files].map(([path, bytes]) => [`${folder}/${path}`, bytes]));
-
-export function moved(files: Files, from: string, to: string): Files {
-  const rename = (path: string): string =>
-    path === from || path.startsWith(`${from}/`) ? to + path.slice(from.length) : path;
-  return new Map([...files].map(([path, bytes]) => [rename(path), bytes]));
-}
+export const isWorthKeeping = (work: Pick<Work, "edits" | "isOnlyCopy">): boolean =>
+  work.isOnlyCopy || work.edits.size > 0;
 
 export const newId = (): string => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
@@ -47,8 +41,11 @@ export function newWork(files: Files, root: string): Work {
     id: newId(),
     title: baseName(root),
     files,
+    layout: PLAIN_LAYOUT,
     edits: new Map(),
     supplied: new Map(),
+    incomplete: [],
+    isOnlyCopy: false,
     rulesets,
     suppliedRulesets: [],
     root,
@@ -58,6 +55,12 @@ export function newWork(files: Files, root: string): Work {
 
 export const workOfText = (path: string, text: string): Work =>
   newWork(new Map([[path, new TextEncoder().encode(text)]]), path);
+
+/** What is read, and whatever else lies in a game's ruleset, since a build may copy that. */
+export const forBuilding = (files: Files, rulesets: Found[]): Files =>
+  only(files, (path) => isRead(path) || rulesets.some((found) => found.game !== null && isInside(path, found.path)));
+
+const parent = (path: string): string => path.slice(0, Math.max(path.lastIndexOf("/"), 0)) || ".";
 
 export function subjectOf(work: Work): Protocol["choose"]["question"]["subject"] {
   const shelves = [...work.suppliedRulesets, ...work.rulesets].map((found) => parent(found.path));

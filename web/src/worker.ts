@@ -1,6 +1,7 @@
 // Runs the compiler. `wasm/lib.rs` describes the calls.
 
-import type { Bytes, FromWorker, ToWorker } from "./protocol";
+import { withLineEndsOf } from "./line-ends";
+import type { Bytes, FromWorker, Request, ToWorker } from "./protocol";
 
 interface Exports {
   memory: WebAssembly.Memory;
@@ -21,11 +22,11 @@ function start(module: WebAssembly.Module): Exports {
   return new WebAssembly.Instance(module, imports).exports as unknown as Exports;
 }
 
-function answer(compiler: Exports, json: string, bytes: Bytes): FromWorker {
+function call(compiler: Exports, question: Request, bytes: Bytes): { json: string; bytes: Bytes } {
   // Any call may move the memory, so the view is made afresh.
   const buffer = (): Bytes =>
     new Uint8Array(compiler.memory.buffer, compiler.buffer_start() >>> 0, compiler.buffer_length());
-  const request = new TextEncoder().encode(json);
+  const request = new TextEncoder().encode(JSON.stringify(question));
   compiler.reserve(request.length + bytes.length);
   buffer().set(request);
   buffer().set(bytes, request.length);
@@ -33,12 +34,21 @@ function answer(compiler: Exports, json: string, bytes: Bytes): FromWorker {
   return { json: new TextDecoder().decode(buffer().subarray(0, length)), bytes: buffer().slice(length) };
 }
 
+function answer(compiler: Exports, request: Request, bytes: Bytes): FromWorker {
+  if (request.ask !== "edit") return call(compiler, request, bytes);
+  const opened = call(compiler, { ask: "opened", path: request.path }, bytes);
+  const { Ok: old } = JSON.parse(opened.json) as { Ok?: string };
+  if (old === undefined) return opened;
+  // Half of a surrogate pair has no place in any file, and the compiler would refuse the whole text.
+  return call(compiler, { ...request, text: withLineEndsOf(old, request.text.toWellFormed()) }, bytes);
+}
+
 let compiler: Exports | undefined;
 
 onmessage = ({ data }: MessageEvent<ToWorker>): void => {
   try {
     if ("module" in data) compiler = start(data.module);
-    else if (compiler) postMessage(answer(compiler, data.json, data.bytes));
+    else if (compiler) postMessage(answer(compiler, data.request, data.bytes));
   } catch (error) {
     compiler = undefined;
     console.error(error);

@@ -9,6 +9,7 @@ import { dirname, join, relative } from "node:path";
 import { after } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { unzipSync } from "fflate";
 import { chromium } from "playwright-core";
 
 const PATIENCE = 60_000;
@@ -27,8 +28,11 @@ after(async () => {
   rmSync(scratch, { recursive: true });
 });
 
-/** Opens the page in a new profile. The test fails on any script error, dialog or request to another site. */
-export async function visit(test, { url = home, ...options } = {}) {
+/**
+ * Opens the page in a new profile. The test fails on any script error or request to another site.
+ * `prepare` is given the page before it loads.
+ */
+export async function visit(test, { url = home, prepare, ...options } = {}) {
   const context = await browser.newContext({ viewport: { width: 1400, height: 860 }, ...options });
   context.setDefaultTimeout(PATIENCE);
   const faults = [];
@@ -40,6 +44,7 @@ export async function visit(test, { url = home, ...options } = {}) {
     assert.deepEqual(faults, []);
   });
   const page = await context.newPage();
+  await prepare?.(page);
   await page.goto(url);
   await page.locator(".figures, .supply").first().waitFor();
   return page;
@@ -67,6 +72,37 @@ export const cell = (page, name) => page.locator(`.figures button[aria-label^="$
 /** `figure` is as a screen reader says it: `4, was 3`. */
 export const shows = (page, name, figure) =>
   becomes(() => cell(page, name).getAttribute("aria-label"), `${name}: ${figure}`);
+
+export const tab = (page, name) => page.getByRole("tab", { name }).click();
+export const cotton = (figure) => `extends col1\npatch Terrain {\n  name     cotton\n  prairie  ${figure}\n}\n`;
+
+export async function pick(page, name) {
+  await button(page, "Examples ▾").click();
+  await button(page, name).click();
+}
+
+/** Waits until the page can be left without its asking first. */
+export const kept = (page) =>
+  becomes(() => page.evaluate(() => dispatchEvent(new Event("beforeunload", { cancelable: true }))), true);
+
+export async function newTab(page, prepare) {
+  const other = await page.context().newPage();
+  await prepare?.(other);
+  await other.goto(home);
+  return other;
+}
+
+export async function linkOf(page) {
+  await button(page, "Share link").click();
+  return page.getByLabel("Link").inputValue();
+}
+
+/** Shows one of the user's files in the editor. */
+export async function openFile(page, path) {
+  await page.locator(".cm-content[aria-label]").waitFor();
+  await page.getByLabel("File", { exact: true }).selectOption(path);
+  await page.locator(`.cm-content[aria-label="${path}"]`).waitFor();
+}
 
 export async function write(page, text) {
   await page.locator(".cm-content[contenteditable=true]").press("ControlOrMeta+a");
@@ -96,6 +132,10 @@ export async function download(page, name) {
   const [file] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
   return { name: file.suggestedFilename(), bytes: readFileSync(await file.path()) };
 }
+
+/** A zip's files, as buffers. */
+export const unzipped = (zip) =>
+  Object.fromEntries(Object.entries(unzipSync(zip)).map(([name, bytes]) => [name, Buffer.from(bytes)]));
 
 /** Writes files into a new folder, and gives the path of the first one's top. */
 export function written(files) {

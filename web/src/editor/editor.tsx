@@ -1,6 +1,6 @@
 // The one editor, and the file that it shows.
 
-import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic, lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
@@ -9,13 +9,15 @@ import { EditorState } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { effect, signal } from "@preact/signals";
 import { quick } from "../compiler";
+import { isRead } from "../files";
 import type { Finding, Fix, Place } from "../protocol";
-import { areFindingsCurrent, attempt, edit, findings, summary, work, workId } from "../state";
+import { areFindingsCurrent, attempt, edit, findings, summary, work } from "../state";
 import { Advice, Prose, sentence } from "../widgets";
 import { assistance, element } from "./assist";
 import { languageOf } from "./languages";
 
-const blank = (): EditorState => EditorState.create({ extensions: EditorView.editable.of(false) });
+// Completion that was under way in the last file still looks for its own state.
+const blank = (): EditorState => EditorState.create({ extensions: [EditorView.editable.of(false), autocompletion()] });
 
 export const editor = new EditorView({ state: blank() });
 export const openPath = signal<string>();
@@ -24,6 +26,8 @@ export const ownPath = signal<string>();
 
 /** The user's files keep their cursors and their histories while others are shown. */
 const states = new Map<string, EditorState>();
+/** The last text that each has been given. Any other in the work is from another tab. */
+const texts = new Map<string, string>();
 
 function stateOf(path: string, doc: string): EditorState {
   const extensions = [
@@ -41,7 +45,10 @@ function stateOf(path: string, doc: string): EditorState {
     EditorState.readOnly.of(!work.value.files.has(path)),
     EditorView.contentAttributes.of({ "aria-label": path }),
     EditorView.updateListener.of((update) => {
-      if (update.docChanged) edit(path, update.state.doc.toString());
+      if (!update.docChanged) return;
+      const text = update.state.doc.toString();
+      texts.set(path, text);
+      edit(path, text);
     }),
   ];
   return EditorState.create({ doc, extensions });
@@ -50,8 +57,10 @@ function stateOf(path: string, doc: string): EditorState {
 export async function openFile(path: string): Promise<void> {
   if (path === openPath.value) return;
   const { id } = work.value;
-  const state = states.get(path) ?? stateOf(path, await quick.ask(work.value, "read", { path }));
-  if (work.value.id !== id) return;
+  const isKnown = states.has(path) || work.value.edits.has(path);
+  const read = isKnown ? "" : await quick.ask(work.value, "read", { path });
+  if (work.value.id !== id || path === openPath.value) return;
+  const state = states.get(path) ?? stateOf(path, work.value.edits.get(path) ?? read);
   if (openPath.value !== undefined && !editor.state.readOnly) states.set(openPath.value, editor.state);
   editor.setState(state);
   editor.dispatch({ scrollIntoView: true });
@@ -120,15 +129,30 @@ function firstFile(): string | undefined {
   const { files, root } = work.value;
   const read = (summary.last.value?.sources ?? []).filter((path) => files.has(path));
   const found = findings.value.find(({ severity, place }) => severity === "error" && files.has(place.path));
-  const own = [...read, ...[...files.keys()].filter((path) => path.startsWith(root))];
+  const own = [...read, ...[...files.keys()].filter((path) => path.startsWith(root) && isRead(path))];
   return found?.place.path ?? own.find((path) => /terrain|specification|\.yield$/i.test(path)) ?? own[0];
 }
 
+let shownId: string | undefined;
+
 effect(() => {
-  void workId.value;
-  states.clear();
-  editor.setState(blank());
-  openPath.value = ownPath.value = undefined;
+  const { id, edits } = work.value;
+  if (id !== shownId) {
+    shownId = id;
+    states.clear();
+    texts.clear();
+    editor.setState(blank());
+    openPath.value = ownPath.value = undefined;
+  }
+  for (const [path, text] of edits) {
+    if (texts.get(path) === text) continue;
+    texts.set(path, text);
+    states.delete(path);
+    if (path !== openPath.peek()) continue;
+    const { head } = editor.state.selection.main;
+    editor.setState(stateOf(path, text));
+    editor.dispatch({ selection: { anchor: within(head) }, scrollIntoView: true });
+  }
 });
 
 effect(() => {

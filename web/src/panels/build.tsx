@@ -3,12 +3,13 @@
 import { computed, signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { Compiler, clerk } from "../compiler";
+import { stem, topOf, tops } from "../files";
 import { follow } from "../follow";
 import { startMod } from "../opening";
-import type { Named } from "../protocol";
-import { download } from "../sharing";
+import type { Built, Named } from "../protocol";
+import { download, incompleteNote } from "../saving";
 import { attempt, sound, summary, tab, work, topic } from "../state";
-import { Prose, Select, Switch } from "../widgets";
+import { Prose, Select, Switch, quoted } from "../widgets";
 import { Findings } from "./findings";
 import { Waiting } from "./heatmap";
 import { named } from "./source";
@@ -36,11 +37,24 @@ const built = follow(
   () => {
     const [now, onto] = [tab.value === "Build" ? sound.value : undefined, target.value];
     if (!now || onto === undefined) return undefined;
-    const question = { onto: onto || null, approximate: approximate.value };
+    const question = { onto: onto || null, approximate: approximate.value, own: tops(now.files) };
     return () => builder.exchange(now, "build", question);
   },
   { topic, interrupts: builder },
 );
+
+/** What the proof does not speak for. */
+function caveats({ copied, bases, unused }: Built): string[] {
+  const incomplete = work.value.incomplete.filter((top) => copied.some((path) => topOf(path) === top));
+  const notes = [
+    bases.length > 0 &&
+      `It is built on your own copy of ${quoted(bases.map(({ path }) => path))}, so the zip also holds ${quoted(bases.map(({ name }) => name))}, edits and all. Install that too, unless the game has the same.`,
+    unused.length > 0 && `Your edits to ${quoted(unused)} are not in it, since it is built onto other files.`,
+    incomplete.length > 0 &&
+      `${incompleteNote(incomplete)} Then the build lacks them too. To have them, supply the folder again.`,
+  ];
+  return notes.filter((note) => note !== false);
+}
 
 function Outcome(): JSX.Element {
   const reply = summary.fresh.value?.of === work.value ? built.fresh.value : undefined;
@@ -62,6 +76,11 @@ function Outcome(): JSX.Element {
       <p class={isIdentical ? "fine" : "warning"}>
         {isIdentical ? "Built, and proved identical to your mod" : "Built, but it differs from your mod"}
       </p>
+      {caveats(reply.answer).map((note) => (
+        <p class="warning caveat">
+          <Prose text={note} />
+        </p>
+      ))}
       <p>
         <button class="main" onClick={() => download(`${folder}.zip`, reply.bytes)}>
           Download {folder}.zip
@@ -83,7 +102,7 @@ function GamesFiles(): JSX.Element {
       <>
         <p>These are already {found.game}'s own files. Save gives them back with your edits.</p>
         <p>
-          <button onClick={() => attempt(startMod)}>Start a mod of it</button>
+          <button onClick={startMod}>Start a mod of it</button>
         </p>
       </>
     );
@@ -125,7 +144,7 @@ function GamesFiles(): JSX.Element {
 
 export function Build(): JSX.Element {
   const savePage = async (): Promise<void> =>
-    download(`${work.value.title.replace(/\.\w+$/, "")}.html`, (await clerk.exchange(work.value, "page", {})).bytes);
+    download(`${stem(work.value.title)}.html`, (await clerk.exchange(work.value, "page", {})).bytes);
   return (
     <div class="page">
       <h2>Files that the game loads</h2>

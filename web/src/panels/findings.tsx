@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { apply, canApply, go } from "../editor/editor";
+import { baseName } from "../files";
 import type { Finding, Place } from "../protocol";
 import { Advice, Prose, sentence } from "../widgets";
-import { baseName } from "../work";
 
 export function PlaceLink({ place }: { place: Place }): JSX.Element {
   if (!place.hasText) return <span class="place">{place.path}</span>;

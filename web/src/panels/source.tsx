@@ -4,11 +4,12 @@ import type { JSX } from "preact";
 import { editor, openFile, openPath, ownPath, tidy } from "../editor/editor";
 import { isYield } from "../editor/languages";
 import { BUILTINS } from "../examples";
+import { baseName, isRead } from "../files";
 import { startMod } from "../opening";
 import type { Found, Named } from "../protocol";
+import { recodingNote } from "../saving";
 import { areFindingsCurrent, attempt, change, checked, findings, summary, work } from "../state";
 import { Prose, Select, counted, sentence } from "../widgets";
-import { baseName } from "../work";
 import { Findings } from "./findings";
 
 export const named = ({ path, game }: Found): Named => ({
@@ -56,11 +57,14 @@ function Subject(): JSX.Element {
 function FileBar(): JSX.Element {
   const [{ files }, path, own] = [work.value, openPath.value, ownPath.value];
   const sources = summary.last.value?.sources ?? [];
+  const texts = [...files.keys()].filter(isRead);
   const groups = {
     Yours: sources.filter((source) => files.has(source)),
     "Only to read": [...new Set([...sources, path ?? []].flat())].filter((source) => !files.has(source)),
-    "Your other files": [...files.keys()].filter((file) => !sources.includes(file)).sort(),
+    "Your other files": texts.filter((file) => !sources.includes(file)).sort(),
   };
+  // An empty file is not among the sources, and a mistake may have stopped the reading early.
+  const isUnchecked = summary.last.value?.isSound && !sources.includes(path ?? "") && editor.state.doc.length > 0;
   const isOwn = path !== undefined && files.has(path);
   return (
     <div class="bar">
@@ -81,13 +85,15 @@ function FileBar(): JSX.Element {
               </optgroup>
             ),
         )}
+        {texts.length < files.size && (
+          <option disabled>{counted(files.size - texts.length, "more file")}, such as pictures, only to save</option>
+        )}
       </select>
+      {isOwn && isUnchecked && <span class="aside">This file is not checked</span>}
       {!isOwn && path !== undefined && <span class="aside">Only to read</span>}
       {!isOwn && own !== undefined && <button onClick={() => attempt(() => openFile(own))}>← {baseName(own)}</button>}
       {isOwn && isYield(path) && <button onClick={() => attempt(tidy)}>Tidy</button>}
-      {isOwn && summary.last.value?.isSource === false && (
-        <button onClick={() => attempt(startMod)}>Start a mod of it</button>
-      )}
+      {isOwn && summary.last.value?.isSource === false && <button onClick={startMod}>Start a mod of it</button>}
     </div>
   );
 }
@@ -115,7 +121,7 @@ const mount = (holder: HTMLElement | null): void => holder?.append(editor.dom);
 
 export function Source(): JSX.Element {
   const { tone, text } = verdict();
-  const coverage = summary.last.value?.coverage;
+  const { coverage, recoded = [] } = summary.last.value ?? {};
   return (
     <section class="source" aria-label="Source">
       <Subject />
@@ -125,6 +131,11 @@ export function Source(): JSX.Element {
         <p role="status" class={tone}>
           <Prose text={text} />
         </p>
+        {recoded.map((file) => (
+          <p class="warning recoded">
+            <Prose text={recodingNote(file)} />
+          </p>
+        ))}
         {coverage && <p class="aside">{coverage}</p>}
         {summary.error.value === undefined && <Findings findings={findings.value} />}
       </div>
