@@ -2,20 +2,20 @@
 
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
-import { EXAMPLES, FIRST_EXAMPLE, workOfExample } from "./examples";
 import { open, supply } from "./opening";
 import { Build } from "./panels/build";
 import { Changes } from "./panels/changes";
 import { Compare } from "./panels/compare";
 import { HeatMap } from "./panels/heatmap";
+import { Menu } from "./panels/menu";
 import { Source } from "./panels/source";
 import { Ask } from "./panels/supply";
 import { dropped } from "./reading";
 import { save } from "./saving";
 import { share } from "./sharing";
-import { type Tab, attempt, begin, isBroken, notice, summary, tab, table, work } from "./state";
-import { discard, earlier, resume } from "./storage";
-import { Chooser, Prose, sentence } from "./widgets";
+import { type Tab, attempt, isBroken, notice, summary, tab, table } from "./state";
+import { unkept } from "./storage/keeping";
+import { Chooser, Prose, quoted, sentence } from "./widgets";
 
 const PANELS: Record<Tab, () => JSX.Element> = { Table: HeatMap, Changes, Compare, Build };
 const TABS = Object.keys(PANELS) as Tab[];
@@ -52,45 +52,17 @@ addEventListener("keydown", (event) => {
   attempt(save);
 });
 
-function Examples(): JSX.Element {
-  const pick = (action: () => Promise<void> | void) => (): void => {
-    document.getElementById("examples")?.hidePopover();
-    attempt(async () => action());
-  };
-  const discardThis = async (): Promise<void> => {
-    if (confirm(`Discard your edits to ${work.value.title}?`)) await discard(workOfExample(FIRST_EXAMPLE));
-  };
-  const when = (time: number): string =>
-    new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-  const isEdited = work.value.edits.size > 0;
+/** It can't be closed, since it holds until the store takes the work. */
+function Unkept(): JSX.Element {
+  if (unkept.value.length === 0) return <></>;
+  const titles = quoted(unkept.value.map(({ title }) => title));
   return (
-    <>
-      <button popovertarget="examples">Examples ▾</button>
-      <div id="examples" popover="auto">
-        {[...new Set(EXAMPLES.map(({ game }) => game))].map((game) => (
-          <section key={game}>
-            <h2>{game}</h2>
-            {EXAMPLES.filter((example) => example.game === game).map((example) => (
-              <button key={example.name} onClick={pick(() => begin(workOfExample(example)))}>
-                {example.title}
-              </button>
-            ))}
-          </section>
-        ))}
-        {(earlier.value.length > 0 || isEdited) && (
-          <section>
-            <h2>Your work</h2>
-            {earlier.value.map((kept) => (
-              <button key={kept.id} onClick={pick(() => resume(kept.id))}>
-                {kept.title} <small>{when(kept.keptAt)}</small>
-              </button>
-            ))}
-            {isEdited && <button onClick={pick(discardThis)}>Discard what is open…</button>}
-          </section>
-        )}
-        <p class="aside">To work on a game's real rules, open its folder. What you have edited stays in this menu.</p>
-      </div>
-    </>
+    <div class="notice error unkept">
+      <span>
+        <Prose text={`This browser is not keeping ${titles}: its store is full or turned off.`} /> Use Save before you
+        close or reload this tab. Discarding other work under Examples may make room.
+      </span>
+    </div>
   );
 }
 
@@ -98,6 +70,7 @@ function Notice(): JSX.Element {
   const shown = notice.value;
   return (
     <div role="alert">
+      <Unkept />
       {shown && (
         <div class={shown.isError ? "notice error" : "notice"}>
           <span>
@@ -158,7 +131,7 @@ export function App(): JSX.Element {
           yieldc <span>playground</span>
         </h1>
         <nav aria-label="Work">
-          <Examples />
+          <Menu />
           <Chooser isFolder use={open}>
             Open folder
           </Chooser>

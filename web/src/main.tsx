@@ -1,12 +1,13 @@
 import { render } from "preact";
 import { App } from "./app";
 import { isLink, openLink } from "./sharing";
-import { attempt, change, settled, work } from "./state";
-import { keepFromNowOn, resumeLatest } from "./storage";
+import { attempt, change, notice, settled, work } from "./state";
+import { keepFromNowOn, resumeLatest } from "./storage/keeping";
 
 async function start(): Promise<void> {
-  // Where the browser keeps nothing, the first try at keeping says so.
-  await resumeLatest().catch(() => {});
+  await resumeLatest().catch(() => {
+    notice.value = { text: "Any work that this browser has kept could not be read.", isError: true };
+  });
   if (!settled.value) change(work.value);
   keepFromNowOn();
   const followLink = (): void => {

@@ -12,6 +12,7 @@ import {
   button,
   cell,
   choose,
+  cotton,
   download,
   drop,
   filesOf,
@@ -20,13 +21,12 @@ import {
   says,
   shows,
   status,
+  tab,
   visit,
   write,
   written,
 } from "./driver.js";
 
-const cotton = (figure) => `extends col1\npatch Terrain {\n  name     cotton\n  prairie  ${figure}\n}\n`;
-const tab = (page, name) => page.getByRole("tab", { name }).click();
 const selection = (page) => page.evaluate(() => String(getSelection()));
 
 function linkTo(files) {
@@ -287,19 +287,6 @@ test("work outlasts a reload and an example, and travels as a file and as a link
   await shows(friend, "Prairie, Cotton", "14, was 6");
   await friend.reload();
   await shows(friend, "Prairie, Cotton", "14, was 6");
-});
-
-test("two tabs keep their own work", async (t) => {
-  const page = await visit(t);
-  await write(page, cotton(6));
-  await shows(page, "Prairie, Cotton", "6, was 3");
-  const other = await page.context().newPage();
-  await other.goto(home);
-  await shows(other, "Prairie, Cotton", "6, was 3");
-  await write(other, cotton(7));
-  await shows(other, "Prairie, Cotton", "7, was 3");
-  await page.reload();
-  await shows(page, "Prairie, Cotton", "6, was 3");
 });
 
 test("markup in a link stays text", async (t) => {

@@ -1,0 +1,69 @@
+// The menu of examples and of the user's own work.
+
+import type { JSX } from "preact";
+import { EXAMPLES, FIRST_EXAMPLE, workOfExample } from "../examples";
+import { attempt, begin, work } from "../state";
+import { type Earlier, discard, earlier, resume } from "../storage/keeping";
+import { isWorthKeeping } from "../work";
+
+const pick = (action: () => Promise<void> | void) => (): void => {
+  document.getElementById("examples")?.hidePopover();
+  attempt(async () => action());
+};
+
+async function askToDiscard({ id, title }: Pick<Earlier, "id" | "title">): Promise<void> {
+  if (!confirm(`Discard ${title}, with your edits to it?`)) return;
+  if (id === work.value.id) begin(workOfExample(FIRST_EXAMPLE));
+  await discard(id);
+}
+
+const when = (time: number | null): string =>
+  time === null
+    ? "Only in this tab"
+    : new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+function YourWork(): JSX.Element {
+  const isOpenKept = isWorthKeeping(work.value);
+  if (earlier.value.length === 0 && !isOpenKept) return <></>;
+  return (
+    <section>
+      <h2>Your work</h2>
+      {earlier.value.map((kept) => (
+        <div key={kept.id} class="kept">
+          <button onClick={pick(() => resume(kept.id))}>
+            {kept.title} <small>{when(kept.keptAt)}</small>
+          </button>
+          <button aria-label={`Discard ${kept.title}`} title="Discard" onClick={pick(() => askToDiscard(kept))}>
+            ×
+          </button>
+        </div>
+      ))}
+      {isOpenKept && <button onClick={pick(() => askToDiscard(work.value))}>Discard what is open…</button>}
+    </section>
+  );
+}
+
+export function Menu(): JSX.Element {
+  return (
+    <>
+      <button popovertarget="examples">Examples ▾</button>
+      <div id="examples" popover="auto">
+        {[...new Set(EXAMPLES.map(({ game }) => game))].map((game) => (
+          <section key={game}>
+            <h2>{game}</h2>
+            {EXAMPLES.filter((example) => example.game === game).map((example) => (
+              <button key={example.name} onClick={pick(() => begin(workOfExample(example)))}>
+                {example.title}
+              </button>
+            ))}
+          </section>
+        ))}
+        <YourWork />
+        <p class="aside">
+          To work on a game's real rules, open its folder. What you have edited, or opened from a link, stays in this
+          menu.
+        </p>
+      </div>
+    </>
+  );
+}
