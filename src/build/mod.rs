@@ -2,14 +2,18 @@
 //! their source. Nothing here touches the disk.
 
 mod changes;
+mod checks;
 mod focus;
+mod inputs;
 mod proof;
 mod target;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use self::checks::{Cause, Failure};
 pub use self::focus::Focus;
+pub use self::inputs::InputGap;
 pub use self::proof::{Blame, Gap, Proof};
 use self::target::Target;
 use crate::analysis::conditions::Narrowing;
@@ -36,6 +40,8 @@ pub struct Draft {
     pub game: Imported,
     pub onto: Loaded,
     pub wanted: Loaded,
+    /// The mod on the base that it extends, if it is built onto another.
+    pub written: Option<Loaded>,
     pub built: Built,
     /// What the built files compute.
     pub read_back: Loaded,
@@ -48,7 +54,7 @@ pub struct Draft {
 pub fn draft(request: &Request, environment: &Environment) -> Result<Draft, Error> {
     // A mod may extend the game's files by their name alone.
     let environment = &with_neighbours_of(request.onto, environment);
-    let Target { task, game, onto, wanted } = Target::find(request, environment)?;
+    let Target { task, game, onto, wanted, written } = Target::find(request, environment)?;
     let folder = environment.files.name_of(request.out);
     let top = wanted.stack.layers.len() - 1;
     let (name, manifest) = (&wanted.stack.layers[top].name, &wanted.stack.details[top].manifest);
@@ -76,6 +82,7 @@ pub fn draft(request: &Request, environment: &Environment) -> Result<Draft, Erro
         game,
         onto,
         wanted,
+        written,
         built,
         read_back,
         focus,

@@ -1,11 +1,12 @@
 //! Compares what was built with its source, and finds the lines to blame where they differ.
 
+use super::checks::Failure;
+use super::inputs::InputGap;
 use super::{Draft, head_of, is_mods};
-use crate::analysis::check::novelty::new_since;
 use crate::analysis::diff::{
     self, Comparison, Effect, Example, InputChange, Lone, NEW, OLD, Options, Side,
 };
-use crate::diagnostic::{Diagnostic, Finding, Severity};
+use crate::diagnostic::{Diagnostic, Finding};
 use crate::formats::job::Task;
 use crate::load::Loaded;
 use crate::model::{DefId, Step};
@@ -17,6 +18,8 @@ pub struct Proof<'a> {
     pub comparison: Option<Comparison<'a>>,
     /// The errors that the built files have and the game's own did not.
     pub errors: Vec<Diagnostic>,
+    /// The errors in the mod, and in the game's own files.
+    pub failures: Vec<Failure>,
     /// What the mod has and the build lacks, or the reverse.
     pub gaps: Vec<Gap>,
     /// The source's rules and lets that the game has no such thing as.
@@ -32,11 +35,13 @@ pub enum Gap {
     Missing(Lone, Span),
     /// One that it removes.
     Remaining(Lone, Span),
-    /// An input that has values in the mod which it lacks in the game.
-    Range {
+    Input {
         name: String,
         span: Span,
+        gap: InputGap,
     },
+    /// A line that also changes something which is not compared.
+    SideEffect(Finding),
 }
 
 /// A line of the source that did not come out as it is written.
@@ -48,9 +53,11 @@ pub struct Blame<'a> {
 }
 
 impl Proof<'_> {
-    /// Whether the files can be played, exact or not.
+    /// Whether the files are fit to be played, exact or not.
     pub fn is_playable(&self) -> bool {
-        self.errors.is_empty() && self.comparison.is_some()
+        self.errors.is_empty()
+            && self.comparison.is_some()
+            && !self.failures.iter().any(|failure| failure.cause.stops_writing())
     }
 
     /// Whether the source itself divides by zero or overflows somewhere.
@@ -66,26 +73,31 @@ impl Proof<'_> {
         })
     }
 
-    pub fn is_identical(&self) -> bool {
-        let is_same = |comparison: &Comparison| {
-            comparison.is_complete()
-                && comparison.retyped.is_empty()
-                && comparison.legality.is_same()
-                && comparison.rules.iter().all(|rule| rule.is_same())
-        };
-        self.errors.is_empty()
-            && self.gaps.is_empty()
-            && self.comparison.as_ref().is_some_and(is_same)
+    /// Whether the comparison found no difference, in the situations that both sides have.
+    pub fn has_same_results(&self) -> bool {
+        self.comparison.as_ref().is_some_and(has_same_results)
     }
+
+    /// Whether the build is proved.
+    pub fn is_identical(&self) -> bool {
+        self.errors.is_empty()
+            && self.failures.is_empty()
+            && self.gaps.is_empty()
+            && self.has_same_results()
+    }
+}
+
+fn has_same_results(comparison: &Comparison) -> bool {
+    comparison.is_complete()
+        && comparison.retyped.is_empty()
+        && comparison.legality.is_same()
+        && comparison.rules.iter().all(|rule| rule.is_same())
 }
 
 impl Draft {
     pub fn prove(&self) -> Proof<'_> {
-        let errors_of = |diagnostics: &[Diagnostic]| {
-            diagnostics.iter().filter(|one| one.severity == Severity::Error).cloned().collect()
-        };
-        let errors =
-            new_since(errors_of(&self.onto.diagnostics), errors_of(&self.read_back.diagnostics));
+        let (errors, mut failures) = self.check_files();
+        failures.extend(self.check_source());
         let sides = [
             Side::of(&self.wanted, &self.names[OLD], &self.everywhere),
             Side::of(&self.read_back, &self.names[NEW], &self.everywhere),
@@ -110,9 +122,10 @@ impl Draft {
             }
             gaps.extend(self.remaining(comparison));
             gaps.extend(self.missing_members(comparison));
-            gaps.extend(self.wider_ranges(comparison));
+            gaps.extend(self.input_gaps(comparison, has_same_results(comparison)));
         }
-        Proof { comparison, errors, gaps, not_covered }
+        gaps.extend(self.built.side_effects.iter().cloned().map(Gap::SideEffect));
+        Proof { comparison, errors, failures, gaps, not_covered }
     }
 
     /// Whether the game has this only as a step towards something else, which no longer reads it.
@@ -124,7 +137,7 @@ impl Draft {
     }
 
     /// The mod's last line that changes something of this name.
-    fn line_changing(&self, name: &str) -> Option<Span> {
+    pub(super) fn line_changing(&self, name: &str) -> Option<Span> {
         let about = self.wanted.changes.iter().rev().filter(|change| change.target == name);
         about.map(|change| change.span).find(|span| is_mods(&self.wanted, *span))
     }
@@ -161,24 +174,15 @@ impl Draft {
         gaps
     }
 
-    /// Nor can it try a number that only the mod's input has.
-    fn wider_ranges(&self, comparison: &Comparison) -> Vec<Gap> {
-        let mut gaps = Vec::new();
-        for change in &comparison.inputs {
-            let InputChange::Range(inputs) = change else { continue };
-            let (source, build) = (&self.wanted.program, &self.read_back.program);
-            let input = &source[inputs[OLD]];
-            let (wanted, built) = (source[input.slot()], build[build[inputs[NEW]].slot()]);
-            let is_wider = wanted.low < built.low || wanted.high > built.high;
-            if is_wider && is_mods(&self.wanted, input.name.span) {
-                gaps.push(Gap::Range { name: input.name.text.clone(), span: input.name.span });
-            }
-        }
-        gaps
-    }
-
     /// The lines behind a difference in values or in what is legal.
     pub fn blame<'a>(&'a self, proof: &'a Proof) -> Vec<Blame<'a>> {
+        let needs_no_blame = |gap: &Gap| matches!(gap, Gap::Input { .. } | Gap::SideEffect(_));
+        if proof.has_same_results()
+            && proof.errors.is_empty()
+            && proof.gaps.iter().all(needs_no_blame)
+        {
+            return Vec::new();
+        }
         let causes =
             proof.comparison.iter().flat_map(|comparison| comparison.causes.iter().flatten());
         let measured =

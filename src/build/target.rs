@@ -18,6 +18,7 @@ pub struct Target {
     pub game: Imported,
     pub onto: Loaded,
     pub wanted: Loaded,
+    pub written: Option<Loaded>,
 }
 
 /// The last layer that was read from a game's files, with its place in the stack.
@@ -31,6 +32,10 @@ fn is_mod_of_any_base(layer: &Layer) -> bool {
     !layer.declarations.iter().any(|declaration| {
         matches!(declaration, Declaration::Define(Definition::Rule(rule)) if rule.name.text == DEFAULT_RULE)
     })
+}
+
+fn remove_tests(layer: &mut Layer) {
+    layer.declarations.retain(|it| !matches!(it, Declaration::Expect(_) | Declaration::Always(_)));
 }
 
 fn paths(paths: &[std::path::PathBuf]) -> Vec<Origin> {
@@ -105,19 +110,24 @@ impl Target {
             (None, _) if is_mod_of_any_base(&given.stack.layers[0]) => Some(0),
             _ => None,
         };
-        let (task, wanted) = match replaced {
+        let (task, wanted, written) = match replaced {
             Some(count) if count < given.stack.details.len() => {
                 let is_of_builtin = in_stack.is_none() && count == 1;
+                let has_own_base = count > 0 && given.is_sound;
                 let moved = given.moved_onto(count, &rules, &game_mods, |stack| {
+                    // Its tests are of the built-in's figures, and are run on those.
+                    if is_of_builtin && has_own_base && !game.format.extends_builtin() {
+                        stack.layers[1..].iter_mut().for_each(remove_tests);
+                    }
                     if is_of_builtin {
                         let rules = Rules { program: &onto.program, sources: onto.sources() };
                         game.format.adapt(rules, &mut stack.layers, &mut stack.sources);
                     }
                 })?;
-                if count > 0 && given.is_sound && !moved.is_sound {
+                if has_own_base && !moved.is_sound {
                     return Err(misfit(&given, &moved, &onto));
                 }
-                (Task::Mod, moved)
+                (Task::Mod, moved, (has_own_base && request.onto.is_some()).then_some(given))
             }
             Some(_) if in_stack.is_some() && request.onto.is_none() => {
                 return Err(Error::Usage(format!(
@@ -126,8 +136,8 @@ impl Target {
                     game.format.title()
                 )));
             }
-            _ => (Task::Port, given),
+            _ => (Task::Port, given, None),
         };
-        Ok(Target { task, game, onto, wanted: wanted.sound()? })
+        Ok(Target { task, game, onto, wanted: wanted.sound()?, written })
     }
 }

@@ -19,6 +19,8 @@ pub struct Parts {
     pub span: Span,
     pub label: String,
     pub related: Vec<(Span, String)>,
+    /// Whether the game won't play the files that have it, even if yieldc can go on.
+    pub is_refusal: bool,
     pub notes: Vec<String>,
     pub help: Option<String>,
     pub fix: Option<Fix<Span>>,
@@ -58,6 +60,7 @@ impl Finding {
             span,
             label: String::new(),
             related: Vec::new(),
+            is_refusal: false,
             notes: Vec::new(),
             help: None,
             fix: None,
@@ -137,6 +140,12 @@ impl Finding {
     /// For an error that `check` reports, but that stops no other command.
     pub fn survivable(mut self) -> Self {
         self.0.is_survivable = true;
+        self
+    }
+
+    /// For an error that the game stops at. Nothing is built on such files.
+    pub fn refusal(mut self) -> Self {
+        self.0.is_refusal = true;
         self
     }
 

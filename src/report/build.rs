@@ -6,10 +6,11 @@ use super::diff::{DiffJson, differences, share};
 use super::findings::{self, DiagnosticJson};
 use super::{Document, Report, to_json};
 use crate::analysis::diff::Comparison;
-use crate::build::{Blame, Draft, Gap, Proof};
+use crate::build::{Blame, Cause, Draft, Failure, Gap, InputGap, Proof};
 use crate::diagnostic::{Code, Diagnostic, Finding, Severity, quoted_list};
-use crate::formats::job::Task;
+use crate::formats::job::{Task, doubt};
 use crate::load::shell_words;
+use crate::source::Span;
 
 /// The errors in the built files that a refusal quotes.
 const MOST_ERRORS: usize = 3;
@@ -58,6 +59,62 @@ fn blamed(draft: &Draft, proof: &Proof, blame: &Blame) -> Finding {
     finding
 }
 
+fn input_gap(game: &str, name: &str, span: Span, gap: &InputGap) -> Finding {
+    const UNSAID: &str = "and the mod does not say what happens at the rest";
+    let as_in_game = format!("leave `{name}` as the game has it, and test it with `when`");
+    let (what, why, instead) = match gap {
+        InputGap::Wider(low, high) => (
+            format!("a wider range of `{name}`"),
+            format!("in the game it runs from {low} to {high}"),
+            format!("give it the range `{low}..{high}`"),
+        ),
+        InputGap::Narrower(low, high) => (
+            format!("a narrower range of `{name}`"),
+            format!("in the game it runs from {low} to {high}, {UNSAID}"),
+            format!("give it the range `{low}..{high}`, and test it with `when`"),
+        ),
+        InputGap::Members(names) => (
+            format!("fewer values of `{name}`"),
+            format!("in the game it can also be {}", quoted_list(names, "or")),
+            as_in_game,
+        ),
+        InputGap::Type => (
+            format!("another type for `{name}`"),
+            "what an input can be is part of the game's program".to_owned(),
+            as_in_game,
+        ),
+        InputGap::Default => (
+            format!("another default for `{name}`"),
+            "a default only fills in a question to yieldc, and the game has none".to_owned(),
+            "remove this change, and set the input in the tests that need it".to_owned(),
+        ),
+        InputGap::Untested => (
+            format!("an input `{name}` with only these values"),
+            "the mod does the same for all of them, so the build would do it for any other too"
+                .to_owned(),
+            "declare every value that it can have in the game, or don't test it".to_owned(),
+        ),
+    };
+    doubt(game, span, &what, &why, &instead)
+}
+
+/// The error as `check` shows it, with what it means for the build.
+fn failure(draft: &Draft, failure: &Failure, severity: Severity) -> Diagnostic {
+    let (game, base) = (draft.game.format.title(), draft.onto.name());
+    let mut error = Diagnostic { severity, ..failure.error.clone() };
+    error.notes.push(match failure.cause {
+        Cause::Source => "only a mod that passes `yieldc check` is built".to_owned(),
+        Cause::Moved => {
+            format!("the mod passes on its own base, but it is being built onto `{base}`")
+        }
+        Cause::Base => format!("no build on `{base}` can be proved until this is mended"),
+        Cause::RefusedBase => {
+            format!("{game} won't play `{base}` until this is mended, so nothing is built on it")
+        }
+    });
+    error
+}
+
 fn gap(draft: &Draft, gap: &Gap) -> Finding {
     let format = draft.game.format;
     let (span, what) = match gap {
@@ -67,7 +124,8 @@ fn gap(draft: &Draft, gap: &Gap) -> Finding {
         }
         Gap::Missing(lone, span) => (*span, format!("the rule `{}`", lone.name)),
         Gap::Remaining(lone, span) => (*span, format!("the removal of `{}`", lone.name)),
-        Gap::Range { name, span } => (*span, format!("a wider range of `{name}`")),
+        Gap::Input { name, span, gap } => return input_gap(format.title(), name, *span, gap),
+        Gap::SideEffect(finding) => return finding.clone(),
     };
     if let Some(doubt) = draft.built.doubts.iter().find(|doubt| doubt.span == span) {
         return doubt.clone();
@@ -77,7 +135,7 @@ fn gap(draft: &Draft, gap: &Gap) -> Finding {
         .help("say it in one of those ways, or add --approximate to build the rest")
 }
 
-/// Why the build is not its source, each at a line of that source.
+/// Why the build is not proved, each at a line of its source or of the game's files.
 pub fn obstacles(draft: &Draft, proof: &Proof, severity: Severity) -> Vec<Diagnostic> {
     if proof.is_identical() {
         return Vec::new();
@@ -111,7 +169,8 @@ pub fn obstacles(draft: &Draft, proof: &Proof, severity: Severity) -> Vec<Diagno
     let shown = |finding: Finding| {
         Diagnostic::new(&finding.with_severity(severity), draft.wanted.sources())
     };
-    Diagnostic::up_to_limit(findings.into_iter().map(shown).collect())
+    let failures = proof.failures.iter().map(|one| failure(draft, one, severity));
+    Diagnostic::up_to_limit(findings.into_iter().map(shown).chain(failures).collect())
 }
 
 /// A port's differences are listed in its focus, and counted everywhere.
@@ -142,6 +201,12 @@ pub fn report(draft: &Draft, proof: &Proof, obstacles: &[Diagnostic], out: Optio
         Some(out) if proof.is_identical() => document.text(format!(
             "Built {name} for {game} in {out}.\nRead back, it is proved identical to its source in {}.",
             coverage.read
+        )),
+        Some(out) if proof.has_same_results() && proof.gaps.is_empty() => document.text(format!(
+            "Built {name} for {game} in {out}.\nIt is not proved, for the reasons in the warnings."
+        )),
+        Some(out) if proof.has_same_results() => document.text(format!(
+            "Built the nearest thing to {name} for {game} in {out}.\nIt differs from its source as the warnings say."
         )),
         Some(out) => {
             document.text(format!("Built the nearest thing to {name} for {game} in {out}.\nRead back, it differs from its source as follows."));

@@ -38,6 +38,7 @@ pub fn build(job: &Job, reader: &mut Reader) -> Result<Built, Error> {
         files: BTreeMap::from([(PathBuf::from(FILE_NAME), bytes)]),
         entry: Entry::File(FILE_NAME.into()),
         doubts,
+        side_effects: Vec::new(),
         instructions: vec![
             format!("Keep a copy of the game's own {FILE_NAME}, to go back to and to build onto."),
             format!("Copy {{DIR}}/{FILE_NAME} over it, in the DOS game's folder."),

@@ -113,6 +113,6 @@ fn judged(finding: Finding, outcome: Outcome) -> Finding {
         Outcome::Loads if finding.severity != Severity::Error => finding,
         Outcome::Loads => finding.survivable(),
         Outcome::Refused => judged(finding, Outcome::Lost).survivable(),
-        Outcome::Lost => finding.note(REFUSAL).with_severity(Severity::Error),
+        Outcome::Lost => finding.note(REFUSAL).with_severity(Severity::Error).refusal(),
     }
 }

@@ -188,7 +188,7 @@ impl Merge<'_> {
         }
         self.markup.check_attributes(element, MODIFIER_ATTRIBUTES);
         let is_on_building = element.parent().is_some_and(|it| it.has_tag_name("building-type"));
-        let ty = self.modifier_type(element).map_err(|finding| {
+        let ty = self.modifier_type(element).map_err(Finding::refusal).map_err(|finding| {
             if is_engines || is_on_building { finding.survivable() } else { finding }
         });
         let ty = self.markup.findings.accept(ty);

@@ -260,8 +260,14 @@ impl Merge<'_> {
             let finding =
                 Finding::new(Code::GameName, parent.span, format!("unknown type `{parent}`"));
             let finding = self.suggest(finding, &parent, family);
-            let finding = finding.or_help("name a type that is declared earlier");
-            self.markup.findings.push(finding.survivable());
+            let finding = finding.or_help("name a type that is declared earlier").survivable();
+            // The engine gets by with a blank parent, except for a nation type.
+            let is_needed = matches!(family, Family::Nation | Family::Natives);
+            self.markup.findings.push(if is_needed {
+                self.purpose.judged(finding)
+            } else {
+                finding
+            });
         }
         Some(Parent::Blank)
     }

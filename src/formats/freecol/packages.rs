@@ -107,7 +107,7 @@ impl Package {
             let finding = Finding::new(Code::GameSyntax, Span::new(file, at..at), message)
                 .note("yieldc's figures are those that the game will give once it is")
                 .help("save it in UTF-8");
-            reader.findings.push(finding.survivable());
+            reader.findings.push(finding.survivable().refusal());
         }
         Ok(file)
     }

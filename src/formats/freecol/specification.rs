@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::attributes::decode;
 use super::options::Options;
+use crate::diagnostic::Finding;
 use crate::number::Scalar;
 use crate::source::{Name, Span};
 
@@ -37,6 +38,14 @@ impl Version {
 pub enum Purpose {
     Rules,
     Mod,
+}
+
+impl Purpose {
+    /// For a slip that loses a part of the file. A game starts without part of a mod, but not
+    /// without part of its rules.
+    pub fn judged(self, finding: Finding) -> Finding {
+        if self == Purpose::Rules { finding.refusal() } else { finding }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

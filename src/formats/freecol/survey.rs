@@ -120,7 +120,7 @@ impl<'d, 'i> Survey<'_, 'd, 'i> {
             }
             let message =
                 format!("FreeCol 1.0 has no section `{name}`, and drops the rest of the file");
-            lost_rest(span, message)
+            self.purpose.judged(lost_rest(span, message))
         };
         let sections = shapes::SECTIONS.iter().map(|(_, shape)| shape.names[0]);
         let known: Vec<&str> = sections.chain([shapes::MODIFIERS, shapes::OPTIONS]).collect();
@@ -145,7 +145,7 @@ impl<'d, 'i> Survey<'_, 'd, 'i> {
                 self.stop_at(tag.range().start);
                 let message = format!("this `{name}` has no `id`, so the engine reads no further");
                 let finding = Finding::new(Code::GameValue, tag, message).help("add `id=\"…\"`");
-                self.markup.findings.push(finding.survivable());
+                self.markup.findings.push(self.purpose.judged(finding.survivable()));
                 continue;
             };
             if element.has_tag_name("delete") {

@@ -63,6 +63,9 @@ pub struct Built {
     pub entry: Entry,
     /// The lines of the wanted ruleset that were left out, or may not have come out exactly.
     pub doubts: Vec<Finding>,
+    /// The lines that also change something in the game which is not compared. Any one of them
+    /// keeps the build from being proved.
+    pub side_effects: Vec<Finding>,
     /// The steps that install it and start the game. `{DIR}` stands for the folder's path, quoted
     /// for a shell.
     pub instructions: Vec<String>,

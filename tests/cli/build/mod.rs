@@ -1,12 +1,33 @@
 //! `build`, and what the tests of its back ends share.
 
+mod checks;
 mod colonization;
 mod freeciv;
 mod freecol;
+mod inputs;
 mod promises;
 mod unciv;
 
 use crate::common::Folder;
+
+/// Every format's fixtures, with `m.yield`.
+fn games(text: &str) -> Folder {
+    let folder = Folder::new().with("tests/fixtures", ".");
+    folder.write("m.yield", format!("{text}\n"));
+    folder
+}
+
+/// Runs a build that must be refused, and gives the code, file and line of each obstacle.
+#[track_caller]
+fn obstacles(folder: &Folder, source: &str) -> Vec<String> {
+    let json = folder.run(&format!("build {source} --out out --format json")).exits(1).json();
+    assert!(json["identical"] == false && !folder.path("out").exists(), "{json:#}");
+    let shown = |one: &serde_json::Value| {
+        let [code, file] = ["code", "file"].map(|key| one[key].as_str().unwrap());
+        format!("{code} {file}:{}", one["line"])
+    };
+    json["obstacles"].as_array().unwrap().iter().map(shown).collect()
+}
 
 /// Builds `m.yield` and holds the result to `build`'s promise. Says whether it was built.
 ///

@@ -38,6 +38,7 @@ struct Builder<'a> {
     sources: &'a Sources,
     patch: Patch<'a>,
     doubts: Vec<Finding>,
+    side_effects: Vec<Finding>,
 }
 
 impl Builder<'_> {
@@ -67,6 +68,7 @@ pub fn build(job: &Job, reader: &mut Reader) -> Result<Built, Error> {
         sources: &reader.sources,
         patch: Patch::new(&specification),
         doubts: Vec::new(),
+        side_effects: Vec::new(),
     };
     match job.task {
         Task::Mod => {
@@ -84,6 +86,7 @@ pub fn build(job: &Job, reader: &mut Reader) -> Result<Built, Error> {
         entry: Entry::Mod,
         instructions: instructions(job.name, &names),
         doubts: builder.doubts,
+        side_effects: builder.side_effects,
     })
 }
 

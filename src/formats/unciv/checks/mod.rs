@@ -35,7 +35,7 @@ fn look_up<'a, T>(
     findings: &mut Findings,
 ) {
     for name in names.into_iter().filter(|name| !table.contains_key(name.as_str())) {
-        findings.push(unknown(name, what, names_of(table)));
+        findings.push(unknown(name, what, names_of(table)).refusal());
     }
 }
 
@@ -58,11 +58,10 @@ fn names(map: &Map, findings: &mut Findings) {
             for word in Filter::parse(text).words() {
                 let is_element = matches!(word.as_str(), "Land" | "Water");
                 if !is_element && !rules.terrains.values().any(|layer| layer.matches(word)) {
-                    findings.push(unknown(
-                        word,
-                        "terrain",
-                        rules.terrains.values().flat_map(Object::words),
-                    ));
+                    let known = rules.terrains.values().flat_map(Object::words);
+                    let finding = unknown(word, "terrain", known);
+                    let is_listed = improvement.built_on.iter().any(|it| it.span == text.span);
+                    findings.push(if is_listed { finding.refusal() } else { finding });
                 }
             }
         }

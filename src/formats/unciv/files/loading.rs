@@ -116,7 +116,7 @@ fn insert<T>(table: &mut Table<T>, object: Object<T>, findings: &mut Findings) {
     let name = object.name.clone();
     if name.is_empty() {
         let finding = Finding::new(Code::GameValue, name.span, "this object has no `name`");
-        findings.push(finding.help("give it one, or remove it").survivable());
+        findings.push(finding.help("give it one, or remove it").survivable().refusal());
     } else if let Some(first) = table.insert(name.as_str().to_owned(), object) {
         let finding =
             Finding::new(Code::GameValue, name.span, format!("`{name}` is defined twice"))

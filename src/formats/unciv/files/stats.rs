@@ -46,6 +46,7 @@ impl Stat {
     pub fn named_by(name: &Text) -> Result<Stat, Finding> {
         Stat::titled(name).ok_or_else(|| {
             Finding::new(Code::GameName, name.span, format!("there is no stat `{name}`"))
+                .refusal()
                 .suggest_or_list(name, "the stats are", STATS.map(|stat| stat.title))
                 .survivable()
         })
@@ -93,6 +94,7 @@ const ALL_IS_LOST: &str = "the game then takes all of these stats as zero";
 
 fn malformed(text: &Text) -> Finding {
     let finding = Finding::new(Code::GameValue, text.span, "the game can't read these stats")
+        .refusal()
         .label("they count as zero")
         .survivable();
     let Some(mended) = mended(text) else {

@@ -139,6 +139,7 @@ impl Writer<'_> {
 fn not_a_number(text: &Text, wanted: &str) -> Finding {
     Finding::new(Code::GameValue, text.span, format!("the game needs {wanted} here"))
         .note("it crashes when it comes to this unique")
+        .refusal()
 }
 
 /// A test that an input is one of these members.

@@ -44,10 +44,6 @@ pub fn adapt(game: Rules, layers: &mut [Layer], sources: &mut Sources) {
     let mut names = stages::Names::new(game, &mut base.declarations, text.contains("free_trade:"));
     let mut earlier: Vec<Grid> = Vec::new();
     for layer in mods {
-        // Its tests are of the built-in's figures.
-        layer
-            .declarations
-            .retain(|it| !matches!(it, Declaration::Expect(_) | Declaration::Always(_)));
         earlier.extend(layer.declarations.iter_mut().filter_map(terrain_grid).map(|it| it.clone()));
         let mut moved = Vec::new();
         for declaration in &mut layer.declarations {

@@ -1,0 +1,86 @@
+//! Holds the mod, the game's files and what was built to `check`.
+
+use super::Draft;
+use crate::analysis::check::check_without_limit;
+use crate::analysis::check::novelty::new_since;
+use crate::diagnostic::{Code, Diagnostic, Finding, Severity};
+use crate::load::Loaded;
+
+/// An error that keeps a build from being proved, however well the comparison went.
+pub struct Failure {
+    pub error: Diagnostic,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cause {
+    /// The mod has it on the base that it extends.
+    Source,
+    /// The mod has it only on the files that it is built onto.
+    Moved,
+    /// The game's files have it, and the game goes on.
+    Base,
+    /// The game's files have it, and the game refuses them.
+    RefusedBase,
+}
+
+impl Cause {
+    /// Whether not even the nearest thing is written.
+    pub fn stops_writing(self) -> bool {
+        matches!(self, Cause::Source | Cause::RefusedBase)
+    }
+}
+
+fn errors_of(loaded: &Loaded) -> Vec<Diagnostic> {
+    let mut found = check_without_limit(loaded).diagnostics;
+    found.retain(|one| one.severity == Severity::Error);
+    found
+}
+
+/// Errors of loading, with those in a base, which `check` does not show to a mod's author.
+fn loading_errors(loaded: &Loaded, is_chosen: fn(&Finding) -> bool) -> Vec<Diagnostic> {
+    let errors = loaded.findings.iter().filter(|finding| finding.severity == Severity::Error);
+    let chosen = errors.filter(|finding| is_chosen(finding));
+    chosen.map(|finding| Diagnostic::new(finding, loaded.sources())).collect()
+}
+
+fn union(mut all: Vec<Diagnostic>, more: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    all.extend(more);
+    Diagnostic::sort(&mut all);
+    all
+}
+
+impl Draft {
+    /// The errors in the `.yield` files. Those in a game's files are found in what was built.
+    pub(super) fn check_source(&self) -> Vec<Failure> {
+        let failures = |loaded: &Loaded, cause: Cause| -> Vec<Failure> {
+            let errors = errors_of(loaded).into_iter();
+            let own = errors.filter(|error| !loaded.stack.is_games_file(&error.location.source));
+            own.map(|error| Failure { error, cause }).collect()
+        };
+        let Some(written) = &self.written else { return failures(&self.wanted, Cause::Source) };
+        let own = failures(written, Cause::Source);
+        if own.is_empty() { failures(&self.wanted, Cause::Moved) } else { own }
+    }
+
+    /// The errors that only the built files have, and those that they keep from the game's.
+    pub(super) fn check_files(&self) -> (Vec<Diagnostic>, Vec<Failure>) {
+        // Past a limit, the rest of a base was not read, and so was not compared.
+        let counts_in_base = |one: &Finding| one.is_refusal || one.code == Code::OverLimit;
+        let after =
+            union(errors_of(&self.read_back), loading_errors(&self.read_back, counts_in_base));
+        if after.is_empty() {
+            return (Vec::new(), Vec::new());
+        }
+        let mut kept = union(errors_of(&self.onto), loading_errors(&self.onto, |_| true));
+        let new = new_since(kept.clone(), after.clone());
+        let gone = new_since(after, kept.clone());
+        kept.retain(|error| !gone.contains(error));
+        let refusals = loading_errors(&self.onto, |finding| finding.is_refusal);
+        let failure = |error: Diagnostic| {
+            let cause = if refusals.contains(&error) { Cause::RefusedBase } else { Cause::Base };
+            Failure { error, cause }
+        };
+        (new, kept.into_iter().map(failure).collect())
+    }
+}
