@@ -6,7 +6,7 @@ use super::words;
 use crate::diagnostic::{Code, Finding, closest};
 
 /// In the order in which they left Freeciv's main line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
 pub enum Dialect {
     V26,
     V30,

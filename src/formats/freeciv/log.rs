@@ -80,6 +80,10 @@ impl Log {
         self.slips.len() >= MOST_SLIPS
     }
 
+    pub fn has_refusal_at(&self, span: Span) -> bool {
+        self.slips.iter().any(|slip| slip.finding.span == span && slip.outcome != Outcome::Loads)
+    }
+
     pub fn has_lost(&self) -> bool {
         self.slips.iter().any(|slip| slip.outcome == Outcome::Lost)
     }

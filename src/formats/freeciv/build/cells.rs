@@ -117,7 +117,7 @@ impl<'r, 'a> Cells<'r, 'a> {
                 self.number(section, &format!("road_{column}_incr_pct"), *amount, span);
             }
             ("Terrain", _, Cell::Number(amount)) if GOODS.contains(&column) => {
-                self.terrain_yield(section, column, *amount, span);
+                self.number(section, column, *amount, span);
             }
             ("Resource", _, Cell::Number(amount)) if GOODS.contains(&column) => {
                 let extras = self.round.ruleset.extras.iter();
@@ -170,30 +170,19 @@ impl<'r, 'a> Cells<'r, 'a> {
         );
     }
 
-    fn terrain_yield(&mut self, section: &Section, good: &str, mut amount: Scalar, span: Span) {
-        if amount.signum() < 0 {
-            self.doubts.add(
-                span,
-                "a terrain's yield below 0",
-                "the server can't send such a figure to the players",
-                "write 0 here, and take the rest away with a stage in `yield`",
-            );
-            amount = Scalar::ZERO;
-        }
-        self.number(section, good, amount, span);
-    }
-
     fn number(&mut self, section: &Section, key: &str, amount: Scalar, span: Span) {
         let amount = self.doubts.whole(amount, span, "whole numbers");
-        self.integer(section, key, amount);
+        self.integer(section, key, amount, span);
     }
 
     fn percent(&mut self, section: &Section, key: &str, share: Scalar, span: Span) {
         let percent = self.doubts.whole(times(share, 100), span, "whole hundredths");
+        let percent = self.doubts.sendable(percent, (section, key), self.round.ruleset, span);
         self.round.editor.set(section, key, &percent.to_string());
     }
 
-    fn integer(&mut self, section: &Section, key: &str, amount: i64) {
+    fn integer(&mut self, section: &Section, key: &str, amount: i64, span: Span) {
+        let amount = self.doubts.sendable(amount, (section, key), self.round.ruleset, span);
         if amount != 0 || section.entry(key).is_some() {
             self.round.editor.set(section, key, &amount.to_string());
         }
@@ -317,20 +306,20 @@ impl<'r, 'a> Cells<'r, 'a> {
                 }
                 let has_own_time = dialect > Dialect::V30;
                 if has_own_time {
-                    self.integer(section, &time_key, turns);
+                    self.integer(section, &time_key, turns, span);
                 }
                 let shared = if result.is_some() { turns } else { twin_turns };
                 let key = format!("{}_time", twin.key);
                 let old = number(section.integer(&key, &mut Default::default()));
                 if shared != old && !(has_own_time && result.is_some()) {
-                    self.integer(section, &key, shared);
+                    self.integer(section, &key, shared, span);
                 }
             }
             twin => {
                 self.text(section, &format!("{}_result", order.key), result.unwrap_or("no"));
-                self.integer(section, &time_key, turns.max(result.is_some().into()));
+                self.integer(section, &time_key, turns.max(result.is_some().into()), span);
                 if let Some(twin) = twin {
-                    self.integer(section, &format!("{}_time", twin.key), twin_turns);
+                    self.integer(section, &format!("{}_time", twin.key), twin_turns, span);
                 }
             }
         }

@@ -7,13 +7,11 @@ use super::copy::Round;
 use super::editor::{Headings, quoted};
 use crate::formats::freeciv::dialect::Dialect;
 use crate::formats::freeciv::log::Log;
-use crate::formats::freeciv::model::{EffectType, Extra, GOODS, Terrain};
+use crate::formats::freeciv::model::{EffectType, Extra, GOODS, LONGEST_NAME, Terrain};
 use crate::formats::freeciv::syntax::{Keys, Section};
 use crate::formats::job::{Job, NewMember};
 use crate::formats::tree::snake_case;
 
-/// The bytes of the longest name that the server keeps whole.
-const LONGEST_NAME: usize = 47;
 /// Every identifier that needs no escape and that the server does not reserve.
 const IDENTIFIERS: &str =
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstvwxyz0123456789!#$%&'()*+,-./:;<=>@[]^_`{|}~";

@@ -17,7 +17,9 @@ mod steps;
 
 use self::copy::RulesetCopy;
 use super::dialect::Dialect;
-use crate::diagnostic::Finding;
+use super::model::Ruleset;
+use super::syntax::Section;
+use crate::diagnostic::{Code, Diagnostic, Finding, quoted_list};
 use crate::error::Error;
 use crate::files::Environment;
 use crate::formats::job::{Built, Entry, Job, Task, doubt};
@@ -47,6 +49,35 @@ impl Doubts {
             self.add(line, "so large a number", &why, "write a smaller one");
         }
         nearest.clamp(-farthest, farthest)
+    }
+
+    /// The nearest figure for a key that the server can send to the players.
+    fn sendable(
+        &mut self,
+        figure: i64,
+        (section, key): (&Section, &str),
+        ruleset: &Ruleset,
+        line: Span,
+    ) -> i64 {
+        let Some(range) = ruleset.sendable(section, key) else { return figure };
+        let (least, most) = range.into_inner();
+        let (what, instead) = if figure < least {
+            (format!("below {least}"), "write a larger figure")
+        } else if figure > most {
+            (format!("above {most}"), "write a smaller figure")
+        } else {
+            return figure;
+        };
+        self.add(
+            line,
+            &format!("a figure {what} here"),
+            &format!(
+                "it would be `{key} = {figure}`, and the server can send the players only {least} \
+                 to {most}"
+            ),
+            &format!("{instead}; a stage in `yield` can add to a tile or take away any amount"),
+        );
+        figure.clamp(least, most)
     }
 }
 

@@ -31,6 +31,8 @@ struct Figure<'a> {
     section: &'a Section,
     old: i64,
     new: i64,
+    /// The last line of the mod that changes it.
+    line: Span,
 }
 
 struct Plan<'a> {
@@ -69,7 +71,7 @@ pub fn write(job: &Job, round: &mut Round, doubts: &mut Doubts) {
             plan.add(change.rule, new, change.span, doubts);
         }
     }
-    plan.write(round);
+    plan.write(round, doubts);
 }
 
 impl<'a> Plan<'a> {
@@ -110,7 +112,7 @@ impl<'a> Plan<'a> {
                 Part::Effect(new) => meaning.push(new),
                 Part::Key { .. } if effect.is_some() => {}
                 Part::Key { section, key, setting } => {
-                    let figure = self.figure(section, key);
+                    let figure = self.figure(section, key, line);
                     figure.new = match setting {
                         Setting::Add(amount) => figure.new - amount,
                         Setting::Minimum(_) => 0,
@@ -129,7 +131,7 @@ impl<'a> Plan<'a> {
                     self.added.push(Added { effect, stage: &placed.stage.name.text, line });
                 }
                 Part::Key { section, key, setting } => {
-                    let figure = self.figure(section, key);
+                    let figure = self.figure(section, key, line);
                     figure.new = match setting {
                         Setting::Add(amount) => figure.new + amount,
                         Setting::Minimum(least) => figure.new.max(least),
@@ -141,9 +143,12 @@ impl<'a> Plan<'a> {
         }
     }
 
-    fn figure(&mut self, section: &'a Section, key: String) -> &mut Figure<'a> {
+    fn figure(&mut self, section: &'a Section, key: String, line: Span) -> &mut Figure<'a> {
         let old = number(section.integer(&key, &mut Default::default()));
-        self.figures.entry((section.span, key)).or_insert(Figure { section, old, new: old })
+        let unchanged = Figure { section, old, new: old, line };
+        let figure = self.figures.entry((section.span, key)).or_insert(unchanged);
+        figure.line = line;
+        figure
     }
 
     /// The value for a removed effect, if the added ones bring it back. They are then not needed.
@@ -162,9 +167,10 @@ impl<'a> Plan<'a> {
         Some(value)
     }
 
-    fn write(mut self, round: &mut Round) {
-        for ((_, key), Figure { section, old, new }) in &self.figures {
+    fn write(mut self, round: &mut Round, doubts: &mut Doubts) {
+        for ((_, key), Figure { section, old, new, line }) in &self.figures {
             if old != new {
+                let new = doubts.sendable(*new, (section, key), self.ruleset, *line);
                 round.editor.set(section, key, &new.to_string());
             }
         }

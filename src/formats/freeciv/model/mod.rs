@@ -8,6 +8,7 @@ mod extras;
 mod game;
 mod kinds;
 mod lists;
+mod network;
 mod requirements;
 mod roles;
 mod terrains;
@@ -19,6 +20,7 @@ pub use effects::{Effect, EffectType};
 pub use extras::Extra;
 pub use game::{Building, Enabler, Multiplier, Parameters, Tech};
 pub use kinds::{Bound, Quantity, Range, Target, UNITS, YEAR};
+pub use network::LONGEST_NAME;
 pub use requirements::{FlagOwner, Requirement, Subject};
 pub use roles::{MoveMode, Road};
 pub use terrains::{Change, Terrain};
@@ -130,6 +132,7 @@ impl<'a> Ruleset<'a> {
         loader.check_other_lists();
         loader.check_resources(&ruleset);
         loader.check_nativity(&ruleset);
+        loader.check_network(&ruleset);
         Ok(ruleset)
     }
 }

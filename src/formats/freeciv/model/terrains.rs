@@ -177,13 +177,6 @@ impl<'a> Loader<'a, '_> {
             known.admits(class, Outcome::Lost, self.log);
         }
         let output = self.figures(section, "*");
-        for (_, span) in output.iter().flatten().filter(|(figure, _)| *figure < 0) {
-            self.log.loads(
-                Finding::new(Code::GameValue, *span, "a terrain's yield can't be negative")
-                    .note("the server uses it, but can't send it to the players' clients")
-                    .help("write 0 here, and take output away with an `Output_Add_Tile` effect"),
-            );
-        }
         let resources = section.texts("resources", self.log).into_iter().filter_map(|name| {
             Some((self.catalog.resource(name, Outcome::Refused, self.log)?, name.span))
         });
