@@ -113,8 +113,11 @@ fn read_back(
     for (path, bytes) in &built.files {
         files.insert(&place.join(path), bytes.as_slice());
     }
-    // A ruleset may include files that lie beside the one it was made from.
-    let Environment { data_path, .. } = with_neighbours_of(Some(&game.rules), environment);
+    let data_path = match built.entry {
+        // The game will look for a whole ruleset's files only in it, and among its own.
+        Entry::Ruleset => Vec::new(),
+        Entry::File(_) | Entry::Mod => with_neighbours_of(Some(&game.rules), environment).data_path,
+    };
     let (rules, mods): (PathBuf, Vec<PathBuf>) = match &built.entry {
         Entry::Ruleset => (place, Vec::new()),
         Entry::File(file) => (place.join(file), Vec::new()),

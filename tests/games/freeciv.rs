@@ -119,7 +119,8 @@ const PUBLISHED: [(&str, &[&str]); 19] = [
 #[ignore = "needs YIELDC_EXTRA"]
 fn published_rulesets() {
     let wild = format!("{}/freeciv-data/wild", extra());
-    let ruleset = |name: &str| format!("{wild}/{name} --data-path {}/freeciv", games());
+    let data = format!("--data-path {}/freeciv --data-path {}/freeciv-data/3.2", games(), extra());
+    let ruleset = |name: &str| format!("{wild}/{name} {data}");
     for (name, wanted) in PUBLISHED {
         for words in ["food", "--rule move_cost", "--rule defence"] {
             let run = run(&format!("eval {} {words}", ruleset(name))).exits(0);

@@ -116,6 +116,25 @@ fn reindeer_equals_its_patch() {
 }
 
 #[test]
+fn an_edited_default_is_played_without_its_folder() {
+    let folder = Folder::new();
+    let data = format!("{}/freeciv", games());
+    folder.shell(&format!("mkdir mine && cp -rL {data}/classic {data}/default mine")).exits(0);
+    let gift = "\n[effect_gift]\ntype = \"Output_Add_Tile\"\nvalue = 7\n";
+    for (file, more) in [("ai_effects.ruleset", gift), ("nationlist.ruleset", "; mine\n")] {
+        let name = format!("mine/default/{file}");
+        folder.write(&name, folder.read(&name) + more);
+    }
+    folder.write("m.yield", "patch Terrain {\n name food\n tundra 2\n}");
+    folder.run(&format!("build mine/classic --mod m.yield --out out {}", data_path())).exits(0);
+    std::fs::remove_dir_all(folder.path("mine")).unwrap();
+    assert_loads(&folder, "out");
+    let saved = folder.read("out-saved/effects.ruleset");
+    assert!(saved.contains("type=\"Output_Add_Tile\"\nvalue=7\n"), "{saved}");
+    assert!(folder.read("out/default/nationlist.ruleset").ends_with("; mine\n"));
+}
+
+#[test]
 fn every_kind_of_change_loads_and_plays() {
     for ruleset in ["classic", "civ2civ3"] {
         let folder = Folder::new();

@@ -90,6 +90,11 @@ fn format_of(options: Text) -> Option<Dialect> {
     option_words(options).find_map(named_by)
 }
 
+/// The format that a file names. The two forks count as one.
+pub fn of_file(file: &SectionFile) -> Option<Dialect> {
+    format_of(options(file)?)
+}
+
 /// The dialect of the first file that names a known one. It is an error if some name a format, and
 /// none a known one.
 pub fn detect(files: &[&SectionFile]) -> Result<Dialect, Finding> {

@@ -2,25 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
+use super::data_path::{DataPath, Missing};
 use super::dialect::{self, Dialect};
 use super::log::{Log, Outcome};
 use super::syntax::{Parser, SectionFile, Strictness};
 use crate::diagnostic::{Code, Finding};
 use crate::error::Error;
-use crate::files::{Environment, FileSystem, Reader};
+use crate::files::{Environment, Reader};
 use crate::limits;
 use crate::source::Span;
 
 /// The files that no tile's output can be worked out without, and the others that are read.
 pub const NEEDED: [&str; 6] = ["terrain", "effects", "game", "buildings", "techs", "governments"];
 pub const OPTIONAL: [&str; 2] = ["units", "actions"];
-
-const INSTALLED: [&str; 4] = [
-    "/usr/share/games/freeciv",
-    "/usr/share/freeciv",
-    "/usr/local/share/freeciv",
-    "/opt/homebrew/share/freeciv",
-];
 
 /// Each nation is a file of its own.
 const NATION_INCLUDES: usize = 2000;
@@ -30,7 +24,7 @@ pub struct Folder<'a> {
     environment: Environment,
     /// The topmost first.
     folders: Vec<&'a Path>,
-    data_path: Vec<PathBuf>,
+    pub data_path: DataPath,
 }
 
 pub struct Files {
@@ -45,35 +39,29 @@ pub struct Files {
     pub actions: Option<SectionFile>,
 }
 
-pub fn installed(files: &dyn FileSystem) -> Vec<PathBuf> {
-    let mut folders = files.folders_in_variable("FREECIV_DATA_PATH");
-    folders.extend(INSTALLED.map(PathBuf::from));
-    folders
-}
-
 impl<'a> Folder<'a> {
     pub fn new(rules: &'a Path, mods: &'a [PathBuf], environment: &Environment) -> Self {
         let folders: Vec<&Path> = mods.iter().rev().map(PathBuf::as_path).chain([rules]).collect();
-        let mut data_path: Vec<PathBuf> = folders.iter().map(|folder| folder.join("..")).collect();
-        data_path.extend(environment.data_path.iter().cloned());
-        data_path.extend(installed(&*environment.files));
+        let data_path = DataPath::new(&folders, environment);
         Folder { environment: environment.clone(), folders, data_path }
     }
 
     /// A file that another names. A ruleset's own folder comes first, even through a link.
-    pub fn find(&self, name: &str) -> Option<PathBuf> {
+    pub fn find(&self, name: &str) -> Result<PathBuf, Missing> {
         let disk = &self.environment.files;
         let inside = |folder: &&Path| {
             Some(folder.join(Path::new(name).strip_prefix(disk.name_of(folder)).ok()?))
         };
-        let own = self.folders.iter().filter_map(inside);
-        own.chain(self.data_path.iter().map(|base| base.join(name))).find(|path| disk.is_file(path))
+        match self.folders.iter().filter_map(inside).find(|path| disk.is_file(path)) {
+            Some(own) => Ok(own),
+            None => self.data_path.find(name),
+        }
     }
 
     fn ruleset_file(&self, name: &str) -> Option<PathBuf> {
         let mut own = self.folders.iter().map(|folder| folder.join(format!("{name}.ruleset")));
         own.find(|path| self.environment.files.is_file(path))
-            .or_else(|| self.find(&format!("default/{name}.ruleset")))
+            .or_else(|| self.find(&format!("default/{name}.ruleset")).ok())
     }
 
     /// `None` after reporting why the ruleset can't be read at all.
@@ -146,10 +134,10 @@ impl<'a> Folder<'a> {
         let is_missing = std::cell::Cell::new(false);
         let find = |name: &str| {
             if !has_nations && name.starts_with("nation/") {
-                return None;
+                return Err(Missing::Nowhere);
             }
             let path = self.find(name);
-            is_missing.set(is_missing.get() || path.is_none());
+            is_missing.set(is_missing.get() || path.is_err());
             path
         };
         let (mut reader, mut log) = (Reader::new(self.environment.clone()), Log::default());

@@ -4,6 +4,8 @@
 //! fills the model into the engine's order of operations. `build` goes the other way.
 
 mod build;
+mod conflicts;
+mod data_path;
 mod dialect;
 mod folder;
 mod log;
@@ -14,6 +16,7 @@ mod write;
 
 use std::path::{Path, PathBuf};
 
+use self::dialect::Dialect;
 use self::folder::Folder;
 use self::model::Ruleset;
 use super::job::{Built, Job, Rules};
@@ -51,7 +54,7 @@ impl Format for Freeciv {
     }
 
     fn installed(&self, files: &dyn FileSystem) -> Vec<PathBuf> {
-        folder::installed(files)
+        data_path::installed(files)
     }
 
     fn read(
@@ -68,6 +71,10 @@ impl Format for Freeciv {
             return Ok(Tree::empty());
         }
         let mut tree = Tree::new(&ENGINE);
+        // The forks share their format's name, so which one it is was inferred.
+        if matches!(files.dialect, Dialect::Freeciv21 | Dialect::Web) {
+            tree.assumed_version = Some(files.dialect.title());
+        }
         match Ruleset::read(&files, &folder, &mut tree, &mut log) {
             Ok(ruleset) => write::fill(&mut tree, &ruleset, whole, &mut log),
             Err(finding) => {
@@ -93,7 +100,7 @@ impl Format for Freeciv {
     }
 
     fn build(&self, job: &Job, reader: &mut Reader) -> Result<Built, Error> {
-        build::build(job, &reader.environment)
+        build::build(job, reader)
     }
 
     fn coverage(&self) -> Coverage {

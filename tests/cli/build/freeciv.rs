@@ -187,6 +187,78 @@ fn a_folders_name_stays_text() {
 }
 
 #[test]
+fn a_folders_name_must_fit_the_server() {
+    let folder = tiny();
+    folder.write("m.yield", "patch yield { remove effect_harbour }");
+    let build = |name: String| folder.run(&format!("build tiny --mod m.yield --out {name}"));
+    build("a".repeat(47)).exits(0);
+    build("a".repeat(48)).exits(2).says("only 47 bytes");
+    build("é".repeat(24)).exits(2).says("has 48");
+}
+
+#[test]
+fn a_whole_ruleset_needs_all_its_files() {
+    let folder = tiny();
+    folder.write("m.yield", "patch yield { remove effect_harbour }");
+    folder.run(BUILD).exits(0).says("Add `cities.ruleset`, `nations.ruleset` and `styles.ruleset`");
+    folder.write("tiny/cities.ruleset", "").write("tiny/styles.ruleset", "");
+    folder.run(BUILD).exits(1).says("lacks `nations.ruleset`");
+    assert!(!folder.write("tiny/nations.ruleset", "").run(BUILD).exits(0).out.contains("Add "));
+}
+
+#[test]
+fn a_figure_must_fit_the_network() {
+    for (text, key, nearest) in [
+        ("patch Resource {\n name trade\n bees _-4\n}", "trade = -1", "+trade = 0"),
+        ("patch Terrain {\n name food\n meadow 256\n}", "food = 256", "+food = 255"),
+        (
+            "patch Terrain {\n name road_turns\n meadow 300\n}",
+            "road_time = 300",
+            "+road_time = 255",
+        ),
+        (
+            "patch Terrain {\n name mine_turns\n meadow 300\n}",
+            "mining_time = 300",
+            "+mining_time = 255",
+        ),
+        (
+            "patch road_percent { replace railroad_shield_percent { railroad -50 shield } }",
+            "shield_bonus = -50",
+            "+shield_bonus = 0",
+        ),
+    ] {
+        refused(text).says(key).says("the server can send the players only");
+        let folder = tiny();
+        folder.write("m.yield", text).run(&format!("{BUILD} --approximate")).exits(0);
+        assert_eq!(changed(&folder, "terrain").last().unwrap(), nearest);
+    }
+    built("patch Terrain {\n name food\n meadow 255\n}");
+}
+
+#[test]
+fn edited_shared_files_go_with_the_build() {
+    let folder = tiny();
+    let effect = "[effect_gift]\ntype = \"Output_Add_Tile\"\nvalue = 5\n";
+    folder.write("default/ai_effects.ruleset", "*include \"default/gift.ruleset\"\n");
+    folder.write("default/gift.ruleset", effect).write("default/default.lua", "-- mine\n");
+    folder.edit(
+        "tiny/effects.ruleset",
+        "*include",
+        "*include \"default/ai_effects.ruleset\"\n*include",
+    );
+    std::fs::rename(folder.path("tiny/techs.ruleset"), folder.path("default/techs.ruleset"))
+        .unwrap();
+    folder.write("m.yield", "patch Terrain {\n name food\n thicket 4\n}");
+    folder.run(BUILD).exits(0).says("proved identical");
+    for gone in ["tiny", "default"] {
+        std::fs::remove_dir_all(folder.path(gone)).unwrap();
+    }
+    folder.run("check out").exits(0);
+    assert_gives(&folder, &[("thicket food", "9")]);
+    assert_eq!(folder.read("out/default.lua"), "-- mine\n");
+}
+
+#[test]
 fn a_new_terrain_holds_what_its_model_holds() {
     let folder = tiny();
     let only_meadows = "type = \"Mining_Possible\"\nreqs = { \"type\", \"name\", \"range\"\n\"Terrain\", \"Meadow\", \"Local\"\n}";

@@ -152,3 +152,55 @@ fn a_format_that_we_cannot_read_gets_one_error() {
     let mixed = Tiny::new().edit("techs", "3.0", "3.1");
     assert_eq!(mixed.findings(), ["refused game_value: options = \"+Freeciv-3.1-ruleset\""]);
 }
+
+#[test]
+fn shared_files_come_only_from_the_rulesets_own_version() {
+    let tiny = updated("+Freeciv-3.2-ruleset").append("more", "*include \"default/gift.ruleset\"");
+    for (version, value) in [("3.0", 5), ("3.2", 1)] {
+        let heading = format!("[datafile]\noptions = \"+Freeciv-{version}-ruleset\"\n");
+        let gift = format!("[effect_gift]\ntype = \"Output_Add_Tile\"\nvalue = {value}\n");
+        tiny.0.write(&format!("{version}/classic/game.ruleset"), heading);
+        tiny.0.write(&format!("{version}/default/gift.ruleset"), gift);
+    }
+    assert_eq!(tiny.value("food --data-path 3.0 --data-path 3.2"), "3");
+    assert_eq!(tiny.value("food --data-path 3.0"), "2");
+    let checked = tiny.0.shell("FREECIV_DATA_PATH=3.0 yieldc check tiny").exits(1);
+    let checked = checked.says("the one in `3.0` is Freeciv 3.0's").says("the data of Freeciv 3.2");
+    assert!(!checked.out.contains("refuses to load"));
+    tiny.0.write("m.yield", "patch Terrain {\n name food\n thicket 4\n}");
+    let build = "build tiny --mod m.yield --out out --data-path";
+    tiny.0.run(&format!("{build} 3.0")).exits(1).says("--approximate would write");
+    tiny.0.run(&format!("{build} 3.2")).exits(0).says("proved identical");
+}
+
+#[test]
+fn a_figure_must_fit_its_versions_network() {
+    let sent = |tiny: Tiny, file: &str, old: &str, new: &str| {
+        let mut findings = tiny.edit(file, old, new).findings();
+        findings.retain(|it| !it.starts_with("note"));
+        assert!(findings.iter().all(|it| it.starts_with("error game_value")), "{findings:?}");
+        findings.is_empty()
+    };
+    for (file, old, fits, too_much) in [
+        ("terrain", "trade = 3", "trade = 255", "trade = -1"),
+        ("terrain", "food = 2", "food = 255", "food = 256"),
+        ("terrain", "trade_incr = 1", "trade_incr = 65535", "trade_incr = -1"),
+        ("terrain", "defense_bonus = 50", "defense_bonus = 255", "defense_bonus = 300"),
+        ("terrain", "defense_bonus = 25", "defense_bonus = -50", "defense_bonus = 40000"),
+        ("terrain", "movement_cost = 2", "movement_cost = 255", "movement_cost = 256"),
+        ("units", "move_rate = 3", "move_rate = 10922", "move_rate = 10923"),
+        ("units", "Multiplier\", 1", "Multiplier\", 255", "Multiplier\", 256"),
+        ("game", "shield = 2", "shield = 255", "shield = 256"),
+    ] {
+        assert!(sent(Tiny::new(), file, old, fits), "{fits}");
+        assert!(!sent(Tiny::new(), file, old, too_much), "{too_much}");
+    }
+    assert!(sent(updated(LATER), "terrain", "movement_cost = 2", "movement_cost = 256"));
+    assert!(sent(marked(WEB), "terrain", "food = 2", "food = 256"));
+}
+
+#[test]
+fn check_says_which_fork_it_took_a_ruleset_for() {
+    marked(FORKS).0.run("check tiny").says("read as Freeciv21");
+    marked(WEB).0.run("check tiny").says("read as Freeciv-web");
+}

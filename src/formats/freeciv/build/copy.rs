@@ -1,4 +1,4 @@
-//! A copy of a ruleset's folder in memory, which needs nothing but the game's own shared files.
+//! A copy of a ruleset's folder in memory, which needs nothing but the installed game's files.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -9,17 +9,30 @@ use super::editor::Editor;
 use crate::error::Error;
 use crate::files::{Environment, FileSystem, Memory, Reader, is_hidden, is_yield_file, unreadable};
 use crate::formats::freeciv::ENGINE;
+use crate::formats::freeciv::data_path::{SHARED, is_games};
 use crate::formats::freeciv::folder::{Files, Folder};
-use crate::formats::freeciv::model::Ruleset;
+use crate::formats::freeciv::model::{LONGEST_NAME, Ruleset};
 use crate::formats::job::Job;
 use crate::formats::tree::Tree;
 use crate::source::{decode, edited};
 
-/// The folders that every installation shares among its rulesets.
-const SHARED: [&str; 3] = ["default", "nation", "override"];
-/// The rulesets whose README every installation has.
-const SHIPPED: [&str; 6] =
-    ["alien", "civ2civ3", "classic", "experimental", "multiplayer", "sandbox"];
+/// The files that the server takes from `default` if a ruleset has none of its own.
+const FALLBACKS: [&str; 14] = [
+    "actions.ruleset",
+    "buildings.ruleset",
+    "cities.ruleset",
+    "default.lua",
+    "effects.ruleset",
+    "game.ruleset",
+    "governments.ruleset",
+    "luadata.txt",
+    "nations.ruleset",
+    "script.lua",
+    "styles.ruleset",
+    "techs.ruleset",
+    "terrain.ruleset",
+    "units.ruleset",
+];
 
 pub struct RulesetCopy {
     /// By path inside the folder.
@@ -61,9 +74,22 @@ fn references(text: &str) -> Vec<Range<usize>> {
     found
 }
 
-fn is_installed(name: &str) -> bool {
-    let Some((folder, file)) = name.split_once('/') else { return false };
-    SHARED.contains(&folder) || (SHIPPED.contains(&folder) && file == format!("README.{folder}"))
+/// Whether the installed game has the same file, and the same of all that it names. Any other may
+/// have been edited, and must go with the copy.
+fn is_installed(name: &str, original: &Folder, disk: &dyn FileSystem) -> bool {
+    let (mut pending, mut seen) = (vec![name.to_owned()], BTreeSet::new());
+    while let Some(name) = pending.pop() {
+        let Ok(found) = original.find(&name) else { continue };
+        let installed = original.data_path.in_installation(&name).filter(|_| is_games(&name));
+        let Some(bytes) = installed.and_then(|path| disk.read(&path).ok()) else { return false };
+        if disk.read(&found).ok().as_ref() != Some(&bytes) {
+            return false;
+        }
+        let text = decode(&bytes).map(|it| it.text).unwrap_or_default();
+        let named = references(&text).into_iter().map(|range| text[range].to_owned());
+        pending.extend(named.filter(|name| seen.insert(name.clone())));
+    }
+    true
 }
 
 impl RulesetCopy {
@@ -77,16 +103,38 @@ impl RulesetCopy {
                 name.escape_debug()
             )));
         }
+        if name.len() > LONGEST_NAME {
+            return Err(Error::Usage(format!(
+                "Freeciv keeps only {LONGEST_NAME} bytes of the name of a ruleset's folder, and \
+                 `{name}` has {}; give --out a shorter name",
+                name.len()
+            )));
+        }
         let folders: Vec<&Path> =
             [job.rules].into_iter().chain(job.mods.iter().map(PathBuf::as_path)).collect();
-        let mut environment = environment.clone();
-        environment.data_path.splice(0..0, folders.iter().rev().map(|folder| folder.join("..")));
+        let original = Folder::new(job.rules, job.mods, environment);
+        let environment = Environment { data_path: Vec::new(), ..environment.clone() };
         let mut copy = RulesetCopy { files: BTreeMap::new(), name: name.to_owned(), environment };
         for folder in folders {
             copy.take(folder, Path::new(""))?;
         }
-        copy.follow_references(&Folder::new(job.rules, job.mods, &copy.environment))?;
+        copy.take_fallbacks(&original)?;
+        copy.follow_references(&original)?;
         Ok(copy)
+    }
+
+    fn take_fallbacks(&mut self, original: &Folder) -> Result<(), Error> {
+        let disk = &*self.environment.files;
+        for file in FALLBACKS {
+            let name = format!("default/{file}");
+            if !self.files.contains_key(Path::new(file))
+                && let Ok(found) = original.find(&name)
+                && !is_installed(&name, original, disk)
+            {
+                self.files.insert(file.into(), read_whole(&found, disk)?);
+            }
+        }
+        Ok(())
     }
 
     /// Leaves out what is ours, and any other ruleset that is kept inside this one.
@@ -122,9 +170,10 @@ impl RulesetCopy {
             let mut edits = Vec::new();
             for range in references(&text) {
                 let name = &text[range.clone()];
-                let Some(found) = original.find(name).filter(|_| !is_installed(name)) else {
+                let Ok(found) = original.find(name) else { continue };
+                if is_installed(name, original, &*self.environment.files) {
                     continue;
-                };
+                }
                 let bytes = read_whole(&found, &*self.environment.files)?;
                 let parts = Path::new(name).components();
                 let whole: PathBuf =

@@ -15,16 +15,22 @@ mod shapes;
 mod stages;
 mod steps;
 
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
 use self::copy::RulesetCopy;
 use super::dialect::Dialect;
 use super::model::Ruleset;
 use super::syntax::Section;
 use crate::diagnostic::{Code, Diagnostic, Finding, quoted_list};
 use crate::error::Error;
-use crate::files::Environment;
+use crate::files::Reader;
 use crate::formats::job::{Built, Entry, Job, Task, doubt};
 use crate::number::{Rounding, Scalar};
 use crate::source::Span;
+
+/// The files that the server needs, and that say nothing about tiles.
+const UNREAD: [&str; 3] = ["cities.ruleset", "nations.ruleset", "styles.ruleset"];
 
 /// At most one for each line, which is the first that was raised.
 #[derive(Default)]
@@ -81,7 +87,7 @@ impl Doubts {
     }
 }
 
-pub fn build(job: &Job, environment: &Environment) -> Result<Built, Error> {
+pub fn build(job: &Job, reader: &mut Reader) -> Result<Built, Error> {
     if job.task == Task::Port {
         return Err(Error::Usage(format!(
             "`{}` is a whole ruleset, and only a mod can be built for Freeciv; write one that \
@@ -89,7 +95,7 @@ pub fn build(job: &Job, environment: &Environment) -> Result<Built, Error> {
             job.name
         )));
     }
-    let mut copy = RulesetCopy::of(job, environment)?;
+    let mut copy = RulesetCopy::of(job, &reader.environment)?;
     let (changes, mut doubts) = (&job.changes, Doubts::default());
     let dialect = copy.edit(|round| {
         members::add(job, round, &mut doubts);
@@ -110,12 +116,46 @@ pub fn build(job: &Job, environment: &Environment) -> Result<Built, Error> {
              in the folder's own files",
         );
     }
+    let (files, dialect) = (copy.into_files(), dialect.unwrap_or(Dialect::V30));
+    let mut steps = Vec::from_iter(completion(job, &files, dialect, reader)?);
+    steps.extend(instructions(job.folder, dialect));
     Ok(Built {
-        files: copy.into_files(),
+        files,
         entry: Entry::Ruleset,
         doubts: doubts.0,
-        instructions: instructions(job.folder, dialect.unwrap_or(Dialect::V30)),
+        side_effects: Vec::new(),
+        instructions: steps,
     })
+}
+
+/// The step that completes a folder which holds only the files about tiles. A whole ruleset that
+/// lacks a file is refused, as it is by the server.
+fn completion(
+    job: &Job,
+    files: &BTreeMap<PathBuf, Vec<u8>>,
+    dialect: Dialect,
+    reader: &mut Reader,
+) -> Result<Option<String>, Error> {
+    let mut lacking = [&UNREAD[..], &["units.ruleset"]].concat();
+    lacking.extend((dialect >= Dialect::V32).then_some("actions.ruleset"));
+    lacking.retain(|name| !files.contains_key(Path::new(name)));
+    if lacking.is_empty() {
+        return Ok(None);
+    }
+    let names = quoted_list(&lacking, "and");
+    if UNREAD.iter().all(|name| lacking.contains(name)) {
+        return Ok(Some(format!(
+            "Add {names} to {{DIR}}: the server needs them, and the base has none."
+        )));
+    }
+    let finding = Finding::new(
+        Code::GameFile,
+        reader.place(job.rules),
+        format!("this ruleset lacks {names}"),
+    )
+    .note("the server refuses to load it, so nothing is built on it")
+    .help("copy what is missing from the ruleset that this one is based on");
+    Err(Error::Invalid(vec![Diagnostic::new(&finding, &reader.sources)]))
 }
 
 fn instructions(folder: &str, dialect: Dialect) -> Vec<String> {

@@ -56,9 +56,7 @@ impl Reading<'_, '_> {
             }
             // Only descriptions are loaded from files, and no rule depends on them.
             Rule::file_string => {
-                if (self.parser.find)(inside(text)).is_none() {
-                    self.parser.log.refused(mistakes::missing_file(span, inside(text)));
-                }
+                self.find(inside(text), span);
                 Datum::Text(text.to_owned())
             }
             Rule::number if text.contains('.') => Datum::Decimal,

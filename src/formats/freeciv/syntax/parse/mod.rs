@@ -12,6 +12,7 @@ use super::{Datum, Keys, Map, Section, SectionFile, Value, mistakes};
 use crate::diagnostic::{Code, Finding};
 use crate::error::Error;
 use crate::files::{Reader, unreadable};
+use crate::formats::freeciv::data_path::Missing;
 use crate::formats::freeciv::log::{Log, Outcome};
 use crate::limits;
 use crate::source::{FileId, ObjectPlace, Sources, Span};
@@ -36,7 +37,7 @@ pub struct Parser<'a> {
     pub reader: &'a mut Reader,
     pub log: &'a mut Log,
     /// Finds a file that another names.
-    pub find: &'a dyn Fn(&str) -> Option<PathBuf>,
+    pub find: &'a dyn Fn(&str) -> Result<PathBuf, Missing>,
     pub strictness: Strictness,
     /// What comes of a line that can't be read.
     pub damage: Outcome,
@@ -215,6 +216,20 @@ impl Reading<'_, '_> {
         });
     }
 
+    /// `None` after reporting that the file is missing.
+    fn find(&mut self, name: &str, span: Span) -> Option<PathBuf> {
+        let missing = match (self.parser.find)(name) {
+            Ok(path) => return Some(path),
+            Err(missing) => missing,
+        };
+        let outcome = match missing {
+            Missing::Nowhere => Outcome::Refused,
+            Missing::NoData | Missing::OtherVersion { .. } => Outcome::Loads,
+        };
+        self.parser.log.add(mistakes::missing_file(span, name, &missing), outcome);
+        None
+    }
+
     fn include(
         &mut self,
         file: FileId,
@@ -222,10 +237,7 @@ impl Reading<'_, '_> {
         table: Option<&mut OpenTable>,
     ) -> Result<(), Error> {
         let (name, span) = (inside(line.clone().into_inner().as_str()), span_of(file, line));
-        let Some(path) = (self.parser.find)(name) else {
-            self.parser.log.refused(mistakes::missing_file(span, name));
-            return Ok(());
-        };
+        let Some(path) = self.find(name, span) else { return Ok(()) };
         let canonical = self.parser.reader.files().canonical(&path);
         self.includes += 1;
         if self.includes > self.parser.most_includes {
@@ -240,8 +252,7 @@ impl Reading<'_, '_> {
             let included = self.file(&path, table)?;
             let own_folder = self.open_files[0].parent();
             let is_own = own_folder.is_some_and(|folder| canonical.starts_with(folder));
-            // `default` is the game's own, and may be from another version than the ruleset.
-            if !is_own && !name.starts_with("default/") {
+            if !is_own {
                 self.parser.log.borrowed(included, span);
             }
         }
