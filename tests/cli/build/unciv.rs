@@ -193,6 +193,59 @@ fn a_name_is_never_part_of_a_unique() {
     folder.run("build civ5 --onto isles --out out").exits(2).says("not a mod of an Unciv ruleset");
 }
 
+/// The base with buildings that share words with tiles.
+fn with_namesakes(lines: &str, unique: &str) -> Folder {
+    let folder = isles(lines);
+    let more = json!({ "name": "Windmill", "production": 2, "uniques": ["Grove", unique] });
+    folder.edit("isles/jsons/Buildings.json", "[", &format!("[{more}, {{ \"name\": \"Farm\" }},"));
+    folder
+}
+
+#[test]
+fn a_percentage_reaches_no_building() {
+    let windmill = "add Improvement {\nname production terrains\nwindmill 2 plains\n}";
+    for (rule, condition, filter) in [
+        ("improvement_percent", "improvement == windmill", "{Windmill} {Improvement}"),
+        ("improvement_percent", "improvement == farm", "{Farm} {Improvement}"),
+        ("terrain_percent", "grove in features", "{Grove} {Terrain}"),
+        ("improvement_percent", "improvement == mine", "Mine"),
+    ] {
+        let lines =
+            format!("{windmill}\npatch {rule} {{ add {{ a: +50 production when {condition} }} }}");
+        let uniques = &built(&with_namesakes(&lines, "Tall"))["GlobalUniques"]["uniques"];
+        assert_eq!(*uniques, json!([format!("[+50]% [Production] from every [{filter}]")]));
+    }
+}
+
+#[test]
+fn a_unique_that_also_pays_a_building_is_not_taken_away() {
+    let remove = "patch improvement_yield { remove windmill_farm_gold }";
+    let folder = with_namesakes(remove, "[+1 Gold] from every [Farm]");
+    folder.run(BUILD).exits(1).says("also applies to the building `Farm`");
+    let undo = "patch improvement_yield { add { a: -1 gold when improvement == farm and windmill in buildings } }";
+    built(&with_namesakes(undo, "[+1 Gold] from every [Farm]"));
+}
+
+#[test]
+fn a_new_name_catches_nothing_of_the_games() {
+    for (table, row, why) in [
+        ("Improvement", "windmill farm", "`[+1 Gold] from every [Windmill]` would apply"),
+        ("Improvement", "barley farm", "`[Barley]` already means something else"),
+        ("Resource", "seafaring barley", "`[Seafaring]` already means something else"),
+        ("Resource", "culture barley", "`[Culture]` is a stat"),
+    ] {
+        let lines = format!("add {table} {{\nname like\n{row}\n}}");
+        with_namesakes(&lines, "[+1 Gold] from every [Windmill]").run(BUILD).exits(1).says(why);
+    }
+}
+
+#[test]
+fn a_count_that_the_tiles_own_river_adds_to_is_refused() {
+    let lines = "input adjacent_river: 0..6 = 0\n".to_owned()
+        + &early("a: +1 food when adjacent_river > 0");
+    isles(&lines).run(BUILD).exits(1).says("test `river`");
+}
+
 fn random_change(random: &mut fastrand::Rng, label: usize) -> String {
     const TESTS: [&str; 20] = [
         "terrain == plains",

@@ -7,6 +7,8 @@ use super::{Builder, doubt};
 use crate::formats::job::{Cell, NewMember};
 use crate::formats::tree::snake_case;
 use crate::formats::unciv::files::Text;
+use crate::formats::unciv::files::filter::Filter;
+use crate::formats::unciv::files::stats::Stat;
 use crate::formats::unciv::files::unique::Unique;
 use crate::formats::unciv::tiles::NEEDS_RESOURCE;
 
@@ -69,6 +71,9 @@ impl Builder<'_> {
                 (_, Some(file)) if self.extension.object_exists(file, &title) => {
                     (format!("the game has a `{title}` already"), "choose another name".to_owned())
                 }
+                _ if let Some(why) = self.other_meaning(member, &title) => {
+                    (why, "choose another name".to_owned())
+                }
                 (_, Some(file)) => {
                     self.write_member(member, file, &title);
                     continue;
@@ -76,6 +81,25 @@ impl Builder<'_> {
             };
             self.doubts.push(doubt(member.span, &what, &why, &instead));
         }
+    }
+
+    /// Why the game's own uniques would take a new object of this name for something else.
+    fn other_meaning(&self, member: &NewMember, title: &str) -> Option<String> {
+        let map = self.map;
+        if map.tile_words().any(|word| word == title) || map.is_civ_word(title) {
+            return Some(format!(
+                "`[{title}]` already means something else in a filter, and would match this too"
+            ));
+        }
+        if member.table == "Resource" && Stat::titled(title).is_some() {
+            return Some(format!("`[{title}]` is a stat, which uniques would take for this"));
+        }
+        let names_it = |unique: &&Unique| {
+            let filter = unique.every_filter().map(Filter::parse);
+            filter.is_some_and(|it| it.words().iter().any(|word| word.as_str() == title))
+        };
+        let unique = map.rules.civ_uniques().flatten().find(names_it)?;
+        Some(format!("the game's unique `{}` would apply to this too", unique.text))
     }
 
     fn write_member(&mut self, member: &NewMember, file: File, title: &str) {

@@ -89,6 +89,7 @@ pub fn build(job: &Job, reader: &mut Reader) -> Result<Built, Error> {
         files: files.collect(),
         entry: Entry::Mod,
         doubts: builder.doubts,
+        side_effects: removals.side_effects,
         instructions: instructions(job, &rules),
     })
 }

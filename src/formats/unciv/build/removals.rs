@@ -23,6 +23,7 @@ pub struct Removals {
     /// A global unique can't be taken away, so these cancel it.
     pub opposites: Vec<String>,
     pub doubts: Vec<Finding>,
+    pub side_effects: Vec<Finding>,
 }
 
 /// The uniques that can become stages.
@@ -75,6 +76,7 @@ pub fn find(job: &Job, rules: &Rules, sources: &Sources) -> Removals {
             ));
             continue;
         };
+        removals.side_effects.extend(beyond_tiles(change, old.stage, unique, rules));
         let goods = goods(job.onto.program, old.stage);
         removals.doubts.extend(twins_left(job, change, old.stage, &goods));
         lost.entry(unique.text.span).or_insert((unique, Vec::new())).1.extend(goods);
@@ -87,6 +89,26 @@ pub fn find(job: &Job, rules: &Rules, sources: &Sources) -> Removals {
         }
     }
     removals
+}
+
+/// `from every […]` also pays the buildings and specialists that it names, which would lose it too.
+fn beyond_tiles(
+    change: &StageChange,
+    stage: &Stage,
+    unique: &Unique,
+    rules: &Rules,
+) -> Option<Finding> {
+    let filter = unique.every_filter()?;
+    let other = match rules.building_matching(filter) {
+        Some(building) => format!("the building `{}`", building.name),
+        None => format!("the specialist `{}`", rules.specialists.get(filter.as_str())?.name),
+    };
+    Some(doubt(
+        change.span,
+        &format!("a change to `{}` for tiles alone", stage.name),
+        &format!("its unique, `{}`, also applies to {other}", unique.text),
+        "leave that stage as it is, and add one that takes its amount away again",
+    ))
 }
 
 /// One unique may be a stage in several rules, and it goes from all of them.

@@ -262,7 +262,8 @@ impl Builder<'_> {
                 Home::Percent(pots) => {
                     let is_bare = asks.contains(&tile("unimproved", true));
                     let pots = pots.iter().filter(|pot| **pot == Pot::Tile || !is_bare);
-                    pots.map(|pot| Blank::percent(*pot, asks.clone())).collect()
+                    let rules = self.map.rules;
+                    pots.map(|pot| Blank::percent(*pot, asks.clone(), rules, line.span)).collect()
                 }
             };
             blanks.into_iter().for_each(|blank| uniques.add(blank, &goods, amount));

@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 
 use super::asks::Ask;
 use super::extension::{Extension, File, UNIQUES, edit_strings};
-use crate::formats::unciv::files::Text;
 use crate::formats::unciv::files::stats::{self, STATS, Stat};
+use crate::formats::unciv::files::{Rules, Text};
 use crate::source::Span;
 
 const MINIMUM: &str = "Ensures a minimum tile yield of ";
@@ -77,9 +77,26 @@ fn conditionals(asks: &[Ask]) -> String {
     asks.iter().map(|ask| format!(" <{}>", ask.conditional())).collect()
 }
 
-/// Takes the tile filter out of what is asked. A bonus joins the improvement's part if the
+fn joined(words: &[String]) -> String {
+    match words {
+        [word] => word.clone(),
+        _ => format!("{{{}}}", words.join("} {")),
+    }
+}
+
+impl Pot {
+    /// The word that everything in it matches.
+    fn word(self) -> &'static str {
+        match self {
+            Pot::Tile => "Terrain",
+            Pot::Improvement => "Improvement",
+        }
+    }
+}
+
+/// Takes the words of the tile filter out of what is asked. A bonus joins the improvement's part if the
 /// improvement matches the whole filter by itself, and otherwise the tile's.
-fn take_filter(asks: &mut Vec<Ask>, pot: Pot) -> String {
+fn take_filter(asks: &mut Vec<Ask>, pot: Pot) -> Vec<String> {
     let has_tile_word = asks.iter().any(|ask| matches!(ask, Ask::Tile(_)));
     let mut words = Vec::new();
     asks.retain(|ask| {
@@ -92,18 +109,16 @@ fn take_filter(asks: &mut Vec<Ask>, pot: Pot) -> String {
         }
         false
     });
-    match (&words[..], pot) {
-        ([], Pot::Tile) => "Terrain".to_owned(),
-        ([], Pot::Improvement) => {
+    if words.is_empty() {
+        words.push(pot.word().to_owned());
+        if pot == Pot::Improvement {
             // A road is an `Improvement` too.
             let improved = Ask::Tile("improved".to_owned());
             asks.retain(|ask| *ask != improved);
             asks.push(improved);
-            "Improvement".to_owned()
         }
-        ([word], _) => word.clone(),
-        _ => format!("{{{}}}", words.join("} {")),
     }
+    words
 }
 
 /// A bonus that needs a building or a belief is one of that object's own, where players see it.
@@ -133,12 +148,18 @@ impl Blank {
             Some(_) => "in cities following this religion",
             None => "in all cities",
         };
-        let rest = format!(" from [{filter}] tiles [{cities}]{}", conditionals(&asks));
+        let rest = format!(" from [{}] tiles [{cities}]{}", joined(&filter), conditionals(&asks));
         Blank { owner, form: Form::Flat(rest) }
     }
 
-    pub fn percent(pot: Pot, mut asks: Vec<Ask>) -> Blank {
-        let (owner, filter) = (take_owner(&mut asks), take_filter(&mut asks, pot));
+    /// `place` is any span, for text that is read again.
+    pub fn percent(pot: Pot, mut asks: Vec<Ask>, rules: &Rules, place: Span) -> Blank {
+        let (owner, mut words) = (take_owner(&mut asks), take_filter(&mut asks, pot));
+        // This unique also raises each building that matches all of the words.
+        if rules.building_matching(&Text::supplied(&joined(&words), place)).is_some() {
+            words.push(pot.word().to_owned());
+        }
+        let filter = joined(&words);
         if let Some((File::Buildings, _)) = owner {
             asks.push(Ask::Condition("in this city".to_owned()));
         }

@@ -159,6 +159,24 @@ impl Rules {
         Ok(all)
     }
 
+    /// Whether an object that was defined in a file has since been removed.
+    pub(super) fn has_lost(&self, file: &str, name: &str) -> bool {
+        match file {
+            "Buildings.json" => !self.buildings.contains_key(name),
+            "Nations.json" => !self.nations.contains_key(name),
+            "Techs.json" => !self.techs.contains_key(name),
+            "Policies.json" => !self.policies.contains_key(name),
+            "Beliefs.json" => !self.beliefs.contains_key(name),
+            _ => false,
+        }
+    }
+
+    /// A building that `from every […]` gives its bonus to, as well as to tiles.
+    pub fn building_matching(&self, filter: &Text) -> Option<&Object<Building>> {
+        let mut buildings = self.buildings.values();
+        buildings.find(|it| filter::matches(filter, |word| it.matches(word, &self.techs)))
+    }
+
     /// Each list of uniques that applies to a whole civilization, the resources' aside.
     pub fn civ_uniques(&self) -> impl Iterator<Item = &[Unique]> {
         fn of<T>(table: &Table<T>) -> impl Iterator<Item = &[Unique]> {

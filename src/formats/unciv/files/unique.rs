@@ -93,4 +93,9 @@ impl Unique {
     pub fn is_unconditional(&self) -> bool {
         self.conditionals().next().is_none()
     }
+
+    /// The filter of a bonus `from every […]`, which may name a building as well as a tile.
+    pub fn every_filter(&self) -> Option<&Text> {
+        self.parameters.last().filter(|_| self.form.ends_with(" from every []"))
+    }
 }
