@@ -1,6 +1,7 @@
 //! The Freeciv reader, on a small ruleset of our own.
 
 mod dialects;
+mod folders;
 mod requirements;
 mod slips;
 

@@ -1,5 +1,7 @@
 //! The FreeCol reader, on small files of our own.
 
+mod conflicts;
+
 use crate::common::Folder;
 
 fn games() -> Folder {

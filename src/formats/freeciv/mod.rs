@@ -64,6 +64,7 @@ impl Format for Freeciv {
         whole: Span,
         reader: &mut Reader,
     ) -> Result<Tree, Error> {
+        conflicts::check(rules, mods, reader)?;
         let folder = Folder::new(rules, mods, &reader.environment);
         let Some((files, mut log)) = folder.read(whole, reader)? else { return Ok(Tree::empty()) };
         // A file that is not text, or is past a limit, would only give errors for all that it lacks.

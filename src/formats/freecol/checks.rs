@@ -57,6 +57,29 @@ impl Checks<'_> {
         contents.modifiers.iter().filter(for_goods).for_each(|one| self.modifier(one, ty.family));
         if ty.family == Family::Improvement {
             contents.scopes.iter().for_each(|scope| self.scope(scope, Family::Tile));
+            self.rival_modifiers(ty);
+        }
+    }
+
+    fn rival_modifiers(&mut self, improvement: &GameType) {
+        let mut earlier: Vec<&Modifier> = Vec::new();
+        for modifier in improvement.contents.modifiers.iter().filter(|it| it.applies_to(None)) {
+            let good = modifier.id.text.as_str();
+            if let Some(first) = earlier.iter().find(|it| it.id.text == good)
+                && self.from_tiles.contains(good)
+            {
+                let message = format!("`{}` has two modifiers for `{good}`", improvement.id);
+                self.findings.push(
+                    Finding::new(Code::Conflict, modifier.span, message)
+                        .label("the engine uses only one of them, picked by chance")
+                        .also(first.span, "yieldc takes this one")
+                        .help(format!(
+                            "keep one; to replace the earlier, put `<modifier id=\"{good}\" \
+                             delete=\"true\"/>` before this"
+                        )),
+                );
+            }
+            earlier.push(modifier);
         }
     }
 

@@ -12,10 +12,11 @@ use super::specification::{
     Version,
 };
 use super::survey::Survey;
-use super::{limits, xml};
+use super::{FreeCol, limits, xml};
 use crate::diagnostic::Finding;
 use crate::error::Error;
 use crate::files::Reader;
+use crate::formats::Format;
 use crate::number::Scalar;
 use crate::source::{Name, ObjectPlace, Span};
 
@@ -62,8 +63,11 @@ impl Specification {
             }
         }
         specification.finish_rule_set();
-        for path in packages::with_parents(rules, mods, &reader.environment) {
-            let Some(packages) = chain(&path, whole, reader)? else { return Ok(None) };
+        let mods = packages::with_parents(rules, mods, &reader.environment);
+        for path in &mods {
+            let parents = packages::parents_among(path, &mods, &reader.environment);
+            specification.conflicts.start_mod(FreeCol.name(path, &*reader.files()), parents);
+            let Some(packages) = chain(path, whole, reader)? else { return Ok(None) };
             packages[packages.len() - 1].check_descriptor(reader)?;
             // Some mods only change pictures or sounds.
             for package in packages.iter().filter(|package| package.has(SPECIFICATION)) {

@@ -11,7 +11,7 @@ use crate::diagnostic::{Code, Finding};
 use crate::source::{Name, Span};
 
 /// The attributes that a type keeps, or takes from its parent, when they are left out.
-const INHERITED: [&str; 3] = ["expert-production", "skill", "ref"];
+pub const INHERITED: [&str; 3] = ["expert-production", "skill", "ref"];
 
 pub struct Merge<'a> {
     pub specification: &'a mut Specification,
@@ -23,7 +23,7 @@ pub struct Merge<'a> {
 
 /// How a type that is stated again combines with what it was.
 #[derive(Clone, Copy, PartialEq)]
-enum Restating {
+pub enum Restating {
     /// Its attributes are skipped, and its children are added.
     Preserve,
     /// Only a few attributes can be set.
@@ -63,6 +63,7 @@ impl Merge<'_> {
                     past_limit(tag, what, general.modifiers.len(), limits::MODIFIERS)?;
                 }
                 None if name == shapes::OPTIONS && element.has_tag_name(shapes::OPTION_GROUP) => {
+                    self.specification.conflicts.options(element, end, &mut self.markup);
                     let options = &mut self.specification.options;
                     options.read(element, end, self.purpose, &mut self.markup);
                     past_limit(tag, "there are too many options", options.count, limits::OPTIONS)?;
@@ -81,6 +82,7 @@ impl Merge<'_> {
 
     fn delete(&mut self, element: Node) {
         let Some(id) = self.markup.attribute(element, &["id"]) else { return };
+        self.specification.conflicts.deletion(element, &mut self.markup);
         if self.specification.types.shift_remove(&id.text).is_none() {
             let message = format!("there is no `{id}` to delete");
             self.markup.quirk(id.span, message, "check its spelling");
@@ -117,6 +119,9 @@ impl Merge<'_> {
         self.count_elements(element.descendants().filter(Node::is_element).count(), id.span)?;
         self.markup.check_type(element);
         let (restating, parent) = (self.restating(element), self.parent(element, &id, family));
+        if self.is_read_whole(element) {
+            self.specification.conflicts.game_type(element, restating, &mut self.markup);
+        }
         let is_from_mod = self.purpose == Purpose::Mod;
         let blank = || GameType {
             family,

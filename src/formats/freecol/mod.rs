@@ -7,6 +7,7 @@ mod attributes;
 mod build;
 mod checks;
 mod combat;
+mod conflicts;
 mod features;
 mod idle;
 mod limits;

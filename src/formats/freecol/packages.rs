@@ -305,6 +305,16 @@ pub fn with_parents(rules: &Path, mods: &[PathBuf], environment: &Environment) -
     all
 }
 
+/// The places in `mods` of a mod's parent, of that one's, and so on.
+pub fn parents_among(path: &Path, mods: &[PathBuf], environment: &Environment) -> Vec<usize> {
+    let (files, mut parents) = (&*environment.files, Vec::new());
+    descend(path, environment, &mut parents);
+    let place = |parent: &PathBuf| {
+        mods.iter().position(|it| files.canonical(it) == files.canonical(parent))
+    };
+    parents.iter().filter_map(place).collect()
+}
+
 /// The message and the help for a base that can't be found.
 fn missing(name: &str, folder: &str) -> (String, String) {
     (

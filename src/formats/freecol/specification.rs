@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::attributes::decode;
+use super::conflicts::Conflicts;
 use super::options::Options;
 use crate::diagnostic::Finding;
 use crate::number::Scalar;
@@ -209,6 +210,7 @@ pub struct Specification {
     /// The top-level `modifiers`.
     pub general: Contents,
     pub options: Options,
+    pub conflicts: Conflicts,
     /// The kind of each id that has been declared or named.
     pub kinds: FxHashMap<String, Family>,
     /// The ids of every type and ability in the files, even where the engine doesn't get to them.
@@ -225,6 +227,7 @@ impl Specification {
             types: IndexMap::new(),
             general: Contents::default(),
             options: Options::default(),
+            conflicts: Conflicts::default(),
             kinds: FxHashMap::default(),
             known_ids: FxHashSet::default(),
             old_productions: Vec::new(),

@@ -91,6 +91,17 @@ fn a_refusal_says_what_would_work() {
 }
 
 #[test]
+fn a_change_that_the_engine_would_use_only_by_chance_is_refused() {
+    let folder = with_mod(
+        "patch yield { after road_lumber { carts: +specialist_factor lumber when road } }",
+    );
+    folder.run("build m.yield --out out").exits(0);
+    let own = r#"<modifier id="model.goods.lumber" index="50" type="additive" value="1"/>"#;
+    folder.edit("rules/isles/specification.xml", own, &(own.to_owned() + &own.replace('1', "4")));
+    folder.run("build m.yield --out out").exits(1).says("picks one by chance");
+}
+
+#[test]
 fn a_mods_own_words_stay_text() {
     let folder = with_mod("");
     folder.write(

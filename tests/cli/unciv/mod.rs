@@ -1,5 +1,6 @@
 //! The Unciv reader, on a small base ruleset and extensions of our own.
 
+mod conflicts;
 mod files;
 mod findings;
 mod yields;

@@ -5,10 +5,13 @@ use super::bases::Bases;
 use super::effect::{Effect, Step, Subjects, center_scopes};
 use super::order::{Neighbour, Rule, usual_index};
 use super::owners::{Owner, Question, Square};
+use crate::formats::Format;
+use crate::formats::freecol::FreeCol;
 use crate::formats::freecol::specification::{Family, ModifierType};
 use crate::formats::freecol::vocabulary::Named;
-use crate::formats::job::{Cases, Obstacle, Placed};
+use crate::formats::job::{self, Cases, Obstacle, Placed};
 use crate::model::{self, Operation, Operator, Scalar};
+use crate::source::Span;
 
 /// A modifier for one good.
 struct Planned<'a> {
@@ -139,6 +142,7 @@ impl Builder<'_> {
                     wish
                 });
                 self.write(&owner, good, step, rule.square, &fertile);
+                self.check_chance(&owner, good, new.stage.span);
                 added.push(Neighbour { place, ids: Some((good.clone(), owner.id)), step });
             }
             // Among the steps at one place, these follow those that were added before.
@@ -165,6 +169,22 @@ impl Builder<'_> {
             )
         };
         self.doubt(new.stage.span, what, why, instead);
+    }
+
+    /// The proof takes the first of an improvement's modifiers for a good, but the game may not.
+    fn check_chance(&mut self, owner: &Owner, good: &str, place: Span) {
+        if owner.family == Family::Improvement && self.patch.modifiers(&owner.id, good).len() > 1 {
+            self.side_effects.push(job::doubt(
+                FreeCol.title(),
+                place,
+                "this stage for certain",
+                &format!(
+                    "`{}` has several modifiers for `{good}`, and the engine picks one by chance",
+                    owner.id
+                ),
+                "leave just one of them in the files that the mod is built onto",
+            ));
+        }
     }
 
     fn write(&mut self, owner: &Owner, good: &str, step: Step, square: Square, fertile: &[&Named]) {

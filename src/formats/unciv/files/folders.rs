@@ -102,17 +102,15 @@ struct Shelved {
     is_base: bool,
 }
 
-impl Shelved {
-    /// `wanted` is a mod's name, or a part of it between stars.
-    fn is_called(&self, wanted: &str) -> bool {
-        let plain = |name: &str| match snake_case(name).replace("_and_", "_") {
-            short if short == "gnk" || short == "gods_kings" => snake_case(USUAL_BASE),
-            short if short == "vanilla" => "civ_v_vanilla".to_owned(),
-            name => name,
-        };
-        let (own, part) = (plain(&self.name), plain(wanted));
-        own == part || (wanted.contains('*') && own.contains(&part))
-    }
+/// `wanted` is a mod's name, or a part of it between stars.
+pub fn is_called(name: &str, wanted: &str) -> bool {
+    let plain = |name: &str| match snake_case(name).replace("_and_", "_") {
+        short if short == "gnk" || short == "gods_kings" => snake_case(USUAL_BASE),
+        short if short == "vanilla" => "civ_v_vanilla".to_owned(),
+        name => name,
+    };
+    let (own, part) = (plain(name), plain(wanted));
+    own == part || (wanted.contains('*') && own.contains(&part))
 }
 
 /// The rulesets at or in a folder of the data path.
@@ -145,12 +143,14 @@ pub fn base(path: &Path, environment: &Environment) -> Base {
     let (bases, extensions): (Vec<&Shelved>, Vec<&Shelved>) =
         found.iter().partition(|it| it.is_base);
     let required = |among: &[&Shelved]| -> Vec<PathBuf> {
-        let called = |name| among.iter().find(|it| it.is_called(name)).map(|it| it.path.clone());
+        let called =
+            |name| among.iter().find(|it| is_called(&it.name, name)).map(|it| it.path.clone());
         options.requires.iter().filter_map(|name| called(name)).collect()
     };
     let is_named = |base: &&&Shelved| environment.data_path.contains(&base.path);
     let chosen = bases.iter().find(is_named).map(|base| base.path.clone());
-    let usual = bases.iter().find(|base| base.is_called(USUAL_BASE)).map(|base| base.path.clone());
+    let usual =
+        bases.iter().find(|base| is_called(&base.name, USUAL_BASE)).map(|base| base.path.clone());
     let only = if let [only] = bases[..] { Some(only.path.clone()) } else { None };
     if let Some(rules) = chosen.or(required(&bases).into_iter().next()).or(usual).or(only) {
         return Base::Found { rules, mods: required(&extensions) };

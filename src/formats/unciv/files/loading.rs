@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::conflicts::{self, Definition};
 use super::fields::{self, FieldReader, OtherKeys};
 use super::folders::{self, FILES, MOD_OPTIONS, TUTORIALS};
 use super::json::{self, Value};
@@ -13,7 +14,14 @@ use crate::error::Error;
 use crate::files::Reader;
 
 /// A base ruleset or an extension, by itself.
-pub fn read(path: &Path, reader: &mut Reader) -> Result<(Rules, Options), Error> {
+#[derive(Default)]
+pub struct Folder {
+    pub rules: Rules,
+    pub options: Options,
+    pub definitions: Vec<Definition>,
+}
+
+pub fn read(path: &Path, reader: &mut Reader) -> Result<Folder, Error> {
     let files = reader.files();
     let folder = folders::jsons(path, &*files);
     for (misnamed, meant) in folders::misnamed_files(&folder, &*files) {
@@ -26,17 +34,18 @@ pub fn read(path: &Path, reader: &mut Reader) -> Result<(Rules, Options), Error>
                 .help(format!("rename it to `{meant}`")),
         );
     }
-    let (mut rules, mut options) = (Rules::default(), Options::default());
+    let mut read = Folder::default();
     let names = FILES.into_iter().chain([TUTORIALS]);
     for name in names.filter(|name| files.is_file(&folder.join(name))) {
         let value = json::read(&folder.join(name), reader)?;
         if name == MOD_OPTIONS {
-            options = mod_options(value, &mut reader.findings);
+            read.options = mod_options(value, &mut reader.findings);
         } else if let Some(value) = reader.findings.accept(value) {
-            read_file(name, &value, &mut rules, &mut reader.findings);
+            read_file(name, &value, &mut read.rules, &mut reader.findings);
+            read.definitions.extend(conflicts::definitions(name, &value));
         }
     }
-    Ok((rules, options))
+    Ok(read)
 }
 
 /// The game goes on without a `ModOptions.json` that it can't read.

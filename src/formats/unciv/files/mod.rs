@@ -1,5 +1,6 @@
 //! A ruleset's files, read and merged as the game does it. Every object keeps its JSON.
 
+mod conflicts;
 mod fields;
 pub mod filter;
 pub mod folders;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
+use super::conflicts::Conflicts;
 use super::fields::FieldReader;
 use super::filter::{self, Filter};
 use super::objects::{
@@ -139,23 +140,31 @@ impl Rules {
     ) -> Result<Rules, Error> {
         let (mut all, mut applied, files) =
             (Rules::default(), FxHashSet::default(), reader.files());
+        let (mut conflicts, mut required) = (Conflicts::default(), Vec::new());
         for path in std::iter::once(base).chain(mods.iter().map(PathBuf::as_path)) {
             // A mod that another requires may have been named as well.
             if !applied.insert(files.canonical(&folders::jsons(path, &*files))) {
                 continue;
             }
-            let (mut rules, options) = loading::read(path, reader)?;
+            let loading::Folder { mut rules, options, definitions } = loading::read(path, reader)?;
             let name = folders::name(path, &*files);
             if let Some(mark) = options.base_mark {
                 if !all.mod_names.is_empty() {
                     reader.findings.push(stands_alone(mark, &name, &all.mod_names));
                 }
-                all = Rules::default();
+                (all, conflicts, required) = Default::default();
                 rules.borrow_missing(whole);
             }
-            all.mod_names.push(name);
             all.add(rules, &options, &mut reader.findings);
+            if options.base_mark.is_none() && !all.mod_names.is_empty() {
+                conflicts.add(&name, (definitions, &options), &all, &mut reader.findings);
+                required.extend(options.requires);
+            }
+            all.mod_names.push(name);
         }
+        required
+            .retain(|wanted| !all.mod_names.iter().any(|name| folders::is_called(name, wanted)));
+        reader.findings.extend(required.iter().map(|wanted| not_loaded(wanted, &all.mod_names)));
         Ok(all)
     }
 
@@ -256,6 +265,13 @@ impl Rules {
         policies.apply(&mut self.policies);
         beliefs.apply(&mut self.beliefs);
     }
+}
+
+fn not_loaded(wanted: &Text, loaded: &[String]) -> Finding {
+    let message = format!("`{wanted}` is required, but only `{}` is read", loaded.join(" + "));
+    Finding::new(Code::GameQuirk, wanted.span, message)
+        .note("the game offers this mod only with that one, so its tiles may make other amounts")
+        .help("put a folder of that name on `--data-path`, or stack it with `--mod`")
 }
 
 fn stands_alone(mark: Span, name: &str, earlier: &[String]) -> Finding {
