@@ -26,7 +26,9 @@ fn every_recorded_yield_matches() {
         "vanilla",
     ] {
         let table = root(&format!("tests/cases/unciv-{name}-yield.csv"));
-        let line = format!("verify {data}/{name} '{}' --data-path {data}", table.display());
+        // The rows were recorded on a map of one tile, which matters where a river's banks count.
+        let state = if name == "civ4" { "isolated" } else { "" };
+        let line = format!("verify {data}/{name} '{}' {state} --data-path {data}", table.display());
         run(&line).exits(0).says("agrees with all 1000 rows");
     }
 }
@@ -109,5 +111,14 @@ fn a_mod_of_each_published_base_builds() {
         folder.run("build m.yield --out out").exits(0).says("proved identical");
         let files = std::fs::read_dir(folder.path("out/jsons")).unwrap();
         assert_eq!(files.count(), 4, "{base}");
+    }
+}
+
+#[test]
+#[ignore = "needs YIELDC_EXTRA"]
+fn a_farm_by_fresh_water_is_irrigated_in_civ4() {
+    for (beside, food) in [("", "2\n"), ("river", "3\n"), ("lakeside", "3\n")] {
+        let line = format!("eval {} plains farm {beside} food", extra("unciv-data/civ4"));
+        assert_eq!(run(&line).exits(0).out, food, "{beside}");
     }
 }

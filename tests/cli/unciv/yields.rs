@@ -241,3 +241,49 @@ fn an_object_may_share_its_name_with_an_input() {
         [("buildings=golden_age river=yes golden_age=yes gold", "4"), ("nation=river gold", "0")];
     assert_yields(&folder, PROBE, &cases);
 }
+
+#[test]
+fn the_neighbours_that_share_a_river_or_a_lake_count() {
+    for (filter, cases) in [
+        (
+            "Fresh Water",
+            [("", "0"), ("river", "1"), ("lakeside", "2"), ("river adjacent_fresh_water=4", "4")],
+        ),
+        (
+            "River",
+            [
+                ("", "0"),
+                ("river adjacent_river=1", "1"),
+                ("lakeside", "0"),
+                ("adjacent_river=3", "3"),
+            ],
+        ),
+        ("Fresh water", [("", "0"), ("river", "0"), ("lakeside", "1"), ("coastal", "0")]),
+        (
+            "{River} {Hill}",
+            [("", "0"), ("river", "0"), ("hill river", "0"), ("adjacent_river_hill=2", "2")],
+        ),
+    ] {
+        let folder =
+            hall(&[&format!("[+1 Science] from every [Land] <for every adjacent [{filter}]>")]);
+        assert_yields(&folder, &format!("{PROBE} hall science"), &cases);
+    }
+    let beside = |filter: &str| {
+        hall(&[&format!(
+            "[+1 Science] from every [Land] <with [1] to [6] neighboring [{filter}] tiles>"
+        )])
+    };
+    for folder in ["Fresh Water", "River"].map(beside) {
+        let cases = [("river", "1"), ("", "0"), ("river isolated", "0")];
+        assert_yields(&folder, &format!("{PROBE} hall science"), &cases);
+        folder.run(&format!("check {PROBE} --deny-warnings")).exits(0);
+    }
+    assert_yields(
+        &beside("{River} {Hill}"),
+        &format!("{PROBE} hall science"),
+        &[("hill river", "0")],
+    );
+    beside("Fresh water")
+        .run(&format!("check {PROBE}"))
+        .says("only lakes and oases, and not a river");
+}

@@ -6,8 +6,10 @@ use super::Builder;
 use crate::diagnostic::printable;
 use crate::formats::job::{Cell, Test};
 use crate::formats::tree::snake_case;
+use crate::formats::unciv::files::Text;
+use crate::formats::unciv::files::filter::Filter;
 use crate::formats::unciv::files::objects::RESOURCE_TYPES;
-use crate::formats::unciv::tiles::RIVER;
+use crate::formats::unciv::tiles::{RIVER, Sight};
 use crate::formats::unciv::writing::SWITCHES;
 use crate::model::{Input, InputType, KindId};
 use crate::source::Span;
@@ -91,6 +93,7 @@ impl<'a> Builder<'a> {
                 }
             }
             InputType::Range(least, most) => {
+                self.doubt_implied_neighbours(input, line);
                 let way = |run| self.count(input, run, least..=most);
                 return runs(&test.admitted).map(way).collect();
             }
@@ -136,6 +139,24 @@ impl<'a> Builder<'a> {
                 Ask::Condition(if is_on { switch.on } else { switch.off? }.to_owned())
             }
         })
+    }
+
+    /// The game counts the neighbours that `river`, `lakeside` and `coastal` stand for, too.
+    fn doubt_implied_neighbours(&mut self, input: &Input, line: Span) {
+        let Some(word) = self.neighbour_filter(input) else { return };
+        let filter = Filter::parse(&Text::supplied(&word, line));
+        let test = self.map.tile_filter(&filter, Sight::NEIGHBOUR);
+        let mut waters = self.map.lake().into_iter().chain(self.map.coast());
+        if test.follows_from(&["river", "has_fresh_water"])
+            || waters.any(|water| self.map.passes_bare(&test, water))
+        {
+            self.refuse(
+                line,
+                &format!("a test of `{}` alone", input.name),
+                "a tile's own river, lake or coast gives it such neighbours too",
+                "test `river`, `has_fresh_water` or `coastal` instead",
+            );
+        }
     }
 
     /// The filter whose neighbours an input counts.

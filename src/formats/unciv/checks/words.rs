@@ -106,3 +106,14 @@ pub fn lake_itself(word: &Text, sight: Sight) -> Option<Finding> {
                 `// allow(game_quirk)` above this line";
     Some(Finding::new(Code::GameQuirk, word.span, message).note(SPECIAL_PLACE).help(help))
 }
+
+/// The same word where neighbours are counted.
+pub fn lakes_alone(word: &Text) -> Option<Finding> {
+    if word.as_str() != FRESH_WATER {
+        return None;
+    }
+    let message = format!("`{FRESH_WATER}` here counts only lakes and oases, and not a river");
+    let help = "to count a river too, write `Fresh Water`; if only lakes are meant, write `// \
+                allow(game_quirk)` above this line";
+    Some(Finding::new(Code::GameQuirk, word.span, message).help(help))
+}

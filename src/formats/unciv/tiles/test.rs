@@ -110,6 +110,19 @@ impl<'a> Test<'a> {
         if kept.len() > 1 { join(kept) } else { kept.pop().unwrap_or(Test::Known(neutral)) }
     }
 
+    /// Whether a tile is sure to pass, given only that these flags of the engine's hold for it.
+    pub fn follows_from(&self, flags: &[&str]) -> bool {
+        let is_sure = |flags: &[&str]| {
+            let at_worst = self.clone().replacing(true, &|fact, hope| match fact {
+                Fact::Flag(flag) if flags.contains(&flag) => Test::Known(true),
+                _ => Test::Known(!hope),
+            });
+            matches!(at_worst, Test::Known(true))
+        };
+        // A test that every tile passes says nothing of the flags.
+        is_sure(flags) && !is_sure(&[])
+    }
+
     /// With each fact replaced, given the answer that would help the whole to be `hope`.
     pub fn replacing(self, hope: bool, replace: &impl Fn(Fact<'a>, bool) -> Self) -> Self {
         let each = |parts: Vec<Self>| parts.into_iter().map(|part| part.replacing(hope, replace));

@@ -45,7 +45,7 @@ impl<'a> Writer<'a> {
     pub(super) fn multiplier(&mut self, modifier: &Unique) -> Option<Expr> {
         let factor = match modifier.parts() {
             ("for every adjacent []", [filter]) => {
-                Some(self.neighbours(filter, Sight::NEIGHBOUR.without_civ()))
+                Some(self.each_neighbour(filter, Sight::NEIGHBOUR.without_civ()))
             }
             ("for every []", [countable]) => self.countable(countable),
             ("for every [] []", [each, countable]) => {

@@ -10,13 +10,10 @@ use crate::formats::unciv::files::Text;
 use crate::formats::unciv::files::filter::Filter;
 use crate::formats::unciv::files::objects::Object;
 use crate::formats::unciv::files::unique::Unique;
-use crate::formats::unciv::tiles::{
-    FRESH_WATER, Fact, Part, RIVER, Sight, Spelling, Test, civ_words,
-};
+use crate::formats::unciv::tiles::{Fact, Part, Sight, Spelling, Test, civ_words};
 use crate::number::Operator;
 use crate::source::Span;
 
-const NEIGHBOURS: i64 = 6;
 /// Tags whose conditionals name further tags with conditionals.
 const TAG_DEPTH: usize = 3;
 
@@ -167,45 +164,6 @@ impl<'a> Writer<'a> {
 
     pub(super) fn tag_applies<T>(&mut self, object: &'a Object<T>, tag: &str) -> Expr {
         Expr::any(object.with_form(tag).map(|unique| self.tag_holds(unique)).collect::<Vec<_>>())
-    }
-
-    /// How many neighbours match a filter. The lake and the coast that the flags stand for count too.
-    pub(super) fn neighbours(&mut self, text: &Text, sight: Sight) -> Expr {
-        let test = self.needed_filter(text, sight);
-        if !self.map.may_match(text, sight) {
-            return 0.into();
-        }
-        let wish = format!("adjacent {}", text.as_str());
-        let description = format!("How many neighbours match {:?}.", text.as_str());
-        let stated = self.usual_count(meaning(&wish, description, text.span), NEIGHBOURS);
-        let waters = [(self.map.lake(), "lakeside"), (self.map.coast(), "coastal")];
-        let implied: Vec<&'static str> = (waters.into_iter())
-            .filter(|(water, _)| water.is_some_and(|water| self.map.passes_bare(&test, water)))
-            .map(|(_, flag)| flag)
-            .collect();
-        if implied.is_empty() {
-            return stated;
-        }
-        let description = format!(
-            "The neighbours that match {:?}, given `{}`.",
-            text.as_str(),
-            implied.join("` and `")
-        );
-        let least = total(implied.into_iter().map(|flag| self.engine_flag(flag).choose(1, 0)));
-        self.shared(
-            &format!("{wish} count"),
-            description,
-            text.span,
-            Expr::Call("max", vec![stated, least]),
-        )
-    }
-
-    pub(super) fn is_next_to(&mut self, text: &Text, sight: Sight) -> Expr {
-        match text.as_str() {
-            RIVER => self.engine_flag("river"),
-            FRESH_WATER => "has_fresh_water".into(),
-            _ => is_positive(self.neighbours(text, sight)),
-        }
     }
 
     pub(super) fn civ_filter(&mut self, text: &Text) -> Expr {

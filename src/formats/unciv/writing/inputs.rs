@@ -122,6 +122,11 @@ impl Writer<'_> {
         )
     }
 
+    /// A flag that is off, and whose name the manual gives.
+    pub(super) fn usual_flag(&mut self, meaning: Meaning) -> Expr {
+        self.input(meaning, Type::Flag, Some(Cell::flag(false)))
+    }
+
     /// A count from 0 whose name follows a pattern that the manual gives.
     pub(super) fn usual_count(&mut self, meaning: Meaning, most: i64) -> Expr {
         self.input(meaning, Type::Range(0, most), Some(Cell::number(Scalar::ZERO)))

@@ -9,6 +9,7 @@ mod game;
 mod inputs;
 mod layers;
 mod members;
+mod neighbours;
 mod placement;
 mod stages;
 mod tables;

@@ -64,7 +64,7 @@ impl<'a> Writer<'a> {
                     effect.filter = filter.span;
                 }
                 ("[] for each adjacent []", [_, filter]) => {
-                    let count = self.neighbours(filter, Sight::NEIGHBOUR);
+                    let count = self.each_neighbour(filter, Sight::NEIGHBOUR);
                     effect.subject += &format!(" per adjacent {}", filter.as_str());
                     effect.last_tests.push(is_positive(count.clone()));
                     effect.factor = Some(count);
