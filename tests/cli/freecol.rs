@@ -490,3 +490,29 @@ fn a_second_line_of_defensive_buildings_gets_a_warning() {
     assert_eq!(findings(&tower("")), ["game_quirk:3"]);
     assert_eq!(findings(&tower(r#"upgrades-from="model.building.keep""#)), [""; 0]);
 }
+
+#[test]
+fn a_map_may_have_what_the_generator_does_not_place() {
+    let water = |id: &str, more: &str| {
+        format!(
+            r#"<tile-type id="model.tile.{id}" is-water="true" basic-move-cost="3">{more}
+            <production><output goods-type="model.goods.grain" value="3"/></production></tile-type>"#
+        )
+    };
+    let waters =
+        water("sound", r#"<resource type="model.resource.berries"/>"#) + &water("deep", "");
+    let folder = with_mod(&format!("<tile-types>{waters}</tile-types>"));
+    let river = r#"natural="true" movement-cost="2">"#;
+    folder.edit(RULES, river, &format!(r#"{river}<scope type="model.tile.lea"/>"#));
+    assert_values(
+        &folder,
+        "mods/m",
+        &[("grove river=major food", "3"), ("deep berries food", "5")],
+    );
+    for impossible in ["grove plowed", "deep teak", "crag berries"] {
+        folder.run(&format!("eval mods/m {impossible} food")).exits(1);
+    }
+    folder.write("m.yield", "patch yield { after government { a: +1 food when berries } }");
+    folder.run("build mods/m --mod m.yield --out out").exits(0);
+    assert_values(&folder, "rules/isles --mod mods/m --mod out", &[("deep berries food", "6")]);
+}

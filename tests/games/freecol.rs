@@ -92,3 +92,23 @@ fn small_mods_give_each_engines_answer() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs YIELDC_EXTRA"]
+fn the_odd_tiles_of_the_shipped_maps_give_the_engines_answer() {
+    let path = format!("{}/maps/freecol/odd-tiles.csv", std::env::var("YIELDC_EXTRA").unwrap());
+    let table = std::fs::read_to_string(path).unwrap();
+    let rows: Vec<Vec<&str>> = table.lines().map(|line| line.split(',').collect()).collect();
+    assert!(rows.len() > 20);
+    for row in &rows[1..] {
+        let [_, rules, terrain, resource, river, _, _, yields @ ..] = &row[..] else { panic!() };
+        let ruleset = yieldc::Ruleset::load(format!("{}/freecol/rules/{rules}", games())).unwrap();
+        for (good, wanted) in rows[0][7..].iter().zip(yields) {
+            // None of these tiles has the coast's fish bonus.
+            let words =
+                format!("{terrain} resource={resource} river={river} water_neighbours=7 {good}");
+            let (rule, tile) = (ruleset.rule("yield").unwrap(), ruleset.situation(&words).unwrap());
+            assert_eq!(rule.evaluator().evaluate(&tile).unwrap().to_string(), *wanted, "{words}");
+        }
+    }
+}

@@ -20,7 +20,7 @@ pub fn modifiers(
         (0..terrains.len()).filter(|place| is_there(&terrains[*place])).collect()
     };
     for resource in resources {
-        let homes = places(&|terrain| terrain.lists(resource));
+        let homes = places(&|terrain| vocabulary.holds(terrain, resource));
         if homes.is_empty() {
             search.homeless(resource);
             continue;
@@ -33,7 +33,7 @@ pub fn modifiers(
         }
     }
     for improvement in improvements {
-        let homes = places(&|terrain| improvement.fits(terrain));
+        let homes = places(&|terrain| improvement.can_be_on(terrain));
         for (modifier, good) in vocabulary.modifiers(improvement.ty) {
             search.test(modifier, good, &homes, 0, Owner::Improvement);
         }

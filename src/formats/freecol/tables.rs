@@ -147,7 +147,7 @@ fn nevers(vocabulary: &Vocabulary, tree: &mut Tree) {
     for improvement in
         improvements.iter().filter(|it| ![COAST_FISH, RIVER_FISH].contains(&&*it.word))
     {
-        let barred = terrains.iter().filter(|terrain| !improvement.fits(terrain));
+        let barred = terrains.iter().filter(|terrain| !improvement.can_be_on(terrain));
         let barred: Vec<&Member> = barred.map(|terrain| &terrain.member).collect();
         let barred = Expr::from("terrain").one_of(&barred, &members(terrains));
         tree.never(

@@ -138,6 +138,8 @@ impl<'a> Vocabulary<'a> {
         for (kind, name) in [("Worker", "expert"), ("River", "minor"), ("River", "major")] {
             names.keep(Member::ours(kind, name));
         }
+        // The engine's source counts terrains under this name.
+        names.value(&["other_water"]);
         for (_, name) in DIFFICULTIES {
             names.keep(Member::ours("Difficulty", name));
         }
@@ -225,6 +227,13 @@ impl<'a> Vocabulary<'a> {
         modifiers.filter_map(|modifier| Some((modifier, self.good(&modifier.id.text)?)))
     }
 
+    /// Whether a map can have a resource on a terrain. This follows the engine source's `never`.
+    pub fn holds(&self, terrain: &Named, resource: &Named) -> bool {
+        let mut waters = self.terrains.iter().filter(|one| one.ty.is("is-water"));
+        terrain.lists(resource)
+            || (terrain.ty.is("is-water") && waters.any(|water| water.lists(resource)))
+    }
+
     pub fn expertise(&self, worker: &GameType) -> Option<&Named<'a>> {
         self.good(&worker.attributes.get("expert-production")?.text)
     }
@@ -240,7 +249,7 @@ pub fn usual<'a>(named: &'a [Named], wish: &str) -> &'a Member {
 }
 
 impl Named<'_> {
-    /// Whether this terrain can have a resource.
+    /// Whether the map generator puts a resource on this terrain.
     pub fn lists(&self, resource: &Named) -> bool {
         self.ty.contents.resources.iter().any(|id| id.text == resource.ty.id.text)
     }
@@ -251,7 +260,13 @@ impl Named<'_> {
 }
 
 impl Switch<'_> {
-    /// Whether this improvement can be on a terrain.
+    /// Whether a map can have this improvement on a terrain. One that is drawn by hand has rivers
+    /// on any land, whatever their scopes say.
+    pub fn can_be_on(&self, terrain: &Named) -> bool {
+        self.word == RIVER || self.fits(terrain)
+    }
+
+    /// Whether the game puts this improvement on a terrain, and keeps it when a tile becomes that.
     pub fn fits(&self, terrain: &Named) -> bool {
         // The map generator places the fish bonuses on any water, whatever their scopes say. On
         // water, `river` stands for one of them.

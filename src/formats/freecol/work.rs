@@ -225,7 +225,7 @@ impl<'a> Job<'a> {
         let all: Vec<&Member> = targets.iter().map(|target| &target.member).collect();
         for other in &self.vocabulary.improvements {
             let is_own = other.ty.id.text == self.ty.id.text;
-            let is_lost = |(from, to): (&Named, &Named)| other.fits(from) && !other.fits(to);
+            let is_lost = |(from, to): (&Named, &Named)| other.can_be_on(from) && !other.fits(to);
             if [COAST_FISH, RIVER_FISH].contains(&&*other.word)
                 || !(is_own || self.changes().any(is_lost))
             {

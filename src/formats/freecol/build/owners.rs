@@ -80,16 +80,20 @@ impl<'a> Question<'_, 'a> {
     /// The resources that a terrain can have, and `none`.
     fn resources_on(&self, terrain: &Named) -> Vec<&'a str> {
         let program = self.program();
-        let cell = || {
+        let listed = |terrain: &Named| {
             let kind = program.kind_named("Terrain")?;
             let column = program[kind].columns.iter().find(|it| it.name.text == "resources")?;
             let member = program.member_named(kind, terrain.member.as_str())?;
-            Some(Cell::of(program, column, member as usize))
+            match Cell::of(program, column, member as usize) {
+                Cell::Set(names) => Some(names),
+                _ => None,
+            }
         };
-        match cell() {
-            Some(Cell::Set(names)) => [vec!["none"], names].concat(),
-            _ => vec!["none"],
-        }
+        let shares = |other: &&Named| {
+            other.member == terrain.member || (other.ty.is("is-water") && terrain.ty.is("is-water"))
+        };
+        let sharing = self.builder.vocabulary.terrains.iter().filter(shares);
+        std::iter::once("none").chain(sharing.filter_map(listed).flatten()).collect()
     }
 
     fn workers(&self, troubles: &mut Vec<Trouble>) -> Vec<&'a Named<'a>> {
