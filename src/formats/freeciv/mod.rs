@@ -1,24 +1,15 @@
 //! Freeciv's rulesets, from 2.6 on and in its forks.
-//!
-//! `syntax` reads the section files, `model` reads those as the server's loader does, and `write`
-//! fills the model into the engine's order of operations. `build` goes the other way.
 
-mod build;
-mod conflicts;
-mod data_path;
-mod dialect;
-mod folder;
-mod log;
-mod model;
-mod syntax;
-mod words;
-mod write;
+mod emit;
+mod files;
+mod import;
 
 use std::path::{Path, PathBuf};
 
-use self::dialect::Dialect;
-use self::folder::Folder;
-use self::model::Ruleset;
+use self::files::data_path;
+use self::files::dialect::Dialect;
+use self::files::folder::{self, Folder};
+use self::import::model::Ruleset;
 use super::job::{Built, Job, Rules};
 use super::tree::{Engine, Tree, engine};
 use super::{Coverage, Format};
@@ -64,7 +55,7 @@ impl Format for Freeciv {
         whole: Span,
         reader: &mut Reader,
     ) -> Result<Tree, Error> {
-        conflicts::check(rules, mods, reader)?;
+        files::conflicts::check(rules, mods, reader)?;
         let folder = Folder::new(rules, mods, &reader.environment);
         let Some((files, mut log)) = folder.read(whole, reader)? else { return Ok(Tree::empty()) };
         // A file that is not text, or is past a limit, would only give errors for all that it lacks.
@@ -77,7 +68,7 @@ impl Format for Freeciv {
             tree.assumed_version = Some(files.dialect.title());
         }
         match Ruleset::read(&files, &folder, &mut tree, &mut log) {
-            Ok(ruleset) => write::fill(&mut tree, &ruleset, whole, &mut log),
+            Ok(ruleset) => import::fill(&mut tree, &ruleset, whole, &mut log),
             Err(finding) => {
                 reader.findings.push(finding);
                 tree = Tree::empty();
@@ -92,7 +83,7 @@ impl Format for Freeciv {
     }
 
     fn adapt(&self, game: Rules, layers: &mut [Layer], sources: &mut Sources) {
-        build::builtin::adapt(game, layers, sources);
+        emit::builtin::adapt(game, layers, sources);
     }
 
     fn buildable(&self) -> &'static str {
@@ -101,7 +92,7 @@ impl Format for Freeciv {
     }
 
     fn build(&self, job: &Job, reader: &mut Reader) -> Result<Built, Error> {
-        build::build(job, reader)
+        emit::build(job, reader)
     }
 
     fn coverage(&self) -> Coverage {

@@ -1,54 +1,19 @@
 //! Reads a FreeCol rule set and its mods, in Colonization's vocabulary.
-//!
-//! The files are first merged into a [`Specification`], as the rules' own version of the game
-//! merges them. The rest of this folder writes that as a tree.
 
-mod attributes;
-mod build;
-mod checks;
-mod combat;
-mod conflicts;
-mod features;
-mod idle;
-mod limits;
-mod loading;
-mod merge;
-mod modifiers;
-mod movement;
-mod options;
-mod packages;
-mod productions;
-mod shapes;
-mod specification;
-mod survey;
-mod tables;
-mod vocabulary;
-mod work;
-mod xml;
+mod emit;
+mod files;
+mod import;
 
 use std::path::{Path, PathBuf};
 
-use self::productions::Figures;
-use self::specification::Specification;
-use self::vocabulary::Vocabulary;
+use self::files::specification::Specification;
+use self::files::{checks, packages};
 use super::job::{Built, Job};
-use super::tree::{Engine, Tree, engine};
+use super::tree::Tree;
 use super::{Base, Coverage, Format};
 use crate::error::Error;
 use crate::files::{Environment, FileSystem, Reader};
 use crate::source::Span;
-
-const ENGINE: Engine = engine!(
-    "freecol": "yield",
-    "A FreeCol rule set's tile yields, movement, defence and work. The rest of it is not here."
-);
-
-/// These are added once the game's things have their names, which they must not take.
-const LATER_SOURCE: [&str; 3] = [
-    engine!("freecol", "movement.yield"),
-    engine!("freecol", "combat.yield"),
-    engine!("freecol", "work.yield"),
-];
 
 #[derive(Debug)]
 pub struct FreeCol;
@@ -93,19 +58,7 @@ impl Format for FreeCol {
         };
         let findings = &mut reader.findings;
         checks::check(&specification, findings);
-        let mut tree = Tree::new(&ENGINE);
-        tree.assumed_version = Some(specification.version.title());
-        let vocabulary = Vocabulary::new(&specification, whole, &mut tree.names);
-        let Some(vocabulary) = findings.accept(vocabulary) else { return Ok(Tree::empty()) };
-        let figures = Figures::new(&vocabulary);
-        tables::write(&vocabulary, &figures, &mut tree, findings);
-        modifiers::write(&vocabulary, &idle::modifiers(&vocabulary, &figures, findings), &mut tree);
-        LATER_SOURCE.into_iter().for_each(|text| tree.extend(text));
-        // Each replaces the first example of `columns Terrain` that is left, so the order counts.
-        movement::write(&vocabulary, &mut tree);
-        combat::write(&vocabulary, &mut tree);
-        work::write(&vocabulary, &mut tree);
-        Ok(tree)
+        Ok(import::tree(&specification, whole, findings))
     }
 
     fn coverage(&self) -> Coverage {
@@ -121,10 +74,10 @@ impl Format for FreeCol {
     }
 
     fn port_focus(&self) -> Vec<String> {
-        build::focus()
+        emit::focus()
     }
 
     fn build(&self, job: &Job, reader: &mut Reader) -> Result<Built, Error> {
-        build::build(job, reader)
+        emit::build(job, reader)
     }
 }

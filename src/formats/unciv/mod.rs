@@ -1,15 +1,13 @@
 //! Reads the tile yields of an Unciv base ruleset and its extensions, and builds an extension.
 
-mod build;
-mod checks;
+mod emit;
 mod files;
-mod tiles;
-mod writing;
+mod import;
 
 use std::path::{Path, PathBuf};
 
 use self::files::{Rules, folders};
-use self::tiles::Map;
+use self::import::tiles::Map;
 use super::job::{Built, Job};
 use super::tree::Tree;
 use super::{Base, Coverage, Format};
@@ -65,8 +63,8 @@ impl Format for Unciv {
             );
             return Ok(Tree::empty());
         }
-        checks::check(&map, findings);
-        Ok(writing::tree(&map, findings))
+        import::checks::check(&map, findings);
+        Ok(import::tree(&map, findings))
     }
 
     fn coverage(&self) -> Coverage {
@@ -77,10 +75,10 @@ impl Format for Unciv {
     }
 
     fn buildable(&self) -> &'static str {
-        build::BUILDABLE
+        emit::BUILDABLE
     }
 
     fn build(&self, job: &Job, reader: &mut Reader) -> Result<Built, Error> {
-        build::build(job, reader)
+        emit::build(job, reader)
     }
 }

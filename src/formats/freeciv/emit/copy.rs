@@ -1,0 +1,235 @@
+//! A copy of a ruleset's folder in memory, which needs nothing but the installed game's files.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use super::editor::Editor;
+use crate::error::Error;
+use crate::files::{Environment, FileSystem, Memory, Reader, is_hidden, is_yield_file, unreadable};
+use crate::formats::freeciv::ENGINE;
+use crate::formats::freeciv::files::data_path::{SHARED, is_games};
+use crate::formats::freeciv::files::folder::{Files, Folder};
+use crate::formats::freeciv::import::model::{LONGEST_NAME, Ruleset};
+use crate::formats::job::Job;
+use crate::formats::tree::Tree;
+use crate::source::{decode, edited};
+
+/// The files that the server takes from `default` if a ruleset has none of its own.
+const FALLBACKS: [&str; 14] = [
+    "actions.ruleset",
+    "buildings.ruleset",
+    "cities.ruleset",
+    "default.lua",
+    "effects.ruleset",
+    "game.ruleset",
+    "governments.ruleset",
+    "luadata.txt",
+    "nations.ruleset",
+    "script.lua",
+    "styles.ruleset",
+    "techs.ruleset",
+    "terrain.ruleset",
+    "units.ruleset",
+];
+
+pub struct RulesetCopy {
+    /// By path inside the folder.
+    files: BTreeMap<PathBuf, Vec<u8>>,
+    name: String,
+    environment: Environment,
+}
+
+/// The copy as it stands, and the edits that are being gathered for it.
+pub struct Round<'a> {
+    pub ruleset: &'a Ruleset<'a>,
+    pub files: &'a Files,
+    pub editor: Editor<'a>,
+}
+
+fn read_whole(path: &Path, disk: &dyn FileSystem) -> Result<Vec<u8>, Error> {
+    disk.read_up_to(path, u32::MAX as usize - 1).map_err(|source| unreadable(path, source))
+}
+
+/// Where a file's text names another file: in an include, between stars, or for the ruleset editor.
+fn references(text: &str) -> Vec<Range<usize>> {
+    let (mut found, mut start) = (Vec::new(), 0);
+    for line in text.split_inclusive('\n') {
+        let (key, value) = line.split_once('=').unwrap_or_default();
+        let is_key = key.trim().chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        let mark = if line.starts_with("*include") || key.trim() == "description_file" {
+            Some('"')
+        } else {
+            (is_key && value.trim_start().starts_with('*')).then_some('*')
+        };
+        if let Some(mark) = mark
+            && let [before, name, _] = line.splitn(3, mark).collect::<Vec<_>>()[..]
+        {
+            let first = start + before.len() + 1;
+            found.push(first..first + name.len());
+        }
+        start += line.len();
+    }
+    found
+}
+
+/// Whether the installed game has the same file, and the same of all that it names. Any other may
+/// have been edited, and must go with the copy.
+fn is_installed(name: &str, original: &Folder, disk: &dyn FileSystem) -> bool {
+    let (mut pending, mut seen) = (vec![name.to_owned()], BTreeSet::new());
+    while let Some(name) = pending.pop() {
+        let Ok(found) = original.find(&name) else { continue };
+        let installed = original.data_path.in_installation(&name).filter(|_| is_games(&name));
+        let Some(bytes) = installed.and_then(|path| disk.read(&path).ok()) else { return false };
+        if disk.read(&found).ok().as_ref() != Some(&bytes) {
+            return false;
+        }
+        let text = decode(&bytes).map(|it| it.text).unwrap_or_default();
+        let named = references(&text).into_iter().map(|range| text[range].to_owned());
+        pending.extend(named.filter(|name| seen.insert(name.clone())));
+    }
+    true
+}
+
+impl RulesetCopy {
+    pub fn of(job: &Job, environment: &Environment) -> Result<Self, Error> {
+        let name = job.folder;
+        if name.contains(|c: char| c.is_control() || "\"*\\".contains(c)) || SHARED.contains(&name)
+        {
+            return Err(Error::Usage(format!(
+                "Freeciv can't load a ruleset from a folder called `{}`; give --out a name such \
+                 as `my-rules`",
+                name.escape_debug()
+            )));
+        }
+        if name.len() > LONGEST_NAME {
+            return Err(Error::Usage(format!(
+                "Freeciv keeps only {LONGEST_NAME} bytes of the name of a ruleset's folder, and \
+                 `{name}` has {}; give --out a shorter name",
+                name.len()
+            )));
+        }
+        let folders: Vec<&Path> =
+            [job.rules].into_iter().chain(job.mods.iter().map(PathBuf::as_path)).collect();
+        let original = Folder::new(job.rules, job.mods, environment);
+        let environment = Environment { data_path: Vec::new(), ..environment.clone() };
+        let mut copy = RulesetCopy { files: BTreeMap::new(), name: name.to_owned(), environment };
+        for folder in folders {
+            copy.take(folder, Path::new(""))?;
+        }
+        copy.take_fallbacks(&original)?;
+        copy.follow_references(&original)?;
+        Ok(copy)
+    }
+
+    fn take_fallbacks(&mut self, original: &Folder) -> Result<(), Error> {
+        let disk = &*self.environment.files;
+        for file in FALLBACKS {
+            let name = format!("default/{file}");
+            if !self.files.contains_key(Path::new(file))
+                && let Ok(found) = original.find(&name)
+                && !is_installed(&name, original, disk)
+            {
+                self.files.insert(file.into(), read_whole(&found, disk)?);
+            }
+        }
+        Ok(())
+    }
+
+    /// Leaves out what is ours, and any other ruleset that is kept inside this one.
+    fn take(&mut self, folder: &Path, inside: &Path) -> Result<(), Error> {
+        let disk = self.environment.files.clone();
+        for path in disk.list(folder).map_err(|source| unreadable(folder, source))? {
+            let name = inside.join(path.file_name().unwrap_or_default());
+            if is_hidden(&path) || is_yield_file(&path) || path.ends_with("ruleset.toml") {
+                continue;
+            }
+            if disk.is_file(&path) {
+                self.files.insert(name, read_whole(&path, &*disk)?);
+            } else if disk.is_folder(&path)
+                && !disk.is_link(&path)
+                && !disk.exists(&path.join("game.ruleset"))
+            {
+                self.take(&path, &name)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The game looks a named file up from its data path, so each name must start with the copy's.
+    fn follow_references(&mut self, original: &Folder) -> Result<(), Error> {
+        let originals = self.files.clone();
+        let is_read = |path: &&PathBuf| {
+            path.extension().is_some_and(|it| it == "ruleset") && path.iter().count() == 1
+        };
+        let mut pending: Vec<PathBuf> = originals.keys().filter(is_read).cloned().collect();
+        let mut seen: BTreeSet<PathBuf> = pending.iter().cloned().collect();
+        while let Some(path) = pending.pop() {
+            let Some(text) = decode(&self.files[&path]).map(|it| it.text) else { continue };
+            let mut edits = Vec::new();
+            for range in references(&text) {
+                let name = &text[range.clone()];
+                let Ok(found) = original.find(name) else { continue };
+                if is_installed(name, original, &*self.environment.files) {
+                    continue;
+                }
+                let bytes = read_whole(&found, &*self.environment.files)?;
+                let parts = Path::new(name).components();
+                let whole: PathBuf =
+                    parts.filter(|it| matches!(it, Component::Normal(_))).collect();
+                let own: PathBuf = whole.iter().skip(1).collect();
+                let kept = if originals.get(&own) == Some(&bytes) { own } else { whole };
+                self.files.entry(kept.clone()).or_insert(bytes);
+                let written = kept.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+                edits.push((range, format!("{}/{written}", self.name)));
+                if seen.insert(kept.clone()) {
+                    pending.push(kept);
+                }
+            }
+            self.apply(&path, &edits);
+        }
+        Ok(())
+    }
+
+    /// Edits that the file's encoding can't hold are left out, which the proof then finds.
+    fn apply(&mut self, path: &Path, edits: &[(Range<usize>, String)]) {
+        if let Some(bytes) = self.files.get_mut(path).filter(|_| !edits.is_empty())
+            && let Some(changed) = edited(bytes, edits)
+        {
+            *bytes = changed;
+        }
+    }
+
+    /// Reads the copy, and makes the edits that `work` asks for. `None` if it can't be read.
+    pub fn edit<T>(&mut self, work: impl FnOnce(&mut Round) -> T) -> Result<Option<T>, Error> {
+        let place = Path::new("(copy)").join(&self.name);
+        let mut memory = Memory::over(self.environment.files.clone());
+        for (path, bytes) in &self.files {
+            memory.insert(&place.join(path), bytes.as_slice());
+        }
+        let environment = Environment { files: Arc::new(memory), ..self.environment.clone() };
+        let folder = Folder::new(&place, &[], &environment);
+        let mut reader = Reader::new(environment.clone());
+        let whole = reader.place(&place);
+        let Some((files, mut log)) = folder.read(whole, &mut reader)? else { return Ok(None) };
+        let Ok(ruleset) = Ruleset::read(&files, &folder, &mut Tree::new(&ENGINE), &mut log) else {
+            return Ok(None);
+        };
+        let editor = Editor::new(&reader.sources);
+        let mut round = Round { ruleset: &ruleset, files: &files, editor };
+        let result = work(&mut round);
+        let top = environment.files.canonical(&place);
+        for (file, edits) in round.editor.finish() {
+            let path = reader.sources.file(file).path.as_deref();
+            if let Some(inside) = path.and_then(|path| path.strip_prefix(&top).ok()) {
+                self.apply(inside, &edits);
+            }
+        }
+        Ok(Some(result))
+    }
+
+    pub fn into_files(self) -> BTreeMap<PathBuf, Vec<u8>> {
+        self.files
+    }
+}

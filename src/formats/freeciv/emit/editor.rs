@@ -1,0 +1,188 @@
+//! Gathers edits to section files. Each touches as little of the text as it can.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use crate::formats::freeciv::files::syntax::{Entry, Section, SectionFile, Table};
+use crate::source::{FileId, Sources, Span};
+
+pub struct Editor<'a> {
+    sources: &'a Sources,
+    edits: Vec<(Span, String)>,
+}
+
+/// The whole lines that hold one key or one table.
+pub struct Piece<'a> {
+    pub key: &'a str,
+    pub lines: Span,
+}
+
+pub fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
+}
+
+/// The names of one file's sections.
+pub struct Headings(BTreeSet<String>);
+
+impl Headings {
+    pub fn of<'s>(sections: impl IntoIterator<Item = &'s Section>) -> Self {
+        Headings(sections.into_iter().map(|section| section.name.to_lowercase()).collect())
+    }
+
+    /// The line that opens a new section. The server takes only ASCII in its name.
+    pub fn fresh(&mut self, wish: &str) -> String {
+        let wish = wish.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        let mut name = wish.clone();
+        for number in 2.. {
+            if self.0.insert(name.to_lowercase()) {
+                break;
+            }
+            name = format!("{wish}_{number}");
+        }
+        format!("[{name}]\n")
+    }
+}
+
+fn end_of(span: Span) -> Span {
+    Span::new(span.file, span.range().end..span.range().end)
+}
+
+impl<'a> Editor<'a> {
+    pub fn new(sources: &'a Sources) -> Self {
+        Editor { sources, edits: Vec::new() }
+    }
+
+    pub fn text(&self, span: Span) -> &'a str {
+        self.sources.text(span)
+    }
+
+    /// The whole lines that a span touches.
+    pub fn lines(&self, span: Span) -> Span {
+        let (file, Range { start, end }) = (self.sources.file(span.file), span.range());
+        let [first, last] = [start, end].map(|at| file.line_range(file.line_index(at)));
+        Span::new(span.file, first.start..last.end)
+    }
+
+    fn entry_lines(&self, entry: &Entry) -> Span {
+        let own = entry.values.iter().rfind(|value| value.span.file == entry.key.file);
+        self.lines(own.map_or(entry.key, |last| entry.key.to(last.span)))
+    }
+
+    fn table_lines(&self, table: &Table) -> Vec<Span> {
+        let is_in_braces = !self.text(table.key).contains('.');
+        if !is_in_braces {
+            let cells = table.rows.values().flat_map(|row| row.entries());
+            return cells.map(|(_, cell)| self.entry_lines(cell)).collect();
+        }
+        let rows = table.rows.values().map(|row| row.span);
+        let last = rows.filter(|row| row.file == table.key.file).max().unwrap_or(table.key);
+        let file = self.sources.file(table.key.file);
+        let mut below = file.line_index(last.range().end)..=file.line_index(file.text.len());
+        let closing = below.find(|line| file.line(*line).trim_start().starts_with('}'));
+        let end = closing.map_or(last, |line| {
+            let start = file.line_range(line).start;
+            Span::new(last.file, start..start)
+        });
+        vec![self.lines(table.key.to(end))]
+    }
+
+    /// In the order of the text.
+    pub fn pieces<'s>(&self, section: &'s Section) -> Vec<Piece<'s>> {
+        let entries = section.entries();
+        let mut pieces: Vec<Piece> =
+            entries.map(|(key, entry)| Piece { key, lines: self.entry_lines(entry) }).collect();
+        for (key, table) in section.tables() {
+            pieces.extend(self.table_lines(table).into_iter().map(|lines| Piece { key, lines }));
+        }
+        pieces.sort_by_key(|piece| piece.lines);
+        pieces
+    }
+
+    /// The start of a line that sets a key, with its `=` under that of a line of the section.
+    pub fn lead(&self, section: &Section, key: &str) -> String {
+        let first = section.entries().next().map(|(_, entry)| self.text(self.lines(entry.key)));
+        let column = first.and_then(|line| line.find('=')).unwrap_or(0);
+        let is_aligned = first.is_some_and(|line| line[..column].ends_with("  "));
+        let width = if is_aligned { column - 1 } else { 0 };
+        format!("{key:width$} = ")
+    }
+
+    pub fn replace(&mut self, span: Span, text: impl Into<String>) {
+        self.edits.push((span, text.into()));
+    }
+
+    /// Adds whole lines after some others.
+    pub fn insert_after(&mut self, lines: Span, text: &str) {
+        let is_open = !self.text(lines).is_empty() && !self.text(lines).ends_with('\n');
+        self.replace(end_of(lines), format!("{}{text}", if is_open { "\n" } else { "" }));
+    }
+
+    /// Adds a section after another, and after the comments that are joined to that one's end.
+    pub fn insert_section(&mut self, after: &Section, text: &str) {
+        let own = self.pieces(after).into_iter().map(|piece| piece.lines);
+        let last = own.filter(|lines| lines.file == after.span.file).max();
+        let last = last.unwrap_or(self.lines(after.span));
+        let rest = &self.sources.file(last.file).text[last.range().end..];
+        let comments = rest.split_inclusive('\n').take_while(|line| line.starts_with([';', '#']));
+        let length: usize = comments.map(str::len).sum();
+        let is_about_next = rest[length..].starts_with('[');
+        let end = last.range().end + if is_about_next { 0 } else { length };
+        self.insert_after(Span::new(last.file, last.range().start..end), &format!("\n{text}"));
+    }
+
+    pub fn append_section(&mut self, file: &SectionFile, text: &str) {
+        let id = file.start.file;
+        self.insert_after(Span::new(id, 0..self.sources.file(id).text.len()), &format!("\n{text}"));
+    }
+
+    /// Puts other text in a section's place. Comments on lines of their own stay.
+    pub fn replace_section(&mut self, section: &Section, text: &str) {
+        let heading = self.lines(section.span);
+        self.replace(heading, text);
+        let pieces = self.pieces(section);
+        pieces.iter().for_each(|piece| self.replace(piece.lines, ""));
+        let last = pieces.last().map_or(heading, |piece| piece.lines);
+        let end = last.range().end;
+        if text.is_empty() && self.sources.file(last.file).text[end..].starts_with('\n') {
+            self.replace(Span::new(last.file, end..end + 1), "");
+        }
+    }
+
+    /// All of a key's values, with any marks for translation around them.
+    pub fn values(&self, entry: &Entry) -> Span {
+        let (first, last) = (entry.values[0].span, entry.values[entry.values.len() - 1].span);
+        let (text, Range { start, end }) =
+            (&self.sources.file(first.file).text, first.to(last).range());
+        let start = text[..start].trim_end().strip_suffix("_(").map_or(start, str::len);
+        let closed = text.get(end..).and_then(|rest| rest.trim_start().strip_prefix(')'));
+        Span::new(first.file, start..closed.map_or(end, |rest| text.len() - rest.len()))
+    }
+
+    /// Gives a key a value, which is written as the file has it. With an empty one, the key goes.
+    pub fn set(&mut self, section: &Section, key: &str, value: &str) {
+        match section.entry(key) {
+            Some(entry) if value.is_empty() => self.replace(self.entry_lines(entry), ""),
+            Some(entry) => self.replace(self.values(entry), value),
+            None if value.is_empty() => {}
+            None => {
+                let entries = section.entries().filter(|(key, _)| *key != "helptext");
+                let last = entries.last().map(|(_, entry)| self.entry_lines(entry));
+                let line = format!("{}{value}\n", self.lead(section, key));
+                self.insert_after(last.unwrap_or(self.lines(section.span)), &line);
+            }
+        }
+    }
+
+    /// Adds to the end of a list, which keeps its layout.
+    pub fn extend(&mut self, entry: &Entry, values: &str) {
+        self.replace(end_of(self.values(entry)), format!(", {values}"));
+    }
+
+    pub fn finish(self) -> BTreeMap<FileId, Vec<(Range<usize>, String)>> {
+        let mut by_file: BTreeMap<FileId, Vec<_>> = BTreeMap::new();
+        for (span, text) in self.edits {
+            by_file.entry(span.file).or_default().push((span.range(), text));
+        }
+        by_file
+    }
+}

@@ -1,0 +1,222 @@
+//! New terrains and resources. Each starts as a copy of its model, and gets its cells afterwards.
+
+use std::collections::BTreeSet;
+
+use super::Doubts;
+use super::copy::Round;
+use super::editor::{Headings, quoted};
+use crate::formats::freeciv::files::dialect::Dialect;
+use crate::formats::freeciv::files::log::Log;
+use crate::formats::freeciv::files::syntax::{Keys, Section};
+use crate::formats::freeciv::import::model::{EffectType, Extra, GOODS, LONGEST_NAME, Terrain};
+use crate::formats::job::{Job, NewMember};
+use crate::formats::tree::snake_case;
+
+/// Every identifier that needs no escape and that the server does not reserve.
+const IDENTIFIERS: &str =
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstvwxyz0123456789!#$%&'()*+,-./:;<=>@[]^_`{|}~";
+
+struct Adder<'r, 'a> {
+    round: &'r mut Round<'a>,
+    headings: Headings,
+    terrain_identifiers: BTreeSet<char>,
+    resource_identifiers: BTreeSet<char>,
+}
+
+/// The name in the game, which the reader turns back into this one.
+fn title_for(name: &str) -> String {
+    let capital = |word: &str| {
+        let mut letters = word.chars();
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
+    };
+    let title = name.split('_').map(capital).collect::<Vec<_>>().join(" ");
+    if snake_case(&title) == name { title } else { name.replace('_', " ") }
+}
+
+/// A letter of the name if one is free. With none at all, the built files are found to be wrong.
+fn fresh_identifier(name: &str, taken: &mut BTreeSet<char>) -> String {
+    let own = name.chars().flat_map(|letter| [letter.to_ascii_uppercase(), letter]);
+    let mut candidates = own.filter(|it| IDENTIFIERS.contains(*it)).chain(IDENTIFIERS.chars());
+    quoted(&candidates.find(|one| taken.insert(*one)).map(String::from).unwrap_or_default())
+}
+
+pub fn add(job: &Job, round: &mut Round, doubts: &mut Doubts) {
+    let files = round.files;
+    let identifiers = |prefix: &'static str| {
+        let sections = files.terrain.with_prefix(prefix);
+        sections.filter_map(|section| section.peek("identifier")?.text.chars().next()).collect()
+    };
+    let mut adder = Adder {
+        round,
+        headings: Headings::of(files.all().into_iter().flat_map(|file| file.sections())),
+        terrain_identifiers: identifiers("terrain_"),
+        resource_identifiers: identifiers("resource_"),
+    };
+    for member in &job.changes.members {
+        let NewMember { table, name, like, span } = *member;
+        let title = title_for(name);
+        if !["Terrain", "Resource"].contains(&table) {
+            doubts.add(
+                span,
+                &format!("a new member of `{table}`"),
+                "a mod does not say all that the game needs of one, so only terrains and resources \
+                 are made",
+                "add it to a copy of the ruleset's folder, and let the mod extend that",
+            );
+        } else if snake_case(&title) != name || title.len() > LONGEST_NAME {
+            doubts.add(
+                span,
+                &format!("the name `{name}`"),
+                "a name in its files is read as short lower-case words, joined by `_`",
+                &format!("use such a name, of at most {LONGEST_NAME} letters"),
+            );
+        } else if table == "Resource" {
+            adder.resource(member, &title);
+        } else {
+            adder.terrain(member, &title);
+            if like.is_none() {
+                doubts.add(
+                    span,
+                    "a terrain that is like no other",
+                    "a terrain needs graphics, and flags that say what can stand on it",
+                    "add the column `like`, and name a terrain in it",
+                );
+            }
+        }
+    }
+}
+
+impl<'a> Adder<'_, 'a> {
+    /// The lines of a section whose keys are kept. Some get other values.
+    fn copied(
+        &self,
+        model: &Section,
+        values: &[(&str, String)],
+        is_kept: impl Fn(&str) -> bool,
+    ) -> String {
+        let editor = &self.round.editor;
+        let line = |(key, value): &(&str, String)| format!("{}{value}\n", editor.lead(model, key));
+        let missing = values.iter().filter(|(key, _)| model.entry(key).is_none());
+        let mut text: String = missing.map(line).collect();
+        for piece in editor.pieces(model) {
+            match values.iter().find(|(key, _)| *key == piece.key) {
+                Some(value) => text += &line(value),
+                None if is_kept(piece.key) => {
+                    text += &format!("{}\n", editor.text(piece.lines).trim_end());
+                }
+                None => {}
+            }
+        }
+        text
+    }
+
+    fn terrain(&mut self, member: &NewMember, title: &str) {
+        let terrains = &self.round.ruleset.terrains;
+        let named = |name: &str| terrains.iter().find(|it| it.entity.member.as_str() == name);
+        let last = &terrains[terrains.len() - 1];
+        let model = member.like.and_then(named).or_else(|| named("plains")).unwrap_or(last);
+        let section = model.entity.section;
+        let mut values = vec![
+            ("name", format!("_({})", quoted(title))),
+            ("identifier", fresh_identifier(member.name, &mut self.terrain_identifiers)),
+        ];
+        for key in ["irrigation_result", "mining_result"] {
+            if section.peek(key).is_some_and(|it| it.unqualified().is(model.entity.title.text)) {
+                values.push((key, quoted("yes")));
+            }
+        }
+        let body = self.copied(section, &values, |key| !["rule_name", "helptext"].contains(&key));
+        let heading = self.headings.fresh(&format!("terrain_{}", member.name));
+        self.round.editor.insert_section(last.entity.section, &(heading + &body));
+        if member.like.is_some() {
+            self.share_work(model, member.name, title);
+        }
+    }
+
+    /// Makes the requirements of work and of extras that name a model hold for its copy too.
+    fn share_work(&mut self, model: &Terrain, name: &str, title: &str) {
+        let (ruleset, files) = (self.round.ruleset, self.round.files);
+        let allowing = ruleset.effects.iter().filter(|it| matches!(it.ty, EffectType::Allows(_)));
+        let enablers = [&files.game].into_iter().chain(&files.actions).flat_map(|file| {
+            file.with_prefix("actionenabler_").chain(file.with_prefix("enabler_"))
+        });
+        let extras = ruleset.extras.iter().map(|extra| extra.entity.section);
+        let names_model = |row: &&Keys| {
+            let is = |key, word| row.peek(key).is_some_and(|text| text.unqualified().is(word));
+            is("type", "Terrain")
+                && is("name", model.entity.title.text)
+                && (is("range", "Local") || is("range", "Tile"))
+        };
+        for section in allowing.map(|effect| effect.section).chain(enablers).chain(extras) {
+            let rows = section.tables().flat_map(|(_, table)| table.rows.values());
+            for row in rows.filter(names_model) {
+                let editor = &mut self.round.editor;
+                let Some(cell) = row.peek("name").map(|text| text.span) else { continue };
+                let renamed = |lines| {
+                    let mut text = editor.text(lines).to_owned();
+                    if lines.contains(cell) {
+                        let start = cell.range().start - lines.range().start;
+                        text.replace_range(start..start + cell.range().len(), &quoted(title));
+                    }
+                    text
+                };
+                let is_ruled_out = row.boolean("present", &mut Log::default()) == Some(false);
+                if is_ruled_out && row.span.contains(cell) {
+                    let lines = editor.lines(row.span);
+                    editor.insert_after(lines, &renamed(lines));
+                } else if !is_ruled_out && !section.name.starts_with("extra_") {
+                    let pieces = editor.pieces(section);
+                    let body: String = pieces.iter().map(|piece| renamed(piece.lines)).collect();
+                    let heading = self.headings.fresh(&format!("{}_{name}", section.name));
+                    editor.insert_section(section, &(heading + &body));
+                }
+            }
+        }
+    }
+
+    /// The server pairs resources with their extras by order, so each goes after the last.
+    fn resource(&mut self, member: &NewMember, title: &str) {
+        let ruleset = self.round.ruleset;
+        let resources = || ruleset.extras.iter().filter(|extra| extra.entity.is_resource());
+        let like = resources().find(|it| Some(it.entity.member.as_str()) == member.like);
+        let model = like.or(resources().next()).map(|extra| extra.entity.section);
+        let is_look = |key: &str| key.starts_with("graphic") || key.contains("_gfx");
+        let name = ("name", format!("_({})", quoted(title)));
+        let identifier = fresh_identifier(member.name, &mut self.resource_identifiers);
+        let body = |values: &[(&str, String)]| match model {
+            Some(model) => self.copied(model, values, is_look),
+            None => values.iter().map(|(key, value)| format!("{key} = {value}\n")).collect(),
+        };
+        let figures = like.map(figures_of).unwrap_or_default();
+        let (extra, resource) = if ruleset.dialect == Dialect::V26 {
+            (None, body(&[name, ("identifier", identifier)]))
+        } else {
+            let cause = quoted("Resource");
+            let extra = body(&[name, ("category", cause.clone()), ("causes", cause)]);
+            (Some(extra), format!("extra       = {}\nidentifier  = {identifier}\n", quoted(title)))
+        };
+        let last = self.round.files.terrain.with_prefix("resource_").last();
+        self.section(last, &format!("resource_{}", member.name), &(resource + &figures));
+        if let Some(extra) = extra {
+            let last = ruleset.extras.iter().rfind(|extra| extra.causes.has("Resource"));
+            self.section(
+                last.map(|it| it.entity.section),
+                &format!("extra_{}", member.name),
+                &extra,
+            );
+        }
+    }
+
+    fn section(&mut self, after: Option<&Section>, wish: &str, body: &str) {
+        let text = self.headings.fresh(wish) + body;
+        match after {
+            Some(section) => self.round.editor.insert_section(section, &text),
+            None => self.round.editor.append_section(&self.round.files.terrain, &text),
+        }
+    }
+}
+
+fn figures_of(extra: &Extra) -> String {
+    let figures = extra.resource.iter().flat_map(|resource| GOODS.iter().zip(resource.output));
+    figures.filter_map(|(good, figure)| Some(format!("{good:11} = {}\n", figure?.0))).collect()
+}

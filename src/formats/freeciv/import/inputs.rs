@@ -1,0 +1,332 @@
+//! The inputs that are made for requirements that the engine's own inputs can't settle.
+
+use std::ops::RangeInclusive;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Writer;
+use super::conditions::View;
+use crate::diagnostic::{Code, Finding, quoted_list};
+use crate::formats::freeciv::files::dialect::Dialect;
+use crate::formats::freeciv::import::model::{
+    Bound, Multiplier, Quantity, Range, Requirement, Ruleset, Subject, UNITS, YEAR,
+};
+use crate::formats::tree::{Cell, Declaration, Expr, Ident, Input, Type, snake_case};
+use crate::number::{Operator, Scalar};
+use crate::source::Span;
+
+/// No made input reaches further from 0, whatever the thresholds on it.
+const FARTHEST: i64 = 1_000_000;
+
+pub struct MadeInputs {
+    /// By the name wished for each.
+    made: IndexMap<String, MadeInput>,
+    /// The lets that stand for thresholds, by the name wished for each and the threshold.
+    thresholds: FxHashMap<(String, i64), Ident>,
+    /// What the effects ask about, and what `obsolete_by` rows do, each as a [`topic`].
+    of_effects: FxHashSet<String>,
+    of_buildings: FxHashSet<String>,
+    /// What an effect needs at one range while it rules the same out at a narrower one.
+    told_apart: FxHashSet<String>,
+}
+
+struct MadeInput {
+    input: Input,
+    /// What it stands for, as a sentence.
+    meaning: String,
+    /// A name in it that nothing at hand declares.
+    unchecked: Option<String>,
+}
+
+/// Whose surroundings a flag describes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Place {
+    Tile,
+    /// The working city's own tile.
+    Center,
+    Attacker,
+}
+
+/// A row's kind, name and range, in the form of a name. All thresholds on a quantity are one topic.
+fn topic(row: &Requirement, range: Range, dialect: Dialect) -> String {
+    let name = if matches!(row.subject, Subject::Threshold(..)) { "" } else { &row.name };
+    snake_case(&format!("{} {} {name}", range.word(dialect), row.kind_name))
+}
+
+impl MadeInputs {
+    pub fn new(ruleset: &Ruleset) -> Self {
+        let topic = |row: &Requirement| topic(row, row.range, ruleset.dialect);
+        let effects = ruleset.effects.iter().filter(|effect| !effect.ty.is_about_work());
+        let obsolete_by = ruleset.buildings.iter().flat_map(|building| &building.obsolete_by);
+        let mut told_apart = FxHashSet::default();
+        for rows in effects.clone().map(|effect| &effect.requirements) {
+            let is_ruled_out_nearer = |row: &&Requirement| {
+                let is_nearer =
+                    |other: &Requirement| other.subject == row.subject && other.range < row.range;
+                row.present && rows.iter().any(|other| !other.present && is_nearer(other))
+            };
+            told_apart.extend(rows.iter().filter(is_ruled_out_nearer).map(topic));
+        }
+        MadeInputs {
+            told_apart,
+            made: IndexMap::new(),
+            thresholds: FxHashMap::default(),
+            of_effects: effects.flat_map(|effect| &effect.requirements).map(topic).collect(),
+            of_buildings: obsolete_by.map(topic).collect(),
+        }
+    }
+}
+
+impl Writer<'_> {
+    fn made(&mut self, wish: &str, ty: Type, origin: Span, meaning: String) -> &mut MadeInput {
+        self.inputs.made.entry(wish.to_owned()).or_insert_with(|| {
+            let input = Input::new(self.tree.names.value(&[wish]), ty);
+            MadeInput { input: Input { origin: Some(origin), ..input }, meaning, unchecked: None }
+        })
+    }
+
+    /// A number whose range is widened, if need be, to hold `values`.
+    fn number(
+        &mut self,
+        wish: &str,
+        values: RangeInclusive<i64>,
+        default: i64,
+        origin: Span,
+        meaning: String,
+    ) -> Expr {
+        let [low, high, default] =
+            [*values.start(), *values.end(), default].map(|end| end.clamp(-FARTHEST, FARTHEST));
+        let input = &mut self.made(wish, Type::Range(default, default), origin, meaning).input;
+        if let Type::Range(lowest, highest) = &mut input.ty {
+            (*lowest, *highest) = (low.min(*lowest), high.max(*highest));
+            input.default.get_or_insert(Cell::number(Scalar::whole(default)));
+        }
+        Expr::from(&input.name)
+    }
+
+    pub(super) fn flag(&mut self, row: &Requirement, range: Range, place: Place) -> Expr {
+        let dialect = self.ruleset.dialect;
+        let topic = topic(row, range, dialect);
+        let is_shared = self.inputs.of_effects.contains(&topic);
+        let (wish, whose) = match place {
+            Place::Center if is_shared || range == Range::Tile => {
+                (format!("center_{topic}"), " for the city's own tile")
+            }
+            Place::Center => (topic, " for the city's own tile"),
+            Place::Attacker => (topic.replacen("local", "attacker", 1), " for the attacker"),
+            Place::Tile => (topic, ""),
+        };
+        let (kind, name, range) = (&row.kind_name, &row.name, range.word(dialect));
+        let meaning = format!("The requirement {kind} `{name}` is met at {range} range{whose}.");
+        let made = self.made(&wish, Type::Flag, row.span, meaning);
+        if row.subject == Subject::Unchecked {
+            made.unchecked = Some(name.clone());
+        }
+        Expr::from(&made.input.name)
+    }
+
+    /// The flag for a row's range, or any for a range within it that the ruleset asks about.
+    pub(super) fn flags(&mut self, row: &Requirement, place: Place) -> Expr {
+        // Other inputs settle the narrowest of its ranges.
+        let settled: &[Range] = match row.subject {
+            Subject::Building(_) | Subject::Site(_) | Subject::Celebrating => {
+                &[Range::Tile, Range::City]
+            }
+            Subject::Claimed | Subject::Other | Subject::Unchecked => &[],
+            _ if place == Place::Center => &[],
+            _ => &[Range::Tile],
+        };
+        let is_asked = |range: &Range| {
+            let topic = topic(row, *range, self.ruleset.dialect);
+            let by_effects = place != Place::Center && self.inputs.of_effects.contains(&topic);
+            let is_theirs = place == Place::Center || *range >= Range::City;
+            let by_buildings = is_theirs && self.inputs.of_buildings.contains(&topic);
+            !settled.contains(range) && (by_effects || by_buildings)
+        };
+        let ranges: Vec<Range> = row.inner_ranges().filter(is_asked).chain([row.range]).collect();
+        Expr::any(ranges.into_iter().map(|range| self.flag(row, range, place)))
+    }
+
+    /// Those of the tile's own flags within a row's range that effects ask about.
+    pub(super) fn flags_of_effects(&mut self, row: &Requirement) -> Expr {
+        let is_asked = |range: &Range| {
+            *range != Range::Tile
+                && self.inputs.of_effects.contains(&topic(row, *range, self.ruleset.dialect))
+        };
+        let ranges: Vec<Range> = row.inner_ranges().chain([row.range]).filter(is_asked).collect();
+        Expr::any(ranges.into_iter().map(|range| self.flag(row, range, Place::Tile)))
+    }
+
+    pub(super) fn threshold(
+        &mut self,
+        row: &Requirement,
+        quantity: &Quantity,
+        bound: Bound,
+        limit: i64,
+        view: View,
+    ) -> Expr {
+        // The defender is on the tile.
+        if *quantity == UNITS && limit == 0 && row.range == Range::Tile && !view.has_city() {
+            return Expr::Flag(false);
+        }
+        let dialect = self.ruleset.dialect;
+        let is_asked = |(place, range): &(usize, Range)| {
+            *place == 0 || self.inputs.of_effects.contains(&topic(row, *range, dialect))
+        };
+        let inner = row.inner_ranges().enumerate().filter(is_asked).map(|(_, range)| range);
+        let ranges: Vec<Range> = inner.chain([row.range]).collect();
+        let operator = if bound == Bound::AtLeast { Operator::AtLeast } else { Operator::AtMost };
+        let reached =
+            |range| self.quantity(row, quantity, range, bound, limit).apply(operator, limit);
+        let condition = Expr::any(ranges.into_iter().map(reached));
+
+        // Mods of these versions' folders may read a threshold by the name of its requirement.
+        let has_name = matches!(dialect, Dialect::V30 | Dialect::V31 | Dialect::V32);
+        if !has_name || !view.has_city() || (row.kind_name == "MinSize" && row.range == Range::City)
+        {
+            return condition;
+        }
+        let key = (snake_case(&format!("{} {}", topic(row, row.range, dialect), row.name)), limit);
+        if !self.inputs.thresholds.contains_key(&key) {
+            let name = self.new_let(&key.0, condition);
+            self.inputs.thresholds.insert(key.clone(), name);
+        }
+        Expr::from(&self.inputs.thresholds[&key])
+    }
+
+    fn quantity(
+        &mut self,
+        row: &Requirement,
+        quantity: &Quantity,
+        range: Range,
+        bound: Bound,
+        limit: i64,
+    ) -> Expr {
+        let noun = quantity.noun;
+        let words = noun.replace('_', " ");
+        let whose = match range {
+            Range::Local => "unit".to_owned(),
+            other => other.word(Dialect::V32).to_lowercase(),
+        };
+        let (wish, meaning) = match (range, bound) {
+            _ if row.is_global() => (noun.to_owned(), format!("The {words}.")),
+            (Range::Local | Range::Tile | Range::City | Range::Player, _) => {
+                (format!("{whose}_{noun}"), format!("The {whose}'s {words}."))
+            }
+            (_, Bound::AtLeast) => (
+                format!("{whose}_{noun}"),
+                format!("The highest figure for {words} at {whose} range."),
+            ),
+            (_, Bound::AtMost) => (
+                format!("{whose}_least_{noun}"),
+                format!("The lowest figure for {words} at {whose} range."),
+            ),
+        };
+        let (low, high) = (*quantity.values.start(), *quantity.values.end());
+        let default =
+            if *quantity == YEAR { self.ruleset.parameters.start_year } else { low.max(0) };
+        // Each threshold needs a value on either side of it.
+        let values = match bound {
+            Bound::AtLeast if *quantity == YEAR => low.min(limit - 1)..=high.max(limit),
+            Bound::AtLeast => low..=high.max(limit),
+            Bound::AtMost => low..=high.max(limit + 1),
+        };
+        self.number(&wish, values, default, row.span, meaning)
+    }
+
+    /// Whether the worked tile is within a row's range of the city's own. By default it is.
+    pub(super) fn is_beside_city(&mut self, row: &Requirement) -> Expr {
+        let mut is_not = |wish: &str, meaning: &str| {
+            Expr::from(&self.made(wish, Type::Flag, row.span, meaning.to_owned()).input.name)
+                .negated()
+        };
+        let is_inner = is_not("outer_tile", "The tile is not one of those beside its city.");
+        if row.range == Range::Adjacent {
+            return is_inner;
+        }
+        Expr::all([is_inner, is_not("corner_tile", "The tile touches its city only at a corner.")])
+    }
+
+    /// Whether an effect tells a tech or a building that is near from one that is further off.
+    pub(super) fn is_told_apart(&self, row: &Requirement) -> bool {
+        self.inputs.told_apart.contains(&topic(row, row.range, self.ruleset.dialect))
+    }
+
+    pub(super) fn policy(&mut self, multiplier: &Multiplier) -> Expr {
+        let Multiplier { entity, start, stop, default, .. } = multiplier;
+        let wish = format!("policy_{}", snake_case(entity.title.text));
+        let meaning = format!("The setting of the policy `{}`.", entity.title);
+        self.number(&wish, *start..=*stop, *default, entity.section.span, meaning)
+    }
+
+    pub(super) fn penalty_switch(&mut self, default: bool, origin: Span) -> Expr {
+        let meaning = "The engine itself lifts the penalty while a city celebrates, as freecivx's \
+                       does and Freeciv's own does not.";
+        let input =
+            &mut self.made("celebration_lifts_penalty", Type::Flag, origin, meaning.into()).input;
+        input.default = default.then(|| Cell::flag(true));
+        Expr::from(&input.name)
+    }
+
+    /// Declares them, with one note for them all.
+    pub(super) fn made_inputs(&mut self, whole: Span) {
+        let made: Vec<MadeInput> = std::mem::take(&mut self.inputs.made).into_values().collect();
+        // The first may be in a file that many rulesets share, where a note would not be shown.
+        let origins = || made.iter().filter_map(|made| made.input.origin);
+        let own = origins().find(|origin| origin.file == self.ruleset.effects_start.file);
+        let fallback = if self.ruleset.units.is_empty() { Some(whole) } else { origins().next() };
+        let mut note = own.or(fallback).and_then(|place| note(&made, place));
+        if self.ruleset.units.is_empty() {
+            let message = "there are no unit types, so `unit` is a stand-in with one move on land";
+            note = Some(match note {
+                Some(note) => note.note(message),
+                None => Finding::new(Code::ExtraInput, whole, message)
+                    .help("for the ruleset's own units, put its `units.ruleset` in the folder"),
+            });
+        }
+        if let Some(note) = note {
+            self.log.loads(note);
+        }
+        for MadeInput { input, meaning, .. } in made {
+            let meaning = meaning.replace(char::is_control, " ");
+            self.tree.define_with_comment(Declaration::Input(input), &meaning);
+        }
+    }
+}
+
+fn note(made: &[MadeInput], place: Span) -> Option<Finding> {
+    let first = &made.iter().find(|made| made.input.origin == Some(place)).or(made.first())?.input;
+    let names: Vec<&Ident> = made.iter().map(|made| &made.input.name).collect();
+    let example = match first.ty {
+        Type::Range(_, high) => format!("{}={}", first.name, high.min(8)),
+        _ if first.default.is_some() => format!("{}=no", first.name),
+        _ => first.name.to_string(),
+    };
+    let finding = match names.len() {
+        1 => Finding::new(
+            Code::ExtraInput,
+            place,
+            format!("a requirement became the input `{}`", first.name),
+        )
+        .note(made[0].meaning.clone())
+        .help(format!("set it like any other: `{example}`")),
+        count => {
+            let message = format!("the ruleset's requirements became {count} inputs");
+            Finding::new(Code::ExtraInput, place, message)
+                .label(format!("such as `{}`", first.name))
+                .note(format!("they are {}", quoted_list(&names, "and")))
+                .help(format!(
+                    "set them like any other, as in `{example}`; `yieldc show` explains each"
+                ))
+        }
+    };
+    let unchecked: Vec<&String> = made.iter().filter_map(|made| made.unchecked.as_ref()).collect();
+    if unchecked.is_empty() {
+        return Some(finding);
+    }
+    Some(finding.note(format!(
+        "nothing at hand declares {}, so yieldc takes that on trust",
+        quoted_list(&unchecked, "or")
+    )))
+}

@@ -1,0 +1,157 @@
+//! Fills a ruleset's tables and effects into the engine's order of operations.
+
+mod conditions;
+mod defence;
+mod inputs;
+pub mod model;
+mod movement;
+mod nativity;
+mod output;
+mod permission;
+mod tables;
+mod units;
+mod work;
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+
+use self::conditions::View;
+use self::inputs::MadeInputs;
+use self::model::{Effect, EffectType, Multiplier, Ruleset, Terrain};
+use self::units::Classes;
+use super::files::log::Log;
+use crate::formats::tree::{Declaration, Expr, Ident, Member, Operation, Stage, Tree, snake_case};
+use crate::number::{Operator, Scalar};
+use crate::source::Span;
+
+struct Writer<'a> {
+    ruleset: &'a Ruleset<'a>,
+    tree: &'a mut Tree,
+    log: &'a mut Log,
+    classes: Classes<'a>,
+    inputs: MadeInputs,
+    /// The unit flags that conditions test, by their names in lower case.
+    unit_flags: IndexMap<String, Member>,
+    /// Whether a building is obsolete, where that is a let.
+    obsolescence: FxHashMap<View, Expr>,
+}
+
+pub fn fill(tree: &mut Tree, ruleset: &Ruleset, whole: Span, log: &mut Log) {
+    let mut writer = Writer {
+        ruleset,
+        classes: Classes::new(ruleset, &mut tree.names),
+        tree,
+        log,
+        inputs: MadeInputs::new(ruleset),
+        unit_flags: IndexMap::new(),
+        obsolescence: FxHashMap::default(),
+    };
+    writer.tables();
+    writer.nevers();
+    writer.yield_rule();
+    writer.move_cost();
+    writer.defence();
+    writer.work();
+    writer.unit_tables();
+    writer.made_inputs(whole);
+}
+
+fn ratio(numerator: i64, denominator: i64) -> Scalar {
+    let (numerator, denominator) = (Scalar::whole(numerator), Scalar::whole(denominator));
+    Operator::Divide.apply(numerator, denominator, crate::number::ExprId(0))
+}
+
+/// `None` if every term is 0.
+fn sum(terms: impl Iterator<Item = Expr>) -> Option<Expr> {
+    terms.filter(|term| *term != Expr::from(0)).reduce(|sum, term| sum.apply(Operator::Add, term))
+}
+
+impl<'a> Writer<'a> {
+    /// One of the engine's inputs or lets that came after the ruleset's own names.
+    fn ours(&self, name: &str) -> Expr {
+        Expr::Value(self.tree.names.ours(name))
+    }
+
+    fn define_ours(&mut self, name: &str, value: Expr) {
+        self.tree.define(Declaration::Let(self.tree.names.ours(name), value));
+    }
+
+    fn remove_ours(&mut self, name: &str) {
+        let name = self.tree.names.ours(name);
+        self.tree.remove(name.as_str());
+    }
+
+    fn new_let(&mut self, wish: &str, value: Expr) -> Ident {
+        let name = self.tree.names.value(&[wish]);
+        self.tree.define(Declaration::Let(name.clone(), value));
+        name
+    }
+
+    /// Where explanations point for a step that reads the terrains' cells.
+    fn first_terrain(&self) -> Option<Span> {
+        Some(self.ruleset.terrains[0].entity.section.span)
+    }
+
+    /// It tests `acts_as`, so that a mod's terrain counts as the one that it is `like`.
+    fn terrains(&self, is_chosen: impl Fn(&Terrain) -> bool) -> Expr {
+        let terrains = || self.ruleset.terrains.iter();
+        let all: Vec<&Member> = terrains().map(|terrain| &terrain.entity.member).collect();
+        let chosen = terrains().filter(|terrain| is_chosen(terrain));
+        let chosen: Vec<&Member> = chosen.map(|terrain| &terrain.entity.member).collect();
+        Expr::from("terrain").field("acts_as").one_of(&chosen, &all)
+    }
+
+    /// Whether the tile has an extra.
+    fn extra(&self, extra: usize) -> Expr {
+        let entity = &self.ruleset.extras[extra].entity;
+        if entity.is_resource() {
+            Expr::from("resource").equals(&entity.member)
+        } else {
+            Expr::from(&entity.member).within("extras")
+        }
+    }
+
+    fn effects_of(&self, ty: EffectType) -> impl Iterator<Item = &'a Effect<'a>> + use<'a> {
+        self.ruleset.effects.iter().filter(move |effect| effect.ty == ty)
+    }
+
+    /// A stage for each effect of a type.
+    fn effects(&mut self, ty: EffectType, view: View) -> Vec<Stage> {
+        self.effects_of(ty).map(|effect| self.effect(effect, view)).collect()
+    }
+
+    fn effect(&mut self, effect: &Effect, view: View) -> Stage {
+        let blind = effect.requirements.iter().find_map(|row| self.blindness(row, view));
+        let is_linted = blind.is_none() && !effect.is_reported;
+        if let Some(finding) = blind {
+            self.log.loads(finding);
+        }
+        let amount = match effect.multiplier {
+            Some(multiplier) => self.scaled(effect.value, &self.ruleset.multipliers[multiplier]),
+            None => effect.value.into(),
+        };
+        let (label, origin) = (snake_case(&effect.section.name), Some(effect.section.span));
+        let stage = Stage::new(label, Operation::Add(amount), origin);
+        Stage { is_linted, ..stage.when(self.all(&effect.requirements, view)) }
+    }
+
+    /// An effect's value under a policy slider.
+    fn scaled(&mut self, value: i64, multiplier: &Multiplier) -> Expr {
+        let setting = self.policy(multiplier).apply(Operator::Add, multiplier.offset);
+        let scaled = Expr::from(value)
+            .apply(Operator::Multiply, setting)
+            .apply(Operator::Multiply, multiplier.factor)
+            .apply(Operator::Divide, 100);
+        Expr::Call("round_toward_zero", vec![scaled])
+    }
+
+    /// Fills a helper rule, and keeps the step of `rule` that reads it. With no stages, both go.
+    fn total(&mut self, rule: &str, step: &str, helper: &str, stages: Vec<Stage>) {
+        self.tree.rule(rule).keep_for(step, stages.first().and_then(|stage| stage.origin));
+        if stages.is_empty() {
+            self.tree.remove(helper);
+        } else {
+            self.tree.rule(helper).fill("effects", stages);
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! The `[effect_…]` sections. All are checked, and those that bear on our rules are kept.
+
+use super::lists::Logic;
+use super::vocabulary::{Vocabulary, is_slip};
+use super::{Job, Loader, Requirement, Subject};
+use crate::diagnostic::{Code, Finding, closest};
+use crate::formats::freeciv::files::dialect::Dialect;
+use crate::formats::freeciv::files::log::Outcome;
+use crate::formats::freeciv::files::syntax::{KnownKeys, Section, Text};
+use crate::formats::freeciv::files::words;
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EffectType {
+    Mining,
+    Irrigation,
+    Add,
+    Celebrate,
+    Increase,
+    Percent,
+    Penalty,
+    Punish,
+    Defend,
+    Fortify,
+    Allows(Job),
+    WorkTime,
+}
+
+const READ_TYPES: [(&str, EffectType); 16] = [
+    ("Mining_Pct", EffectType::Mining),
+    ("Irrigation_Pct", EffectType::Irrigation),
+    ("Output_Add_Tile", EffectType::Add),
+    ("Output_Inc_Tile_Celebrate", EffectType::Celebrate),
+    ("Output_Inc_Tile", EffectType::Increase),
+    ("Output_Per_Tile", EffectType::Percent),
+    ("Output_Penalty_Tile", EffectType::Penalty),
+    ("Output_Tile_Punish_Pct", EffectType::Punish),
+    ("Defend_Bonus", EffectType::Defend),
+    ("Fortify_Defense_Bonus", EffectType::Fortify),
+    ("Irrig_Possible", EffectType::Allows(Job::Irrigate)),
+    ("Mining_Possible", EffectType::Allows(Job::Mine)),
+    ("Irrig_TF_Possible", EffectType::Allows(Job::Cultivate)),
+    ("Mining_TF_Possible", EffectType::Allows(Job::Plant)),
+    ("Transform_Possible", EffectType::Allows(Job::Transform)),
+    ("Activity_Time", EffectType::WorkTime),
+];
+
+/// The types that are only on or off. Something must be able to turn each on.
+const SWITCHES: &str = "\
+    Any_Government Capital_City Enable_Nuke Enable_Space Fanatics Gov_Center Happiness_To_Gold \
+    Has_Senate Have_Contacts Have_Embassies Inspire_Partisans Irrig_Possible Irrig_TF_Possible \
+    Mining_Possible Mining_TF_Possible No_Anarchy No_Diplomacy No_Unhappy Not_Tech_Source \
+    Nuke_Proof Rapture_Grow Reveal_Cities Reveal_Map SS_Component SS_Structural Size_Unlimit \
+    Transform_Possible Victory";
+
+pub struct Effect<'a> {
+    pub section: &'a Section,
+    pub ty: EffectType,
+    pub value: i64,
+    pub multiplier: Option<usize>,
+    pub requirements: Vec<Requirement>,
+    /// Its requirements can't all hold, for a reason that is reported.
+    pub is_reported: bool,
+}
+
+/// What the server's checks on all the effects of a type need of each.
+struct Tally<'a> {
+    ty: Text<'a>,
+    value: i64,
+    is_unconditional: bool,
+    span: Span,
+}
+
+impl EffectType {
+    /// As the files spell it.
+    pub fn name(self) -> &'static str {
+        READ_TYPES.iter().find(|(_, ty)| *ty == self).map_or("", |(name, _)| name)
+    }
+
+    pub fn is_about_work(self) -> bool {
+        matches!(self, EffectType::Allows(_) | EffectType::WorkTime)
+    }
+
+    /// Whether it is a step in working out a tile's output.
+    pub fn is_output(self) -> bool {
+        use EffectType::{Allows, Defend, Fortify, WorkTime};
+        !matches!(self, Defend | Fortify | Allows(_) | WorkTime)
+    }
+}
+
+fn read_type(name: &str) -> Option<EffectType> {
+    READ_TYPES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, ty)| *ty)
+}
+
+impl<'a> Loader<'a, '_> {
+    pub(super) fn effects(&mut self) -> Vec<Effect<'a>> {
+        let types = self.words(&words::EFFECT_TYPES);
+        let (mut effects, mut tallies) = (Vec::new(), Vec::new());
+        for section in self.files.effects.sections() {
+            if section.name.starts_with("effect_") {
+                effects.extend(self.effect(section, &types, &mut tallies));
+            } else if section.entry("type").is_some() && !section.name.starts_with("ueff_") {
+                self.log.loads(
+                    Finding::new(Code::GameQuirk, section.span, "the server ignores this section")
+                        .help("an effect's section name starts with `effect_`"),
+                );
+            }
+        }
+        if !self.dialect.is_open() {
+            self.check_totals(&tallies);
+        }
+        effects
+    }
+
+    fn effect(
+        &mut self,
+        section: &'a Section,
+        types: &Vocabulary,
+        tallies: &mut Vec<Tally<'a>>,
+    ) -> Option<Effect<'a>> {
+        let is_old = self.dialect == Dialect::V26;
+        let others: &[&str] = if is_old { &["name", "nreqs"] } else { &["comment"] };
+        let read = ["type", "value", "reqs", "multiplier"];
+        section.check_keys(&KnownKeys { read: &read, others: Some(others) }, self.log);
+        let key = if is_old && section.entry("type").is_none() { "name" } else { "type" };
+        let name = section.required_text(key, Outcome::Lost, self.log);
+        let ty =
+            name.filter(|name| self.is_effect_type(*name, types)).and_then(|it| read_type(it.text));
+        let outcome =
+            if ty.is_some_and(EffectType::is_output) { Outcome::Lost } else { Outcome::Refused };
+        let value = section.integer("value", self.log).map_or(1, |(value, _)| value);
+        let multiplier = section.text("multiplier", self.log);
+        let multiplier =
+            multiplier.map(|name| self.catalog.multipliers.find(name, outcome, self.log));
+        let mut list = self.list(section, "reqs", outcome);
+        if is_old {
+            let negated = self.list(section, "nreqs", outcome);
+            list.has_gap |= negated.has_gap;
+            let flipped = |row: Requirement| Requirement { present: !row.present, ..row };
+            list.rows.extend(negated.rows.into_iter().map(flipped));
+        }
+        let is_reported = !self.check_list(&list.rows, Logic::All)
+            || list.rows.iter().any(|row| row.subject == Subject::Unmeetable);
+        let is_unconditional = list.rows.is_empty() && !list.has_gap;
+        tallies.extend(name.map(|ty| Tally { ty, value, is_unconditional, span: section.span }));
+        // With a requirement missing it would be another effect, whose lints would mislead.
+        if list.has_gap || multiplier == Some(None) {
+            return None;
+        }
+        let multiplier = multiplier.flatten();
+        Some(Effect { section, ty: ty?, value, multiplier, requirements: list.rows, is_reported })
+    }
+
+    fn is_effect_type(&mut self, name: Text, types: &Vocabulary) -> bool {
+        if types.has(name) {
+            return true;
+        }
+        let is_own = |list: &str| list.split('|').any(|word| name.is(word));
+        if self.dialect.is_open() && !READ_TYPES.iter().any(|(read, _)| is_slip(name.text, read)) {
+            let lowered = name.text.to_ascii_lowercase();
+            let is_known = is_own(words::FREECIV21_ONLY) || is_own(words::WEB_ONLY);
+            if !is_known && lowered.contains("output") && lowered.contains("tile") {
+                let message = format!("yieldc does not know the effect type `{name}`");
+                self.log.loads(
+                    Finding::new(Code::GameQuirk, name.span, message)
+                        .note("if the server has it, tiles may make other amounts than yieldc says")
+                        .help("check its spelling"),
+                );
+            }
+            return false;
+        }
+        let meant = (!self.log.is_full()).then(|| closest(name.text, types.names.iter().copied()));
+        let is_vital = meant.flatten().and_then(read_type).is_some_and(EffectType::is_output);
+        let finding = types.unknown(name, self.log);
+        self.log.add(finding, if is_vital { Outcome::Lost } else { Outcome::Refused });
+        false
+    }
+
+    fn check_totals(&mut self, tallies: &[Tally]) {
+        for switch in SWITCHES.split(' ') {
+            let effects = || tallies.iter().filter(|tally| tally.ty.is(switch));
+            let total = |counts: fn(i64) -> bool| -> i64 {
+                let counted =
+                    effects().filter(|tally| counts(tally.value) || tally.is_unconditional);
+                counted.map(|tally| tally.value).sum()
+            };
+            if let Some(first) = effects().find(|tally| tally.value < 0)
+                && total(|value| value < 0) < 0
+                && total(|value| value > 0) == 0
+            {
+                let message = format!("this turns `{switch}` off, but no effect turns it on");
+                let finding = Finding::new(Code::GameValue, first.span, message);
+                self.log.refused(finding.help("write a value above 0, or remove the effect"));
+            }
+        }
+        for (needed, since) in
+            [("City_Vision_Radius_Sq", Dialect::V31), ("Max_Rates", Dialect::V32)]
+        {
+            if self.dialect >= since && !tallies.iter().any(|tally| tally.ty.is(needed)) {
+                let message = format!("this ruleset has no `{needed}` effect");
+                let finding = Finding::new(Code::GameValue, self.files.effects.start, message);
+                self.log.refused(finding.help("add one, with no requirements"));
+            }
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! A ruleset as the server's loader reads it, with all that the loader would say against it.
+//!
+//! One entity refers to another by its place in the ruleset's list of that kind.
+
+mod catalog;
+mod effects;
+mod extras;
+mod game;
+mod kinds;
+mod lists;
+mod network;
+mod requirements;
+mod roles;
+mod terrains;
+mod units;
+mod vocabulary;
+
+pub use catalog::Entity;
+pub use effects::{Effect, EffectType};
+pub use extras::Extra;
+pub use game::{Building, Enabler, Multiplier, Parameters, Tech};
+pub use kinds::{Bound, Quantity, Range, Target, UNITS, YEAR};
+pub use network::LONGEST_NAME;
+pub use requirements::{FlagOwner, Requirement, Subject};
+pub use roles::{MoveMode, Road};
+pub use terrains::{Change, Terrain};
+pub use units::{BonusType, Unit, UnitClass};
+
+use self::catalog::Catalog;
+use crate::diagnostic::{Code, Finding};
+use crate::formats::freeciv::files::dialect::Dialect;
+use crate::formats::freeciv::files::folder::{Files, Folder};
+use crate::formats::freeciv::files::log::Log;
+use crate::formats::freeciv::files::syntax::{Figure, Keys};
+use crate::formats::tree::Tree;
+use crate::source::Span;
+
+pub const GOODS: [&str; 6] = ["food", "shield", "trade", "gold", "luxury", "science"];
+
+/// Entities of one kind, and units' bonuses, that we read. The server stops at far fewer entities.
+const MOST_ENTITIES: usize = 1000;
+/// Effects that bear on our rules.
+const MOST_EFFECTS: usize = 5000;
+
+/// A figure for each of [`GOODS`].
+pub type Figures = [Figure; GOODS.len()];
+
+pub struct Ruleset<'a> {
+    pub dialect: Dialect,
+    pub parameters: Parameters,
+    pub terrains: Vec<Terrain<'a>>,
+    /// The resources too.
+    pub extras: Vec<Extra<'a>>,
+    pub governments: Vec<Entity<'a>>,
+    pub buildings: Vec<Building<'a>>,
+    pub techs: Vec<Tech<'a>>,
+    pub multipliers: Vec<Multiplier<'a>>,
+    /// Both are empty if there is no `units.ruleset`.
+    pub classes: Vec<UnitClass<'a>>,
+    pub units: Vec<Unit<'a>>,
+    /// Those that bear on our rules.
+    pub effects: Vec<Effect<'a>>,
+    pub effects_start: Span,
+    /// Those of the work on tiles. `None` if the file that would hold them is missing.
+    pub enablers: Option<Vec<Enabler>>,
+}
+
+/// The work that a unit does on a tile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Job {
+    Irrigate,
+    Mine,
+    Road,
+    Base,
+    Cultivate,
+    Plant,
+    Transform,
+}
+
+/// Names that the server compares without regard to letter case.
+#[derive(Clone, Default)]
+pub struct NameSet<'a>(Vec<&'a str>);
+
+struct Loader<'a, 'l> {
+    dialect: Dialect,
+    files: &'a Files,
+    catalog: &'l Catalog<'a>,
+    log: &'l mut Log,
+}
+
+impl<'a> Ruleset<'a> {
+    /// Fails if there is too little, or too much, to make rules of.
+    pub fn read(
+        files: &'a Files,
+        folder: &'a Folder,
+        tree: &mut Tree,
+        log: &mut Log,
+    ) -> Result<Self, Finding> {
+        let catalog = Catalog::read(files, folder, tree, log)?;
+        let empty =
+            [(&catalog.terrains, &files.terrain), (&catalog.governments, &files.governments)];
+        if let Some((index, file)) = empty.iter().find(|(index, _)| index.entities.is_empty()) {
+            let message = format!("this ruleset needs at least one {}", index.noun);
+            return Err(Finding::new(Code::GameValue, file.start, message)
+                .help(format!("add a `[{}_…]` section", index.noun)));
+        }
+        let mut loader = Loader { dialect: files.dialect, files, catalog: &catalog, log };
+        let ruleset = Ruleset {
+            dialect: files.dialect,
+            parameters: loader.parameters(),
+            terrains: loader.terrains(),
+            extras: loader.extras(),
+            governments: catalog.governments.entities.clone(),
+            buildings: loader.buildings(),
+            techs: loader.techs(),
+            multipliers: loader.multipliers(),
+            classes: loader.classes(),
+            units: loader.units(),
+            effects: loader.effects(),
+            effects_start: files.effects.start,
+            enablers: loader.enablers(),
+        };
+        let mut bonuses = ruleset.units.iter().flat_map(|unit| &unit.bonuses);
+        if let Some(bonus) = bonuses.nth(MOST_ENTITIES) {
+            let what = "the units have too many defence bonuses";
+            return Err(Finding::over_limit(bonus.span, what, MOST_ENTITIES));
+        }
+        if let Some(effect) = ruleset.effects.get(MOST_EFFECTS) {
+            let what = "too many effects bear on tiles";
+            return Err(Finding::over_limit(effect.section.span, what, MOST_EFFECTS));
+        }
+        loader.check_other_lists();
+        loader.check_resources(&ruleset);
+        loader.check_nativity(&ruleset);
+        loader.check_network(&ruleset);
+        Ok(ruleset)
+    }
+}
+
+impl Job {
+    /// As an `Activity` requirement names it.
+    pub fn activity(self) -> &'static str {
+        match self {
+            Job::Irrigate => "Irrigate",
+            Job::Mine => "Mine",
+            Job::Road => "Road",
+            Job::Base => "Base",
+            Job::Cultivate => "Cultivate",
+            Job::Plant => "Plant",
+            Job::Transform => "Transform",
+        }
+    }
+}
+
+impl<'a> NameSet<'a> {
+    pub fn has(&self, name: &str) -> bool {
+        self.0.iter().any(|other| other.eq_ignore_ascii_case(name))
+    }
+
+    pub fn first(&self) -> Option<&'a str> {
+        self.0.first().copied()
+    }
+}
+
+/// The key for each good, where `*` stands for its name.
+fn good_keys(pattern: &str) -> [String; GOODS.len()] {
+    GOODS.map(|good| pattern.replace('*', good))
+}
+
+impl Loader<'_, '_> {
+    fn figures(&mut self, keys: &Keys, pattern: &str) -> Figures {
+        good_keys(pattern).map(|key| keys.integer(&key, self.log))
+    }
+
+    /// A number of turns of work.
+    fn time(&mut self, figure: Figure) -> Figure {
+        const LONGEST: i64 = 6553;
+        if let Some((_, span)) = figure.filter(|(time, _)| *time > LONGEST) {
+            let finding = Finding::new(Code::GameValue, span, "this time is too long");
+            self.log.refused(finding.help(format!("write at most {LONGEST}")));
+        }
+        figure
+    }
+}

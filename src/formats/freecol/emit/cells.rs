@@ -1,0 +1,256 @@
+//! A mod's new members, cells and lets.
+
+use super::Builder;
+use super::bases::Bases;
+use super::effect::{Effect, Step};
+use super::element::Element;
+use crate::formats::freecol::files::options::DIFFICULTIES;
+use crate::formats::freecol::files::specification::{DEFENCE, Family, GameType, Modifier};
+use crate::formats::freecol::import::combat::{self, main_cover};
+use crate::formats::freecol::import::modifiers::{RESOURCE_BONUS, plain_bonus};
+use crate::formats::freecol::import::tables::LIMITS;
+use crate::formats::freecol::import::vocabulary::{Named, name_of};
+use crate::formats::freecol::import::work::{CLEARING, LUMBER};
+use crate::formats::job::{Cell, CellChange};
+use crate::interpreter::Machine;
+use crate::model::Scalar;
+use crate::source::Span;
+
+/// The flags of `Terrain`, and the attributes behind them.
+const FLAGS: [(&str, &str); 3] =
+    [("forest", "is-forest"), ("water", "is-water"), ("habitable", "can-settle")];
+/// The lets that are an improvement's `movement-cost`.
+const PATHS: [(&str, &str); 2] =
+    [("road_move", "model.improvement.road"), ("river_move", "model.improvement.river")];
+
+pub fn named<'a>(all: &'a [Named<'a>], name: &str) -> Option<&'a Named<'a>> {
+    all.iter().find(|one| one.member.as_str() == name)
+}
+
+impl<'a> Builder<'a> {
+    pub(super) fn cells(&mut self) {
+        let (job, vocabulary) = (self.job, self.vocabulary);
+        for new in &job.changes.members {
+            if new.table == "Resource" {
+                self.new_resource(new.name, new.like);
+                continue;
+            }
+            self.doubt(
+                new.span,
+                &format!("a new member of `{}`", new.table),
+                "a new type needs much that these rules don't say, such as where it comes from",
+                "add the type in a FreeCol mod, and let this mod extend that one",
+            );
+        }
+        let [old, new] = [job.onto, job.wanted].map(|side| Bases::all(side.program, vocabulary));
+        for (terrain, (old, new)) in vocabulary.terrains.iter().zip(old.iter().zip(&new)) {
+            new.write(old, terrain, vocabulary, &mut self.patch);
+        }
+        job.changes.cells.iter().for_each(|change| self.cell(change));
+        job.changes.values.iter().for_each(|(name, span)| self.value(name, *span));
+    }
+
+    /// It starts with the figures of the resource that it is `like`.
+    fn new_resource(&mut self, name: &str, like: Option<&str>) {
+        let model = like.and_then(|like| named(&self.vocabulary.resources, like));
+        let id = self.patch.add_resource(name, model.map(|model| model.ty));
+        for good in &self.vocabulary.goods {
+            let bonus = model.and_then(|model| plain_bonus(model.ty, good)?.value);
+            if let Some(bonus) = bonus {
+                let step = Step::adding(RESOURCE_BONUS.index, bonus.to_f64());
+                self.patch.modifiers(&id, &good.ty.id.text).push(Effect::everywhere(step));
+            }
+        }
+    }
+
+    pub(super) fn cell(&mut self, change: &CellChange) {
+        let vocabulary = self.vocabulary;
+        match (change.table, &change.new) {
+            ("Terrain", _) => {
+                if let Some(terrain) = named(&vocabulary.terrains, change.member) {
+                    self.terrain_cell(terrain, change);
+                }
+            }
+            ("Resource", Cell::Number(amount)) => self.resource_cell(change, *amount),
+            ("Difficulty", Cell::Number(limit)) => {
+                let level = DIFFICULTIES.iter().find(|(_, name)| *name == change.member);
+                let option = LIMITS.iter().find(|(_, column, _)| *column == change.column);
+                if let Some(((level, _), (option, ..))) = level.zip(option) {
+                    let limit = self.whole(limit.to_f64(), change.span);
+                    self.patch.set_limit(level, option, limit);
+                }
+            }
+            ("Settlement", Cell::Number(share)) if change.column == "walls" => {
+                let mut buildings = vocabulary.specification.all(Family::Building);
+                match buildings.find(|ty| name_of(&ty.id.text) == change.member) {
+                    Some(building) => self.cover(building, *share),
+                    None => self.doubt(
+                        change.span,
+                        &format!("walls for `{}`", change.member),
+                        "walls are a building's bonus, and this settlement has no such building",
+                        "change the `walls` of a defensive building, such as `stockade`",
+                    ),
+                }
+            }
+            _ => self.doubt(
+                change.span,
+                &format!("a change to the column `{}` of `{}`", change.column, change.table),
+                "this figure is part of the engine, or of types that a build leaves alone",
+                "change `Terrain`, `Resource`, `Difficulty` or a building's `walls`, or add a stage",
+            ),
+        }
+    }
+
+    fn whole(&mut self, figure: f64, place: Span) -> i64 {
+        if figure.fract() != 0.0 {
+            let instead = format!("write {} or {}", figure.floor(), figure.ceil());
+            self.doubt(place, "this fraction", "the game reads a whole number here", &instead);
+        }
+        figure.round() as i64
+    }
+
+    fn thirds(&mut self, moves: Scalar, place: Span) -> i64 {
+        let (above, below) = moves.parts();
+        if 3 % below != 0 || above <= 0 {
+            let why = "the game counts movement in whole thirds of a move";
+            self.doubt(place, "this cost", why, "write a multiple of 1/3, such as 2/3 or 2");
+        }
+        ((moves.to_f64() * 3.0).round() as i64).max(1)
+    }
+
+    fn terrain_cell(&mut self, terrain: &'a Named<'a>, change: &CellChange) {
+        let mut attribute = None;
+        match (change.column, &change.old, &change.new) {
+            ("move", _, Cell::Number(cost)) => {
+                attribute = Some(("basic-move-cost", self.thirds(*cost, change.span).to_string()));
+            }
+            ("work", _, Cell::Number(turns)) => {
+                let turns = self.whole(turns.to_f64(), change.span);
+                attribute = Some(("basic-work-turns", turns.to_string()));
+            }
+            ("defence", _, Cell::Number(share)) => self.cover(terrain.ty, *share),
+            ("clears_to" | "timber", ..) => self.clearing(terrain, change),
+            ("resources", Cell::Set(old), Cell::Set(new)) => {
+                for name in new.iter().filter(|name| !old.contains(name)) {
+                    let id = self.resource_id(name);
+                    id.iter().for_each(|id| self.patch.list_resource(terrain.ty, id));
+                }
+                for name in old.iter().filter(|name| !new.contains(name)) {
+                    let id = self.resource_id(name);
+                    self.patch.edit(&terrain.ty.id.text).lost_resources.extend(id);
+                }
+            }
+            (column, _, Cell::Flag(value)) => {
+                let flag = FLAGS.iter().find(|(name, _)| *name == column);
+                attribute = flag.map(|(_, attribute)| (*attribute, value.to_string()));
+                self.doubt(
+                    change.span,
+                    &format!("a change to `{column}` alone"),
+                    "the game's scopes ask for it too, so it also changes what can be built there",
+                    "make this change in a FreeCol mod, and let this mod extend that one",
+                );
+            }
+            // The goods' figures are in the productions already.
+            (_, _, Cell::Number(figure)) if figure.signum() < 0 => {
+                let why = "the game takes a negative production for 0";
+                self.doubt(change.span, "a figure below 0", why, "write 0");
+            }
+            (_, _, Cell::Number(figure)) => _ = self.whole(figure.to_f64(), change.span),
+            _ => {}
+        }
+        self.patch.edit(&terrain.ty.id.text).attributes.extend(attribute);
+    }
+
+    /// Gives a modifier another value, or adds `new` if there is none.
+    fn set_modifier(&mut self, owner: &str, id: &str, old: Option<&Modifier>, new: Step) {
+        let (effects, old) = (self.patch.modifiers(owner, id), old.map(Effect::of));
+        match effects.iter_mut().find(|effect| Some(&**effect) == old.as_ref()) {
+            Some(effect) => effect.step.value = new.value,
+            None => effects.push(Effect::everywhere(new)),
+        }
+        effects.retain(|effect| !effect.step.is_idle());
+    }
+
+    fn cover(&mut self, owner: &GameType, share: Scalar) {
+        let step = Step::scaling(combat::USUAL.index, 1.0 + share.to_f64());
+        self.set_modifier(&owner.id.text, DEFENCE, main_cover(owner), step);
+    }
+
+    fn resource_cell(&mut self, change: &CellChange, amount: Scalar) {
+        let Some(good) = named(&self.vocabulary.goods, change.column) else { return };
+        let Some(id) = self.resource_id(change.member) else {
+            return self.doubt(
+                change.span,
+                "a bonus for having no resource",
+                "only a resource that is there can add something",
+                "raise the figures of `Terrain`",
+            );
+        };
+        let own = named(&self.vocabulary.resources, change.member);
+        if own.is_none() {
+            self.patch.modifiers(&id, &good.ty.id.text).clear();
+        }
+        let old = own.and_then(|resource| plain_bonus(resource.ty, good));
+        let step = Step::adding(RESOURCE_BONUS.index, amount.to_f64());
+        self.set_modifier(&id, &good.ty.id.text, old, step);
+    }
+
+    /// A later `tile-type-change` takes the place of an earlier one from the same terrain.
+    fn clearing(&mut self, terrain: &Named, change: &CellChange) {
+        let program = self.job.wanted.program;
+        let cell = |name: &str| {
+            let kind = program.kind_named("Terrain")?;
+            let column = program[kind].columns.iter().find(|column| column.name.text == name)?;
+            let member = program.member_named(kind, terrain.member.as_str())?;
+            Some(Cell::of(program, column, member as usize))
+        };
+        let job = self.vocabulary.specification.get(Family::Improvement, CLEARING);
+        let target = match cell("clears_to") {
+            Some(Cell::Member(Some(name))) => named(&self.vocabulary.terrains, name),
+            _ => None,
+        };
+        let (Some(target), true) = (target, job.is_some_and(|job| job.fits(terrain.ty))) else {
+            return self.doubt(
+                change.span,
+                "this change to what can be cleared",
+                "the game clears every forest and nothing else",
+                "change `clears_to` and `timber` only for a forest, and keep a terrain in `clears_to`",
+            );
+        };
+        let mut element =
+            Element::new("tile-type-change").with("from", &terrain.ty.id).with("to", &target.ty.id);
+        if let Some(Cell::Number(timber)) = cell("timber")
+            && timber != Scalar::ZERO
+        {
+            let lumber = Element::new("production").with("goods-type", LUMBER);
+            element =
+                element.holding([lumber.with("value", self.whole(timber.to_f64(), change.span))]);
+        }
+        let children = &mut self.patch.edit(CLEARING).children;
+        if !children.contains(&element) {
+            children.push(element);
+        }
+    }
+
+    fn value(&mut self, name: &str, place: Span) {
+        let program = self.job.wanted.program;
+        let path = PATHS.iter().find(|(known, _)| *known == name);
+        let Some(((_, id), definition)) = path.zip(program.definition_named(name)) else {
+            return self.doubt(
+                place,
+                &format!("a change to `{name}`"),
+                "the engine works this out in its own way",
+                "change the cells that it reads, or add a stage to `yield`",
+            );
+        };
+        if !program[definition].reads.is_empty() {
+            let why = "an improvement has one movement cost";
+            self.doubt(place, "a cost that varies", why, "write one figure, such as 2/3");
+        }
+        let cost = Machine::plain(program).definition(definition);
+        if !cost.is_fault() {
+            let thirds = self.thirds(cost, place);
+            self.patch.edit(id).attributes.push(("movement-cost", thirds.to_string()));
+        }
+    }
+}

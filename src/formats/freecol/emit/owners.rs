@@ -1,0 +1,229 @@
+//! Finds the types whose modifiers apply just where one case of a stage does.
+//!
+//! A unit type's modifier can ask for terrains. A resource's, a father's and a nation's can ask for
+//! workers. An improvement's can ask for nothing.
+
+use super::Builder;
+use super::bases::Outputs;
+use crate::formats::freecol::files::specification::Family;
+use crate::formats::freecol::import::vocabulary::{COAST_FISH, Named, RIVER, RIVER_FISH, Switch};
+use crate::formats::job::{Case, Cell, Test};
+use crate::model::Program;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Square {
+    Worked,
+    Center,
+}
+
+/// A type that gets a modifier.
+pub struct Owner<'a> {
+    pub id: String,
+    pub family: Family,
+    /// The terrains or workers that the modifier is for.
+    pub subjects: Vec<&'a Named<'a>>,
+}
+
+/// What the game can't express, why, and what would work.
+pub struct Trouble {
+    pub what: String,
+    pub why: &'static str,
+    pub instead: &'static str,
+}
+
+const WHAT_SCOPES_ASK: &str = "a modifier belongs to one worker, resource, improvement, founding \
+    father or nation. A worker's can also ask for terrains, and an improvement's for nothing; the \
+    others can ask for workers";
+const ONE_THING: &str = "test one of those things, with the good and what its modifier can ask for";
+
+/// One case of a stage, for one good.
+pub struct Question<'q, 'a> {
+    pub builder: &'q Builder<'a>,
+    pub case: &'q Case,
+    pub square: Square,
+    /// The good's place in the vocabulary.
+    pub good: usize,
+    /// Each terrain's figures, at each difficulty.
+    pub figures: &'q [&'q [Outputs]],
+}
+
+impl<'a> Question<'_, 'a> {
+    fn program(&self) -> &'a Program {
+        self.builder.job.wanted.program
+    }
+
+    fn input_of(&self, test: &Test) -> &'a str {
+        &self.program()[self.program()[test.slot].input].name.text
+    }
+
+    fn test(&self, input: &str) -> Option<&Test> {
+        self.case.tests.iter().find(|test| self.input_of(test) == input)
+    }
+
+    pub fn admits(&self, input: &str, member: &str) -> bool {
+        let setting = super::setting::Setting::member(self.program(), input, member);
+        let refusal = self.test(input).zip(setting);
+        !refusal.is_some_and(|(test, setting)| test.refused.contains(&setting.value))
+    }
+
+    fn needs(&self, input: &str) -> bool {
+        self.test(input).is_some_and(|test| test.refused.contains(&0))
+    }
+
+    /// The terrains that list the good. No modifier counts on any other.
+    pub fn fertile(&self) -> Vec<&'a Named<'a>> {
+        let terrains = self.builder.vocabulary.terrains.iter().zip(self.figures);
+        let listing = terrains.filter(|(_, all)| all.iter().any(|one| one[self.good].is_some()));
+        listing.map(|(terrain, _)| terrain).collect()
+    }
+
+    /// The resources that a terrain can have, and `none`.
+    fn resources_on(&self, terrain: &Named) -> Vec<&'a str> {
+        let program = self.program();
+        let listed = |terrain: &Named| {
+            let kind = program.kind_named("Terrain")?;
+            let column = program[kind].columns.iter().find(|it| it.name.text == "resources")?;
+            let member = program.member_named(kind, terrain.member.as_str())?;
+            match Cell::of(program, column, member as usize) {
+                Cell::Set(names) => Some(names),
+                _ => None,
+            }
+        };
+        let shares = |other: &&Named| {
+            other.member == terrain.member || (other.ty.is("is-water") && terrain.ty.is("is-water"))
+        };
+        let sharing = self.builder.vocabulary.terrains.iter().filter(shares);
+        std::iter::once("none").chain(sharing.filter_map(listed).flatten()).collect()
+    }
+
+    fn workers(&self, troubles: &mut Vec<Trouble>) -> Vec<&'a Named<'a>> {
+        let vocabulary = self.builder.vocabulary;
+        let is_expert = |worker: &&Named| {
+            let craft = vocabulary.expertise(worker.ty);
+            craft.is_some_and(|craft| craft.member == vocabulary.goods[self.good].member)
+        };
+        let usual = |worker: &&Named| worker.member == *vocabulary.usual_worker();
+        let expert = vocabulary.workers.iter().rfind(is_expert);
+        let expert = expert.or(vocabulary.workers.iter().find(usual)).map(|one| &one.member);
+        let admits = |worker: &str| self.admits("worker", worker);
+        if expert.is_some_and(|expert| admits(expert.as_str()) != admits("expert")) {
+            troubles.push(Trouble {
+                what: "a difference between `expert` and the good's specialist".to_owned(),
+                why: "`expert` stands for that unit type, so the game can't tell them apart",
+                instead: "write `when is_specialist`, or test `colonist`, as in `when colonist == \
+                          free_colonist`",
+            });
+        }
+        let is_admitted = |worker: &&Named| {
+            admits(worker.member.as_str()) || (Some(&worker.member) == expert && admits("expert"))
+        };
+        vocabulary.workers.iter().filter(is_admitted).collect()
+    }
+
+    /// The improvement that the case needs, if any.
+    fn improvement(&self, terrains: &[&Named]) -> Option<&'a Switch<'a>> {
+        let at_sea = terrains.iter().all(|terrain| terrain.ty.is("is-water"));
+        self.builder.vocabulary.improvements.iter().find(|one| match one.word.as_str() {
+            RIVER => self.needs(RIVER) && !at_sea,
+            RIVER_FISH => self.needs(RIVER) && at_sea,
+            COAST_FISH => self.test("water_neighbours").is_some_and(|it| it.refused == [6, 7, 8]),
+            _ => self.needs(one.input.as_str()),
+        })
+    }
+
+    /// The nearest owners. What keeps them from being exact goes to `troubles`.
+    pub fn owners(&self, troubles: &mut Vec<Trouble>) -> Vec<Owner<'a>> {
+        let vocabulary = self.builder.vocabulary;
+        let mut terrains = self.fertile();
+        terrains.retain(|terrain| self.admits("terrain", terrain.member.as_str()));
+        let mut resources: Vec<&str> =
+            terrains.iter().flat_map(|it| self.resources_on(it)).collect();
+        resources.sort_unstable();
+        resources.dedup();
+        resources.retain(|resource| self.admits("resource", resource));
+        if resources.is_empty() {
+            return Vec::new();
+        }
+        let workers = self.workers(troubles);
+        let owner = |id: &str, family, subjects: &[&'a Named<'a>]| Owner {
+            id: id.to_owned(),
+            family,
+            subjects: subjects.to_vec(),
+        };
+        let father = vocabulary.fathers.iter().find(|one| self.needs(one.input.as_str()));
+        let (own_input, owners) = if let Some(improvement) = self.improvement(&terrains) {
+            return self.of_improvement(improvement, troubles);
+        } else if !resources.contains(&"none") {
+            let ids = resources.iter().filter_map(|name| self.builder.resource_id(name));
+            ("resource", ids.map(|id| owner(&id, Family::Resource, &workers)).collect())
+        } else if self.square == Square::Center {
+            troubles.push(Trouble {
+                what: "this stage on the colony's tile".to_owned(),
+                why: "nobody works that tile, so only a resource's or an improvement's modifiers count",
+                instead: "patch the grid `center` of `Terrain`, or test a resource",
+            });
+            return Vec::new();
+        } else if let Some(father) = father {
+            (father.input.as_str(), vec![owner(&father.ty.id.text, Family::Father, &workers)])
+        } else if self.needs("nation") {
+            let nations = vocabulary.nations.iter();
+            let nations = nations.filter(|nation| self.admits("nation", nation.member.as_str()));
+            ("nation", nations.map(|it| owner(&it.ty.id.text, Family::Nation, &workers)).collect())
+        } else {
+            let units = workers.iter().map(|it| owner(&it.ty.id.text, Family::Unit, &terrains));
+            ("terrain", units.collect())
+        };
+        let is_heeded = |input: &str| {
+            ["good", "worker", "docks", own_input].contains(&input) || input == "terrain"
+        };
+        let mut inputs = self.case.tests.iter().map(|test| self.input_of(test));
+        if let Some(input) = inputs.find(|input| !is_heeded(input)) {
+            let what = format!("a stage that depends on `{input}` in this way");
+            troubles.push(Trouble { what, why: WHAT_SCOPES_ASK, instead: ONE_THING });
+            // A bonus that was meant for a few situations is nearer left out than given in all.
+            if input != "resource" && !self.is_usual(input) {
+                return Vec::new();
+            }
+        } else if own_input != "terrain" && self.is_partial(&terrains, own_input, &resources) {
+            let what = format!("a stage that depends on both `{own_input}` and the terrain");
+            troubles.push(Trouble { what, why: WHAT_SCOPES_ASK, instead: ONE_THING });
+        }
+        owners
+    }
+
+    /// Whether the case holds at an input's default.
+    fn is_usual(&self, input: &str) -> bool {
+        self.test(input).is_none_or(|it| it.admitted.contains(&self.program()[it.slot].default))
+    }
+
+    /// Whether the owner's modifier would also count on a terrain that the case refuses.
+    fn is_partial(&self, terrains: &[&Named], own_input: &str, resources: &[&str]) -> bool {
+        let mut others = self.fertile();
+        others.retain(|other| terrains.iter().all(|terrain| terrain.member != other.member));
+        let has_one =
+            |other: &&Named| self.resources_on(other).iter().any(|it| resources.contains(it));
+        if own_input == "resource" { others.iter().any(has_one) } else { !others.is_empty() }
+    }
+
+    /// The engine scales an improvement's value itself, so only the plainest case gives it.
+    fn of_improvement(&self, improvement: &Switch, troubles: &mut Vec<Trouble>) -> Vec<Owner<'a>> {
+        troubles.push(Trouble {
+            what: format!("this stage for `{}`", improvement.word),
+            why: "an improvement has one modifier for a good, wherever it is. The engine \
+                  multiplies it by a river's size and by a specialist's multiplier, and counts it \
+                  on the colony's tile too: a built one for food, and a natural one for the rest",
+            instead: "add `+(1 * specialist_factor)`, times `river.size` for a river, next to the \
+                      improvement's own stages and with their condition; where it counts on the \
+                      colony's tile, add the same to `center_yield`, without `specialist_factor`",
+        });
+        let is_plainest = self.square == Square::Worked
+            && self.admits("worker", self.builder.vocabulary.usual_worker().as_str())
+            && self.admits(RIVER, "minor");
+        let id = improvement.ty.id.text.clone();
+        Vec::from_iter(is_plainest.then_some(Owner {
+            id,
+            family: Family::Improvement,
+            subjects: Vec::new(),
+        }))
+    }
+}

@@ -1,0 +1,45 @@
+//! Fills a specification's types into the engine's order of operations.
+
+pub mod combat;
+pub mod idle;
+pub mod modifiers;
+pub mod movement;
+pub mod productions;
+pub mod tables;
+pub mod vocabulary;
+pub mod work;
+
+use self::productions::Figures;
+use self::vocabulary::Vocabulary;
+use super::files::specification::Specification;
+use crate::diagnostic::Findings;
+use crate::formats::tree::{Engine, Tree, engine};
+use crate::source::Span;
+
+pub const ENGINE: Engine = engine!(
+    "freecol": "yield",
+    "A FreeCol rule set's tile yields, movement, defence and work. The rest of it is not here."
+);
+
+/// These are added once the game's things have their names, which they must not take.
+const LATER_SOURCE: [&str; 3] = [
+    engine!("freecol", "movement.yield"),
+    engine!("freecol", "combat.yield"),
+    engine!("freecol", "work.yield"),
+];
+
+pub fn tree(specification: &Specification, whole: Span, findings: &mut Findings) -> Tree {
+    let mut tree = Tree::new(&ENGINE);
+    tree.assumed_version = Some(specification.version.title());
+    let vocabulary = Vocabulary::new(specification, whole, &mut tree.names);
+    let Some(vocabulary) = findings.accept(vocabulary) else { return Tree::empty() };
+    let figures = Figures::new(&vocabulary);
+    tables::write(&vocabulary, &figures, &mut tree, findings);
+    modifiers::write(&vocabulary, &idle::modifiers(&vocabulary, &figures, findings), &mut tree);
+    LATER_SOURCE.into_iter().for_each(|text| tree.extend(text));
+    // Each replaces the first example of `columns Terrain` that is left, so the order counts.
+    movement::write(&vocabulary, &mut tree);
+    combat::write(&vocabulary, &mut tree);
+    work::write(&vocabulary, &mut tree);
+    tree
+}

@@ -1,0 +1,330 @@
+//! The `<…>` of a unique: where it applies, and how many times.
+
+use super::filters::is_positive;
+use super::game::SWITCHES;
+use super::inputs::{Count, meaning};
+use super::members::chosen;
+use super::{Writer, holds_any, is_among, placed};
+use crate::diagnostic::{Code, Finding, closest};
+use crate::formats::tree::Expr;
+use crate::formats::unciv::files::objects::{Object, ReligionStage, Table, Tech};
+use crate::formats::unciv::files::unique::Unique;
+use crate::formats::unciv::files::{Text, filter};
+use crate::formats::unciv::import::checks::{self, names_of};
+use crate::formats::unciv::import::tiles::{Sight, Test};
+use crate::number::Operator;
+use crate::source::Span;
+
+#[derive(Default)]
+pub struct Conditions<'a> {
+    pub tests: Vec<Expr>,
+    /// Those of the tests that are about the tile itself, once more.
+    pub of_tile: Vec<(Test<'a>, Span)>,
+    pub factors: Vec<Expr>,
+}
+
+/// These need a unit, a fight or a map that is being made, and a tile's yield has none.
+const NEVER_FOR_TILES: [&str; 20] = [
+    "for [] units",
+    "when []",
+    "for units with []",
+    "for units without []",
+    "vs cities",
+    "vs [] units",
+    "vs []",
+    "when fighting units from a Civilization with more Cities than you",
+    "when attacking",
+    "when defending",
+    "when fighting in [] tiles",
+    "when adjacent to a [] unit",
+    "when above [] HP",
+    "when below [] HP",
+    "when above [] movement",
+    "when below [] movement",
+    "when stacked with a [] unit",
+    "when carried by [] units",
+    "on water maps",
+    "in [] Regions",
+];
+
+/// And these hold for the same reason.
+const ALWAYS_FOR_TILES: [&str; 4] = [
+    "in this city",
+    "if it hasn't used other actions yet",
+    "when not stacked with a [] unit",
+    "in all except [] Regions",
+];
+
+/// The conditionals that are offered in place of a misspelt one.
+const USUAL: [&str; 25] = [
+    "after discovering []",
+    "before discovering []",
+    "after adopting []",
+    "before adopting []",
+    "during the []",
+    "before the []",
+    "starting from the []",
+    "if [] is constructed",
+    "if [] is not constructed",
+    "in cities with a []",
+    "in cities without a []",
+    "in [] tiles",
+    "in tiles without []",
+    "with [] to [] neighboring [] tiles",
+    "within [] tiles of a []",
+    "in tiles adjacent to [] tiles",
+    "in tiles not adjacent to [] tiles",
+    "during a Golden Age",
+    "when not in a Golden Age",
+    "for [] Civilizations",
+    "for every []",
+    "for every adjacent []",
+    "hidden from users",
+    "while the empire is happy",
+    "on [] game speed",
+];
+
+impl<'a> Writer<'a> {
+    pub(super) fn conditions(&mut self, unique: &'a Unique) -> Conditions<'a> {
+        let mut all = Conditions::default();
+        let mut earlier: Vec<(Expr, Span)> = Vec::new();
+        for modifier in unique.qualifiers() {
+            let (faults, span) = (self.faults, modifier.text.span);
+            let test = if let Some(factor) = self.multiplier(modifier) {
+                all.factors.push(factor.clone());
+                is_positive(factor)
+            } else if let Some(test) = self.about_this_tile(modifier) {
+                all.of_tile.push((test.clone(), span));
+                self.lower(&test, span)
+            } else {
+                self.conditional(modifier, unique)
+            };
+            let never_applies = || Finding::new(Code::NeverRuns, span, "this unique never applies");
+            let opposite = test.clone().negated();
+            if test.as_flag() == Some(false) && self.faults == faults {
+                self.report(
+                    never_applies()
+                        .label("this never holds for a tile")
+                        .help("correct this conditional, or remove it"),
+                );
+            } else if let Some((_, other)) =
+                earlier.iter().find(|(it, _)| *it == opposite && it.as_flag().is_none())
+            {
+                let finding =
+                    never_applies().label("this can't hold").also(*other, "together with this");
+                self.report(finding.help(
+                    "all of a unique's conditionals must hold; for either, write two uniques",
+                ));
+            }
+            earlier.push((test.clone(), span));
+            all.tests.push(placed(test, span));
+        }
+        all
+    }
+
+    fn about_this_tile(&mut self, conditional: &Unique) -> Option<Test<'a>> {
+        match conditional.parts() {
+            ("in [] tiles", [filter]) => Some(self.needed_filter(filter, Sight::OWN)),
+            ("in tiles without []", [filter]) => {
+                Some(self.tile_filter(filter, Sight::OWN).negated())
+            }
+            _ => None,
+        }
+    }
+
+    fn conditional(&mut self, conditional: &'a Unique, unique: &Unique) -> Expr {
+        let (form, span) = (conditional.form.as_str(), conditional.text.span);
+        if ALWAYS_FOR_TILES.contains(&form) {
+            return Expr::Flag(true);
+        }
+        let faults = self.faults;
+        let test = (self.about_neighbours(conditional))
+            .or_else(|| self.about_progress(conditional))
+            .or_else(|| self.about_game(conditional))
+            .or_else(|| self.about_cities(conditional))
+            .or_else(|| self.about_amounts(conditional, unique))
+            .or_else(|| self.about_switch(conditional));
+        if test.is_none() && self.faults == faults {
+            self.report(if NEVER_FOR_TILES.contains(&form) {
+                Finding::new(Code::NeverRuns, span, "this unique never applies")
+                    .label("this is about a unit, a fight or a new map, not a tile's yield")
+                    .help("remove this conditional")
+            } else {
+                unknown_conditional(conditional)
+            });
+        }
+        test.unwrap_or(Expr::Flag(false))
+    }
+
+    /// This and its like give `None` for another form, and for a mistake that they have reported.
+    fn about_neighbours(&mut self, conditional: &Unique) -> Option<Expr> {
+        Some(match conditional.parts() {
+            ("in tiles adjacent to [] tiles", [filter]) => {
+                self.is_next_to(filter, Sight::NEIGHBOUR)
+            }
+            ("in tiles not adjacent to [] tiles", [filter]) => {
+                self.is_next_to(filter, Sight::NEIGHBOUR).negated()
+            }
+            ("with [] to [] neighboring [] tiles", [least, most, filter]) => {
+                let (least, most) = (self.whole_number(least)?, self.whole_number(most)?);
+                match self.neighbours(filter, Sight::NEIGHBOUR) {
+                    Expr::Number(_) => Expr::Flag((least..=most).contains(&0)),
+                    _ if least > most.min(6) || most < 0 => Expr::Flag(false),
+                    count if least == most => count.equals(least),
+                    count => Expr::all([
+                        if least > 0 {
+                            count.clone().apply(Operator::AtLeast, least)
+                        } else {
+                            Expr::Flag(true)
+                        },
+                        if most < 6 {
+                            count.apply(Operator::AtMost, most)
+                        } else {
+                            Expr::Flag(true)
+                        },
+                    ]),
+                }
+            }
+            ("within [] tiles of a []", [distance, text]) => {
+                let distance = self.whole_number(distance)?;
+                let here = self.map.tile_filter(&filter::Filter::parse(text), Sight::OWN);
+                let (here, count) =
+                    (self.lower(&here, text.span), self.neighbours(text, Sight::NEIGHBOUR));
+                match distance {
+                    ..0 => Expr::Flag(false),
+                    0 => here,
+                    _ if distance == 1 || count == Expr::from(0) => {
+                        Expr::any([here, is_positive(count)])
+                    }
+                    _ => {
+                        let wish = format!("{} within {distance}", text.as_str());
+                        let description = format!(
+                            "Whether a tile 2 to {distance} away matches {:?}.",
+                            text.as_str()
+                        );
+                        let further = self.flag_input(meaning(wish, description, text.span), false);
+                        Expr::any([here, is_positive(count), further])
+                    }
+                }
+            }
+            _ => return None,
+        })
+    }
+
+    pub(super) fn place_in<T>(
+        &mut self,
+        name: &Text,
+        what: &str,
+        table: &Table<T>,
+    ) -> Option<usize> {
+        let place = table.get_index_of(name.as_str());
+        self.accept(place.ok_or_else(|| checks::unknown(name, what, names_of(table))))
+    }
+
+    fn in_eras(&mut self, name: &Text, is_chosen: fn(&usize, &usize) -> bool) -> Option<Expr> {
+        let eras = &self.rules.eras;
+        let named = eras[self.place_in(name, "era", eras)?].number;
+        let members = chosen(&self.members.eras, eras, |era| is_chosen(&era.number, &named));
+        Some(if members.len() == eras.len() { Expr::Flag(true) } else { is_among("era", members) })
+    }
+
+    fn has_discovered(&mut self, filter: &Text) -> Expr {
+        let techs = &self.rules.techs;
+        let test = match self.members.techs.get(filter.as_str()) {
+            Some(tech) => holds_any("techs", [tech]),
+            None => {
+                let matches = |tech: &Object<Tech>| {
+                    filter::matches_unsplit(filter, |word| tech.matches(word))
+                };
+                holds_any("techs", chosen(&self.members.techs, techs, matches))
+            }
+        };
+        if test.as_flag().is_some() {
+            self.report(checks::unknown(filter, "tech", techs.values().flat_map(Object::words)));
+        }
+        test
+    }
+
+    fn has_adopted(&mut self, name: &Text) -> Expr {
+        let test = Expr::any([
+            holds_any("policies", self.members.policies.get(name.as_str())),
+            holds_any("beliefs", self.members.beliefs.get(name.as_str())),
+        ]);
+        if test.as_flag().is_some() {
+            let known = names_of(&self.rules.policies).chain(names_of(&self.rules.beliefs));
+            self.report(checks::unknown(name, "policy or belief", known));
+        }
+        test
+    }
+
+    fn about_progress(&mut self, conditional: &Unique) -> Option<Expr> {
+        let span = conditional.text.span;
+        let is_after = conditional.form.starts_with("after ");
+        Some(match conditional.parts() {
+            ("after discovering []" | "before discovering []", [tech]) => {
+                self.has_discovered(tech).unless_negated(is_after)
+            }
+            ("after adopting []" | "before adopting []", [name]) => {
+                self.has_adopted(name).unless_negated(is_after)
+            }
+            ("if no Civilization has adopted []", [name]) => {
+                let description =
+                    format!("Whether another civilization has adopted {:?}.", name.as_str());
+                let others = meaning(format!("{} abroad", name.as_str()), description, span);
+                Expr::any([self.has_adopted(name), self.flag_input(others, false)]).negated()
+            }
+            ("during the []", [era]) => self.in_eras(era, usize::eq)?,
+            ("before the []", [era]) => self.in_eras(era, usize::lt)?,
+            ("starting from the []", [era]) => self.in_eras(era, usize::ge)?,
+            ("during a Golden Age", _) => self.engine_flag("golden_age"),
+            ("when not in a Golden Age", _) => self.engine_flag("golden_age").negated(),
+            ("for [] Civilizations", [filter]) => self.civ_filter(filter),
+            ("after founding a Pantheon" | "before founding a Pantheon", _) => {
+                self.religion_reaches(ReligionStage::Pantheon, span).unless_negated(is_after)
+            }
+            ("after founding a religion" | "before founding a religion", _) => {
+                self.religion_reaches(ReligionStage::Founded, span).unless_negated(is_after)
+            }
+            ("after enhancing a religion" | "before enhancing a religion", _) => {
+                self.religion_reaches(ReligionStage::Enhanced, span).unless_negated(is_after)
+            }
+            _ => return None,
+        })
+    }
+
+    /// A belief implies the stage at which it is chosen.
+    pub(super) fn religion_reaches(&mut self, stage: ReligionStage, origin: Span) -> Expr {
+        let description = "1 with a pantheon, 2 with a religion, 3 with an enhanced one.";
+        let stated =
+            self.count_input(meaning("religion_stage", description, origin), Count::up_to(3));
+        let beliefs =
+            chosen(&self.members.beliefs, &self.rules.beliefs, |it| it.stage >= Some(stage));
+        let test = Expr::any([
+            stated.apply(Operator::AtLeast, stage as i64),
+            holds_any("beliefs", beliefs),
+        ]);
+        let what = match stage {
+            ReligionStage::Pantheon => "pantheon",
+            ReligionStage::Founded => "religion",
+            ReligionStage::Enhanced => "enhanced religion",
+        };
+        self.shared(
+            &format!("has {what}"),
+            format!("Whether the civilization has its {what}."),
+            origin,
+            test,
+        )
+    }
+}
+
+fn unknown_conditional(conditional: &Unique) -> Finding {
+    let finding =
+        Finding::new(Code::GameName, conditional.text.span, "the game has no such conditional")
+            .label("so this never holds")
+            .survivable();
+    let known = USUAL.into_iter().chain(SWITCHES.iter().map(|switch| switch.on));
+    match closest(&conditional.form, known) {
+        Some(meant) => finding.help(format!("did you mean `{}`?", meant.replace("[]", "[…]"))),
+        None => finding.help("its wording must match exactly; an old one may have been dropped"),
+    }
+}

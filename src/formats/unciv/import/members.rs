@@ -1,0 +1,131 @@
+//! The members that stand for a ruleset's objects.
+
+use indexmap::IndexMap;
+
+use crate::formats::tree::{Member, Names, snake_case};
+use crate::formats::unciv::files::objects::{Object, RESOURCE_TYPES, Table};
+use crate::formats::unciv::files::stats::STATS;
+use crate::formats::unciv::import::tiles::{Map, Part};
+
+/// The engine's inputs. An object keeps its name even if one of them has it too.
+const INPUTS: [&str; 12] = [
+    "terrain",
+    "resource",
+    "improvement",
+    "road",
+    "river",
+    "lakeside",
+    "coastal",
+    "city",
+    "golden_age",
+    "era",
+    "nation",
+    "good",
+];
+
+/// By the game's names.
+pub type Named = IndexMap<String, Member>;
+
+pub struct Members {
+    /// These five are in the order of the map's lists.
+    pub terrains: Vec<Member>,
+    pub features: Vec<Member>,
+    pub resources: Vec<Member>,
+    pub improvements: Vec<Member>,
+    pub roads: Vec<Member>,
+    pub eras: Named,
+    pub nations: Named,
+    pub techs: Named,
+    pub policies: Named,
+    pub buildings: Named,
+    pub beliefs: Named,
+}
+
+pub const ROAD_MEMBERS: [&str; 2] = ["road", "railroad"];
+
+fn listed<T>(kind: &'static str, objects: &[&Object<T>], names: &mut Names) -> Vec<Member> {
+    objects.iter().map(|it| names.member_beside(kind, &snake_case(&it.name), &INPUTS)).collect()
+}
+
+pub fn named<T>(kind: &'static str, table: &Table<T>, names: &mut Names) -> Named {
+    let objects: Vec<&Object<T>> = table.values().collect();
+    table.keys().cloned().zip(listed(kind, &objects, names)).collect()
+}
+
+/// The members of the objects that pass a test.
+pub fn chosen<'m, T>(
+    members: &'m Named,
+    table: &Table<T>,
+    is_chosen: impl Fn(&Object<T>) -> bool,
+) -> Vec<&'m Member> {
+    table.iter().filter(|(_, object)| is_chosen(object)).map(|(name, _)| &members[name]).collect()
+}
+
+impl Members {
+    pub fn new(map: &Map, names: &mut Names) -> Self {
+        let types = RESOURCE_TYPES.map(|kind| Member::ours("ResourceType", kind.member));
+        let roads = ROAD_MEMBERS.map(|name| Member::ours("Road", name));
+        let ours = STATS.map(|stat| stat.good()).into_iter().chain(types).chain(roads.clone());
+        for member in ours.chain([Member::ours("River", "bank")]) {
+            names.keep(member);
+        }
+        let is_in_ruleset =
+            |road: &Member| map.roads.iter().any(|it| snake_case(&it.name) == road.as_str());
+        let rules = map.rules;
+        Members {
+            terrains: listed("Terrain", &map.terrains, names),
+            features: listed("Feature", &map.features, names),
+            resources: listed("Resource", &map.resources, names),
+            improvements: listed("Improvement", &map.improvements, names),
+            roads: roads.into_iter().filter(is_in_ruleset).collect(),
+            eras: named("Era", &rules.eras, names),
+            nations: named("Nation", &rules.nations, names),
+            techs: named("Tech", &rules.techs, names),
+            policies: named("Policy", &rules.policies, names),
+            buildings: named("Building", &rules.buildings, names),
+            beliefs: named("Belief", &rules.beliefs, names),
+        }
+    }
+
+    pub fn titles(self, map: &Map) -> Vec<(Member, String)> {
+        fn titled<T>(members: Vec<Member>, objects: &[&Object<T>]) -> Vec<(Member, String)> {
+            members.into_iter().zip(objects.iter().map(|it| it.name.as_str().to_owned())).collect()
+        }
+        let mut titles = titled(self.terrains, &map.terrains);
+        titles.extend(titled(self.features, &map.features));
+        titles.extend(titled(self.resources, &map.resources));
+        titles.extend(titled(self.improvements, &map.improvements));
+        let tables =
+            [self.eras, self.nations, self.techs, self.policies, self.buildings, self.beliefs];
+        titles.extend(tables.into_iter().flatten().map(|(title, member)| (member, title)));
+        titles
+    }
+
+    pub fn of(&self, part: Part) -> &[Member] {
+        match part {
+            Part::Terrain => &self.terrains,
+            Part::Feature => &self.features,
+            Part::Resource => &self.resources,
+            Part::Improvement => &self.improvements,
+            Part::Road => &self.roads,
+        }
+    }
+
+    pub fn at(&self, part: Part, places: &[usize]) -> Vec<&Member> {
+        places.iter().map(|place| &self.of(part)[*place]).collect()
+    }
+
+    pub fn includes(&self, name: &str) -> bool {
+        let lists = [&self.terrains, &self.features, &self.resources, &self.improvements];
+        let tables = [
+            &self.eras,
+            &self.nations,
+            &self.techs,
+            &self.policies,
+            &self.buildings,
+            &self.beliefs,
+        ];
+        let mut all = lists.into_iter().flatten().chain(tables.into_iter().flat_map(Named::values));
+        all.any(|member| member.as_str() == name)
+    }
+}

@@ -1,0 +1,175 @@
+//! Puts a ruleset's tables and uniques into the engine's order of operations.
+
+pub mod checks;
+mod cities;
+mod civ_uniques;
+mod conditionals;
+mod countables;
+mod filters;
+mod game;
+mod inputs;
+mod layers;
+mod members;
+mod neighbours;
+mod placement;
+mod stages;
+mod tables;
+pub mod tiles;
+mod works;
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+
+use self::checks::words::Lexicon;
+pub use self::game::SWITCHES;
+use self::inputs::Inputs;
+pub use self::layers::NULLIFIES;
+use self::members::Members;
+use self::stages::Slot;
+use self::tiles::Map;
+use super::files::unique::Unique;
+use super::files::{Rules, Text, stats};
+use crate::diagnostic::{Code, Finding, Findings};
+use crate::formats::tree::{
+    Declaration, Engine, Expr, Ident, Member, Stage, Tree, engine, snake_case,
+};
+use crate::limits;
+use crate::number::Scalar;
+use crate::source::Span;
+
+const ENGINE: Engine = engine!(
+    "unciv": "tiles" "yield",
+    "The tile yields of an Unciv ruleset. Its movement, work, units and the rest are not here."
+);
+
+struct Writer<'a> {
+    rules: &'a Rules,
+    map: &'a Map<'a>,
+    lexicon: Lexicon<'a>,
+    members: Members,
+    tree: Tree,
+    findings: &'a mut Findings,
+    /// How many findings so far say why a unique does nothing.
+    faults: usize,
+    inputs: Inputs,
+    /// The tags that are tested through the tables' `tags`.
+    tags: IndexMap<String, Member>,
+    /// The lets that stages share, by their descriptions.
+    lets: FxHashMap<String, Ident>,
+    stages: FxHashMap<Slot, Vec<Stage>>,
+    /// The tags whose conditionals are being written.
+    open_tags: Vec<&'a Unique>,
+}
+
+pub fn tree<'a>(map: &'a Map<'a>, findings: &'a mut Findings) -> Tree {
+    let mut tree = Tree::new(&ENGINE);
+    let mut writer = Writer {
+        rules: map.rules,
+        map,
+        lexicon: Lexicon::new(map),
+        members: Members::new(map, &mut tree.names),
+        tree,
+        findings,
+        faults: 0,
+        inputs: Inputs::default(),
+        tags: IndexMap::new(),
+        lets: FxHashMap::default(),
+        stages: FxHashMap::default(),
+        open_tags: Vec::new(),
+    };
+    writer.write_placement();
+    writer.write_layers();
+    writer.write_works();
+    writer.write_civ_uniques();
+    writer.fill_rules();
+    writer.write_tables();
+    writer.inputs.declare(&mut writer.tree);
+    writer.tree
+}
+
+/// Each member that [`tree`] makes of an object, with the game's name for it.
+pub fn titles(map: &Map) -> Vec<(Member, String)> {
+    Members::new(map, &mut Tree::new(&ENGINE).names).titles(map)
+}
+
+impl Writer<'_> {
+    /// Says why a unique does nothing, which spares it the general lints.
+    fn report(&mut self, finding: Finding) {
+        self.faults += 1;
+        self.findings.push(finding);
+    }
+
+    fn accept<T>(&mut self, result: Result<T, Finding>) -> Option<T> {
+        result.map_err(|finding| self.report(finding.survivable())).ok()
+    }
+
+    fn number(&mut self, text: &Text) -> Option<Scalar> {
+        self.accept(stats::float(text).ok_or_else(|| not_a_number(text, "a number")))
+    }
+
+    fn whole_number(&mut self, text: &Text) -> Option<i64> {
+        let number =
+            text.parse::<i32>().ok().filter(|it| it.unsigned_abs() <= limits::RANGE_END as u32);
+        self.accept(number.map(i64::from).ok_or_else(|| not_a_number(text, "a whole number")))
+    }
+
+    /// A let that is declared when it is first needed.
+    fn shared(&mut self, wish: &str, description: String, origin: Span, value: Expr) -> Expr {
+        if let Some(name) = self.lets.get(&description) {
+            return name.into();
+        }
+        let name = self.tree.names.value(&[&snake_case(wish)]);
+        self.tree
+            .define_with_comment(Declaration::Let(name.clone(), value.at(origin)), &description);
+        self.lets.insert(description, name.clone());
+        Expr::Value(name)
+    }
+
+    /// Replaces one of the engine's lets that is `no` unless the ruleset gives it work.
+    fn define_unless_false(&mut self, name: &'static str, value: Expr) {
+        if value.as_flag() != Some(false) {
+            self.tree.define(Declaration::Let(name.into(), value));
+        }
+    }
+
+    /// One of the engine's flags. Alone, its name could also stand for a member that shares it.
+    fn engine_flag(&self, name: &'static str) -> Expr {
+        let flag = Expr::from(name);
+        if self.members.includes(name) { flag.equals(Expr::Flag(true)) } else { flag }
+    }
+}
+
+fn not_a_number(text: &Text, wanted: &str) -> Finding {
+    Finding::new(Code::GameValue, text.span, format!("the game needs {wanted} here"))
+        .note("it crashes when it comes to this unique")
+        .refusal()
+}
+
+/// A test that an input is one of these members.
+fn is_among<'m>(input: &'static str, members: impl IntoIterator<Item = &'m Member>) -> Expr {
+    let mut members: Vec<Expr> = members.into_iter().map(Expr::from).collect();
+    match members.len() {
+        0 => Expr::Flag(false),
+        1 => Expr::from(input).equals(members.remove(0)),
+        _ => Expr::from(input).within(Expr::Set(members)),
+    }
+}
+
+/// A test that a set holds one of these members.
+fn holds_any<'m>(set: &'static str, members: impl IntoIterator<Item = &'m Member>) -> Expr {
+    Expr::any(members.into_iter().map(|member| Expr::from(member).within(set)))
+}
+
+/// Gives a test its place. The parts of an `and` get it one by one, so that they need no brackets.
+fn placed(test: Expr, origin: Span) -> Expr {
+    match test {
+        Expr::Flag(_) => test,
+        Expr::All(parts) => Expr::All(parts.into_iter().map(|part| part.at(origin)).collect()),
+        _ => test.at(origin),
+    }
+}
+
+/// A member with its type, for where nothing else tells the type.
+fn qualified(member: &Member) -> Expr {
+    Expr::from(member.kind).field(member.as_str())
+}
