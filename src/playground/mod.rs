@@ -5,7 +5,6 @@ mod building;
 mod comparing;
 mod controls;
 mod editing;
-mod encoding;
 mod findings;
 mod packing;
 mod proving;
@@ -21,8 +20,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use self::encoding::Edited;
 use self::packing::Entry;
+use self::saving::Edited;
 use self::scene::View;
 use self::subject::Subject;
 use crate::error::Error;
@@ -30,7 +29,7 @@ use crate::files::{FileSystem, Memory, unreadable};
 use crate::limits;
 use crate::load::Loaded;
 use crate::report::to_json;
-use crate::source::decode;
+use crate::source::{Encoding, decode};
 
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "camelCase")]
@@ -165,7 +164,7 @@ impl Playground {
                 self.opened.insert(Path::new(&path), bytes);
                 self.note_change()
             }
-            Request::Opened { path } => Reply::of(encoding::text_of(&read(&self.opened, &path)?)),
+            Request::Opened { path } => Reply::of(Encoding::raw_text(&read(&self.opened, &path)?)),
             Request::Edit { path, text } => {
                 let edited = Edited::new(&read(&self.opened, &path)?, &text);
                 self.edits.insert(path, edited);

@@ -1,6 +1,7 @@
 //! The page's files with their edits, as they are saved.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +12,23 @@ use crate::error::Error;
 use crate::files::{FileSystem, unreadable};
 use crate::formats;
 use crate::load::{Loaded, Origin};
+use crate::source::Encoding;
+
+pub struct Edited {
+    pub bytes: Arc<[u8]>,
+    /// A letter that the file's own encoding lacks. The bytes are then UTF-8.
+    missing_letter: Option<char>,
+}
+
+impl Edited {
+    /// New text, in the encoding of the old bytes.
+    pub fn new(old: &[u8], text: &str) -> Self {
+        let encoding = Encoding::of(old);
+        let missing_letter = encoding.missing_letter(text);
+        let bytes = if missing_letter.is_some() { text.into() } else { encoding.encode(text) };
+        Edited { bytes: bytes.into(), missing_letter }
+    }
+}
 
 /// A file that its edits have turned into UTF-8.
 #[derive(Serialize)]
@@ -35,7 +53,7 @@ impl Playground {
 
     pub(super) fn recoded(&self) -> Vec<Recoded<'_>> {
         let edits = self.edits.iter();
-        edits.filter_map(|(path, it)| Some(Recoded { path, letter: it.foreign_letter? })).collect()
+        edits.filter_map(|(path, it)| Some(Recoded { path, letter: it.missing_letter? })).collect()
     }
 
     pub(super) fn pack(&self, entries: Vec<Entry>) -> Result<Vec<u8>, Error> {

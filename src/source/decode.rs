@@ -1,23 +1,63 @@
 //! Turns a file's bytes into text, however its editor saved it.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+/// How a file's text is stored as bytes. It leaves line ends alone.
+#[derive(Clone, Copy)]
+pub struct Encoding {
+    charset: &'static encoding_rs::Encoding,
+    /// The length of the byte order mark, or 0.
+    mark: usize,
+}
+
+impl Encoding {
+    /// UTF-8, UTF-16 with a byte order mark, or else Windows-1252.
+    pub fn of(bytes: &[u8]) -> Self {
+        let unmarked = || (if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 }, 0);
+        let (charset, mark) = encoding_rs::Encoding::for_bom(bytes).unwrap_or_else(unmarked);
+        Encoding { charset, mark }
+    }
+
+    /// A file's text with its own line ends. Bad bytes become U+FFFD.
+    pub fn raw_text(bytes: &[u8]) -> Cow<'_, str> {
+        let Encoding { charset, mark } = Encoding::of(bytes);
+        charset.decode_without_bom_handling(&bytes[mark..]).0
+    }
+
+    /// The first letter of the text that it can't store.
+    pub fn missing_letter(self, text: &str) -> Option<char> {
+        let is_missing = |letter: &char| self.charset.encode(letter.encode_utf8(&mut [0; 4])).2;
+        text.chars().filter(|letter| !letter.is_ascii()).find(is_missing)
+    }
+
+    pub fn encode(self, text: &str) -> Vec<u8> {
+        let mark = if self.mark > 0 { "\u{feff}" } else { "" };
+        let text = format!("{mark}{text}");
+        if self.charset == UTF_16LE {
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        } else if self.charset == UTF_16BE {
+            text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+        } else {
+            self.charset.encode(&text).0.into_owned()
+        }
+    }
+}
 
 /// Text with `\n` line ends, and how to save it the way it came.
 pub struct Decoded {
     pub text: String,
-    encoding: &'static Encoding,
-    byte_order_mark: bool,
+    encoding: Encoding,
     line_end: &'static str,
 }
 
-/// Decodes UTF-8, UTF-16 with a byte order mark, or else Windows-1252. `None` if it isn't text.
+/// `None` if the bytes aren't text.
 pub fn decode(bytes: &[u8]) -> Option<Decoded> {
-    let marked = Encoding::for_bom(bytes);
-    let unmarked = || (if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 }, 0);
-    let (encoding, skip) = marked.unwrap_or_else(unmarked);
-    let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[skip..])?;
+    let encoding = Encoding::of(bytes);
+    let unmarked = &bytes[encoding.mark..];
+    let text = encoding.charset.decode_without_bom_handling_and_without_replacement(unmarked)?;
     let controls = text.bytes().filter(|byte| *byte < 0x20 && !byte.is_ascii_whitespace()).count();
     if text.contains('\0') || controls > 2 + text.len() / 50 {
         return None;
@@ -28,21 +68,13 @@ pub fn decode(bytes: &[u8]) -> Option<Decoded> {
     } else {
         text.into_owned()
     };
-    Some(Decoded { text, encoding, byte_order_mark: marked.is_some(), line_end })
+    Some(Decoded { text, encoding, line_end })
 }
 
 impl Decoded {
     /// Encodes new text with the encoding and line ends that this file had.
     pub fn encode_alike(&self, text: &str) -> Vec<u8> {
-        let mark = if self.byte_order_mark { "\u{feff}" } else { "" };
-        let text = format!("{mark}{}", text.replace('\n', self.line_end));
-        if self.encoding == UTF_16LE {
-            text.encode_utf16().flat_map(u16::to_le_bytes).collect()
-        } else if self.encoding == UTF_16BE {
-            text.encode_utf16().flat_map(u16::to_be_bytes).collect()
-        } else {
-            self.encoding.encode(&text).0.into_owned()
-        }
+        self.encoding.encode(&text.replace('\n', self.line_end))
     }
 }
 
@@ -51,8 +83,7 @@ impl Decoded {
 /// must not overlap; insertions at one place keep their order.
 pub fn edited(bytes: &[u8], edits: &[(Range<usize>, String)]) -> Option<Vec<u8>> {
     let decoded = decode(bytes)?;
-    let skip = Encoding::for_bom(bytes).map_or(0, |(_, skip)| skip);
-    let raw = decoded.encoding.decode_without_bom_handling(&bytes[skip..]).0;
+    let raw = Encoding::raw_text(bytes);
     // Where each `\r\n` has become one character in the decoded text.
     let pairs: Vec<usize> =
         raw.match_indices("\r\n").enumerate().map(|(before, (at, _))| at - before).collect();
@@ -66,6 +97,6 @@ pub fn edited(bytes: &[u8], edits: &[(Range<usize>, String)]) -> Option<Vec<u8>>
         done = in_raw(range.end);
     }
     text += raw.get(done..)?;
-    let fits = decoded.encoding != WINDOWS_1252 || !WINDOWS_1252.encode(&text).2;
+    let fits = decoded.encoding.missing_letter(&text).is_none();
     fits.then(|| Decoded { line_end: "\n", ..decoded }.encode_alike(&text))
 }
