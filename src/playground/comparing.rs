@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::controls::Named;
 use super::subject::{origin, title};
-use super::table::Cell;
+use super::table::Figure;
 use super::{Playground, has_mistakes};
 use crate::analysis::chart::Outline;
 use crate::analysis::compare::{self, SideBySide};
@@ -15,7 +15,7 @@ use crate::model::{DEFAULT_RULE, Type};
 use crate::report::words::{Wording, capitalised, prose};
 
 #[derive(Deserialize)]
-pub struct Question {
+pub struct CompareOptions {
     games: Vec<Game>,
     rule: Option<String>,
     /// The shared words that are switched on.
@@ -40,34 +40,34 @@ enum Game {
 
 #[derive(Serialize)]
 pub struct Comparison {
-    games: Vec<Heading>,
+    games: Vec<GameHeading>,
     rule: String,
     rules: Vec<Named>,
     words: Vec<Named>,
     /// Empty for a rule that is not laid out by goods.
     goods: Vec<String>,
-    rows: Vec<Row>,
+    rows: Vec<ComparedRow>,
     /// For each word, what it alone adds to the bare tiles.
     worth: Vec<Worth>,
 }
 
 #[derive(Serialize)]
-struct Heading {
+struct GameHeading {
     title: String,
     note: Option<String>,
 }
 
 #[derive(Serialize)]
-struct Row {
+struct ComparedRow {
     title: String,
     /// For each game, a cell for each good.
-    games: Vec<Vec<Cell>>,
+    games: Vec<Vec<Figure>>,
 }
 
 #[derive(Serialize)]
 struct Worth {
     title: String,
-    rows: Vec<Row>,
+    rows: Vec<ComparedRow>,
 }
 
 fn named(name: &str) -> Named {
@@ -75,11 +75,11 @@ fn named(name: &str) -> Named {
 }
 
 impl Playground {
-    pub(super) fn compare(&mut self, question: &Question) -> Result<Comparison, Error> {
+    pub(super) fn compare(&mut self, options: &CompareOptions) -> Result<Comparison, Error> {
         let environment = self.subject.environment(self.files());
         let load = |origin: Origin| Loaded::without_proofs(&origin, &environment);
         let (mut games, mut titles) = (Vec::new(), Vec::new());
-        for game in &question.games {
+        for game in &options.games {
             let loaded = match game {
                 Game::Subject => self.subject.load(self.files())?,
                 Game::Base => {
@@ -100,7 +100,7 @@ impl Playground {
             titles.push(title(&loaded));
             games.push(loaded);
         }
-        Ok(comparison(&games, titles, question))
+        Ok(comparison(&games, titles, options))
     }
 }
 
@@ -113,24 +113,24 @@ fn rules<'a>(games: &'a [Loaded], outlines: &[Outline]) -> IndexSet<&'a str> {
     rules
 }
 
-fn comparison(games: &[Loaded], titles: Vec<String>, question: &Question) -> Comparison {
+fn comparison(games: &[Loaded], titles: Vec<String>, options: &CompareOptions) -> Comparison {
     let outlines: Vec<Outline> = games.iter().map(Outline::of).collect();
     let wordings: Vec<Wording> =
         games.iter().zip(&outlines).map(|(game, outline)| Wording::new(game, outline)).collect();
     let (rules, tiles) = (rules(games, &outlines), compare::tiles(games));
-    let rule = question.rule.as_deref().filter(|rule| rules.contains(rule)).unwrap_or(DEFAULT_RULE);
+    let rule = options.rule.as_deref().filter(|rule| rules.contains(rule)).unwrap_or(DEFAULT_RULE);
     let mut words = compare::words(games);
     words.retain(|word| !tiles.contains(word) && compare::bears_on(games, word, rule));
     let with: Vec<&str> =
-        words.iter().copied().filter(|word| question.with.iter().any(|on| on == word)).collect();
+        words.iter().copied().filter(|word| options.with.iter().any(|on| on == word)).collect();
 
-    let rows = |table: &SideBySide| -> Vec<Row> {
+    let rows = |table: &SideBySide| -> Vec<ComparedRow> {
         let row = |(tile, cells): &(String, Vec<compare::Answer>)| {
             let sides = cells.chunks(table.goods.len().max(1)).zip(games.iter().zip(&wordings));
             let games = sides.map(|(cells, (game, wording))| {
                 cells.iter().map(|one| cell(one, table.is_gain, rule, game, wording)).collect()
             });
-            Row { title: named(tile).title, games: games.collect() }
+            ComparedRow { title: named(tile).title, games: games.collect() }
         };
         table.rows.iter().map(row).collect()
     };
@@ -141,7 +141,11 @@ fn comparison(games: &[Loaded], titles: Vec<String>, question: &Question) -> Com
     });
     let notes = table.games.iter().map(|game| game.note.as_deref().map(prose));
     Comparison {
-        games: titles.into_iter().zip(notes).map(|(title, note)| Heading { title, note }).collect(),
+        games: titles
+            .into_iter()
+            .zip(notes)
+            .map(|(title, note)| GameHeading { title, note })
+            .collect(),
         rule: rule.to_owned(),
         rules: rules.iter().map(|rule| named(rule)).collect(),
         words: words.iter().map(|word| named(word)).collect(),
@@ -151,12 +155,18 @@ fn comparison(games: &[Loaded], titles: Vec<String>, question: &Question) -> Com
     }
 }
 
-fn cell(cell: &compare::Answer, is_gain: bool, rule: &str, game: &Loaded, words: &Wording) -> Cell {
+fn cell(
+    cell: &compare::Answer,
+    is_gain: bool,
+    rule: &str,
+    game: &Loaded,
+    words: &Wording,
+) -> Figure {
     let program = &game.program;
     match (cell, program.definition_named(rule)) {
-        (Err(reason), _) => Cell::missing(reason),
+        (Err(reason), _) => Figure::missing(reason),
         (Ok(figure), Some(rule)) if program[rule].ty == Type::Number => {
-            let mut cell = Cell::of(figure.value, rule, program, words);
+            let mut cell = Figure::of(figure.value, rule, program, words);
             if is_gain {
                 cell.text = words.notation(rule).change(figure.value);
                 cell.size = Some(figure.value.to_f64());
@@ -164,6 +174,6 @@ fn cell(cell: &compare::Answer, is_gain: bool, rule: &str, game: &Loaded, words:
             cell.text.extend(figure.good.iter().map(|good| format!(" {}", words.name(good))));
             cell
         }
-        (Ok(figure), _) => Cell { text: words.name(&figure.shown), ..Cell::default() },
+        (Ok(figure), _) => Figure { text: words.name(&figure.shown), ..Figure::default() },
     }
 }

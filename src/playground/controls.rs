@@ -53,7 +53,7 @@ pub fn controls(loaded: &Loaded, scene: &Scene, wording: &Wording) -> Vec<Contro
     prominent.sort_by_key(|control| control.asked_at.is_some());
 
     let mut controls = Vec::new();
-    for input in scene.outline.tile.iter().chain(&scene.outline.things) {
+    for input in scene.outline.tile.iter().chain(&scene.outline.features) {
         let input = &loaded.program[*input];
         let is_choice = matches!(input.ty, InputType::Member { .. });
         if is_choice && rest.shift_remove(&input.slot()).is_some() {

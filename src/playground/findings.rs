@@ -116,7 +116,7 @@ pub struct Summary {
     findings: Vec<Finding>,
     /// Every file that was read.
     sources: IndexSet<String>,
-    /// The game whose own files it stands on.
+    /// The game whose own files it is based on.
     game: Option<&'static str>,
     /// Whether a `.yield` mod lies on top, which is what `build` is for.
     is_source: bool,
@@ -172,7 +172,7 @@ fn lack(loaded: &Loaded) -> Option<Lack> {
             Declaration::PatchRows(_) | Declaration::PatchRule { .. } | Declaration::AddRows(_)
         )
     };
-    let is_adrift = stack.layers.len() == 1 && !stack.is_broken && declarations().any(is_patch);
+    let lacks_extends = stack.layers.len() == 1 && !stack.is_broken && declarations().any(is_patch);
     let message = format!("`{}` is a mod, but has no `extends` to say of what", loaded.name());
-    is_adrift.then_some(Lack { message, path: None })
+    lacks_extends.then_some(Lack { message, path: None })
 }

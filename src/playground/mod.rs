@@ -100,7 +100,7 @@ enum Request {
     },
     Changes,
     Compare {
-        question: comparing::Question,
+        options: comparing::CompareOptions,
     },
     Build {
         onto: Option<String>,
@@ -135,7 +135,7 @@ pub struct Playground {
     /// Those that have been edited since.
     edits: BTreeMap<String, Edited>,
     subject: Subject,
-    /// The last load, without proofs. Completion makes do with one that is stale.
+    /// The last load, without proofs. Completion uses it even when it is stale.
     latest: Option<Arc<Loaded>>,
     is_stale: bool,
     baseline: Option<Option<Arc<subject::Baseline>>>,
@@ -208,7 +208,7 @@ impl Playground {
                 let loaded = self.sound()?;
                 Reply::of(self.baseline(&loaded).map(|base| proving::changes(&base, &loaded)))
             }
-            Request::Compare { question } => Reply::of(self.compare(&question)?),
+            Request::Compare { options } => Reply::of(self.compare(&options)?),
             Request::Build { onto, approximate, own } => {
                 self.build(onto.as_deref(), approximate, &own)?
             }

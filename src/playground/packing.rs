@@ -47,7 +47,7 @@ fn damaged(error: impl Into<ZipError>) -> Error {
     refused(&Refusal::Damaged(error.into().to_string()))
 }
 
-fn unmade(error: ZipError) -> Error {
+fn write_failed(error: ZipError) -> Error {
     Error::Usage(format!("the zip archive can't be made: {error}"))
 }
 
@@ -110,7 +110,7 @@ pub fn pack(files: Vec<(String, Vec<u8>)>) -> Result<Vec<u8>, Error> {
         }
         ZipResult::Ok(writer.finish()?.into_inner())
     };
-    write().map_err(unmade)
+    write().map_err(write_failed)
 }
 
 /// The archive with new bytes in some entries. Names, order, dates and modes stay as they were.
@@ -134,5 +134,5 @@ pub fn repack<'a>(
         }
         ZipResult::Ok(writer.finish()?.into_inner())
     };
-    write().map_err(unmade)
+    write().map_err(write_failed)
 }

@@ -104,7 +104,7 @@ impl<'a> Scene<'a> {
             None => [&outline.goods[..], &outline.columns].concat(),
         };
         let mut row_inputs: Vec<InputId> = outline.tile.into_iter().collect();
-        row_inputs.extend(&outline.things);
+        row_inputs.extend(&outline.features);
         for input in columns.iter().flat_map(|column| &program[column.rule].reads) {
             if program[*input].ty != InputType::Flag && !row_inputs.contains(input) {
                 row_inputs.push(*input);
@@ -147,7 +147,7 @@ impl<'a> Scene<'a> {
         Rows { shown, is_cut: options.next().is_some() }
     }
 
-    /// A thing that can't lie on the chosen tile is shown on the first tile that it can.
+    /// A feature that can't lie on the chosen tile is shown on the first tile that it can.
     fn row(&self, subject: Setting, machine: &mut Machine<Plain>) -> Row {
         let program = &self.loaded.program;
         let row = |given: Vec<Setting>| {
@@ -160,9 +160,9 @@ impl<'a> Scene<'a> {
             columns.any(|column| !value(column, machine, &row.situation).is_refusal())
         };
         let plain = row(self.stated(subject));
-        let is_thing = self.outline.things.contains(&program[subject.slot].input);
+        let is_feature = self.outline.features.contains(&program[subject.slot].input);
         match self.outline.tile {
-            Some(tile) if is_thing && !occurs(&plain) => {
+            Some(tile) if is_feature && !occurs(&plain) => {
                 let tiles = Setting::options(program, tile).take(MOST_ROWS);
                 tiles.map(|tile| row(vec![tile])).find(occurs).unwrap_or(plain)
             }

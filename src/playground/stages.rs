@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::findings::Place;
 use super::scene::{self, Scene, View, column_name, in_column};
-use super::table::Cell;
+use super::table::Figure;
 use crate::analysis::explain::{Line, Outcome, RuleTrace, explain};
 use crate::analysis::fault_finding;
 use crate::interpreter::Machine;
@@ -16,15 +16,15 @@ use crate::source::Span;
 #[derive(Serialize)]
 pub struct Stages {
     title: String,
-    figure: Cell,
+    figure: Figure,
     /// The line that rules the situation out, if there is no figure.
     refusal: Option<Place>,
     /// The cell's rule, and then those that it read.
-    rules: Vec<Rule>,
+    rules: Vec<Trace>,
 }
 
 #[derive(Serialize)]
-struct Rule {
+struct Trace {
     title: String,
     value: String,
     stages: Vec<Stage>,
@@ -77,7 +77,7 @@ pub fn stages(loaded: &Loaded, view: &View, row: &str, column: &str) -> Option<S
     let title: Vec<String> = subject.into_iter().chain([wording.column(column)]).collect();
     Some(Stages {
         title: capitalised(&title.join(", ")),
-        figure: Cell::of(value, column.rule, program, &wording),
+        figure: Figure::of(value, column.rule, program, &wording),
         refusal: refusal.map(|span| Place::of(span, loaded)),
         rules: traces.iter().map(|trace| rule(loaded, &wording, trace)).collect(),
     })
@@ -90,7 +90,7 @@ fn gather(lines: Vec<words::Line>, sentences: &mut FxHashMap<Span, String>) {
     }
 }
 
-fn rule(loaded: &Loaded, wording: &Wording, trace: &RuleTrace) -> Rule {
+fn rule(loaded: &Loaded, wording: &Wording, trace: &RuleTrace) -> Trace {
     let (program, mut sentences) = (&loaded.program, FxHashMap::default());
     gather(wording.lines(trace.rule), &mut sentences);
     let own = [(trace.rule, trace.value)];
@@ -104,7 +104,7 @@ fn rule(loaded: &Loaded, wording: &Wording, trace: &RuleTrace) -> Rule {
         .lines
         .iter()
         .map(|line| stage(loaded, line, sentences.get(&line.span).cloned().unwrap_or_default()));
-    Rule {
+    Trace {
         title: capitalised(&wording.rule(trace.rule)),
         value: wording.figure(trace.rule, trace.value),
         stages: stages.collect(),

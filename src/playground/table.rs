@@ -24,15 +24,15 @@ pub struct Table {
     rows_by: Option<String>,
     row_inputs: Vec<Named>,
     controls: Vec<Control>,
-    columns: Vec<Head>,
-    rows: Vec<Row>,
+    columns: Vec<ColumnHeading>,
+    rows: Vec<TableRow>,
     is_cut: bool,
     lacks_columns: bool,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Head {
+struct ColumnHeading {
     #[serde(flatten)]
     named: Named,
     tip: String,
@@ -41,18 +41,18 @@ struct Head {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Row {
+struct TableRow {
     #[serde(flatten)]
     named: Named,
     given: String,
     is_new: bool,
-    cells: Vec<Cell>,
+    cells: Vec<Figure>,
 }
 
 #[derive(Default, Serialize)]
-pub struct Cell {
+pub struct Figure {
     pub text: String,
-    /// How far it is from nothing, if it is a number.
+    /// How far it is from the rule's neutral value, if it is a number.
     pub size: Option<f64>,
     /// Why there is no figure.
     pub reason: Option<String>,
@@ -60,18 +60,18 @@ pub struct Cell {
     pub was: Option<String>,
 }
 
-impl Cell {
+impl Figure {
     pub fn missing(reason: &str) -> Self {
-        Cell { reason: Some(capitalised(&prose(reason))), ..Cell::default() }
+        Figure { reason: Some(capitalised(&prose(reason))), ..Figure::default() }
     }
 
     pub fn of(value: Scalar, rule: DefId, program: &Program, wording: &Wording) -> Self {
         if let Some(fault) = value.fault() {
-            return Cell::missing(&fault_reason(program, fault));
+            return Figure::missing(&fault_reason(program, fault));
         }
         let is_number = program[rule].ty == Type::Number;
         let size = is_number.then(|| value.minus(wording.notation(rule).nothing()).to_f64());
-        Cell { text: wording.figure(rule, value), size, ..Cell::default() }
+        Figure { text: wording.figure(rule, value), size, ..Figure::default() }
     }
 }
 
@@ -132,15 +132,15 @@ pub fn table(loaded: &Loaded, base: Option<&Baseline>, view: &View) -> Table {
             let value = scene::value(column, &mut machine, &row.situation);
             let was = before.as_mut().and_then(|base| base.figure(program, column, &row.situation));
             let was = was.filter(|was| !is_new && *was != wording.figure(column.rule, value));
-            cells.push(Cell { was, ..Cell::of(value, column.rule, program, &wording) });
+            cells.push(Figure { was, ..Figure::of(value, column.rule, program, &wording) });
         }
         let title = row.subject.map_or("anywhere".to_owned(), |subject| wording.option(subject));
         let named = Named { name: row.name(program), title: capitalised(&title) };
-        rows.push(Row { named, given: wording.settings(&row.given), is_new, cells });
+        rows.push(TableRow { named, given: wording.settings(&row.given), is_new, cells });
     }
     let named =
         |name: &str| Named { name: name.to_owned(), title: capitalised(&wording.name(name)) };
-    let head = |column: &Column| Head {
+    let head = |column: &Column| ColumnHeading {
         named: Named {
             name: column_name(program, column),
             title: capitalised(&wording.column(column)),

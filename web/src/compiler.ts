@@ -145,9 +145,9 @@ export class Compiler {
 }
 
 /** Answers while one types. It is never asked for a proof. */
-export const quick = new Compiler();
+export const editorCompiler = new Compiler();
 /** Opens and saves files. */
-export const clerk = new Compiler();
+export const fileCompiler = new Compiler();
 
 /** What is found without proofs. A game's file that is not there is lacking too, even if the rest can be run. */
 export async function summarise(compiler: Compiler, work: Work): Promise<Summary> {

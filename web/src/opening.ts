@@ -1,6 +1,6 @@
 // Turns files into work, or into the base that some work lacks.
 
-import { clerk, summarise } from "./compiler";
+import { fileCompiler, summarise } from "./compiler";
 import { type Files, baseName, inFolder, isRead, moved, only, topOf, tops } from "./files";
 import type { Found } from "./protocol";
 import { type Batch, type Picked, read } from "./reading";
@@ -11,7 +11,7 @@ const NOTHING_FOUND =
   "No rules were found in that. yieldc reads `.yield` files, Colonization's `NAMES.TXT`, and the folders or zips of FreeCol, Freeciv and Unciv.";
 
 const rulesetsIn = (files: Files): Promise<Found[]> =>
-  clerk.ask(newWork(files, ""), "rulesets", { under: tops(only(files, isRead)) });
+  fileCompiler.ask(newWork(files, ""), "rulesets", { under: tops(only(files, isRead)) });
 
 /** Loose files that are only a ruleset together are put in a folder. */
 async function gathered(batch: Batch): Promise<Batch> {
@@ -64,14 +64,14 @@ export async function supply(picked: Picked): Promise<Found[]> {
     new Map([...only(before.supplied, (path) => !isReplaced(path)), ...files]),
   );
   const added = next.suppliedRulesets.filter((found) => isReplaced(found.path));
-  const { lack } = await summarise(clerk, next);
+  const { lack } = await summarise(fileCompiler, next);
   if (lack?.path) {
     const wanted = lack.path;
     const meant = added.length === 1 ? added[0] : added.find((found) => baseName(found.path) === baseName(wanted));
     if (meant) next = await withSupplied(next, moved(next.supplied, meant.path, wanted));
   } else if (lack && added.length === 1) {
     const stacked = { ...next, onto: added[0]?.path ?? null };
-    const isMended = await summarise(clerk, stacked).then(
+    const isMended = await summarise(fileCompiler, stacked).then(
       (found) => !found.lack,
       () => false,
     );

@@ -70,14 +70,14 @@ export type Control = { title: string; tip: string; heading: string } & (
   | { widget: "number"; key: string; low: number; high: number; start: number }
 );
 
-export interface Cell {
+export interface Figure {
   text: string;
   size: number | null;
   reason: string | null;
   was: string | null;
 }
 
-export type Row = Named & { given: string; isNew: boolean; cells: Cell[] };
+export type TableRow = Named & { given: string; isNew: boolean; cells: Figure[] };
 
 export interface Table {
   base: string | null;
@@ -88,7 +88,7 @@ export interface Table {
   rowInputs: Named[];
   controls: Control[];
   columns: (Named & { tip: string; isShaded: boolean })[];
-  rows: Row[];
+  rows: TableRow[];
   isCut: boolean;
   lacksColumns: boolean;
 }
@@ -106,7 +106,7 @@ export interface Trace {
 
 export interface Stages {
   title: string;
-  figure: Cell;
+  figure: Figure;
   refusal: Place | null;
   rules: Trace[];
 }
@@ -117,7 +117,7 @@ export type Game =
 /** A tile, with each game's cell for each good. */
 export interface ComparedRow {
   title: string;
-  games: Cell[][];
+  games: Figure[][];
 }
 
 export interface Comparison {
@@ -196,7 +196,7 @@ export interface Protocol {
     { findings: Finding[]; tests: number; claims: number }
   >;
   changes: Exchange<object, { from: string; changes: { headline: string; detail: string }[]; remark: string } | null>;
-  compare: Exchange<{ question: { games: Game[]; rule: string | null; with: string[] } }, Comparison>;
+  compare: Exchange<{ options: { games: Game[]; rule: string | null; with: string[] } }, Comparison>;
   build: Exchange<{ onto: string | null; approximate: boolean; own: string[] }, Built>;
   page: Exchange<object, null>;
 }

@@ -1,6 +1,6 @@
 // Reads what was dropped or chosen: a folder, a zip archive, or loose files. It takes every file, or refuses.
 
-import { clerk } from "./compiler";
+import { fileCompiler } from "./compiler";
 import { type Files, inFolder, isRead, only, stem, topFolders, tops } from "./files";
 import type { Bytes, Entry } from "./protocol";
 import { type Layout, PLAIN_LAYOUT } from "./work";
@@ -58,7 +58,7 @@ function requireWithinLimits(sizes: [path: string, size: number][], lead: string
 }
 
 export async function unzip(zip: Bytes): Promise<{ files: Files; entries: Entry[] }> {
-  const { answer, bytes } = await clerk.exchange(null, "unpack", { mostBytes: MOST_BYTES }, zip);
+  const { answer, bytes } = await fileCompiler.exchange(null, "unpack", { mostBytes: MOST_BYTES }, zip);
   const files = new Map<string, Bytes>();
   let end = 0;
   for (const { path, size } of answer) {

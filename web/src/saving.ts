@@ -1,6 +1,6 @@
 // Gives the user's files back, in the layout that they came in.
 
-import { clerk } from "./compiler";
+import { fileCompiler } from "./compiler";
 import { stem, tops } from "./files";
 import type { Bytes, Recoded } from "./protocol";
 import { notice, work } from "./state";
@@ -24,7 +24,8 @@ export async function pack(now: Work, paths: string[], nameOf = (path: string): 
   // FreeCol takes the folder of a zip's first entry for the mod's, so the least deep come first.
   const depth = (path: string): number => path.split("/").length;
   const sorted = paths.toSorted().sort((one, other) => depth(one) - depth(other));
-  return (await clerk.exchange(now, "pack", { entries: sorted.map((path) => ({ name: nameOf(path), path })) })).bytes;
+  return (await fileCompiler.exchange(now, "pack", { entries: sorted.map((path) => ({ name: nameOf(path), path })) }))
+    .bytes;
 }
 
 export async function asFile(now: Work): Promise<{ name: string; bytes: Bytes }> {
@@ -32,20 +33,20 @@ export async function asFile(now: Work): Promise<{ name: string; bytes: Bytes }>
   if (layout.kind === "archive") {
     const { name, bytes, entries } = layout;
     if (now.edits.size === 0) return { name, bytes };
-    return { name, bytes: (await clerk.exchange(now, "repack", { entries }, bytes)).bytes };
+    return { name, bytes: (await fileCompiler.exchange(now, "repack", { entries }, bytes)).bytes };
   }
   const nameOf = (path: string): string => (layout.wrapper === null ? path : path.slice(layout.wrapper.length + 1));
   const paths = [...now.files.keys()];
   const [path = ""] = paths;
   if (paths.length === 1 && !nameOf(path).includes("/"))
-    return { name: nameOf(path), bytes: (await clerk.exchange(now, "bytes", { path })).bytes };
+    return { name: nameOf(path), bytes: (await fileCompiler.exchange(now, "bytes", { path })).bytes };
   const [top, ...others] = tops(now.files);
   return { name: `${others.length === 0 ? top : stem(now.title)}.zip`, bytes: await pack(now, paths, nameOf) };
 }
 
 export async function save(): Promise<void> {
   const now = work.value;
-  const recoded = (await clerk.ask(now, "recoded", {})).map(recodingNote).join("\n");
+  const recoded = (await fileCompiler.ask(now, "recoded", {})).map(recodingNote).join("\n");
   if (recoded && !confirm(`${recoded.replaceAll("`", "")}\n\nSave it all the same?`)) return;
   const { name, bytes } = await asFile(now);
   download(name, bytes);

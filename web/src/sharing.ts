@@ -1,7 +1,7 @@
 // Work as a link. A link holds a zip archive after its `#`, which no server sees.
 
 import * as v from "valibot";
-import { Stopped, clerk } from "./compiler";
+import { Stopped, fileCompiler } from "./compiler";
 import { type Files, isHidden, isRead, only, sizeOf, topFolders, tops } from "./files";
 import { workOf } from "./opening";
 import type { Bytes } from "./protocol";
@@ -73,7 +73,7 @@ export async function share(): Promise<void> {
   const hash = whole ?? (await hashOf(now, only(now.files, isRead)));
   if (hash === undefined) throw new Error("This is too large for a link. Save it as a file, and send that.");
   const link = new URL(hash, location.href).href;
-  const recoded = await clerk.ask(now, "recoded", {});
+  const recoded = await fileCompiler.ask(now, "recoded", {});
   const isCopied = await Promise.resolve()
     .then(() => navigator.clipboard.writeText(link))
     .then(

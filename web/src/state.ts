@@ -1,7 +1,7 @@
 // The page's state, and the compiler's answers that follow from it.
 
 import { batch, computed, effect, signal } from "@preact/signals";
-import { Compiler, quick, summarise } from "./compiler";
+import { Compiler, editorCompiler, summarise } from "./compiler";
 import { FIRST_EXAMPLE, workOfExample } from "./examples";
 import { follow, messageOf } from "./follow";
 import type { Finding, View } from "./protocol";
@@ -68,7 +68,11 @@ export const summary = follow(
   () => {
     const now = settled.value;
     if (!now) return undefined;
-    return async () => ({ of: now, ...(await summarise(quick, now)), recoded: await quick.ask(now, "recoded", {}) });
+    return async () => ({
+      of: now,
+      ...(await summarise(editorCompiler, now)),
+      recoded: await editorCompiler.ask(now, "recoded", {}),
+    });
   },
   { topic },
 );
@@ -118,7 +122,7 @@ export const areFindingsCurrent = computed(() => summary.fresh.value?.of === wor
 export const table = follow(
   () => {
     const [now, asked] = [lastSound.value, view.value];
-    return now && (() => quick.ask(now, "table", { view: asked }));
+    return now && (() => editorCompiler.ask(now, "table", { view: asked }));
   },
   { topic },
 );
@@ -144,7 +148,7 @@ export const selected = computed<Address | undefined>(() => {
 export const stages = follow(
   () => {
     const [now, asked, address] = [lastSound.value, view.value, selected.value];
-    return now && address && (() => quick.ask(now, "stages", { view: asked, ...address }));
+    return now && address && (() => editorCompiler.ask(now, "stages", { view: asked, ...address }));
   },
   { topic },
 );

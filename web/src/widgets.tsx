@@ -2,7 +2,7 @@
 
 import type { ComponentChildren, JSX } from "preact";
 import { useRef } from "preact/hooks";
-import type { Cell, Finding, Named } from "./protocol";
+import type { Figure, Finding, Named } from "./protocol";
 import { type Picked, chosen } from "./reading";
 import { attempt } from "./state";
 
@@ -110,15 +110,15 @@ export function Chooser({
   );
 }
 
-export const scaleOf = (cells: Cell[]): number =>
+export const scaleOf = (cells: Figure[]): number =>
   cells.reduce((most, cell) => Math.max(most, cell.size ?? 0), SMALLEST_SCALE);
 
 /** The class that colours a cell. Without a scale it is not shaded. */
-export function toneOf({ size, reason }: Cell, scale?: number): string {
+export function toneOf({ size, reason }: Figure, scale?: number): string {
   if (reason !== null || size === 0) return "blank";
   if (size === null) return "";
   if (size < 0) return "loss";
   return scale === undefined ? "" : `h${Math.ceil((size / scale) * SHADES)}`;
 }
 
-export const textOf = (cell: Cell): string => (cell.reason === null ? cell.text : "n/a");
+export const textOf = (cell: Figure): string => (cell.reason === null ? cell.text : "n/a");

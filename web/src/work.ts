@@ -63,6 +63,6 @@ export const forBuilding = (files: Files, rulesets: Found[]): Files =>
 const parent = (path: string): string => path.slice(0, Math.max(path.lastIndexOf("/"), 0)) || ".";
 
 export function subjectOf(work: Work): Protocol["choose"]["question"]["subject"] {
-  const shelves = [...work.suppliedRulesets, ...work.rulesets].map((found) => parent(found.path));
-  return { root: work.root, onto: work.onto, dataPath: [...new Set([...tops(work.supplied), ...shelves])] };
+  const folders = [...work.suppliedRulesets, ...work.rulesets].map((found) => parent(found.path));
+  return { root: work.root, onto: work.onto, dataPath: [...new Set([...tops(work.supplied), ...folders])] };
 }

@@ -12,7 +12,7 @@ use crate::load::Loaded;
 use crate::model::{DefId, InputId, InputType, Program, Settings, SlotId, parse_word};
 use crate::source::{Name, Span};
 
-/// The controls that are in plain sight where the manifest names none, and those that a mod adds.
+/// The controls that are not folded away where the manifest names none, and those that a mod adds.
 const MOST_PROMINENT: usize = 8;
 const MOST_NEW: usize = 4;
 
@@ -171,7 +171,7 @@ pub fn controls(loaded: &Loaded, outline: &Outline) -> (Vec<Control>, Vec<LeftOu
             Err(_) => {}
         }
     }
-    // Where a page can't hold them all, the inputs with the most to say are the first to go.
+    // Where a page can't hold them all, the inputs with the most values are dropped first.
     unnamed.sort_by_key(|control| match control.group {
         Group::Prominent => 0,
         Group::Set(input) => 1000 + program[input].slots.len(),

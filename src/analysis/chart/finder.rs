@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::scene::Scene;
-use super::{Job, Outline, Setting};
+use super::{Outline, Setting, TileJob};
 use crate::analysis::actions::{Done, perform};
 use crate::diagram::{Diagram, Layout, Proofs};
 use crate::interpreter::{Machine, Plain};
@@ -54,7 +54,7 @@ impl<'a> Finder<'a> {
     }
 
     /// `None` if the job can't be done in this very situation.
-    pub fn perform(&mut self, job: Job, situation: &Situation) -> Option<Done> {
+    pub fn perform(&mut self, job: TileJob, situation: &Situation) -> Option<Done> {
         job.perform(&mut self.machine, situation)
     }
 
@@ -65,14 +65,14 @@ impl<'a> Finder<'a> {
         self.nearest(Goal::Legal, scene, Contents::Free)
     }
 
-    pub fn allowing(&mut self, job: Job, scene: &Scene, things: Contents) -> Option<Scene> {
+    pub fn allowing(&mut self, job: TileJob, scene: &Scene, contents: Contents) -> Option<Scene> {
         if self.perform(job, &scene.situation).is_some() {
             return Some(scene.clone());
         }
         let found = match job {
-            Job::Action(action) => self.nearest(Goal::Available(action), scene, things)?,
-            Job::Set(setting) => {
-                let after = self.nearest(Goal::Legal, &scene.with(&[setting]), things)?;
+            TileJob::Action(action) => self.nearest(Goal::Available(action), scene, contents)?,
+            TileJob::Set(setting) => {
+                let after = self.nearest(Goal::Legal, &scene.with(&[setting]), contents)?;
                 scene.given(&after.given[scene.given.len()..])
             }
         };
@@ -92,11 +92,11 @@ impl<'a> Finder<'a> {
         })
     }
 
-    fn nearest(&mut self, goal: Goal, scene: &Scene, things: Contents) -> Option<Scene> {
+    fn nearest(&mut self, goal: Goal, scene: &Scene, contents: Contents) -> Option<Scene> {
         let (program, set) = (self.program, self.set(goal)?);
         let mut kept: Vec<SlotId> = scene.pinned.clone();
-        if things == Contents::Kept {
-            kept.extend(self.outline.things.iter().flat_map(|input| program[*input].slot_ids()));
+        if contents == Contents::Kept {
+            kept.extend(self.outline.features.iter().flat_map(|input| program[*input].slot_ids()));
         }
         let found = self.proofs.prove(|provers| {
             let prover = provers.prover();
@@ -114,7 +114,7 @@ impl<'a> Finder<'a> {
     }
 }
 
-impl Job {
+impl TileJob {
     pub(super) fn perform(
         self,
         machine: &mut Machine<Plain>,
@@ -126,8 +126,10 @@ impl Job {
             return None;
         }
         match self {
-            Job::Action(action) => perform(machine, &program.actions[action], situation).ok()?,
-            Job::Set(setting) => {
+            TileJob::Action(action) => {
+                perform(machine, &program.actions[action], situation).ok()?
+            }
+            TileJob::Set(setting) => {
                 let mut after = situation.clone();
                 setting.apply(&mut after);
                 if after != *situation && is_legal(&after) {

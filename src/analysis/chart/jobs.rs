@@ -8,24 +8,25 @@ use super::{Outline, Setting};
 use crate::interpreter::{Machine, Plain};
 use crate::model::{Program, Scalar};
 
+/// Work that can be done on a tile.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Job {
+pub enum TileJob {
     Action(usize),
     /// Gives an input a value, as building an improvement does.
     Set(Setting),
 }
 
-impl Job {
+impl TileJob {
     pub fn name(self, program: &Program) -> String {
         match self {
-            Job::Action(action) => program.actions[action].name.text.clone(),
-            Job::Set(setting) => setting.name(program),
+            TileJob::Action(action) => program.actions[action].name.text.clone(),
+            TileJob::Set(setting) => setting.name(program),
         }
     }
 }
 
 pub struct JobSummary {
-    pub job: Job,
+    pub job: TileJob,
     /// Each outcome, with the tiles that have it.
     pub outcomes: IndexMap<JobOutcome, Vec<Setting>>,
 }
@@ -42,7 +43,7 @@ pub struct JobOutcome {
 
 impl JobOutcome {
     pub(super) fn of(
-        job: Job,
+        job: TileJob,
         scene: &Scene,
         outline: &Outline,
         machine: &mut Machine<Plain>,

@@ -14,12 +14,12 @@ mod tabulator;
 mod tests;
 
 pub use controls::{Control, Group, LeftOut, Reason, Subject, Widget, controls};
-pub use jobs::{Job, JobOutcome, JobSummary};
+pub use jobs::{JobOutcome, JobSummary, TileJob};
 pub use lookup::{Entry, Lookup, Node};
 pub use outline::{Column, Outline};
 pub use scene::Setting;
-pub use tables::{Find, OfThing, OnTile, Row, Table, Tables, ThingTable, Work};
-pub use tabulator::{Cell, Effect};
+pub use tables::{FeatureOnTile, FeatureTable, JobEffect, OfFeature, OnTile, Row, Table, Tables};
+pub use tabulator::{Effect, StoredFigure};
 
 use self::finder::Finder;
 use self::survey::Survey;

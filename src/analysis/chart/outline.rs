@@ -15,8 +15,8 @@ pub struct Outline {
     pub goods: Vec<Column>,
     /// The input whose values are the rows of the chart.
     pub tile: Option<InputId>,
-    /// The inputs for what lies on a tile. Each gets a table of its own.
-    pub things: Vec<InputId>,
+    /// The inputs for what lies on a tile, such as a forest or a resource. Each gets its own table.
+    pub features: Vec<InputId>,
     /// The inputs whose members stand for work.
     pub improvements: Vec<InputId>,
     /// The chart's further columns.
@@ -75,8 +75,8 @@ fn likely_rows(program: &Program, rule: DefId) -> Vec<InputId> {
     let is_member = |input: &&InputId| matches!(program[**input].ty, InputType::Member { .. });
     let tile = read.iter().filter(is_member).find(has_figures);
     let tile = tile.or(read.iter().find(is_member)).or(read.first());
-    let things = read.iter().filter(has_figures).filter(|input| Some(*input) != tile);
-    tile.into_iter().chain(things).copied().collect()
+    let features = read.iter().filter(has_figures).filter(|input| Some(*input) != tile);
+    tile.into_iter().chain(features).copied().collect()
 }
 
 impl Outline {
@@ -110,7 +110,7 @@ impl Outline {
         Outline {
             goods: main.map_or(Vec::new(), |main| Column::all_of(program, main)),
             tile,
-            things: rows.into_iter().skip(1).collect(),
+            features: rows.into_iter().skip(1).collect(),
             improvements: inputs_named(program, &page.improvements),
             columns: columns.into_iter().flat_map(|rule| Column::all_of(program, rule)).collect(),
             others,
@@ -137,6 +137,6 @@ impl Outline {
 
     /// Whether an input says what the tile is, or what lies on it.
     pub(super) fn is_of_tile(&self, input: InputId) -> bool {
-        self.tile == Some(input) || self.things.contains(&input)
+        self.tile == Some(input) || self.features.contains(&input)
     }
 }

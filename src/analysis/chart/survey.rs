@@ -1,17 +1,17 @@
-//! Where each thing can lie, and what work each tile allows. None of it depends on the controls.
+//! Where each feature can lie, and what work each tile allows. None of it depends on the controls.
 
 use super::finder::{Contents, Finder};
 use super::scene::Scene;
-use super::{Job, Outline, Setting};
+use super::{Outline, Setting, TileJob};
 use crate::analysis::words::add_phrase;
 use crate::load::Loaded;
 use crate::model::{InputId, InputType, Program, Settings, Situation};
 
 pub struct Survey {
     pub tiles: Vec<Tile>,
-    /// For each of the outline's inputs for things, its members.
-    pub things: Vec<Vec<Thing>>,
-    pub jobs: Vec<Job>,
+    /// For each of the outline's inputs for features, its members.
+    pub features: Vec<Vec<Feature>>,
+    pub jobs: Vec<TileJob>,
 }
 
 pub struct Tile {
@@ -22,14 +22,14 @@ pub struct Tile {
     pub work: Vec<Option<Scene>>,
 }
 
-pub struct Thing {
+pub struct Feature {
     pub setting: Setting,
     /// Never empty.
     pub places: Vec<Place>,
     /// The place that its row shows.
     pub example: usize,
     /// The job that suits it there.
-    pub improved: Option<(Job, Scene)>,
+    pub improved: Option<(TileJob, Scene)>,
 }
 
 pub struct Place {
@@ -37,7 +37,7 @@ pub struct Place {
     pub scene: Scene,
 }
 
-impl Thing {
+impl Feature {
     pub fn place(&self) -> &Place {
         &self.places[self.example]
     }
@@ -57,9 +57,10 @@ impl Survey {
     pub fn new(loaded: &Loaded, outline: &Outline, finder: &mut Finder) -> Self {
         let program = &loaded.program;
         let built = outline.improvements.iter().flat_map(|input| present(program, *input));
-        let actions = (0..program.actions.len()).map(Job::Action);
-        let jobs: Vec<Job> = actions.chain(built.map(Job::Set)).take(super::PAGE_ROWS).collect();
-        let mut survey = Survey { tiles: Vec::new(), things: Vec::new(), jobs };
+        let actions = (0..program.actions.len()).map(TileJob::Action);
+        let jobs: Vec<TileJob> =
+            actions.chain(built.map(TileJob::Set)).take(super::PAGE_ROWS).collect();
+        let mut survey = Survey { tiles: Vec::new(), features: Vec::new(), jobs };
 
         let options: Vec<Option<Setting>> = match outline.tile {
             Some(tile) => {
@@ -72,62 +73,63 @@ impl Survey {
             let Some(scene) = finder.legal_near(&scene.given(&stated(loaded, setting))) else {
                 continue;
             };
-            let allowing = |job: &Job| {
+            let allowing = |job: &TileJob| {
                 let bare = finder.allowing(*job, &scene, Contents::Kept);
                 bare.or_else(|| finder.allowing(*job, &scene, Contents::Free))
             };
             let work = survey.jobs.iter().map(allowing).collect();
             survey.tiles.push(Tile { setting, scene, work });
         }
-        for input in &outline.things {
+        for input in &outline.features {
             let members = present(program, *input);
-            let things = members.filter_map(|setting| survey.thing(setting, outline, finder));
-            let things = things.collect();
-            survey.things.push(things);
+            let features = members.filter_map(|setting| survey.feature(setting, outline, finder));
+            let features = features.collect();
+            survey.features.push(features);
         }
         survey
     }
 
-    fn thing(&self, setting: Setting, outline: &Outline, finder: &mut Finder) -> Option<Thing> {
+    fn feature(&self, setting: Setting, outline: &Outline, finder: &mut Finder) -> Option<Feature> {
         let place = |(tile, on): (usize, &Tile)| {
             Some(Place { tile, scene: finder.legal_near(&on.scene.with(&[setting]))? })
         };
         let mut places: Vec<Place> = self.tiles.iter().enumerate().filter_map(place).collect();
-        let strangeness = |place: &Place| {
+        let rank = |place: &Place| {
             let tile = self.tiles[place.tile].setting;
             (place.scene.given.len(), !tile.is_some_and(|tile| tile.holds_in(&outline.start)))
         };
-        let example = (0..places.len()).min_by_key(|index| strangeness(&places[*index]))?;
-        if !places.iter().any(|place| self.counts(setting, &place.scene.situation, finder))
-            && let Some(key) = self.key_to(setting, &places[example].scene, outline, finder)
+        let example = (0..places.len()).min_by_key(|index| rank(&places[*index]))?;
+        if !places.iter().any(|place| self.has_effect(setting, &place.scene.situation, finder))
+            && let Some(switch) =
+                self.enabling_switch(setting, &places[example].scene, outline, finder)
         {
             for place in &mut places {
-                place.scene = place.scene.given(&[key]);
+                place.scene = place.scene.given(&[switch]);
             }
         }
         let improved = self.best_job(setting, &places[example], finder);
-        Some(Thing { setting, places, example, improved })
+        Some(Feature { setting, places, example, improved })
     }
 
-    /// Whether a thing changes what its tile makes, bare or with an improvement.
-    fn counts(&self, thing: Setting, situation: &Situation, finder: &mut Finder) -> bool {
+    /// Whether a feature changes what its tile makes, bare or with an improvement.
+    fn has_effect(&self, feature: Setting, situation: &Situation, finder: &mut Finder) -> bool {
         let mut situations = vec![situation.clone()];
-        for job in self.jobs.iter().filter(|job| matches!(job, Job::Set(_))) {
+        for job in self.jobs.iter().filter(|job| matches!(job, TileJob::Set(_))) {
             situations.extend(finder.perform(*job, situation).map(|done| done.after));
         }
         situations.iter().any(|with| {
             let mut without = with.clone();
-            thing.undone(finder.program).apply(&mut without);
+            feature.undone(finder.program).apply(&mut without);
             finder.is_legal(with)
                 && finder.is_legal(&without)
                 && finder.values(with) != finder.values(&without)
         })
     }
 
-    /// The one switch that makes a thing count, such as the tech that reveals it.
-    fn key_to(
+    /// The one switch that gives a feature an effect, such as the tech that reveals it.
+    fn enabling_switch(
         &self,
-        thing: Setting,
+        feature: Setting,
         scene: &Scene,
         outline: &Outline,
         finder: &mut Finder,
@@ -139,14 +141,19 @@ impl Survey {
             matches!(program[input].ty, InputType::Flag | InputType::Set(_))
                 && !outline.is_of_tile(input)
         });
-        let mut keys = slots.into_iter().map(|slot| Setting { slot, value: 1 });
-        keys.find(|key| self.counts(thing, &scene.with(&[*key]).situation, finder))
+        let mut switches = slots.into_iter().map(|slot| Setting { slot, value: 1 });
+        switches.find(|switch| self.has_effect(feature, &scene.with(&[*switch]).situation, finder))
     }
 
-    /// A job that the thing allows or rewards comes first, then the one that needs least.
-    fn best_job(&self, thing: Setting, place: &Place, finder: &mut Finder) -> Option<(Job, Scene)> {
-        let kept = [Some(thing), self.tiles[place.tile].setting];
-        let candidate = |job: &Job| {
+    /// A job that the feature allows or rewards comes first, then the one that needs least.
+    fn best_job(
+        &self,
+        feature: Setting,
+        place: &Place,
+        finder: &mut Finder,
+    ) -> Option<(TileJob, Scene)> {
+        let kept = [Some(feature), self.tiles[place.tile].setting];
+        let candidate = |job: &TileJob| {
             let scene = finder.allowing(*job, &place.scene, Contents::Kept)?;
             let after = finder.perform(*job, &scene.situation)?.after;
             let gain = finder.gain(&scene.situation, &after);
@@ -154,12 +161,12 @@ impl Survey {
             if gain <= 0.0 || !is_kept || !scene.is_ordinary(&place.scene, finder.program) {
                 return None;
             }
-            let bare = scene.with(&[thing.undone(finder.program)]).situation;
+            let bare = scene.with(&[feature.undone(finder.program)]).situation;
             let is_special = finder
                 .perform(*job, &bare)
                 .is_none_or(|done| finder.gain(&bare, &done.after) < gain);
-            // An improvement that is only an input's member has no needs to tell a rare one by.
-            if !is_special && matches!(job, Job::Set(_)) {
+            // An input's member has no conditions to show that it is rare, so it must be special.
+            if !is_special && matches!(job, TileJob::Set(_)) {
                 return None;
             }
             Some(Candidate { job: *job, scene, gain, is_special })
@@ -173,7 +180,7 @@ impl Survey {
 }
 
 struct Candidate {
-    job: Job,
+    job: TileJob,
     scene: Scene,
     gain: f64,
     is_special: bool,

@@ -3,9 +3,9 @@
 use super::jobs::JobOutcome;
 use super::lookup::Node;
 use super::scene::Scene;
-use super::survey::{Place, Survey, Thing, Tile};
-use super::tabulator::{Cell, Effect, Tabulator};
-use super::{Column, Job, Outline, Setting};
+use super::survey::{Feature, Place, Survey, Tile};
+use super::tabulator::{Effect, StoredFigure, Tabulator};
+use super::{Column, Outline, Setting, TileJob};
 use crate::diagram::TooLarge;
 use crate::interpreter::Machine;
 use crate::load::Loaded;
@@ -13,12 +13,12 @@ use crate::model::{DefId, InputId, Program, Scalar};
 
 /// The jobs in the chart, where the manifest names none.
 const MOST_JOBS: usize = 6;
-/// With more things than this on any tile, the chart only names them.
-const MOST_FIGURED: usize = 4;
+/// With more features than this on any tile, the chart only names them.
+const MOST_WITH_FIGURES: usize = 4;
 
 pub struct Tables {
     pub chart: TerrainChart,
-    pub things: Vec<ThingTable>,
+    pub features: Vec<FeatureTable>,
     /// One for each other rule that has something to show.
     pub others: Vec<Table<()>>,
 }
@@ -32,52 +32,53 @@ pub struct Table<Extra> {
 
 pub struct Row<Extra> {
     pub subject: Option<Setting>,
-    /// The tile that a thing is shown on.
+    /// The tile that a feature is shown on.
     pub on: Option<Setting>,
     pub given: Vec<Setting>,
     /// Whether a mod brought it.
     pub is_new: bool,
     /// 1, or why the row can't occur.
     pub legality: Node,
-    pub cells: Vec<Cell>,
+    pub cells: Vec<StoredFigure>,
     pub extra: Extra,
 }
 
 pub struct TerrainChart {
     pub table: Table<OnTile>,
-    pub jobs: Vec<Job>,
+    pub jobs: Vec<TileJob>,
 }
 
 pub struct OnTile {
-    /// For each of the outline's inputs for things, those that can lie here.
-    pub finds: Vec<Vec<Find>>,
+    /// For each of the outline's inputs for features, those that can lie here.
+    pub features: Vec<Vec<FeatureOnTile>>,
     /// For each of the chart's jobs.
-    pub work: Vec<Option<Work>>,
+    pub work: Vec<Option<JobEffect>>,
 }
 
-pub struct Find {
-    pub thing: Setting,
+pub struct FeatureOnTile {
+    pub feature: Setting,
     pub given: Vec<Setting>,
     pub adds: Option<Effect>,
 }
 
-pub struct Work {
-    pub job: Job,
+/// What a job does on one row's tile.
+pub struct JobEffect {
+    pub job: TileJob,
     /// What it needs beyond its row.
     pub given: Vec<Setting>,
     pub effect: Effect,
 }
 
-pub type ThingTable = Table<OfThing>;
+pub type FeatureTable = Table<OfFeature>;
 
-pub struct OfThing {
+pub struct OfFeature {
     pub adds: Effect,
-    pub improved: Option<Work>,
+    pub improved: Option<JobEffect>,
     /// The tiles that it can lie on.
     pub places: Vec<Setting>,
 }
 
-struct Maker<'a, 'b> {
+struct TableBuilder<'a, 'b> {
     loaded: &'a Loaded,
     program: &'a Program,
     outline: &'a Outline,
@@ -86,7 +87,7 @@ struct Maker<'a, 'b> {
 }
 
 /// A row before it has figures.
-struct Site<'a> {
+struct RowScene<'a> {
     subject: Option<Setting>,
     on: Option<Setting>,
     scene: &'a Scene,
@@ -98,32 +99,32 @@ pub fn tabulate(
     survey: &Survey,
     tabulator: &mut Tabulator,
 ) -> Result<Tables, TooLarge> {
-    let mut maker = Maker { loaded, program: &loaded.program, outline, survey, tabulator };
-    let chart = maker.chart()?;
-    let mut tables = Tables { chart, things: Vec::new(), others: Vec::new() };
-    for (input, things) in outline.things.iter().zip(&survey.things) {
-        tables.things.push(maker.things(*input, things)?);
+    let mut builder = TableBuilder { loaded, program: &loaded.program, outline, survey, tabulator };
+    let chart = builder.chart()?;
+    let mut tables = Tables { chart, features: Vec::new(), others: Vec::new() };
+    for (input, features) in outline.features.iter().zip(&survey.features) {
+        tables.features.push(builder.feature_table(*input, features)?);
     }
     for rule in &outline.others {
-        tables.others.extend(maker.other(*rule)?);
+        tables.others.extend(builder.other(*rule)?);
     }
     Ok(tables)
 }
 
-impl<'a> Site<'a> {
+impl<'a> RowScene<'a> {
     fn of_tile(tile: &'a Tile) -> Self {
-        Site { subject: tile.setting, on: None, scene: &tile.scene }
+        RowScene { subject: tile.setting, on: None, scene: &tile.scene }
     }
 
-    fn of_thing(thing: &'a Thing, survey: &Survey) -> Self {
-        let Place { tile, scene } = thing.place();
-        Site { subject: Some(thing.setting), on: survey.tiles[*tile].setting, scene }
+    fn of_feature(feature: &'a Feature, survey: &Survey) -> Self {
+        let Place { tile, scene } = feature.place();
+        RowScene { subject: Some(feature.setting), on: survey.tiles[*tile].setting, scene }
     }
 }
 
-impl Maker<'_, '_> {
-    fn row<T>(&mut self, site: &Site, columns: &[Column], extra: T) -> Result<Row<T>, TooLarge> {
-        let Site { subject, on, scene } = *site;
+impl TableBuilder<'_, '_> {
+    fn row<T>(&mut self, row: &RowScene, columns: &[Column], extra: T) -> Result<Row<T>, TooLarge> {
+        let RowScene { subject, on, scene } = *row;
         let declared = subject.map(|one| self.program.declaration_of_value(one.slot, one.value));
         let is_new = declared.is_some_and(|span| self.loaded.stack.layer_of(span) > 0);
         let cells = columns.iter().map(|column| self.tabulator.cell(scene, column, is_new));
@@ -132,21 +133,21 @@ impl Maker<'_, '_> {
         Ok(Row { subject, on, given: scene.given.clone(), is_new, legality, cells, extra })
     }
 
-    fn work(&mut self, job: Job, scene: &Scene, row: &Scene) -> Result<Work, TooLarge> {
+    fn work(&mut self, job: TileJob, scene: &Scene, row: &Scene) -> Result<JobEffect, TooLarge> {
         let given = scene.given[row.given.len()..].to_vec();
-        Ok(Work { job, given, effect: self.tabulator.effect(scene, job)? })
+        Ok(JobEffect { job, given, effect: self.tabulator.effect(scene, job)? })
     }
 
-    fn adds(&mut self, thing: Setting, scene: &Scene) -> Result<Effect, TooLarge> {
-        self.tabulator.effect(&scene.with(&[thing.undone(self.program)]), Job::Set(thing))
+    fn adds(&mut self, feature: Setting, scene: &Scene) -> Result<Effect, TooLarge> {
+        self.tabulator.effect(&scene.with(&[feature.undone(self.program)]), TileJob::Set(feature))
     }
 
     /// The scene in which a job is done on a tile that has nothing on it.
     fn on_bare<'t>(&self, tile: &'t Tile, job: usize) -> Option<&'t Scene> {
         let scene = tile.work[job].as_ref()?;
         let mut needed = scene.given[tile.scene.given.len()..].iter();
-        let needs_thing = needed.any(|one| self.outline.is_of_tile(self.program[one.slot].input));
-        if needs_thing { None } else { Some(scene) }
+        let needs_feature = needed.any(|one| self.outline.is_of_tile(self.program[one.slot].input));
+        if needs_feature { None } else { Some(scene) }
     }
 
     /// Those that the manifest names, or else the first that change a bare tile or its figures.
@@ -157,7 +158,7 @@ impl Maker<'_, '_> {
             return named.iter().filter_map(|name| place(&name.text)).collect();
         }
         let mut machine = Machine::plain(self.program);
-        let tells = |job: &usize| {
+        let has_effect = |job: &usize| {
             let scenes = self.survey.tiles.iter().filter_map(|tile| {
                 self.on_bare(tile, *job)
                     .filter(|scene| scene.is_ordinary(&tile.scene, self.program))
@@ -169,23 +170,31 @@ impl Maker<'_, '_> {
                 outcome.becomes.is_some() || gains.any(|gain| *gain != Scalar::ZERO)
             })
         };
-        (0..jobs.len()).filter(tells).take(MOST_JOBS).collect()
+        (0..jobs.len()).filter(has_effect).take(MOST_JOBS).collect()
     }
 
-    fn finds(&mut self, tile: usize, things: &[Thing]) -> Result<Vec<Find>, TooLarge> {
+    fn features_on(
+        &mut self,
+        tile: usize,
+        features: &[Feature],
+    ) -> Result<Vec<FeatureOnTile>, TooLarge> {
         let lying_on = |tile: usize| {
-            things.iter().filter_map(move |thing| {
-                Some((thing.setting, &thing.places.iter().find(|place| place.tile == tile)?.scene))
+            features.iter().filter_map(move |feature| {
+                Some((
+                    feature.setting,
+                    &feature.places.iter().find(|place| place.tile == tile)?.scene,
+                ))
             })
         };
-        let are_few = (0..self.survey.tiles.len()).all(|one| lying_on(one).count() <= MOST_FIGURED);
+        let are_few =
+            (0..self.survey.tiles.len()).all(|one| lying_on(one).count() <= MOST_WITH_FIGURES);
         let stated = self.survey.tiles[tile].scene.given.len();
-        let mut finds = Vec::new();
-        for (thing, scene) in lying_on(tile) {
-            let adds = if are_few { Some(self.adds(thing, scene)?) } else { None };
-            finds.push(Find { thing, given: scene.given[stated..].to_vec(), adds });
+        let mut found = Vec::new();
+        for (feature, scene) in lying_on(tile) {
+            let adds = if are_few { Some(self.adds(feature, scene)?) } else { None };
+            found.push(FeatureOnTile { feature, given: scene.given[stated..].to_vec(), adds });
         }
-        Ok(finds)
+        Ok(found)
     }
 
     fn chart(&mut self) -> Result<TerrainChart, TooLarge> {
@@ -193,74 +202,84 @@ impl Maker<'_, '_> {
         let columns = [&self.outline.goods[..], &self.outline.columns].concat();
         let mut rows = Vec::new();
         for (index, tile) in survey.tiles.iter().enumerate() {
-            let finds = survey.things.iter().map(|things| self.finds(index, things));
-            let finds = finds.collect::<Result<_, _>>()?;
+            let features = survey.features.iter().map(|features| self.features_on(index, features));
+            let features = features.collect::<Result<_, _>>()?;
             let mut work = Vec::new();
             for job in &jobs {
                 let scene = self.on_bare(tile, *job);
                 let done = scene.map(|scene| self.work(survey.jobs[*job], scene, &tile.scene));
                 work.push(done.transpose()?);
             }
-            rows.push(self.row(&Site::of_tile(tile), &columns, OnTile { finds, work })?);
+            rows.push(self.row(&RowScene::of_tile(tile), &columns, OnTile { features, work })?);
         }
         let jobs = jobs.into_iter().map(|job| survey.jobs[job]).collect();
         Ok(TerrainChart { table: Table { input: self.outline.tile, columns, rows }, jobs })
     }
 
-    fn things(&mut self, input: InputId, things: &[Thing]) -> Result<ThingTable, TooLarge> {
+    fn feature_table(
+        &mut self,
+        input: InputId,
+        features: &[Feature],
+    ) -> Result<FeatureTable, TooLarge> {
         let mut machine = Machine::plain(self.program);
         let is_changed_by_one = |column: &&Column| {
-            things.iter().any(|thing| {
-                let scene = &thing.place().scene;
-                let bare = scene.with(&[thing.setting.undone(self.program)]).situation;
+            features.iter().any(|feature| {
+                let scene = &feature.place().scene;
+                let bare = scene.with(&[feature.setting.undone(self.program)]).situation;
                 column.value(&mut machine, &scene.situation) != column.value(&mut machine, &bare)
             })
         };
         let further = self.outline.columns.iter().filter(is_changed_by_one);
         let columns: Vec<Column> = self.outline.goods.iter().chain(further).cloned().collect();
         let mut rows = Vec::new();
-        for thing in things {
-            let (site, tiles) = (Site::of_thing(thing, self.survey), &self.survey.tiles);
-            let improved = thing.improved.as_ref();
-            let improved = improved.map(|(job, scene)| self.work(*job, scene, site.scene));
-            let extra = OfThing {
+        for feature in features {
+            let (row, tiles) = (RowScene::of_feature(feature, self.survey), &self.survey.tiles);
+            let improved = feature.improved.as_ref();
+            let improved = improved.map(|(job, scene)| self.work(*job, scene, row.scene));
+            let extra = OfFeature {
                 improved: improved.transpose()?,
-                adds: self.adds(thing.setting, site.scene)?,
-                places: thing.places.iter().filter_map(|place| tiles[place.tile].setting).collect(),
+                adds: self.adds(feature.setting, row.scene)?,
+                places: feature
+                    .places
+                    .iter()
+                    .filter_map(|place| tiles[place.tile].setting)
+                    .collect(),
             };
-            rows.push(self.row(&site, &columns, extra)?);
+            rows.push(self.row(&row, &columns, extra)?);
         }
         Ok(Table { input: Some(input), columns, rows })
     }
 
-    /// By the first input on which the rule turns, without the rows that have nothing to show.
+    /// Its rows are the first input that changes the rule's figures. Blank rows are left out.
     fn other(&mut self, rule: DefId) -> Result<Option<Table<()>>, TooLarge> {
         let (outline, survey) = (self.outline, self.survey);
         let columns = Column::all_of(self.program, rule);
-        let mut choices = vec![(outline.tile, survey.tiles.iter().map(Site::of_tile).collect())];
-        for (input, things) in outline.things.iter().zip(&survey.things) {
-            let sites: Vec<Site> = things.iter().map(|one| Site::of_thing(one, survey)).collect();
-            choices.push((Some(*input), sites));
+        let mut choices =
+            vec![(outline.tile, survey.tiles.iter().map(RowScene::of_tile).collect())];
+        for (input, features) in outline.features.iter().zip(&survey.features) {
+            let scenes: Vec<RowScene> =
+                features.iter().map(|one| RowScene::of_feature(one, survey)).collect();
+            choices.push((Some(*input), scenes));
         }
         let mut machine = Machine::plain(self.program);
-        let mut figures = |site: &Site| -> Vec<Scalar> {
-            columns.iter().map(|column| column.value(&mut machine, &site.scene.situation)).collect()
+        let mut figures = |row: &RowScene| -> Vec<Scalar> {
+            columns.iter().map(|column| column.value(&mut machine, &row.scene.situation)).collect()
         };
-        let varying = choices
-            .into_iter()
-            .find(|(_, sites)| sites.windows(2).any(|pair| figures(&pair[0]) != figures(&pair[1])));
+        let varying = choices.into_iter().find(|(_, scenes)| {
+            scenes.windows(2).any(|pair| figures(&pair[0]) != figures(&pair[1]))
+        });
         let anywhere = Scene::new(outline.start.clone());
-        let (input, sites) = match varying {
+        let (input, scenes) = match varying {
             Some(choice) => choice,
             None if self.program[rule].reads.iter().any(|input| outline.is_of_tile(*input)) => {
                 return Ok(None);
             }
-            None => (None, vec![Site { subject: None, on: None, scene: &anywhere }]),
+            None => (None, vec![RowScene { subject: None, on: None, scene: &anywhere }]),
         };
         let mut rows = Vec::new();
-        for site in &sites {
-            let row = self.row(site, &columns, ())?;
-            let is_blank = |cell: &Cell| {
+        for scene in &scenes {
+            let row = self.row(scene, &columns, ())?;
+            let is_blank = |cell: &StoredFigure| {
                 let value = self.tabulator.constant(cell.now);
                 value.is_some_and(|value| value == Scalar::ZERO || value.is_refusal())
             };

@@ -4,22 +4,23 @@ use rustc_hash::FxHashMap;
 
 use super::lookup::{Entry, Lookup, Node};
 use super::scene::Scene;
-use super::{Column, Control, Job, Outline, Setting, Widget};
+use super::{Column, Control, Outline, Setting, TileJob, Widget};
 use crate::diagram::{Diagram, Layout, Level, Proofs, Prover, Provers, Store, TooLarge, Values};
 use crate::interpreter::Domain;
 use crate::model::{ExprId, InputType, Operator, Program, Scalar, Situation, SlotId};
 
-/// The places of the two provers.
+/// The indices of the two provers.
 const OWN: usize = 0;
 const BASE: usize = 1;
 
-pub struct Cell {
+/// One cell's figure, for every position of the controls.
+pub struct StoredFigure {
     pub now: Node,
     /// In the base, if that can be another figure.
     pub was: Option<Node>,
 }
 
-/// What a job, or a thing on the tile, does.
+/// What a job, or a feature on the tile, does.
 pub struct Effect {
     /// 1 where it can be done. Elsewhere the rest means nothing.
     pub possible: Node,
@@ -35,7 +36,7 @@ pub fn layout(controls: &[Control], natural: &Layout) -> (Layout, Vec<usize>) {
     let mut order: Vec<usize> = (0..controls.len()).collect();
     order.sort_by_key(|control| {
         let control = &controls[*control];
-        // At the bottom, what turns on the sliders is stored once for many cells.
+        // At the bottom, what depends on the sliders is stored once for many cells.
         let width = if control.widget == Widget::Slider { control.positions.len() } else { 0 };
         (width, control.slots().map(|slot| natural.level_of(slot)).min())
     });
@@ -110,7 +111,12 @@ impl<'a> Tabulator<'a> {
     }
 
     /// The column's figure. `base` is asked too unless the row `is_new`.
-    pub fn cell(&mut self, scene: &Scene, column: &Column, is_new: bool) -> Result<Cell, TooLarge> {
+    pub fn cell(
+        &mut self,
+        scene: &Scene,
+        column: &Column,
+        is_new: bool,
+    ) -> Result<StoredFigure, TooLarge> {
         let (now, was) = self.ask(|rules, provers| {
             let slots =
                 rules.slots_in(&scene.with(&column.settings(rules.program)), provers.store());
@@ -120,10 +126,10 @@ impl<'a> Tabulator<'a> {
         let was = was.map(|was| self.keep(was)).transpose()?;
         let now = self.keep(now)?;
         self.lookup.note_figures([now]);
-        Ok(Cell { now, was })
+        Ok(StoredFigure { now, was })
     }
 
-    pub fn effect(&mut self, scene: &Scene, job: Job) -> Result<Effect, TooLarge> {
+    pub fn effect(&mut self, scene: &Scene, job: TileJob) -> Result<Effect, TooLarge> {
         let found = self.ask(|rules, provers| rules.effect(provers.side(OWN), scene, job))?;
         let gains = found.gains.into_iter().map(|gain| self.keep(gain));
         let effect = Effect {
@@ -199,7 +205,7 @@ fn enter(prover: &mut Prover, slots: &[Diagram]) {
 }
 
 /// An [`Effect`] while it is still in the store.
-struct Found {
+struct EffectDiagrams {
     possible: Diagram,
     turns: Option<Diagram>,
     becomes: Option<Diagram>,
@@ -265,14 +271,16 @@ impl Rules<'_> {
         if was == now || base[rule].ty != program[column.rule].ty { None } else { Some(was) }
     }
 
-    fn effect(&self, prover: &mut Prover, scene: &Scene, job: Job) -> Found {
+    fn effect(&self, prover: &mut Prover, scene: &Scene, job: TileJob) -> EffectDiagrams {
         let before = self.slots_in(scene, prover.store());
         let mut after = before.clone();
         let mut verdicts = vec![self.legality(prover, &before)];
         let mut turns = None;
         match job {
-            Job::Set(Setting { slot, value }) => after[slot.index()] = whole(prover.store(), value),
-            Job::Action(action) => {
+            TileJob::Set(Setting { slot, value }) => {
+                after[slot.index()] = whole(prover.store(), value)
+            }
+            TileJob::Action(action) => {
                 let action = &self.program.actions[action];
                 verdicts.push(prover.definition(action.available));
                 turns = action.turns.map(|turns| prover.definition(turns));
@@ -300,7 +308,7 @@ impl Rules<'_> {
             let (old, new) = (self.value(prover, &before, good), self.value(prover, &after, good));
             prover.store().combine(ExprId::NOWHERE, Operator::Subtract, new, old)
         };
-        Found { possible, turns, becomes, gains: goods.iter().map(gain).collect() }
+        EffectDiagrams { possible, turns, becomes, gains: goods.iter().map(gain).collect() }
     }
 }
 

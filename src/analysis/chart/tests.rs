@@ -81,7 +81,7 @@ fn the_stored_figures_are_the_interpreters() {
             let positions = chart.controls.iter().map(position).collect();
             let trial = Trial { program: &loaded.program, chart: &chart, positions };
             legal += trial.check(&chart.tables.chart.table);
-            legal += chart.tables.things.iter().map(|table| trial.check(table)).sum::<usize>();
+            legal += chart.tables.features.iter().map(|table| trial.check(table)).sum::<usize>();
             legal += chart.tables.others.iter().map(|table| trial.check(table)).sum::<usize>();
             trial.check_work();
         }

@@ -117,7 +117,7 @@ pub(super) fn title(loaded: &Loaded) -> String {
     loaded.manifest.page.title.clone().unwrap_or_else(|| loaded.name())
 }
 
-/// The chart, and then a table for each kind of thing that lies on its tiles.
+/// The chart, and then a table for each kind of feature that lies on its tiles.
 fn sections(
     loaded: &Loaded,
     chart: &Chart,
@@ -132,15 +132,15 @@ fn sections(
     };
     let mut sections =
         vec![Section { id: "chart".to_owned(), title, about, table: painter.chart() }];
-    for (index, things) in chart.tables.things.iter().enumerate() {
-        let name = wording.input(chart.outline.things[index]);
-        if !things.rows.is_empty() {
+    for (index, features) in chart.tables.features.iter().enumerate() {
+        let name = wording.input(chart.outline.features[index]);
+        if !features.rows.is_empty() {
             sections.push(Section {
                 id: format!("things-{index}"),
                 title: capitalised(&plural(&name)),
                 about: "The figures are those of the whole tile, in one place where each is found."
                     .to_owned(),
-                table: painter.things(things),
+                table: painter.feature_table(features),
             });
         }
     }

@@ -5,14 +5,14 @@ use rustc_hash::FxHashMap;
 use super::figures::{Figures, Leaf, Live};
 use super::table::{Head, Note, Row, Table, TableCell};
 use crate::analysis::chart::{
-    self, Chart, Column, Effect, Entry, Find, Node, OfThing, OnTile, Setting, Work,
+    self, Chart, Column, Effect, Entry, FeatureOnTile, JobEffect, Node, OfFeature, OnTile, Setting,
 };
 use crate::analysis::fault_reason;
 use crate::diagnostic::{counted, list};
 use crate::model::{DefId, Program, Scalar, Type};
 use crate::report::words::{Wording, capitalised, numbers, plural, prose};
 
-/// With more things than this on a tile, its cell is folded.
+/// With more features than this on a tile, its cell is folded.
 const MOST_NAMED: usize = 8;
 
 /// How the values under a node are worded.
@@ -158,7 +158,7 @@ impl<'a> Painter<'a> {
     }
 
     fn row<T>(&mut self, row: &chart::Row<T>, columns: &[Column]) -> Row {
-        let cell = |(cell, column): (&chart::Cell, &Column)| {
+        let cell = |(cell, column): (&chart::StoredFigure, &Column)| {
             let style = Style::Figure(column.rule);
             let was = cell.was.map(|was| self.live(was, style));
             TableCell::Figure { now: self.live(cell.now, style), was }
@@ -185,29 +185,29 @@ impl<'a> Painter<'a> {
     }
 
     /// `said` are the needs that the column's heading names.
-    fn work(&mut self, work: &Work, said: &[Setting]) -> Note {
+    fn work(&mut self, work: &JobEffect, said: &[Setting]) -> Note {
         let given: Vec<Setting> =
             work.given.iter().copied().filter(|one| !said.contains(one)).collect();
         let note = Note { aside: self.wording.settings(&given), ..self.effect(&work.effect) };
         if note.parts.is_empty() { Note { text: "✓".to_owned(), ..note } } else { note }
     }
 
-    fn finds(&mut self, finds: &[Find]) -> TableCell {
-        let name = |find: &Find| self.wording.option(find.thing);
-        let names: Vec<String> = finds.iter().map(name).collect();
-        if finds.len() > MOST_NAMED {
-            let (summary, text) = (counted(finds.len(), "kind"), capitalised(&names.join(", ")));
+    fn features_cell(&mut self, features: &[FeatureOnTile]) -> TableCell {
+        let name = |found: &FeatureOnTile| self.wording.option(found.feature);
+        let names: Vec<String> = features.iter().map(name).collect();
+        if features.len() > MOST_NAMED {
+            let (summary, text) = (counted(features.len(), "kind"), capitalised(&names.join(", ")));
             return TableCell::Folded { summary, text };
         }
-        if finds.iter().any(|find| find.adds.is_none()) {
+        if features.iter().any(|found| found.adds.is_none()) {
             return TableCell::text(capitalised(&names.join(", ")));
         }
-        let note = |(find, name): (&Find, &String)| Note {
+        let note = |(found, name): (&FeatureOnTile, &String)| Note {
             name: capitalised(name),
-            aside: self.wording.settings(&find.given),
-            ..find.adds.as_ref().map(|adds| self.effect(adds)).unwrap_or_default()
+            aside: self.wording.settings(&found.given),
+            ..found.adds.as_ref().map(|adds| self.effect(adds)).unwrap_or_default()
         };
-        TableCell::Notes(finds.iter().zip(&names).map(note).collect())
+        TableCell::Notes(features.iter().zip(&names).map(note).collect())
     }
 
     pub fn chart(&mut self) -> Table {
@@ -216,14 +216,14 @@ impl<'a> Painter<'a> {
         let mut table = self.figures_of(source);
         let extras: Vec<&OnTile> = source.rows.iter().map(|row| &row.extra).collect();
         // What lies on a tile comes straight after what the tile makes.
-        for (index, input) in chart.outline.things.iter().enumerate() {
+        for (index, input) in chart.outline.features.iter().enumerate() {
             let place = chart.outline.goods.len() + index;
 
             table
                 .heads
                 .insert(place, Head::text(&capitalised(&plural(&self.wording.input(*input)))));
             for (row, extra) in table.rows.iter_mut().zip(&extras) {
-                row.cells.insert(place, self.finds(&extra.finds[index]));
+                row.cells.insert(place, self.features_cell(&extra.features[index]));
             }
         }
         for (index, job) in jobs.iter().enumerate() {
@@ -244,11 +244,11 @@ impl<'a> Painter<'a> {
         table.without_blank_columns()
     }
 
-    pub fn things(&mut self, source: &chart::ThingTable) -> Table {
+    pub fn feature_table(&mut self, source: &chart::FeatureTable) -> Table {
         let mut table = self.figures_of(source);
         table.heads.extend(["It adds", "Improved", "Found on"].map(Head::text));
         for (row, source) in table.rows.iter_mut().zip(&source.rows) {
-            let OfThing { adds, improved, places: tiles } = &source.extra;
+            let OfFeature { adds, improved, places: tiles } = &source.extra;
             let adds = self.effect(adds);
             let improved = improved.as_ref().map(|work| Note {
                 name: capitalised(&self.wording.job(work.job)),

@@ -16,7 +16,7 @@ pub use phrase::{Phrase, Term};
 pub use stages::Line;
 
 use self::numbers::Notation;
-use crate::analysis::chart::{Column, Job, Outline, Setting, Subject};
+use crate::analysis::chart::{Column, Outline, Setting, Subject, TileJob};
 use crate::load::Loaded;
 use crate::model::{DefId, InputId, InputType, Program, Scalar, Symbol, Type};
 use crate::source::{Name, Span};
@@ -86,14 +86,14 @@ impl<'a> Wording<'a> {
         self.name(&self.program[rule].name.text)
     }
 
-    pub fn job(&self, job: Job) -> String {
+    pub fn job(&self, job: TileJob) -> String {
         self.name(&job.name(self.program))
     }
 
-    pub fn about_job(&self, job: Job) -> String {
+    pub fn about_job(&self, job: TileJob) -> String {
         match job {
-            Job::Action(action) => self.about(self.program.actions[action].name.span),
-            Job::Set(_) => String::new(),
+            TileJob::Action(action) => self.about(self.program.actions[action].name.span),
+            TileJob::Set(_) => String::new(),
         }
     }
 

@@ -4,7 +4,7 @@ import { type CompletionContext, type CompletionResult, autocompletion } from "@
 import type { Extension } from "@codemirror/state";
 import { type Tooltip, hoverTooltip } from "@codemirror/view";
 import { type ComponentChild, render } from "preact";
-import { quick } from "../compiler";
+import { editorCompiler } from "../compiler";
 import type { Place } from "../protocol";
 import { work } from "../state";
 import { Prose } from "../widgets";
@@ -29,7 +29,7 @@ const Meaning = ({ signature, about }: { signature: string; about: string | null
 async function complete(path: string, context: CompletionContext): Promise<CompletionResult | null> {
   const word = context.matchBefore(/[\p{L}_][\p{L}\p{N}_]*/u);
   if (!word && !context.explicit && !context.matchBefore(/\w\./)) return null;
-  const offers = await quick.ask(work.value, "complete", { path, offset: context.pos }).catch(() => []);
+  const offers = await editorCompiler.ask(work.value, "complete", { path, offset: context.pos }).catch(() => []);
   const options = offers.map(({ label, type, signature, about }) => ({
     label,
     type,
@@ -39,7 +39,7 @@ async function complete(path: string, context: CompletionContext): Promise<Compl
 }
 
 async function hover(path: string, offset: number, go: (place: Place) => void): Promise<Tooltip | null> {
-  const found = await quick.ask(work.value, "hover", { path, offset }).catch(() => null);
+  const found = await editorCompiler.ask(work.value, "hover", { path, offset }).catch(() => null);
   if (!found) return null;
   const { declared } = found;
   const content = (

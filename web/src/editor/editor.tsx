@@ -8,7 +8,7 @@ import { searchKeymap } from "@codemirror/search";
 import { EditorState } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { effect, signal } from "@preact/signals";
-import { quick } from "../compiler";
+import { editorCompiler } from "../compiler";
 import { isRead } from "../files";
 import type { Finding, Fix, Place } from "../protocol";
 import { areFindingsCurrent, attempt, edit, findings, summary, work } from "../state";
@@ -58,7 +58,7 @@ export async function openFile(path: string): Promise<void> {
   if (path === openPath.value) return;
   const { id } = work.value;
   const isKnown = states.has(path) || work.value.edits.has(path);
-  const read = isKnown ? "" : await quick.ask(work.value, "read", { path });
+  const read = isKnown ? "" : await editorCompiler.ask(work.value, "read", { path });
   if (work.value.id !== id || path === openPath.value) return;
   const state = states.get(path) ?? stateOf(path, work.value.edits.get(path) ?? read);
   if (openPath.value !== undefined && !editor.state.readOnly) states.set(openPath.value, editor.state);
@@ -100,7 +100,7 @@ export function apply(fix: Fix): void {
 export async function tidy(): Promise<void> {
   const [path, before] = [openPath.value, work.value];
   if (path === undefined) return;
-  const insert = await quick.ask(before, "format", { path });
+  const insert = await editorCompiler.ask(before, "format", { path });
   if (work.value !== before || openPath.value !== path || insert === editor.state.doc.toString()) return;
   const anchor = Math.min(editor.state.selection.main.head, insert.length);
   editor.dispatch({ changes: { from: 0, to: editor.state.doc.length, insert }, selection: { anchor } });

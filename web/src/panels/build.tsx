@@ -2,7 +2,7 @@
 
 import { computed, signal } from "@preact/signals";
 import type { JSX } from "preact";
-import { Compiler, clerk } from "../compiler";
+import { Compiler, fileCompiler } from "../compiler";
 import { stem, topOf, tops } from "../files";
 import { follow } from "../follow";
 import { startMod } from "../opening";
@@ -144,7 +144,7 @@ function GamesFiles(): JSX.Element {
 
 export function Build(): JSX.Element {
   const savePage = async (): Promise<void> =>
-    download(`${stem(work.value.title)}.html`, (await clerk.exchange(work.value, "page", {})).bytes);
+    download(`${stem(work.value.title)}.html`, (await fileCompiler.exchange(work.value, "page", {})).bytes);
   return (
     <div class="page">
       <h2>Files that the game loads</h2>

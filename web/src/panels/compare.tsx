@@ -48,8 +48,8 @@ const comparison = follow(
     const now = tab.value === "Compare" ? lastSound.value : undefined;
     if (!now || games.value.length === 0) return undefined;
     const chosen = offers(now).filter(({ name }) => games.value.includes(name));
-    const question = { games: chosen.map(({ game }) => game), rule: rule.value, with: words.value };
-    return () => comparer.ask(now, "compare", { question });
+    const options = { games: chosen.map(({ game }) => game), rule: rule.value, with: words.value };
+    return () => comparer.ask(now, "compare", { options });
   },
   { topic, interrupts: comparer },
 );

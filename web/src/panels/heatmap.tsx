@@ -2,7 +2,7 @@
 
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
-import type { Cell, Row, Table } from "../protocol";
+import type { Figure, TableRow, Table } from "../protocol";
 import { isBroken, picked, selected, summary, table, topic } from "../state";
 import { Prose, scaleOf, sentence, textOf, toneOf } from "../widgets";
 import { Controls } from "./controls";
@@ -27,14 +27,14 @@ function move(event: KeyboardEvent): void {
   next?.click();
 }
 
-function Figure({
+function FigureCell({
   cell,
   row,
   column,
   scale,
 }: {
-  cell: Cell;
-  row: Row;
+  cell: Figure;
+  row: TableRow;
   column: Table["columns"][number];
   scale: number;
 }): JSX.Element {
@@ -59,7 +59,7 @@ function Figure({
   );
 }
 
-function Line({ row, shown, scale }: { row: Row; shown: Table; scale: number }): JSX.Element {
+function Line({ row, shown, scale }: { row: TableRow; shown: Table; scale: number }): JSX.Element {
   const reason = row.cells[0]?.reason;
   const isRuledOut = reason && row.cells.every((cell) => cell.reason === reason && cell.was === null);
   const isSelected = selected.value?.row === row.name;
@@ -81,7 +81,7 @@ function Line({ row, shown, scale }: { row: Row; shown: Table; scale: number }):
         shown.columns.map(
           (column, index) =>
             row.cells[index] && (
-              <Figure key={column.name} cell={row.cells[index]} row={row} column={column} scale={scale} />
+              <FigureCell key={column.name} cell={row.cells[index]} row={row} column={column} scale={scale} />
             ),
         )
       )}
@@ -97,9 +97,9 @@ const seen = new Set<string>();
 /** The table without its columns of zeros, if it has several. */
 function withoutZeros(whole: Table): Table {
   const keyOf = (name: string): string => `${topic.value} ${name}`;
-  const isTelling = (cell?: Cell): boolean => cell?.was !== null || (cell.reason === null && cell.size !== 0);
+  const isWorthShowing = (cell?: Figure): boolean => cell?.was !== null || (cell.reason === null && cell.size !== 0);
   whole.columns.forEach(({ name }, index) => {
-    if (name === selected.value?.column || whole.rows.some(({ cells }) => isTelling(cells[index])))
+    if (name === selected.value?.column || whole.rows.some(({ cells }) => isWorthShowing(cells[index])))
       seen.add(keyOf(name));
   });
   const isKept = whole.columns.map(({ name }) => seen.has(keyOf(name)));

@@ -2,14 +2,14 @@
 
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
-import type { Cell, ComparedRow, Comparison } from "../protocol";
+import type { Figure, ComparedRow, Comparison } from "../protocol";
 import { Select } from "../widgets";
 
 /** The tile's title. With none, each bar is for the tile on which it makes the most difference. */
 const tile = signal("");
 
 interface Gain {
-  cell: Cell;
+  cell: Figure;
   tile: string;
 }
 
