@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
-use super::controls::Named;
+use super::form::Named;
 use super::subject::{origin, title};
 use super::table::Figure;
 use super::{Playground, has_mistakes};

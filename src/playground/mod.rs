@@ -3,16 +3,16 @@
 
 mod building;
 mod comparing;
-mod controls;
 mod editing;
 mod findings;
+mod form;
 mod packing;
 mod proving;
 mod saving;
-mod scene;
 mod stages;
 mod subject;
 mod table;
+mod view;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -22,8 +22,8 @@ use serde::{Deserialize, Serialize};
 
 use self::packing::Entry;
 use self::saving::Edited;
-use self::scene::View;
 use self::subject::Subject;
+use self::view::View;
 use crate::error::Error;
 use crate::files::{FileSystem, Memory, unreadable};
 use crate::limits;

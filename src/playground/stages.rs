@@ -4,8 +4,9 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::findings::Place;
-use super::scene::{self, Scene, View, column_name, in_column};
 use super::table::Figure;
+use super::view::{View, column_name, row_name};
+use crate::analysis::chart::Grid;
 use crate::analysis::explain::{Line, Outcome, RuleTrace, explain};
 use crate::analysis::fault_finding;
 use crate::interpreter::Machine;
@@ -62,12 +63,13 @@ struct Term {
 
 /// `None` if the table no longer has the cell.
 pub fn stages(loaded: &Loaded, view: &View, row: &str, column: &str) -> Option<Stages> {
-    let (program, scene) = (&loaded.program, Scene::new(loaded, view));
-    let row = scene.rows().shown.into_iter().find(|one| one.name(program) == row)?;
-    let column = scene.columns.iter().find(|one| column_name(program, one) == column)?;
-    let wording = Wording::new(loaded, &scene.outline);
-    let situation = in_column(program, column, &row.situation);
-    let value = scene::value(column, &mut Machine::plain(program), &row.situation);
+    let program = &loaded.program;
+    let grid = Grid::new(loaded, &view.selection(program));
+    let row = grid.rows().into_iter().find(|one| row_name(program, one.subject) == row)?;
+    let column = grid.columns.iter().find(|one| column_name(program, one) == column)?;
+    let wording = Wording::new(loaded, &grid.outline);
+    let situation = column.situation(program, &row.scene.situation);
+    let value = Machine::plain(program).evaluate(column.rule, &situation);
     let traces = match value.fault() {
         Some(_) => Vec::new(),
         None => explain(program, loaded.sources(), column.rule, &situation),

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::finder::Finder;
 use super::scene::Scene;
 use super::survey::Tile;
-use super::{Outline, Setting};
+use super::{Outline, Setting, Widget};
 use crate::analysis::words::add_phrase;
 use crate::load::Loaded;
 use crate::model::{DefId, InputId, InputType, Program, Settings, SlotId, parse_word};
@@ -16,11 +16,11 @@ use crate::source::{Name, Span};
 const MOST_PROMINENT: usize = 8;
 const MOST_NEW: usize = 4;
 
+#[derive(Clone)]
 pub struct Control {
     pub subject: Subject,
     pub widget: Widget,
-    /// What it sets in each position. A switch is off, then on.
-    pub positions: Vec<Vec<Setting>>,
+    /// Its position at first.
     pub start: usize,
     pub group: Group,
     /// Where the manifest names it.
@@ -39,20 +39,14 @@ pub enum Subject {
     Settings(String),
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Widget {
-    Switch,
-    Choice,
-    Slider,
-}
-
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Group {
     Prominent,
     Set(InputId),
     /// By the first rule on the page that reads it.
     Rule(DefId),
-    Work,
+    /// No rule on the page reads it, but a job or a `never` does.
+    Other,
 }
 
 /// A control that a page would have, but does not.
@@ -74,6 +68,14 @@ pub enum Reason {
     Idle,
 }
 
+impl Group {
+    /// The members of a set are grouped together, whatever reads them.
+    pub(super) fn for_slot(self, program: &Program, slot: SlotId) -> Group {
+        let input = program[slot].input;
+        if let InputType::Set(_) = program[input].ty { Group::Set(input) } else { self }
+    }
+}
+
 impl Subject {
     pub fn name(&self, program: &Program) -> String {
         match self {
@@ -85,25 +87,28 @@ impl Subject {
 }
 
 impl Control {
-    fn new(subject: Subject, widget: Widget, positions: Vec<Vec<Setting>>, start: usize) -> Self {
+    fn new(subject: Subject, widget: Widget, start: usize) -> Self {
         let (group, needs) = (Group::Prominent, Vec::new());
-        Control { subject, widget, positions, start, group, asked_at: None, needs, is_shown: true }
+        Control { subject, widget, start, group, asked_at: None, needs, is_shown: true }
     }
 
-    fn of_slot(program: &Program, outline: &Outline, slot: SlotId) -> Result<Self, LeftOut> {
-        let (range, input) = (program[slot], program[slot].input);
-        let (subject, widget) = match program[input].ty {
-            InputType::Set(_) => (Subject::Member(slot), Widget::Switch),
-            InputType::Flag => (Subject::Input(input), Widget::Switch),
-            InputType::Member { .. } => (Subject::Input(input), Widget::Choice),
-            InputType::Range(..) => (Subject::Input(input), Widget::Slider),
+    pub(super) fn of_slot(program: &Program, outline: &Outline, slot: SlotId) -> Self {
+        let input = program[slot].input;
+        let subject = match program[input].ty {
+            InputType::Set(_) => Subject::Member(slot),
+            _ => Subject::Input(input),
         };
-        if range.size() as usize > super::CONTROL_VALUES {
-            return Err(LeftOut { subject, asked_at: None, reason: Reason::TooWide });
+        let start = outline.start.0[slot.index()].abs_diff(program[slot].low) as usize;
+        Control::new(subject, Widget::of_slot(program, slot), start)
+    }
+
+    /// A slot's control, if a page can store figures for all its positions.
+    fn stored(program: &Program, outline: &Outline, slot: SlotId) -> Result<Self, LeftOut> {
+        let control = Control::of_slot(program, outline, slot);
+        if control.widget.positions() > super::CONTROL_VALUES {
+            return Err(control.left_out(Reason::TooWide));
         }
-        let positions = (range.low..=range.high).map(|value| vec![Setting { slot, value }]);
-        let start = outline.start.0[slot.index()].abs_diff(range.low) as usize;
-        Ok(Control::new(subject, widget, positions.collect(), start))
+        Ok(control)
     }
 
     /// `None` if the ruleset lacks what the phrase names, as it may when the phrase is inherited.
@@ -125,11 +130,11 @@ impl Control {
             }
             _ => program.spell(input, &value),
         };
-        Some(Control::new(Subject::Settings(name), Widget::Switch, vec![Vec::new(), on], 0))
+        Some(Control::new(Subject::Settings(name), Widget::Switch { off: Vec::new(), on }, 0))
     }
 
     pub(super) fn slots(&self) -> impl Iterator<Item = SlotId> {
-        self.positions.last().into_iter().flatten().map(|setting| setting.slot)
+        self.widget.slots().into_iter()
     }
 
     pub(super) fn left_out(&self, reason: Reason) -> LeftOut {
@@ -157,7 +162,7 @@ pub fn controls(loaded: &Loaded, outline: &Outline) -> (Vec<Control>, Vec<LeftOu
         if taken.contains(&slot) {
             continue;
         }
-        match Control::of_slot(program, outline, slot) {
+        match Control::stored(program, outline, slot) {
             Ok(control) => {
                 let is_new = loaded.stack.layer_of(declared_at(program, slot)) > 0;
                 let room = if is_new && room_for_new > 0 { &mut room_for_new } else { &mut room };
@@ -175,7 +180,7 @@ pub fn controls(loaded: &Loaded, outline: &Outline) -> (Vec<Control>, Vec<LeftOu
     unnamed.sort_by_key(|control| match control.group {
         Group::Prominent => 0,
         Group::Set(input) => 1000 + program[input].slots.len(),
-        Group::Rule(_) | Group::Work => control.positions.len(),
+        Group::Rule(_) | Group::Other => control.widget.positions(),
     });
     controls.extend(unnamed);
     (controls, left_out)
@@ -196,7 +201,7 @@ fn named_controls(
 ) -> Vec<Result<Control, LeftOut>> {
     let controls: Vec<Result<Control, LeftOut>> = match program.input_named(&name.text) {
         Some(input) => {
-            program[input].slot_ids().map(|slot| Control::of_slot(program, outline, slot)).collect()
+            program[input].slot_ids().map(|slot| Control::stored(program, outline, slot)).collect()
         }
         None => Control::of_phrase(program, name).map(Ok).into_iter().collect(),
     };
@@ -208,14 +213,17 @@ fn named_controls(
     controls.into_iter().map(usable).collect()
 }
 
+/// The slots that one definition's value may depend on, in order.
+pub fn slots_of(program: &Program, id: DefId) -> Vec<SlotId> {
+    let mut slots = program.slots_read(&program.roots(&program[id].body));
+    slots.retain(|slot| program[id].reads.contains(&program[*slot].input));
+    slots.sort_unstable();
+    slots
+}
+
 /// The slots that the page's figures may depend on, in the order of the rules that read them.
 fn slots_read(program: &Program, outline: &Outline) -> IndexMap<SlotId, Group> {
-    let read = |id: DefId| {
-        let mut slots = program.slots_read(&program.roots(&program[id].body));
-        slots.retain(|slot| program[id].reads.contains(&program[*slot].input));
-        slots.sort_unstable();
-        slots
-    };
+    let read = |id: DefId| slots_of(program, id);
     let mut slots = IndexMap::new();
     for rule in outline.rules() {
         for slot in read(rule) {
@@ -231,14 +239,12 @@ fn slots_read(program: &Program, outline: &Outline) -> IndexMap<SlotId, Group> {
     for action in &program.actions {
         let needed = read(action.available);
         for slot in action.turns.into_iter().flat_map(read).filter(|slot| !needed.contains(slot)) {
-            slots.entry(slot).or_insert(Group::Work);
+            slots.entry(slot).or_insert(Group::Other);
         }
     }
     slots.retain(|slot, group| {
         let input = program[*slot].input;
-        if let InputType::Set(_) = program[input].ty {
-            *group = Group::Set(input);
-        }
+        *group = group.for_slot(program, *slot);
         !outline.is_of_tile(input) && Some(input) != outline.per()
     });
     slots
@@ -258,12 +264,9 @@ pub fn cuts(controls: &[Control]) -> Vec<usize> {
 
 pub fn find_needs(controls: &mut [Control], tiles: &[Tile], finder: &mut Finder) {
     for index in 0..controls.len() {
-        let control = &controls[index];
-        if control.widget != Widget::Switch {
-            continue;
-        }
+        let Widget::Switch { on, .. } = &controls[index].widget else { continue };
         let scenes = tiles.iter().map(|tile| Scene { given: Vec::new(), ..tile.scene.clone() });
-        let scenes: Vec<Scene> = scenes.map(|scene| scene.with(&control.positions[1])).collect();
+        let scenes: Vec<Scene> = scenes.map(|scene| scene.with(on)).collect();
         if scenes.iter().any(|scene| finder.is_legal(&scene.situation)) {
             continue;
         }
@@ -271,9 +274,10 @@ pub fn find_needs(controls: &mut [Control], tiles: &[Tile], finder: &mut Finder)
             continue;
         };
         let position_with = |setting: &Setting| {
-            controls.iter().enumerate().find_map(|(other, control)| {
-                Some((other, control.positions.iter().position(|sets| sets.contains(setting))?))
-            })
+            controls
+                .iter()
+                .enumerate()
+                .find_map(|(other, control)| Some((other, control.widget.position_with(*setting)?)))
         };
         controls[index].needs = scene.given.iter().filter_map(position_with).collect();
     }

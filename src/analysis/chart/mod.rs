@@ -1,10 +1,13 @@
-//! What a reference page shows: its tables, its controls, and every figure for every position of
-//! those controls.
+//! The tables and controls that show a ruleset. A [`Chart`] holds every figure for every position
+//! of its controls, for a page that has no compiler. The playground asks for one position at a time.
 
 mod controls;
 mod finder;
+#[cfg(feature = "playground")]
+mod grid;
 mod jobs;
 mod lookup;
+pub mod matching;
 mod outline;
 mod scene;
 mod survey;
@@ -12,15 +15,20 @@ mod tables;
 mod tabulator;
 #[cfg(test)]
 mod tests;
+mod widget;
 
-pub use controls::{Control, Group, LeftOut, Reason, Subject, Widget, controls};
+pub use controls::{Control, Group, LeftOut, Reason, Subject};
+#[cfg(feature = "playground")]
+pub use grid::{Grid, Selection};
 pub use jobs::{JobOutcome, JobSummary, TileJob};
 pub use lookup::{Entry, Lookup, Node};
 pub use outline::{Column, Outline};
 pub use scene::Setting;
 pub use tables::{FeatureOnTile, FeatureTable, JobEffect, OfFeature, OnTile, Row, Table, Tables};
 pub use tabulator::{Effect, StoredFigure};
+pub use widget::Widget;
 
+use self::controls::controls;
 use self::finder::Finder;
 use self::survey::Survey;
 use self::tabulator::Tabulator;

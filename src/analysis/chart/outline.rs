@@ -46,13 +46,16 @@ impl Column {
         self.good.as_ref().map_or(Vec::new(), |(per, good)| Setting::all_of(program, *per, good))
     }
 
-    pub(super) fn value(&self, machine: &mut Machine<Plain>, situation: &Situation) -> Scalar {
+    /// The situation of its cell in a row.
+    pub fn situation(&self, program: &Program, row: &Situation) -> Situation {
         match &self.good {
-            Some((per, good)) => {
-                machine.evaluate(self.rule, &situation.with(machine.program, *per, good))
-            }
-            None => machine.evaluate(self.rule, situation),
+            Some((per, good)) => row.with(program, *per, good),
+            None => row.clone(),
         }
+    }
+
+    pub fn value(&self, machine: &mut Machine<Plain>, row: &Situation) -> Scalar {
+        machine.evaluate(self.rule, &self.situation(machine.program, row))
     }
 }
 
@@ -125,6 +128,11 @@ impl Outline {
     /// The input that the main rule is laid out by.
     pub fn per(&self) -> Option<InputId> {
         Some(self.goods.first()?.good.as_ref()?.0)
+    }
+
+    /// The chart's columns of figures: the goods, and then the further ones.
+    pub(super) fn chart_columns(&self) -> Vec<Column> {
+        [&self.goods[..], &self.columns].concat()
     }
 
     /// Every rule that has figures on the page, in the order in which they come.

@@ -1,6 +1,8 @@
 //! The situation behind one row or cell of a page.
 
-use crate::model::{InputId, InputType, InputValue, Program, Situation, SlotId};
+use crate::analysis::words::add_phrase;
+use crate::load::Loaded;
+use crate::model::{InputId, InputType, InputValue, Program, Settings, Situation, SlotId};
 
 /// An input's value, or whether a set holds one member.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -100,5 +102,16 @@ impl Scene {
         let mut scene = self.with(settings);
         scene.given.extend(settings);
         scene
+    }
+}
+
+/// The settings that the manifest gives a row.
+pub fn stated(loaded: &Loaded, row: Option<Setting>) -> Vec<Setting> {
+    let program = &loaded.program;
+    let phrase = row.and_then(|row| loaded.manifest.page.given.get(&row.name(program)));
+    let mut settings = Settings::new(program);
+    match phrase.map(|phrase| add_phrase(&mut settings, program, phrase)) {
+        Some(Ok(())) => Setting::between(&program.defaults(), &settings.situation),
+        _ => Vec::new(),
     }
 }

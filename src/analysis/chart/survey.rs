@@ -1,11 +1,10 @@
 //! Where each feature can lie, and what work each tile allows. None of it depends on the controls.
 
 use super::finder::{Contents, Finder};
-use super::scene::Scene;
+use super::scene::{Scene, stated};
 use super::{Outline, Setting, TileJob};
-use crate::analysis::words::add_phrase;
 use crate::load::Loaded;
-use crate::model::{InputId, InputType, Program, Settings, Situation};
+use crate::model::{InputId, InputType, Program, Situation};
 
 pub struct Survey {
     pub tiles: Vec<Tile>,
@@ -184,15 +183,4 @@ struct Candidate {
     scene: Scene,
     gain: f64,
     is_special: bool,
-}
-
-/// The settings that the manifest gives a row.
-fn stated(loaded: &Loaded, row: Option<Setting>) -> Vec<Setting> {
-    let program = &loaded.program;
-    let phrase = row.and_then(|row| loaded.manifest.page.given.get(&row.name(program)));
-    let mut settings = Settings::new(program);
-    match phrase.map(|phrase| add_phrase(&mut settings, program, phrase)) {
-        Some(Ok(())) => Setting::between(&program.defaults(), &settings.situation),
-        _ => Vec::new(),
-    }
 }

@@ -199,7 +199,7 @@ impl TableBuilder<'_, '_> {
 
     fn chart(&mut self) -> Result<TerrainChart, TooLarge> {
         let (survey, jobs) = (self.survey, self.chart_jobs());
-        let columns = [&self.outline.goods[..], &self.outline.columns].concat();
+        let columns = self.outline.chart_columns();
         let mut rows = Vec::new();
         for (index, tile) in survey.tiles.iter().enumerate() {
             let features = survey.features.iter().map(|features| self.features_on(index, features));

@@ -4,10 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::lookup::{Entry, Lookup, Node};
 use super::scene::Scene;
-use super::{Column, Control, Outline, Setting, TileJob, Widget};
+use super::{Column, Control, Outline, Setting, TileJob, Widget, matching};
 use crate::diagram::{Diagram, Layout, Level, Proofs, Prover, Provers, Store, TooLarge, Values};
 use crate::interpreter::Domain;
-use crate::model::{ExprId, InputType, Operator, Program, Scalar, Situation, SlotId};
+use crate::model::{ExprId, Operator, Program, Scalar, Situation, SlotId};
 
 /// The indices of the two provers.
 const OWN: usize = 0;
@@ -37,11 +37,12 @@ pub fn layout(controls: &[Control], natural: &Layout) -> (Layout, Vec<usize>) {
     order.sort_by_key(|control| {
         let control = &controls[*control];
         // At the bottom, what depends on the sliders is stored once for many cells.
-        let width = if control.widget == Widget::Slider { control.positions.len() } else { 0 };
+        let width =
+            if let Widget::Slider(_) = control.widget { control.widget.positions() } else { 0 };
         (width, control.slots().map(|slot| natural.level_of(slot)).min())
     });
     let level = |control: &usize| {
-        let size = controls[*control].positions.len() as u32;
+        let size = controls[*control].widget.positions() as u32;
         Level { slot: None, values: Values::Range { low: 0, size } }
     };
     // No slot is ever read from the layout: each is written before a question.
@@ -184,7 +185,7 @@ fn set_by(
         let control = &controls[control_at[level]];
         for slot in control.slots() {
             let value_at = |position: u32| {
-                let mut settings = control.positions[position as usize].iter();
+                let mut settings = control.widget.settings_at(position as usize).into_iter();
                 Some(settings.find(|setting| setting.slot == slot)?.value)
             };
             let is_set = store.variable(level, |at| Scalar::flag(value_at(at).is_some()));
@@ -253,15 +254,18 @@ impl Rules<'_> {
         let (store, mut is_known) = (prover.store(), Diagram::YES);
         let mut old_slots = Vec::new();
         for (slot, old) in (0..).map(SlotId).zip(&base.slots) {
-            let Some(twin) = twin_of(slot, base, program) else {
+            let Some(new_slot) = matching::slot(base, slot, program) else {
                 old_slots.push(whole(store, old.default));
                 continue;
             };
-            let old_value = |value: Scalar| value_in(base, slot, program, twin, value);
-            let has_it = store.filter(slots[twin.index()], |value| old_value(value).is_some());
+            let old_value = |value: Scalar| {
+                let setting = Setting { slot: new_slot, value: value.as_whole()? as i32 };
+                matching::value(program, setting, base, slot)
+            };
+            let has_it = store.filter(slots[new_slot.index()], |value| old_value(value).is_some());
             is_known = store.and(is_known, has_it);
             let or_default = |value| Scalar::whole(old_value(value).unwrap_or(old.default).into());
-            old_slots.push(store.map(slots[twin.index()], or_default));
+            old_slots.push(store.map(slots[new_slot.index()], or_default));
         }
         enter(prover, &old_slots);
         let old = prover.definition(rule);
@@ -310,36 +314,4 @@ impl Rules<'_> {
         };
         EffectDiagrams { possible, turns, becomes, gains: goods.iter().map(gain).collect() }
     }
-}
-
-/// The slot of `program` that has the same name as one of `base`.
-fn twin_of(slot: SlotId, base: &Program, program: &Program) -> Option<SlotId> {
-    let input = &program[program.input_named(&base[base[slot].input].name.text)?];
-    match (base.set_member(slot), input.ty) {
-        (Some(member), InputType::Set(kind)) => {
-            Some(SlotId(input.slots.start + program.member_named(kind, member)?))
-        }
-        (Some(_), _) | (None, InputType::Set(_)) => None,
-        (None, _) => Some(input.slot()),
-    }
-}
-
-/// What a value of `twin` is as a value of the base's `slot`.
-fn value_in(
-    base: &Program,
-    slot: SlotId,
-    program: &Program,
-    twin: SlotId,
-    value: Scalar,
-) -> Option<i32> {
-    let number = match (base[base[slot].input].ty, program[program[twin].input].ty) {
-        (InputType::Member { kind: old, .. }, InputType::Member { kind, .. }) => {
-            match program[kind].member_name(value.index()) {
-                "none" => base[old].none as i32,
-                name => base.member_named(old, name)? as i32,
-            }
-        }
-        _ => value.as_whole()? as i32,
-    };
-    (base[slot].low..=base[slot].high).contains(&number).then_some(number)
 }

@@ -23,8 +23,10 @@ impl Trial<'_> {
     fn situation<T>(&self, row: &Row<T>, given: &[Setting]) -> Situation {
         let mut situation = self.chart.outline.start.clone();
         let controls = self.chart.controls.iter().zip(&self.positions);
-        let set = controls.flat_map(|(control, position)| &control.positions[*position]);
-        for setting in set.chain(&row.on).chain(&row.subject).chain(&row.given).chain(given) {
+        let set = controls.flat_map(|(control, position)| control.widget.settings_at(*position));
+        let set: Vec<Setting> = set.collect();
+        for setting in set.iter().chain(&row.on).chain(&row.subject).chain(&row.given).chain(given)
+        {
             setting.apply(&mut situation);
         }
         situation
@@ -76,7 +78,7 @@ fn the_stored_figures_are_the_interpreters() {
             let chance = 0.4 * round as f32 / ROUNDS as f32;
             let position = |control: &super::Control| {
                 let is_moved = random.f32() < chance;
-                if is_moved { random.usize(..control.positions.len()) } else { control.start }
+                if is_moved { random.usize(..control.widget.positions()) } else { control.start }
             };
             let positions = chart.controls.iter().map(position).collect();
             let trial = Trial { program: &loaded.program, chart: &chart, positions };

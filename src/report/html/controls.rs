@@ -57,24 +57,19 @@ impl Control {
     }
 
     fn of(index: usize, control: &chart::Control, program: &Program, wording: &Wording) -> Self {
-        let options: Vec<chart::Setting> = control.positions.iter().flatten().copied().collect();
-        let choice = |option: &chart::Setting| Choice {
+        let choice = |option: chart::Setting| Choice {
             name: option.name(program),
-            title: capitalised(&wording.option(*option)),
+            title: capitalised(&wording.option(option)),
         };
         let field = match control.widget {
-            Widget::Switch => Field::Switch,
-            Widget::Choice => Field::Choice(options.iter().map(choice).collect()),
-            Widget::Slider => Field::Slider {
-                low: options[0].value,
-                high: options[options.len() - 1].value,
-                value: options[control.start].value,
-            },
+            Widget::Switch { .. } => Field::Switch,
+            Widget::Choice(values) => Field::Choice(values.all().map(choice).collect()),
+            Widget::Slider(values) => {
+                let value = values.at(control.start).value;
+                Field::Slider { low: values.low, high: values.high, value }
+            }
         };
-        let tip = match control.subject {
-            Subject::Input(input) => wording.about(program[input].name.span),
-            Subject::Member(_) | Subject::Settings(_) => String::new(),
-        };
+        let tip = wording.about_control(&control.subject);
         let needs = match control.needs[..] {
             [] => String::new(),
             _ => serde_json::to_string(&control.needs).unwrap_or_default(),
@@ -108,7 +103,7 @@ impl Form {
                 }
                 Group::Set(input) => wording.input(input),
                 Group::Rule(rule) => wording.rule(rule),
-                Group::Work => "work".to_owned(),
+                Group::Other => "work".to_owned(),
             };
             form.groups.entry(capitalised(&heading)).or_default().push(field);
         }

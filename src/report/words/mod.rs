@@ -118,6 +118,13 @@ impl<'a> Wording<'a> {
         self.name(&subject.name(self.program))
     }
 
+    pub fn about_control(&self, subject: &Subject) -> String {
+        match subject {
+            Subject::Input(input) => self.about(self.program[*input].name.span),
+            Subject::Member(_) | Subject::Settings(_) => String::new(),
+        }
+    }
+
     pub fn notation(&self, rule: DefId) -> Notation {
         let page = &self.loaded.manifest.page;
         let is_in =

@@ -1,0 +1,83 @@
+//! The table's controls as the page draws them.
+
+use serde::Serialize;
+
+use super::view::{Choices, key, spelled};
+use crate::analysis::chart::{self, Group, Setting, Widget};
+use crate::model::{Program, Situation, SlotId};
+use crate::report::words::{Wording, capitalised};
+
+#[derive(Serialize)]
+pub struct Control {
+    title: String,
+    tip: String,
+    /// Empty for one that is not folded away.
+    heading: String,
+    #[serde(flatten)]
+    field: Field,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "widget", rename_all = "camelCase")]
+enum Field {
+    Switch { on: Choices, off: Choices, start: Choices },
+    Choice { key: String, options: Vec<Named>, start: String },
+    Number { key: String, low: i32, high: i32, start: i32 },
+}
+
+#[derive(Serialize)]
+pub struct Named {
+    pub name: String,
+    pub title: String,
+}
+
+impl Control {
+    pub fn of(
+        control: &chart::Control,
+        start: &Situation,
+        program: &Program,
+        wording: &Wording,
+    ) -> Self {
+        let heading = match control.group {
+            Group::Prominent => String::new(),
+            Group::Set(input) => wording.input(input),
+            Group::Rule(rule) => wording.rule(rule),
+            Group::Other => "what can occur".to_owned(),
+        };
+        Control {
+            title: capitalised(&wording.control(&control.subject)),
+            tip: wording.about_control(&control.subject),
+            heading: capitalised(&heading),
+            field: Field::of(&control.widget, start, program, wording),
+        }
+    }
+}
+
+impl Field {
+    fn of(widget: &Widget, start: &Situation, program: &Program, wording: &Wording) -> Self {
+        let at_start = |slot: SlotId| Setting { slot, value: start.0[slot.index()] };
+        let choice = |setting: Setting| (key(program, setting.slot), spelled(program, setting));
+        let named = |option: Setting| Named {
+            name: spelled(program, option),
+            title: capitalised(&wording.option(option)),
+        };
+        match widget {
+            Widget::Switch { off, on } => Field::Switch {
+                on: on.iter().copied().map(choice).collect(),
+                off: off.iter().copied().map(choice).collect(),
+                start: on.iter().map(|setting| choice(at_start(setting.slot))).collect(),
+            },
+            Widget::Choice(values) => Field::Choice {
+                key: key(program, values.slot),
+                options: values.all().map(named).collect(),
+                start: spelled(program, at_start(values.slot)),
+            },
+            Widget::Slider(values) => Field::Number {
+                key: key(program, values.slot),
+                low: values.low,
+                high: values.high,
+                start: at_start(values.slot).value,
+            },
+        }
+    }
+}
