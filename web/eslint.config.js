@@ -5,7 +5,7 @@ import typescript from "typescript-eslint";
 const files = ["src/**/*.{ts,tsx}"];
 
 export default [
-  { ignores: ["dist"] },
+  { ignores: ["bindings", "dist"] },
   js.configs.recommended,
   { files: ["scripts/**"], languageOptions: { globals: globals.node } },
   { files: ["test/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },

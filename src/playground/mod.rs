@@ -143,8 +143,8 @@ pub struct Playground {
 
 impl Playground {
     /// Gives `{"Ok": answer}` or `{"Err": message}`, and the bytes that go with it.
-    pub fn answer(&mut self, request: &[u8], bytes: &[u8]) -> (String, Vec<u8>) {
-        let reply = serde_json::from_slice(request)
+    pub fn answer(&mut self, request: &str, bytes: &[u8]) -> (String, Vec<u8>) {
+        let reply = serde_json::from_str(request)
             .map_err(|error| Error::Usage(error.to_string()))
             .and_then(|request| limits::with_deep_stack(|| self.reply(request, bytes)));
         let (json, bytes) = match reply {

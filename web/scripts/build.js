@@ -35,10 +35,16 @@ function textsOf(folders) {
   return texts;
 }
 
-const profile = asked.quick ? "web-dev" : "web";
-if (!asked.page) {
-  const words = `build --locked -p yieldc-wasm --target ${TARGET} --profile ${profile} --target-dir ../target/web`;
+function cargo(words) {
   execFileSync("cargo", words.split(" "), { stdio: "inherit" });
+}
+
+if (!asked.page) {
+  const profile = asked.quick ? "web-dev" : "web";
+  const common = "--locked --target-dir ../target/web";
+  cargo(`build ${common} -p yieldc-wasm --target ${TARGET} --profile ${profile}`);
+  const compiled = `../target/web/${TARGET}/${profile}/yieldc_wasm.wasm`;
+  cargo(`run ${common} -p yieldc-bindgen --profile web-tools -- ${compiled} bindings`);
   rmSync("dist", { recursive: true, force: true });
 }
 await build({
@@ -51,7 +57,7 @@ await build({
   minify: true,
   target: "es2022",
 });
-const module = `../target/web/${TARGET}/${profile}/yieldc_wasm.wasm`;
+const module = "bindings/yieldc_bg.wasm";
 if (asked.quick) copyFileSync(module, "dist/yieldc.wasm");
 else if (!asked.page) {
   const words = ["node_modules/binaryen/bin/wasm-opt", module, ...FEATURES, ...PASSES, "-o", "dist/yieldc.wasm"];

@@ -1,38 +1,37 @@
-//! The compiler as a WebAssembly module with no imports. `web/src/worker.ts` is its only caller.
-//!
-//! One buffer carries both ways. It holds JSON, and after that the bytes that go with it.
+//! The compiler as a WebAssembly module. `web/src/worker.ts` is its only caller.
 
-use std::cell::RefCell;
+use wasm_bindgen::prelude::wasm_bindgen;
 
-use yieldc::Playground;
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Playground(yieldc::Playground);
 
-thread_local! {
-    static PLAYGROUND: RefCell<Playground> = RefCell::default();
-    static BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+#[wasm_bindgen]
+impl Playground {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Playground::default()
+    }
+
+    /// Takes a request in JSON, and the bytes that go with it.
+    pub fn answer(&mut self, request: &str, bytes: &[u8]) -> Reply {
+        let (json, bytes) = self.0.answer(request, bytes);
+        Reply { json, bytes }
+    }
 }
 
-/// Makes the buffer this long, for the caller to fill with a request.
-#[unsafe(no_mangle)]
-pub extern "C" fn reserve(length: usize) {
-    BUFFER.set(vec![0; length]);
+#[wasm_bindgen]
+pub struct Reply {
+    #[wasm_bindgen(readonly, getter_with_clone)]
+    pub json: String,
+    bytes: Vec<u8>,
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn buffer_start() -> *mut u8 {
-    BUFFER.with_borrow_mut(Vec::as_mut_ptr)
-}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn buffer_length() -> usize {
-    BUFFER.with_borrow(Vec::len)
-}
-
-/// Puts the reply in place of the request. It takes and gives the length of the JSON.
-#[unsafe(no_mangle)]
-pub extern "C" fn answer(json_length: usize) -> usize {
-    let request = BUFFER.take();
-    let (json, bytes) = request.split_at(json_length);
-    let (json, bytes) = PLAYGROUND.with_borrow_mut(|playground| playground.answer(json, bytes));
-    BUFFER.set([json.as_bytes(), &bytes].concat());
-    json.len()
+#[wasm_bindgen]
+impl Reply {
+    /// Frees the reply. A getter would copy the bytes once more, and they may be a large archive.
+    #[wasm_bindgen(js_name = intoBytes)]
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.bytes
+    }
 }
