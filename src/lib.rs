@@ -67,3 +67,6 @@ pub use error::{Error, NoValue};
 #[cfg(feature = "playground")]
 #[doc(hidden)]
 pub use playground::Playground;
+#[cfg(feature = "typescript")]
+#[doc(hidden)]
+pub use playground::typescript::typescript_declarations;

@@ -3,6 +3,7 @@
 source .ci/common.sh
 
 cargo clippy -p yieldc-wasm -p yieldc --no-default-features --features yieldc/playground -- -D warnings
+cargo clippy -p yieldc-bindgen -p yieldc-types -- -D warnings
 
 use_node
 use_chromium
@@ -13,6 +14,7 @@ use_chromium
     rustup target add wasm32-unknown-unknown
   fi
   npm --prefix web run --silent build
+  npm --prefix web run --silent types -- --check
 )
 npm --prefix web run --silent check
 npm --prefix web test

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::findings::Finding;
-use super::{Playground, Reply, packing, subject};
+use super::{Answer, Playground, Reply, packing, subject};
 use crate::build::{self, Draft, Request};
 use crate::diagnostic::Severity;
 use crate::error::Error;
@@ -16,8 +16,9 @@ use crate::load::Loaded;
 use crate::report;
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-struct Built {
+pub struct Built {
     game: &'static str,
     /// The built folder in the archive, if there is an archive.
     folder: Option<String>,
@@ -35,6 +36,7 @@ struct Built {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 struct Base {
     path: String,
     /// Its name in the archive.
@@ -80,7 +82,7 @@ impl Playground {
             unused: unused.into_iter().collect(),
             folder: is_kept.then_some(folder),
         };
-        Ok(Reply::with_bytes(built, zip))
+        Ok(Reply::with_bytes(Answer::Build(built), zip))
     }
 }
 

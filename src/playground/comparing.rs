@@ -15,6 +15,7 @@ use crate::model::{DEFAULT_RULE, Type};
 use crate::report::words::{Wording, capitalised, prose};
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct CompareOptions {
     games: Vec<Game>,
     rule: Option<String>,
@@ -23,6 +24,7 @@ pub struct CompareOptions {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "from", rename_all = "camelCase")]
 enum Game {
     /// The ruleset that is being worked on.
@@ -39,6 +41,7 @@ enum Game {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Comparison {
     games: Vec<GameHeading>,
     rule: String,
@@ -52,12 +55,14 @@ pub struct Comparison {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 struct GameHeading {
     title: String,
     note: Option<String>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 struct ComparedRow {
     title: String,
     /// For each game, a cell for each good.
@@ -65,6 +70,7 @@ struct ComparedRow {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 struct Worth {
     title: String,
     rows: Vec<ComparedRow>,

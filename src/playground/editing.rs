@@ -11,6 +11,7 @@ use crate::source::{File, Sources, Span};
 use crate::syntax;
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Completion {
     label: String,
     /// The name of one of the editor's icons.
@@ -53,6 +54,7 @@ impl Playground {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Hover {
     from: usize,
     to: usize,

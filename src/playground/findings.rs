@@ -4,12 +4,14 @@ use indexmap::IndexSet;
 use serde::Serialize;
 
 use crate::assist::quick_fixes;
-use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::diagnostic::{self, Code, Diagnostic, Location};
 use crate::load::Loaded;
 use crate::source::Span;
 use crate::syntax::ast::Declaration;
 
+/// `from` and `to` count UTF-16 units, as the editor does.
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Place {
     path: String,
     line: usize,
@@ -51,8 +53,9 @@ impl Place {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Finding {
-    severity: String,
+    severity: Severity,
     code: &'static str,
     message: String,
     label: String,
@@ -64,12 +67,23 @@ pub struct Finding {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+enum Severity {
+    Error,
+    Warning,
+    Note,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 struct Related {
     place: Place,
     label: String,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 struct Fix {
     title: String,
     place: Place,
@@ -88,7 +102,11 @@ impl Finding {
         let fix = quick_fixes(std::slice::from_ref(diagnostic), &at.source, at.range.clone()).pop();
         let related = diagnostic.related.iter();
         Finding {
-            severity: diagnostic.severity.to_string(),
+            severity: match diagnostic.severity {
+                diagnostic::Severity::Error => Severity::Error,
+                diagnostic::Severity::Warning => Severity::Warning,
+                diagnostic::Severity::Note => Severity::Note,
+            },
             code: diagnostic.code(),
             message: diagnostic.message.clone(),
             label: diagnostic.label.clone(),
@@ -109,6 +127,7 @@ impl Finding {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Summary {
     name: String,
@@ -126,6 +145,7 @@ pub struct Summary {
 
 /// The base of a `.yield` mod, if it is not among the files.
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 struct Lack {
     message: String,
     /// Where an `extends` looks for it.

@@ -8,6 +8,7 @@ use crate::model::{Program, Situation, SlotId};
 use crate::report::words::{Wording, capitalised};
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Control {
     title: String,
     tip: String,
@@ -18,6 +19,7 @@ pub struct Control {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "widget", rename_all = "camelCase")]
 enum Field {
     Switch { on: Choices, off: Choices, start: Choices },
@@ -26,6 +28,7 @@ enum Field {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Named {
     pub name: String,
     pub title: String,

@@ -1,5 +1,5 @@
 //! What the page in `web/` asks of the compiler. Requests and replies are JSON with bytes beside
-//! it, and `web/src/protocol.ts` has their other half.
+//! it.
 
 mod building;
 mod comparing;
@@ -7,23 +7,23 @@ mod editing;
 mod findings;
 mod form;
 mod packing;
+mod protocol;
 mod proving;
 mod saving;
 mod stages;
 mod subject;
 mod table;
+#[cfg(feature = "typescript")]
+pub mod typescript;
 mod view;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-use self::packing::Entry;
+use self::protocol::{Answer, Outcome, Request};
 use self::saving::Edited;
 use self::subject::Subject;
-use self::view::View;
 use crate::error::Error;
 use crate::files::{FileSystem, Memory, unreadable};
 use crate::limits;
@@ -31,99 +31,15 @@ use crate::load::Loaded;
 use crate::report::to_json;
 use crate::source::{Encoding, decode};
 
-#[derive(Deserialize)]
-#[serde(tag = "ask", rename_all = "camelCase")]
-enum Request {
-    /// Forgets every file.
-    Clear,
-    /// Adds the bytes as a file.
-    Add {
-        path: String,
-    },
-    /// A file's text as it was added, with its own line ends.
-    Opened {
-        path: String,
-    },
-    /// The text has the line ends that the file is to have.
-    Edit {
-        path: String,
-        text: String,
-    },
-    Choose {
-        subject: Subject,
-    },
-    Read {
-        path: String,
-    },
-    /// The files in the bytes, which are a zip archive.
-    #[serde(rename_all = "camelCase")]
-    Unpack {
-        most_bytes: usize,
-    },
-    Pack {
-        entries: Vec<Entry>,
-    },
-    /// Puts the edits into the bytes, which are the zip archive that has these entries.
-    Repack {
-        entries: Vec<Entry>,
-    },
-    Recoded,
-    Bytes {
-        path: String,
-    },
-    Rulesets {
-        under: Vec<String>,
-    },
-    /// What can be found without proofs.
-    Findings,
-    Complete {
-        path: String,
-        offset: usize,
-    },
-    Hover {
-        path: String,
-        offset: usize,
-    },
-    Format {
-        path: String,
-    },
-    Table {
-        view: View,
-    },
-    Stages {
-        view: View,
-        row: String,
-        column: String,
-    },
-    Check {
-        archive: Option<saving::Archive>,
-    },
-    Changes,
-    Compare {
-        options: comparing::CompareOptions,
-    },
-    Build {
-        onto: Option<String>,
-        approximate: bool,
-        /// The files and folders at the top that are the user's own.
-        own: Vec<String>,
-    },
-    Page,
-}
-
 /// An answer, and any file that goes with it.
 struct Reply {
-    json: serde_json::Value,
+    answer: Answer,
     bytes: Vec<u8>,
 }
 
 impl Reply {
-    fn of(answer: impl Serialize) -> Self {
-        Reply::with_bytes(answer, Vec::new())
-    }
-
-    fn with_bytes(answer: impl Serialize, bytes: Vec<u8>) -> Self {
-        Reply { json: to_json(&answer), bytes }
+    fn with_bytes(answer: Answer, bytes: Vec<u8>) -> Self {
+        Reply { answer, bytes }
     }
 }
 
@@ -142,86 +58,100 @@ pub struct Playground {
 }
 
 impl Playground {
-    /// Gives `{"Ok": answer}` or `{"Err": message}`, and the bytes that go with it.
+    /// Takes a `Request` in JSON. Gives an `Outcome` in JSON, and the bytes that go with it.
     pub fn answer(&mut self, request: &str, bytes: &[u8]) -> (String, Vec<u8>) {
         let reply = serde_json::from_str(request)
             .map_err(|error| Error::Usage(error.to_string()))
             .and_then(|request| limits::with_deep_stack(|| self.reply(request, bytes)));
-        let (json, bytes) = match reply {
-            Ok(Reply { json, bytes }) => (Ok(json), bytes),
+        let (result, bytes) = match reply {
+            Ok(Reply { answer, bytes }) => (Ok(answer), bytes),
             Err(error) => (Err(error.to_string()), Vec::new()),
         };
-        (to_json(&json).to_string(), bytes)
+        (to_json(&Outcome(result)).to_string(), bytes)
     }
 
     fn reply(&mut self, request: Request, bytes: &[u8]) -> Result<Reply, Error> {
-        Ok(match request {
+        let mut file = Vec::new();
+        let answer = match request {
             Request::Clear => {
                 *self = Playground::default();
-                Reply::of(())
+                Answer::Clear
             }
             Request::Add { path } => {
                 self.opened.insert(Path::new(&path), bytes);
-                self.note_change()
+                self.note_change();
+                Answer::Add
             }
-            Request::Opened { path } => Reply::of(Encoding::raw_text(&read(&self.opened, &path)?)),
+            Request::Opened { path } => {
+                Answer::Opened(Encoding::raw_text(&read(&self.opened, &path)?).into_owned())
+            }
             Request::Edit { path, text } => {
                 let edited = Edited::new(&read(&self.opened, &path)?, &text);
                 self.edits.insert(path, edited);
-                self.note_change()
+                self.note_change();
+                Answer::Edit
             }
             Request::Choose { subject } => {
                 self.subject = subject;
-                self.note_change()
+                self.note_change();
+                Answer::Choose
             }
-            Request::Read { path } => Reply::of(self.text(&path)?),
-            Request::Unpack { most_bytes } => packing::unpack(bytes, most_bytes)?,
-            Request::Pack { entries } => Reply::with_bytes((), self.pack(entries)?),
-            Request::Repack { entries } => Reply::with_bytes((), self.repack(bytes, &entries)?),
-            Request::Recoded => Reply::of(self.recoded()),
-            Request::Bytes { path } => Reply::with_bytes((), read(&self.files(), &path)?),
-            Request::Rulesets { under } => Reply::of(subject::rulesets(&under, &self.files())),
-            Request::Findings => {
-                let loaded = self.loaded()?;
-                Reply::of(findings::summary(&loaded))
+            Request::Read { path } => Answer::Read(self.text(&path)?),
+            Request::Unpack { most_bytes } => return packing::unpack(bytes, most_bytes),
+            Request::Pack { entries } => {
+                file = self.pack(entries)?;
+                Answer::Pack
             }
-            Request::Complete { path, offset } => Reply::of(self.complete(&path, offset)?),
+            Request::Repack { entries } => {
+                file = self.repack(bytes, &entries)?;
+                Answer::Repack
+            }
+            Request::Recoded => Answer::Recoded(self.recoded()),
+            Request::Bytes { path } => {
+                file = read(&self.files(), &path)?;
+                Answer::Bytes
+            }
+            Request::Rulesets { under } => {
+                Answer::Rulesets(subject::rulesets(&under, &self.files()))
+            }
+            Request::Findings => Answer::Findings(findings::summary(&*self.loaded()?)),
+            Request::Complete { path, offset } => Answer::Complete(self.complete(&path, offset)?),
             Request::Hover { path, offset } => {
-                Reply::of(editing::hover(&*self.loaded()?, &path, offset))
+                Answer::Hover(editing::hover(&*self.loaded()?, &path, offset))
             }
-            Request::Format { path } => Reply::of(editing::format(&self.text(&path)?)?),
+            Request::Format { path } => Answer::Format(editing::format(&self.text(&path)?)?),
             Request::Table { view } => {
                 let loaded = self.sound()?;
-                Reply::of(table::table(&loaded, self.baseline(&loaded).as_deref(), &view))
+                Answer::Table(table::table(&loaded, self.baseline(&loaded).as_deref(), &view))
             }
             Request::Stages { view, row, column } => {
-                Reply::of(stages::stages(&*self.sound()?, &view, &row, &column))
+                Answer::Stages(stages::stages(&*self.sound()?, &view, &row, &column))
             }
             Request::Check { archive } => {
                 let loaded = self.loaded()?;
                 let archive = archive.filter(|_| loaded.is_sound);
                 let more =
                     archive.map(|archive| self.archive_mistakes(archive, &loaded)).transpose()?;
-                Reply::of(proving::check(&loaded, &more.unwrap_or_default()))
+                Answer::Check(proving::check(&loaded, &more.unwrap_or_default()))
             }
             Request::Changes => {
                 let loaded = self.sound()?;
-                Reply::of(self.baseline(&loaded).map(|base| proving::changes(&base, &loaded)))
+                Answer::Changes(self.baseline(&loaded).map(|base| proving::changes(&base, &loaded)))
             }
-            Request::Compare { options } => Reply::of(self.compare(&options)?),
+            Request::Compare { options } => Answer::Compare(self.compare(&options)?),
             Request::Build { onto, approximate, own } => {
-                self.build(onto.as_deref(), approximate, &own)?
+                return self.build(onto.as_deref(), approximate, &own);
             }
             Request::Page => {
-                let page = crate::report::html::reference(&*self.sound()?)?;
-                Reply::with_bytes((), page.html.into_bytes())
+                file = crate::report::html::reference(&*self.sound()?)?.html.into_bytes();
+                Answer::Page
             }
-        })
+        };
+        Ok(Reply::with_bytes(answer, file))
     }
 
-    fn note_change(&mut self) -> Reply {
+    fn note_change(&mut self) {
         (self.is_stale, self.baseline) = (true, None);
-        Reply::of(())
     }
 
     fn files(&self) -> Memory {

@@ -9,7 +9,7 @@ use zip::result::{ZipError, ZipResult};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use super::Reply;
+use super::{Answer, Reply};
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
 use crate::files::archive::{self, Refusal};
@@ -20,6 +20,7 @@ use crate::source::{File, Sources, Span};
 const MOST_PACKED_TIGHTLY: usize = 8 << 20;
 
 #[derive(Deserialize, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Entry {
     /// As the archive has it.
     pub name: String,
@@ -28,7 +29,8 @@ pub struct Entry {
 }
 
 #[derive(Serialize)]
-struct Unpacked {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Unpacked {
     #[serde(flatten)]
     entry: Entry,
     size: usize,
@@ -90,7 +92,7 @@ pub fn unpack(zip: &[u8], most_bytes: usize) -> Result<Reply, Error> {
         }
         entries.push(Unpacked { entry: Entry { name, path }, size });
     }
-    Ok(Reply::with_bytes(entries, bytes))
+    Ok(Reply::with_bytes(Answer::Unpack(entries), bytes))
 }
 
 /// A name that ends in `/` is a folder's.

@@ -13,6 +13,7 @@ use crate::load::Loaded;
 use crate::report::words::{self, Wording};
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Checked {
     findings: Vec<Finding>,
     /// The `expect` and `always` lines that were tried.
@@ -29,6 +30,7 @@ pub fn check(loaded: &Loaded, more: &[Diagnostic]) -> Checked {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Changes {
     from: String,
     changes: Vec<Change>,
@@ -36,6 +38,7 @@ pub struct Changes {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 struct Change {
     headline: String,
     detail: String,

@@ -32,13 +32,15 @@ impl Edited {
 
 /// A file that its edits have turned into UTF-8.
 #[derive(Serialize)]
-pub struct Recoded<'a> {
-    path: &'a str,
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Recoded {
+    path: String,
     letter: char,
 }
 
 /// The archive that the files came in.
 #[derive(Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Archive {
     name: String,
     entries: Vec<Entry>,
@@ -51,9 +53,13 @@ impl Playground {
         self.opened.read(Path::new(path)).is_ok_and(|old| old != new).then_some(new)
     }
 
-    pub(super) fn recoded(&self) -> Vec<Recoded<'_>> {
+    pub(super) fn recoded(&self) -> Vec<Recoded> {
         let edits = self.edits.iter();
-        edits.filter_map(|(path, it)| Some(Recoded { path, letter: it.missing_letter? })).collect()
+        edits
+            .filter_map(|(path, it)| {
+                Some(Recoded { path: path.clone(), letter: it.missing_letter? })
+            })
+            .collect()
     }
 
     pub(super) fn pack(&self, entries: Vec<Entry>) -> Result<Vec<u8>, Error> {

@@ -15,6 +15,7 @@ use crate::report::words::{self, Wording, capitalised, numbers};
 use crate::source::Span;
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Stages {
     title: String,
     figure: Figure,
@@ -25,6 +26,7 @@ pub struct Stages {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 struct Trace {
     title: String,
     value: String,
@@ -34,6 +36,7 @@ struct Trace {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 struct Stage {
     name: String,
     sentence: String,
@@ -47,6 +50,7 @@ struct Stage {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "effect", rename_all = "camelCase")]
 enum Effect {
     Changes { operation: String, value: String },
@@ -55,6 +59,7 @@ enum Effect {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 struct Term {
     title: String,
     value: String,

@@ -13,6 +13,7 @@ use crate::load::{Loaded, Origin, builtin, manifest};
 
 /// A ruleset is named by its path, or as `builtin:NAME`.
 #[derive(Default, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Subject {
     root: String,
@@ -79,6 +80,7 @@ pub fn title(loaded: &Loaded) -> String {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Found {
     pub path: String,
     /// The game whose own files these are.

@@ -13,6 +13,7 @@ use crate::model::{DefId, Program, Scalar, Situation, SlotId, Type};
 use crate::report::words::{Wording, capitalised, prose};
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Table {
     /// What each `was` is from.
@@ -30,6 +31,7 @@ pub struct Table {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 struct ColumnHeading {
     #[serde(flatten)]
@@ -39,6 +41,7 @@ struct ColumnHeading {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 struct TableRow {
     #[serde(flatten)]
@@ -49,6 +52,7 @@ struct TableRow {
 }
 
 #[derive(Default, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Figure {
     pub text: String,
     /// How far it is from the rule's neutral value, if it is a number.

@@ -11,6 +11,7 @@ use crate::model::{InputType, Program, SlotId};
 pub type Choices = BTreeMap<String, String>;
 
 #[derive(Default, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(default)]
 pub struct View {
     /// With none, the table has the columns of the ruleset's own chart.

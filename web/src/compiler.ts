@@ -1,7 +1,8 @@
 // The compiler in a worker, which is kept in step with the work that it is asked about.
 
-import { type Files, isRead, only } from "./files";
-import type { Bytes, FromWorker, Protocol, Request, Summary, ToWorker } from "./protocol";
+import { type Bytes, type Files, isRead, only } from "./files";
+import type { AnswerTo, Ask, FromWorker, Question, ToWorker } from "./messages";
+import type { Answer, Outcome, Request, Summary } from "./protocol";
 import { type Work, forBuilding, subjectOf } from "./work";
 
 const CRASHES = {
@@ -13,15 +14,13 @@ const CRASHES = {
 /** The fault is not in what was asked. */
 export class Stopped extends Error {}
 
-interface Reply<Answer> {
-  answer: Answer;
+interface Reply<Value> {
+  answer: Value;
   bytes: Bytes;
 }
 
-type AnyAnswer = Protocol[keyof Protocol]["answer"];
-
 interface Waiting {
-  resolve(reply: Reply<AnyAnswer>): void;
+  resolve(reply: Reply<Answer>): void;
   reject(error: Error): void;
 }
 
@@ -41,7 +40,7 @@ function neededFor(work: Work, request: Request): Files {
   return only(work.files, (path) => paths.has(path));
 }
 
-/** One worker's life. */
+/** One worker, until it crashes or is stopped. */
 class Connection {
   private readonly worker = new Worker("worker.js");
   private readonly started = module.then((module) => this.worker.postMessage({ module } satisfies ToWorker));
@@ -58,23 +57,26 @@ class Connection {
 
   private receive(data: FromWorker): void {
     if ("crash" in data) return this.close(CRASHES[data.crash]);
-    const result = JSON.parse(data.json) as { Ok: AnyAnswer } | { Err: string };
+    const result = JSON.parse(data.json) as Outcome;
     const waiting = this.waiting.shift();
     if ("Ok" in result) waiting?.resolve({ answer: result.Ok, bytes: data.bytes });
     else waiting?.reject(new Error(result.Err));
   }
 
-  send<Ask extends keyof Protocol>(
-    ask: Ask,
-    question: Protocol[Ask]["question"],
+  async send<Name extends Ask>(
+    ask: Name,
+    question: Question<Name>,
     bytes: Bytes = new Uint8Array(),
-  ): Promise<Reply<Protocol[Ask]["answer"]>> {
+  ): Promise<Reply<AnswerTo<Name>>> {
     const message: ToWorker = { request: { ask, ...question } as Request, bytes };
     this.started.then(
       () => this.worker.postMessage(message),
       () => this.close(CRASHES.unloaded),
     );
-    return new Promise((resolve, reject) => this.waiting.push({ resolve, reject }));
+    const reply = await new Promise<Reply<Answer>>((resolve, reject) => this.waiting.push({ resolve, reject }));
+    // Neither rustc nor tsc can check that a request gets the answer of its own name.
+    if (reply.answer.ask !== ask) throw new Stopped(CRASHES.other);
+    return { ...reply, answer: ("answer" in reply.answer ? reply.answer.answer : undefined) as AnswerTo<Name> };
   }
 
   /** `more` is what the next question needs besides the files that are read. */
@@ -103,7 +105,7 @@ class Connection {
     if (!this.held || JSON.stringify(subjectOf(this.held)) !== JSON.stringify(subjectOf(work))) {
       sent.push(this.send("choose", { subject: subjectOf(work) }));
     }
-    // An answer about other files than these would pass for an answer about them.
+    // If one of these fails, later answers would be about the wrong files.
     for (const one of sent) one.catch((error: Error) => this.close(error.message));
     this.held = work;
   }
@@ -119,26 +121,26 @@ export class Compiler {
   private connection?: Connection;
 
   /** For a question that takes or gives a file. */
-  exchange<Ask extends keyof Protocol>(
+  exchange<Name extends Ask>(
     work: Work | null,
-    ask: Ask,
-    question: Protocol[Ask]["question"],
+    ask: Name,
+    question: Question<Name>,
     bytes?: Bytes,
-  ): Promise<Reply<Protocol[Ask]["answer"]>> {
+  ): Promise<Reply<AnswerTo<Name>>> {
     if (!this.connection || this.connection.isClosed) this.connection = new Connection();
     if (work) this.connection.hold(work, neededFor(work, { ask, ...question } as Request));
     return this.connection.send(ask, question, bytes);
   }
 
-  async ask<Ask extends keyof Protocol>(
+  async ask<Name extends Ask>(
     work: Work | null,
-    ask: Ask,
-    question: Protocol[Ask]["question"],
-  ): Promise<Protocol[Ask]["answer"]> {
+    ask: Name,
+    question: Question<Name>,
+  ): Promise<AnswerTo<Name>> {
     return (await this.exchange(work, ask, question)).answer;
   }
 
-  /** A proof can't be reached while it runs, so its worker is ended. */
+  /** A worker reads no message while it proves, so its worker is ended. */
   interrupt(): void {
     if (this.connection?.waiting.length) this.connection.close("It was stopped.");
   }

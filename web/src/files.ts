@@ -1,6 +1,6 @@
 // Files by their paths, and which of them the compiler reads.
 
-import type { Bytes } from "./protocol";
+export type Bytes = Uint8Array<ArrayBuffer>;
 
 export type Files = ReadonlyMap<string, Bytes>;
 

@@ -1,8 +1,8 @@
 // Reads what was dropped or chosen: a folder, a zip archive, or loose files. It takes every file, or refuses.
 
 import { fileCompiler } from "./compiler";
-import { type Files, inFolder, isRead, only, stem, topFolders, tops } from "./files";
-import type { Bytes, Entry } from "./protocol";
+import { type Bytes, type Files, inFolder, isRead, only, stem, topFolders, tops } from "./files";
+import type { Entry } from "./protocol";
 import { type Layout, PLAIN_LAYOUT } from "./work";
 
 const MIB = 1 << 20;

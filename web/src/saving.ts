@@ -1,8 +1,8 @@
 // Gives the user's files back, in the layout that they came in.
 
 import { fileCompiler } from "./compiler";
-import { stem, tops } from "./files";
-import type { Bytes, Recoded } from "./protocol";
+import { type Bytes, stem, tops } from "./files";
+import type { Recoded } from "./protocol";
 import { notice, work } from "./state";
 import { quoted } from "./widgets";
 import type { Work } from "./work";

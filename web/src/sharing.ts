@@ -2,9 +2,8 @@
 
 import * as v from "valibot";
 import { Stopped, fileCompiler } from "./compiler";
-import { type Files, isHidden, isRead, only, sizeOf, topFolders, tops } from "./files";
+import { type Bytes, type Files, isHidden, isRead, only, sizeOf, topFolders, tops } from "./files";
 import { workOf } from "./opening";
-import type { Bytes } from "./protocol";
 import { type Batch, readArchive, unzip } from "./reading";
 import { asFile, incompleteNote, pack, recodingNote } from "./saving";
 import { begin, notice, view, work } from "./state";

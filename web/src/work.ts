@@ -1,7 +1,7 @@
 // What is being worked on: the user's files, and the game's files that were supplied for them.
 
-import { type Files, baseName, isInside, isRead, only, tops } from "./files";
-import type { Bytes, Entry, Found, Protocol } from "./protocol";
+import { type Bytes, type Files, baseName, isInside, isRead, only, tops } from "./files";
+import type { Entry, Found, Subject } from "./protocol";
 
 /** How the files came, and so how they are saved. A `wrapper` is a folder that only the page has put around them. */
 export type Layout =
@@ -62,7 +62,7 @@ export const forBuilding = (files: Files, rulesets: Found[]): Files =>
 
 const parent = (path: string): string => path.slice(0, Math.max(path.lastIndexOf("/"), 0)) || ".";
 
-export function subjectOf(work: Work): Protocol["choose"]["question"]["subject"] {
+export function subjectOf(work: Work): Subject {
   const folders = [...work.suppliedRulesets, ...work.rulesets].map((found) => parent(found.path));
   return { root: work.root, onto: work.onto, dataPath: [...new Set([...tops(work.supplied), ...folders])] };
 }

@@ -1,8 +1,10 @@
 // Runs the compiler. The build makes `bindings` from `wasm/lib.rs`.
 
 import { Playground, initSync } from "../bindings/yieldc";
+import type { Bytes } from "./files";
 import { withLineEndsOf } from "./line-ends";
-import type { Bytes, FromWorker, Request, ToWorker } from "./protocol";
+import type { FromWorker, ToWorker } from "./messages";
+import type { Outcome, Request } from "./protocol";
 
 function start(module: WebAssembly.Module): Playground {
   initSync({ module });
@@ -17,10 +19,10 @@ function call(compiler: Playground, request: Request, bytes: Bytes): { json: str
 function answer(compiler: Playground, request: Request, bytes: Bytes): FromWorker {
   if (request.ask !== "edit") return call(compiler, request, bytes);
   const opened = call(compiler, { ask: "opened", path: request.path }, bytes);
-  const { Ok: old } = JSON.parse(opened.json) as { Ok?: string };
-  if (old === undefined) return opened;
+  const outcome = JSON.parse(opened.json) as Outcome;
+  if ("Err" in outcome || outcome.Ok.ask !== "opened") return opened;
   // Half of a surrogate pair has no place in any file, and the compiler would refuse the whole text.
-  return call(compiler, { ...request, text: withLineEndsOf(old, request.text.toWellFormed()) }, bytes);
+  return call(compiler, { ...request, text: withLineEndsOf(outcome.Ok.answer, request.text.toWellFormed()) }, bytes);
 }
 
 let compiler: Playground | undefined;

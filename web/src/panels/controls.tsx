@@ -2,7 +2,7 @@
 
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import type { Choices, Control, Table } from "../protocol";
+import type { Control, Table, View } from "../protocol";
 import { view } from "../state";
 import { Select, Switch } from "../widgets";
 
@@ -14,7 +14,7 @@ const MOST_UNSEARCHED = 20;
 const chosen = (key: string): string | undefined =>
   Object.hasOwn(view.value.settings, key) ? view.value.settings[key] : undefined;
 
-function choose(choices: Choices): void {
+function choose(choices: View["settings"]): void {
   view.value = { ...view.value, settings: { ...view.value.settings, ...choices } };
 }
 
