@@ -45,6 +45,7 @@ mod load;
 mod lsp;
 mod model;
 mod number;
+mod objects;
 #[cfg(feature = "playground")]
 mod playground;
 mod progress;

@@ -195,6 +195,12 @@ impl Finding {
         self
     }
 
+    /// With that code's usual severity.
+    pub fn with_code(mut self, code: Code) -> Self {
+        self.0.code = code;
+        self.with_severity(code.severity())
+    }
+
     pub fn with_severity(mut self, severity: Severity) -> Self {
         self.0.severity = severity;
         self

@@ -91,7 +91,7 @@ fn it_reads_as_dos_saves_it() {
 fn each_slip_is_found_at_its_line() {
     let long = format!("Steppe{},", " ".repeat(40));
     let cases = [
-        ("6, 1, 0, 2", "six, 1, 0, 2", "game_value:11", "the food of `plains` can't be `six`"),
+        ("6, 1, 0, 2", "six, 1, 0, 2", "game_value:11", "`food` must be a whole number"),
         ("6, 1, 0, 2", "-1, 1, 0, 2", "game_value:11", "from 0 to 255"),
         ("6, 1, 0, 2", "256, 1, 0, 2", "game_value:11", "one byte"),
         ("6, 1, 0, 2", "6 1, 0, 2", "game_value:11", "12 figures"),

@@ -6,12 +6,13 @@ mod import;
 
 use std::path::{Path, PathBuf};
 
-use self::files::{NamesTxt, SECTIONS};
+use self::files::SCHEMA;
 use super::job::{Built, Job};
 use super::tree::Tree;
 use super::{Coverage, Format};
 use crate::error::Error;
 use crate::files::{FileSystem, Reader};
+use crate::objects::{Objects, Version};
 use crate::source::Span;
 
 const TITLE: &str = "Colonization";
@@ -25,7 +26,8 @@ fn file_at(path: &Path, files: &dyn FileSystem) -> Option<PathBuf> {
     let has_usual_name =
         |path: &Path| path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(FILE_NAME));
     let has_terrain = |path: &Path| {
-        let is_heading = |line: &str| line.trim().eq_ignore_ascii_case(SECTIONS[0].heading);
+        let is_heading =
+            |line: &str| line.trim().eq_ignore_ascii_case(&SCHEMA.kind("unforested").tags[0]);
         files.is_file(path) && files.peek(path).is_some_and(|text| text.lines().any(is_heading))
     };
     if files.is_folder(path) {
@@ -62,9 +64,12 @@ impl Format for Colonization {
         let found_before = reader.findings.iter().len();
         let file = reader.read(&path)?;
         // A file that is not text has been reported already.
-        let names = (reader.findings.iter().len() == found_before)
-            .then(|| NamesTxt::parse(file, reader.sources.file(file), &mut reader.findings));
-        Ok(import::tree(names.as_ref()))
+        let objects = if reader.findings.iter().len() == found_before {
+            files::parse(file, reader.sources.file(file), &mut reader.findings)
+        } else {
+            Objects::new(&SCHEMA, Version::default())
+        };
+        Ok(import::tree(&objects))
     }
 
     fn coverage(&self) -> Coverage {

@@ -67,7 +67,12 @@ impl Format for Freeciv {
         if matches!(files.dialect, Dialect::Freeciv21 | Dialect::Web) {
             tree.assumed_version = Some(files.dialect.title());
         }
-        match Ruleset::read(&files, &folder, &mut tree, &mut log) {
+        let objects = files.objects(&mut log);
+        UNIT_RULES.iter().for_each(|source| tree.extend(source));
+        let ruleset = files::objects::check(&objects, &mut log).and_then(|()| {
+            Ruleset::read(&files, &objects, &folder, &mut import::names::namer(&mut tree), &mut log)
+        });
+        match ruleset {
             Ok(ruleset) => import::fill(&mut tree, &ruleset, whole, &mut log),
             Err(finding) => {
                 reader.findings.push(finding);

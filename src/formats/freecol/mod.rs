@@ -6,13 +6,15 @@ mod import;
 
 use std::path::{Path, PathBuf};
 
-use self::files::specification::Specification;
-use self::files::{checks, packages};
+use self::files::{SCHEMA, loading, packages};
+use self::import::checks;
+use self::import::model::Specification;
 use super::job::{Built, Job};
 use super::tree::Tree;
 use super::{Base, Coverage, Format};
 use crate::error::Error;
 use crate::files::{Environment, FileSystem, Reader};
+use crate::objects::{Checker, Log};
 use crate::source::Span;
 
 #[derive(Debug)]
@@ -28,10 +30,7 @@ impl Format for FreeCol {
     }
 
     fn name(&self, path: &Path, files: &dyn FileSystem) -> String {
-        match path.file_stem() {
-            Some(stem) if files.is_file(path) => stem.to_string_lossy().into_owned(),
-            _ => files.name_of(path),
-        }
+        packages::name(path, files)
     }
 
     fn installed(&self, _files: &dyn FileSystem) -> Vec<PathBuf> {
@@ -53,10 +52,18 @@ impl Format for FreeCol {
         whole: Span,
         reader: &mut Reader,
     ) -> Result<Tree, Error> {
-        let Some(specification) = Specification::load(rules, mods, whole, reader)? else {
+        let mut log = Log::new(&SCHEMA);
+        let Some(objects) = loading::read(rules, mods, whole, reader, &mut log)? else {
+            log.finish(&mut reader.findings);
             return Ok(Tree::empty());
         };
         let findings = &mut reader.findings;
+        Checker::new(&objects, &mut log).names();
+        let specification = Specification::of(&objects, findings, &mut log);
+        log.finish(findings);
+        if findings.accept(specification.check_size(whole)).is_none() {
+            return Ok(Tree::empty());
+        }
         checks::check(&specification, findings);
         Ok(import::tree(&specification, whole, findings))
     }

@@ -6,7 +6,8 @@ mod import;
 
 use std::path::{Path, PathBuf};
 
-use self::files::{Rules, folders};
+use self::files::{folders, merge};
+use self::import::model::{Rules, is_matched};
 use self::import::tiles::Map;
 use super::job::{Built, Job};
 use super::tree::Tree;
@@ -14,6 +15,7 @@ use super::{Base, Coverage, Format};
 use crate::diagnostic::{Code, Finding};
 use crate::error::Error;
 use crate::files::{Environment, FileSystem, Reader};
+use crate::objects::{Checker, Log};
 use crate::source::Span;
 
 #[derive(Debug)]
@@ -47,12 +49,16 @@ impl Format for Unciv {
         whole: Span,
         reader: &mut Reader,
     ) -> Result<Tree, Error> {
-        let rules = Rules::read(rules, mods, whole, reader)?;
+        let objects = merge::read(rules, mods, whole, is_matched, reader)?;
         let findings = &mut reader.findings;
         // With a file missing, most names would seem to be unknown.
         if findings.has_errors() {
             return Ok(Tree::empty());
         }
+        let mut log = Log::new(objects.schema);
+        Checker::new(&objects, &mut log).names();
+        log.finish(findings);
+        let rules = Rules::of(&objects);
         let map = Map::new(&rules, findings);
         if map.terrains.is_empty() {
             let message = "a base ruleset needs at least one terrain of type `Land` or `Water`";

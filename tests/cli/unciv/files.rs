@@ -35,9 +35,9 @@ fn what_the_game_refuses_is_refused_at_its_line() {
         ("// nothing\n", "game_syntax:1", "holds nothing"),
         ("[// old Mac\r]\r", "game_syntax:1", "end in CR"),
         ("\u{feff}[]", "game_syntax:1", "byte order mark"),
-        ("{name: Bog}", "game_value:1", "needs a list"),
-        ("[{name: Bog, type: Land,\noccursOn: Plains}]", "game_value:2", "needs a list"),
-        ("[{name: Bog, type: Land,\nfood: null}]", "game_value:2", "needs a number"),
+        ("{name: Bog}", "game_value:1", "must be a list"),
+        ("[{name: Bog, type: Land,\noccursOn: Plains}]", "game_value:2", "must be a list"),
+        ("[{name: Bog, type: Land,\nfood: null}]", "game_value:2", "must be a number"),
         ("[{name: Bog,\ntype: land}]", "game_value:2", "did you mean `Land`"),
         (&nested, "over_limit:1", "too many brackets"),
     ] {

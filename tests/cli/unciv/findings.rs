@@ -52,8 +52,8 @@ fn mistakes_in_a_buildings_unique() {
             "Strategic",
             "without a civilization",
         ),
-        (when("for every [a_b]"), "game_name", "a_b", "no countable"),
-        (when("for every [Citys]"), "game_name", "Citys", "no countable"),
+        (when("for every [a_b]"), "game_name", "a_b", "unknown countable"),
+        (when("for every [Citys]"), "game_name", "Citys", "unknown countable"),
         (when("upon founding a city"), "game_quirk", "upon", "always applies"),
         (when("when at war"), "extra_input", "when at war", "`at_war`, which is no"),
         (
@@ -87,7 +87,7 @@ fn mistakes_in_objects() {
     let (improvements, resources) = ("TileImprovements", "TileResources");
     for (file, text, code, place, words) in [
         (improvements, "[{name: Hut, Food: 1}]", "game_name", "Food", "did you mean `food`"),
-        (improvements, "[{name: Hut, tourism: 1}]", "game_quirk", "tourism", "drops it"),
+        (improvements, "[{name: Hut, tourism: 1}]", "game_quirk", "tourism", "ignores the key `tourism`"),
         (
             improvements,
             "[{name: Hut}, {name: Hut, gold: 0}]",

@@ -2,61 +2,59 @@
 
 pub mod shipped;
 
-use super::files::{FIGURES, Meaning, NamesTxt, Terrain};
+use super::files::{SCHEMA, terrains};
 use crate::formats::tree::{
-    Cell, CellValue, Column, Declaration, Engine, Grid, Member, Row, Tree, Type,
+    Cell, CellValue, Column, Declaration, Engine, Grid, Member, Row, Tree, Type, engine,
 };
 use crate::number::Scalar;
+use crate::objects::{Object, Objects, Property, Version};
 
-/// The order of operations is `col1`'s. A file that changes no figure, such as a translation, is
-/// no mistake.
-const ENGINE: Engine = Engine {
-    heading: "The terrain figures of a NAMES.TXT that differ from the game's own.",
-    manifest: "description = \"Colonization with the terrain of a NAMES.TXT\"\n\
-               language = 1\n\
-               [lints]\n\
-               empty_mod = \"allow\"\n",
-    files: &[],
-};
+/// The percentage in one step of a terrain's defence.
+pub const DEFENCE_STEP: i64 = 25;
 
-pub fn tree(names: Option<&NamesTxt>) -> Tree {
+const ENGINE: Engine = engine!(
+    "colonization": "rules",
+    "The terrain figures of a NAMES.TXT that differ from the game's own."
+);
+
+pub fn tree(objects: &Objects) -> Tree {
     let mut tree = Tree::new(&ENGINE);
     tree.define(Declaration::Extends("col1"));
-    if let Some(grid) = names.and_then(patch) {
+    if let Some(grid) = patch(objects) {
         tree.define(Declaration::Patch(grid));
     }
     tree
 }
 
 /// Only the figures that differ are written, so that other mods can be stacked beside the file.
-fn patch(names: &NamesTxt) -> Option<Grid> {
+fn patch(objects: &Objects) -> Option<Grid> {
     let shipped = shipped::Figures::read();
-    let cell = |terrain: &Terrain, meaning: Meaning| {
-        let (column, figure) = (meaning.column()?, terrain.figure(meaning)?);
-        let number = i64::from(figure.value);
-        let (value, cell) = match meaning {
-            Meaning::Defence => {
-                let percent = Scalar::whole(25 * number);
-                (Scalar::parse(&format!("{percent}%"))?, CellValue::Percent(percent))
+    let cell = |(name, row): (&str, &Object), property: &Property| {
+        let (column, (number, span)) = (property.column.as_deref()?, row.integer(&property.key)?);
+        let (value, cell) = match column {
+            "defence" => {
+                let percent = Scalar::whole(number.checked_mul(DEFENCE_STEP)?);
+                (percent.divided_by(Scalar::whole(100)), CellValue::Percent(percent))
             }
             // The file has a figure there, though no work is done on water.
-            Meaning::Work if shipped.is_water(terrain.name) => return None,
+            "work" if shipped.is_water(name) => return None,
             _ => (Scalar::whole(number), CellValue::Number(Scalar::whole(number))),
         };
-        let is_changed = shipped.number(terrain.name, column) != value;
-        is_changed.then_some(Cell { value: cell, origin: Some(figure.span) })
+        (shipped.number(name, column) != value).then_some(Cell { value: cell, origin: Some(span) })
     };
-    let is_used = |meaning: &Meaning| names.terrains.iter().any(|it| cell(it, *meaning).is_some());
-    let used: Vec<Meaning> = FIGURES.into_iter().filter(is_used).collect();
+    let is_used = |property: &&Property| terrains(objects).any(|row| cell(row, property).is_some());
+    let used: Vec<&Property> =
+        SCHEMA.kind("terrain").properties(Version::default()).filter(is_used).collect();
     let keep = Cell { value: CellValue::Keep, origin: None };
-    let row = |terrain: &Terrain| Row {
-        member: Member::ours("Terrain", terrain.name),
-        origin: Some(terrain.line),
-        cells: used.iter().map(|it| cell(terrain, *it).unwrap_or(keep.clone())).collect(),
+    let row = |(name, row): (&'static str, &Object)| Row {
+        member: Member::ours("Terrain", name),
+        origin: Some(row.span),
+        cells: used.iter().map(|it| cell((name, row), it).unwrap_or(keep.clone())).collect(),
     };
-    let mut rows: Vec<Row> = names.terrains.iter().map(row).collect();
+    let mut rows: Vec<Row> = terrains(objects).map(row).collect();
     rows.retain(|row| row.cells.iter().any(|cell| *cell != keep));
-    let columns = used.iter().filter_map(|it| Some(Column::Named(it.column()?, Type::Number)));
+    let columns =
+        used.iter().filter_map(|it| Some(Column::Named(it.column.as_deref()?, Type::Number)));
     let grid = Grid { kind: "Terrain", name: None, columns: columns.collect(), rows };
     (!grid.rows.is_empty()).then_some(grid)
 }

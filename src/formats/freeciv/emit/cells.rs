@@ -6,55 +6,14 @@ use super::Doubts;
 use super::copy::Round;
 use super::editor::quoted;
 use super::shapes::{minus, times};
+use crate::formats::freeciv::files::SCHEMA;
 use crate::formats::freeciv::files::dialect::Dialect;
-use crate::formats::freeciv::files::syntax::{Section, Text, number};
-use crate::formats::freeciv::import::model::{Entity, GOODS, Job as Task, Terrain};
+use crate::formats::freeciv::import::model::{self, Entity, ORDERS, Order, Terrain};
 use crate::formats::job::{Cell, CellChange, Job};
 use crate::model::Program;
 use crate::number::Scalar;
+use crate::objects::{Record, Text, number};
 use crate::source::Span;
-
-/// The columns that are a key's number as it stands.
-const NUMBERS: [(&str, &str, &str); 7] = [
-    ("Terrain", "irrigation_food", "irrigation_food_incr"),
-    ("Terrain", "mine_shield", "mining_shield_incr"),
-    ("Terrain", "move", "movement_cost"),
-    ("Terrain", "road_turns", "road_time"),
-    ("Terrain", "base_turns", "base_time"),
-    ("Unit", "moves", "move_rate"),
-    ("Unit", "strength", "defense"),
-];
-
-/// An order that changes the terrain. Its keys start with `key`.
-struct Order {
-    key: &'static str,
-    turns: &'static str,
-    result: &'static str,
-    /// The job that was the same order before 3.1.
-    twin: Option<Twin>,
-}
-
-struct Twin {
-    job: Task,
-    key: &'static str,
-    turns: &'static str,
-}
-
-const ORDERS: [Order; 3] = [
-    Order {
-        key: "cultivate",
-        turns: "cultivate_turns",
-        result: "irrigates_to",
-        twin: Some(Twin { job: Task::Irrigate, key: "irrigation", turns: "irrigate_turns" }),
-    },
-    Order {
-        key: "plant",
-        turns: "plant_turns",
-        result: "mines_to",
-        twin: Some(Twin { job: Task::Mine, key: "mining", turns: "mine_turns" }),
-    },
-    Order { key: "transform", turns: "transform_turns", result: "transforms_to", twin: None },
-];
 
 struct Cells<'r, 'a> {
     wanted: &'r Program,
@@ -106,50 +65,44 @@ impl<'r, 'a> Cells<'r, 'a> {
     fn write(&mut self, change: &CellChange) {
         let CellChange { table, grid, column, member, span, .. } = *change;
         let Some(entity) = self.entity(table, member) else { return };
-        let section = entity.section;
+        // A resource's figures are in a section beside its extra's.
+        let mut extras =
+            self.round.ruleset.extras.iter().filter(|it| it.entity.member == entity.member);
+        let section =
+            extras.find_map(|it| it.resource.as_ref()).map_or(entity.section, |it| it.section);
+        let stored = grid.map_or(column.to_owned(), |grid| format!("{grid}.{column}"));
+        let key = SCHEMA.kind(section.kind).stored_as(&stored).map(|it| it.key.as_str());
         let is_about = |order: &&Order| {
-            [order.turns, order.result].contains(&column)
-                || order.twin.as_ref().is_some_and(|twin| twin.turns == column)
+            let twin = order.twin.as_ref().map(|twin| twin.job.turns());
+            [order.job.turns(), order.result].contains(&column) || twin == Some(column)
         };
-        let plain = NUMBERS.iter().find(|one| (one.0, one.1) == (table, column));
-        match (table, column, &change.new) {
-            ("Terrain", _, Cell::Number(amount)) if grid.is_some() && GOODS.contains(&column) => {
-                self.number(section, &format!("road_{column}_incr_pct"), *amount, span);
+        match (column, key, &change.new) {
+            _ if let Some(order) = ORDERS.iter().find(is_about).filter(|_| table == "Terrain") => {
+                self.order(member, order, span);
             }
-            ("Terrain", _, Cell::Number(amount)) if GOODS.contains(&column) => {
-                self.number(section, column, *amount, span);
+            ("defence", Some(key), Cell::Number(factor)) => {
+                self.percent(section, key, minus(*factor, 1), span);
             }
-            ("Resource", _, Cell::Number(amount)) if GOODS.contains(&column) => {
-                let extras = self.round.ruleset.extras.iter();
-                let mut own = extras.filter(|extra| extra.entity.member == entity.member);
-                if let Some(resource) = own.find_map(|extra| extra.resource.as_ref()) {
-                    self.number(resource.section, column, *amount, span);
-                }
+            ("stranded_defence", Some(key), Cell::Number(factor)) => {
+                self.percent(section, key, *factor, span);
             }
-            (.., Cell::Number(amount)) if let Some((.., key)) = plain => {
+            (_, Some(key), Cell::Number(amount)) => {
                 self.number(section, key, *amount, span);
+                let is_time =
+                    [model::Job::Road, model::Job::Base].iter().any(|job| job.turns() == column);
                 let was_none = change.old == Cell::Number(Scalar::ZERO);
-                if column.ends_with("_turns") && was_none != (*amount == Scalar::ZERO) {
+                if is_time && was_none != (*amount == Scalar::ZERO) {
                     self.doubt_what_it_holds(span);
                 }
             }
-            ("Terrain", "defence", Cell::Number(factor)) => {
-                self.percent(section, "defense_bonus", minus(*factor, 1), span);
-            }
-            ("UnitClass", "stranded_defence", Cell::Number(factor)) => {
-                self.percent(section, "non_native_def_pct", *factor, span);
-            }
-            ("Terrain", "water", Cell::Flag(is_water)) => {
-                self.text(section, "class", if *is_water { "Oceanic" } else { "Land" });
+            ("water", Some(key), Cell::Flag(is_water)) => {
+                self.text(section, key, if *is_water { "Oceanic" } else { "Land" });
                 self.doubt_what_it_holds(span);
             }
-            ("Terrain", "resources", Cell::Set(names)) => self.resources(member, names),
-            ("Terrain", "native_to", Cell::Set(names)) => {
+            ("resources", Some(_), Cell::Set(names)) => self.resources(member, names),
+            ("native_to", Some(key), Cell::Set(names)) => {
                 let titles = self.titles("UnitClass", names);
-                self.list(section, "native_to", &titles);
-            }
-            ("Terrain", ..) if let Some(order) = ORDERS.iter().find(is_about) => {
-                self.order(member, order, span);
+                self.list(section, key, &titles);
             }
             _ => self.doubts.add(
                 span,
@@ -170,49 +123,49 @@ impl<'r, 'a> Cells<'r, 'a> {
         );
     }
 
-    fn number(&mut self, section: &Section, key: &str, amount: Scalar, span: Span) {
+    fn number(&mut self, section: &Record, key: &str, amount: Scalar, span: Span) {
         let amount = self.doubts.whole(amount, span, "whole numbers");
         self.integer(section, key, amount, span);
     }
 
-    fn percent(&mut self, section: &Section, key: &str, share: Scalar, span: Span) {
+    fn percent(&mut self, section: &Record, key: &str, share: Scalar, span: Span) {
         let percent = self.doubts.whole(times(share, 100), span, "whole hundredths");
         let percent = self.doubts.sendable(percent, (section, key), self.round.ruleset, span);
         self.round.editor.set(section, key, &percent.to_string());
     }
 
-    fn integer(&mut self, section: &Section, key: &str, amount: i64, span: Span) {
+    fn integer(&mut self, section: &Record, key: &str, amount: i64, span: Span) {
         let amount = self.doubts.sendable(amount, (section, key), self.round.ruleset, span);
-        if amount != 0 || section.entry(key).is_some() {
+        if amount != 0 || section.has(key) {
             self.round.editor.set(section, key, &amount.to_string());
         }
     }
 
-    fn text(&mut self, section: &Section, key: &str, text: &str) {
-        if !section.peek(key).map_or(text == "no", |old| old.unqualified().is(text)) {
+    fn text(&mut self, section: &Record, key: &str, text: &str) {
+        if !section.text(key).map_or(text == "no", |old| old.is(text)) {
             self.round.editor.set(section, key, &quoted(text));
         }
     }
 
     fn titles(&self, table: &str, names: &[&str]) -> Vec<&'a str> {
-        names.iter().filter_map(|name| Some(self.entity(table, name)?.title.text)).collect()
+        names.iter().filter_map(|name| Some(self.entity(table, name)?.title.as_str())).collect()
     }
 
     /// Keeps the order of the items that stay. Gives the old place of each item of the new list.
-    fn list(&mut self, section: &Section, key: &str, titles: &[&str]) -> Vec<Option<usize>> {
-        let old: Vec<Text> = section.texts(key, &mut Default::default());
+    fn list(&mut self, section: &Record, key: &str, titles: &[&str]) -> Vec<Option<usize>> {
+        let old: Vec<&Text> = section.texts(key);
         let editor = &mut self.round.editor;
-        let is_kept = |place: &usize| titles.iter().any(|it| old[*place].unqualified().is(it));
+        let is_kept = |place: &usize| titles.iter().any(|it| old[*place].is(it));
         let kept: Vec<usize> = (0..old.len()).filter(is_kept).collect();
-        let is_new = |title: &&&str| old.iter().all(|item| !item.unqualified().is(title));
+        let is_new = |title: &&&str| old.iter().all(|item| !item.is(title));
         let added: Vec<String> = titles.iter().filter(is_new).map(|title| quoted(title)).collect();
-        match section.entry(key) {
+        match section.field(key) {
             Some(_) if kept.len() == old.len() && added.is_empty() => {}
-            Some(entry) if kept.len() == entry.values.len() => {
+            Some(entry) if kept.len() == entry.value.items().len() => {
                 editor.extend(entry, &added.join(", "));
             }
             _ => {
-                let items = kept.iter().map(|place| quoted(old[*place].text));
+                let items = kept.iter().map(|place| quoted(old[*place]));
                 editor.set(
                     section,
                     key,
@@ -232,10 +185,12 @@ impl<'r, 'a> Cells<'r, 'a> {
         let listed: Vec<&str> = names.iter().copied().filter(|it| !strays.contains(it)).collect();
         let titles = self.titles("Resource", &listed);
         let places = self.list(section, "resources", &titles);
-        if let Some(entry) = section.entry("resource_freq") {
+        if let Some(entry) = section.field("resource_freq") {
             let editor = &mut self.round.editor;
             let frequency = |place: Option<usize>| {
-                place.and_then(|it| entry.values.get(it)).map_or("1", |it| editor.text(it.span))
+                place
+                    .and_then(|it| entry.value.items().get(it))
+                    .map_or("1", |it| editor.text(it.span))
             };
             let frequencies: Vec<&str> = places.into_iter().map(frequency).collect();
             editor.set(section, "resource_freq", &frequencies.join(", "));
@@ -260,20 +215,22 @@ impl<'r, 'a> Cells<'r, 'a> {
         let Some(terrain) = self.terrain(name) else { return };
         let (section, dialect) = (terrain.entity.section, self.round.ruleset.dialect);
         let result = match self.wanted_cell(name, order.result) {
-            Some(Cell::Member(Some(result))) => self.terrain(result).map(|it| it.entity.title.text),
+            Some(Cell::Member(Some(result))) => {
+                self.terrain(result).map(|it| it.entity.title.as_str())
+            }
             _ => None,
         };
-        let turns = result.map_or(0, |_| self.wanted_turns(name, order.turns, span));
-        if result.is_some() && (turns < 1 || result == Some(terrain.entity.title.text)) {
+        let turns = result.map_or(0, |_| self.wanted_turns(name, order.job.turns(), span));
+        if result.is_some() && (turns < 1 || result == Some(terrain.entity.title.as_str())) {
             self.doubts.add(
                 span,
                 "this work",
                 "a change of terrain takes at least a turn, and leaves another terrain",
-                &format!("set both `{}` and `{}`", order.turns, order.result),
+                &format!("set both `{}` and `{}`", order.job.turns(), order.result),
             );
         }
         let twin_turns =
-            order.twin.as_ref().map_or(0, |it| self.wanted_turns(name, it.turns, span));
+            order.twin.as_ref().map_or(0, |it| self.wanted_turns(name, it.job.turns(), span));
         let work = order.twin.as_ref().and_then(|twin| terrain.work(twin.job));
         let was_native = work.is_some_and(|work| work.is_native);
         let is_one_order = dialect < Dialect::V31;
@@ -283,43 +240,47 @@ impl<'r, 'a> Cells<'r, 'a> {
         {
             self.doubts.add(
                 span,
-                &format!("a terrain with both `{}` and `{}`", twin.turns, order.result),
+                &format!("a terrain with both `{}` and `{}`", twin.job.turns(), order.result),
                 "before 3.1 they are one order, which either improves a terrain or changes it",
-                &format!("where the order changes the terrain, its time is `{}`", order.turns),
+                &format!(
+                    "where the order changes the terrain, its time is `{}`",
+                    order.job.turns()
+                ),
             );
         } else if is_native != was_native {
             self.doubt_what_it_holds(span);
         }
-        if !self.orders.insert((name.to_owned(), order.key)) {
+        if !self.orders.insert((name.to_owned(), order.action)) {
             return;
         }
-        let time_key = format!("{}_time", order.key);
+        let time_key = terrain.entity.key_of(order.job.turns());
         match &order.twin {
             Some(twin) if is_one_order => {
                 let unchanged = if is_native { "yes" } else { "no" };
                 if result.is_some() || !was_native {
-                    self.text(
-                        section,
-                        &format!("{}_result", twin.key),
-                        result.unwrap_or(unchanged),
-                    );
+                    self.text(section, twin.result_key, result.unwrap_or(unchanged));
                 }
                 let has_own_time = dialect > Dialect::V30;
                 if has_own_time {
-                    self.integer(section, &time_key, turns, span);
+                    self.integer(section, time_key, turns, span);
                 }
                 let shared = if result.is_some() { turns } else { twin_turns };
-                let key = format!("{}_time", twin.key);
-                let old = number(section.integer(&key, &mut Default::default()));
+                let key = terrain.entity.key_of(twin.job.turns());
+                let old = number(section.integer(key));
                 if shared != old && !(has_own_time && result.is_some()) {
-                    self.integer(section, &key, shared, span);
+                    self.integer(section, key, shared, span);
                 }
             }
             twin => {
-                self.text(section, &format!("{}_result", order.key), result.unwrap_or("no"));
-                self.integer(section, &time_key, turns.max(result.is_some().into()), span);
+                self.text(section, terrain.entity.key_of(order.result), result.unwrap_or("no"));
+                self.integer(section, time_key, turns.max(result.is_some().into()), span);
                 if let Some(twin) = twin {
-                    self.integer(section, &format!("{}_time", twin.key), twin_turns, span);
+                    self.integer(
+                        section,
+                        terrain.entity.key_of(twin.job.turns()),
+                        twin_turns,
+                        span,
+                    );
                 }
             }
         }

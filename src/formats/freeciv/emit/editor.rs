@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::sync::Arc;
 
-use crate::formats::freeciv::files::syntax::{Entry, Section, SectionFile, Table};
+use crate::formats::freeciv::files::syntax::SectionFile;
+use crate::objects::{Field, Record, Value};
 use crate::source::{FileId, Sources, Span};
 
 pub struct Editor<'a> {
@@ -25,8 +27,8 @@ pub fn quoted(text: &str) -> String {
 pub struct Headings(BTreeSet<String>);
 
 impl Headings {
-    pub fn of<'s>(sections: impl IntoIterator<Item = &'s Section>) -> Self {
-        Headings(sections.into_iter().map(|section| section.name.to_lowercase()).collect())
+    pub fn of<'s>(sections: impl IntoIterator<Item = &'s Arc<Record>>) -> Self {
+        Headings(sections.into_iter().map(|section| section.tag.to_lowercase()).collect())
     }
 
     /// The line that opens a new section. The server takes only ASCII in its name.
@@ -41,6 +43,15 @@ impl Headings {
         }
         format!("[{name}]\n")
     }
+}
+
+fn is_table(field: &Field) -> bool {
+    field.value.items().iter().any(|item| item.record().is_some())
+}
+
+/// The keys that are not tables.
+fn entries(section: &Record) -> impl DoubleEndedIterator<Item = &Field> {
+    section.fields.iter().filter(|field| !is_table(field))
 }
 
 fn end_of(span: Span) -> Span {
@@ -63,44 +74,47 @@ impl<'a> Editor<'a> {
         Span::new(span.file, first.start..last.end)
     }
 
-    fn entry_lines(&self, entry: &Entry) -> Span {
-        let own = entry.values.iter().rfind(|value| value.span.file == entry.key.file);
-        self.lines(own.map_or(entry.key, |last| entry.key.to(last.span)))
+    fn entry_lines(&self, Field { key, value }: &Field) -> Span {
+        let own = value.items().iter().rfind(|value| value.span.file == key.span.file);
+        self.lines(own.map_or(key.span, |last| key.span.to(last.span)))
     }
 
-    fn table_lines(&self, table: &Table) -> Vec<Span> {
-        let is_in_braces = !self.text(table.key).contains('.');
+    fn table_lines(&self, table: &Field) -> Vec<Span> {
+        let (key, rows) = (table.key.span, table.value.items().iter().filter_map(Value::record));
+        let is_in_braces = !self.text(key).contains('.');
         if !is_in_braces {
-            let cells = table.rows.values().flat_map(|row| row.entries());
-            return cells.map(|(_, cell)| self.entry_lines(cell)).collect();
+            return rows.flat_map(|row| &row.fields).map(|cell| self.entry_lines(cell)).collect();
         }
-        let rows = table.rows.values().map(|row| row.span);
-        let last = rows.filter(|row| row.file == table.key.file).max().unwrap_or(table.key);
-        let file = self.sources.file(table.key.file);
+        let rows = rows.map(|row| row.span);
+        let last = rows.filter(|row| row.file == key.file).max().unwrap_or(key);
+        let file = self.sources.file(key.file);
         let mut below = file.line_index(last.range().end)..=file.line_index(file.text.len());
         let closing = below.find(|line| file.line(*line).trim_start().starts_with('}'));
         let end = closing.map_or(last, |line| {
             let start = file.line_range(line).start;
             Span::new(last.file, start..start)
         });
-        vec![self.lines(table.key.to(end))]
+        vec![self.lines(key.to(end))]
     }
 
     /// In the order of the text.
-    pub fn pieces<'s>(&self, section: &'s Section) -> Vec<Piece<'s>> {
-        let entries = section.entries();
-        let mut pieces: Vec<Piece> =
-            entries.map(|(key, entry)| Piece { key, lines: self.entry_lines(entry) }).collect();
-        for (key, table) in section.tables() {
-            pieces.extend(self.table_lines(table).into_iter().map(|lines| Piece { key, lines }));
+    pub fn pieces<'s>(&self, section: &'s Record) -> Vec<Piece<'s>> {
+        let mut pieces = Vec::new();
+        for field in &section.fields {
+            let lines = if is_table(field) {
+                self.table_lines(field)
+            } else {
+                vec![self.entry_lines(field)]
+            };
+            pieces.extend(lines.into_iter().map(|lines| Piece { key: &field.key, lines }));
         }
         pieces.sort_by_key(|piece| piece.lines);
         pieces
     }
 
     /// The start of a line that sets a key, with its `=` under that of a line of the section.
-    pub fn lead(&self, section: &Section, key: &str) -> String {
-        let first = section.entries().next().map(|(_, entry)| self.text(self.lines(entry.key)));
+    pub fn lead(&self, section: &Record, key: &str) -> String {
+        let first = entries(section).next().map(|entry| self.text(self.lines(entry.key.span)));
         let column = first.and_then(|line| line.find('=')).unwrap_or(0);
         let is_aligned = first.is_some_and(|line| line[..column].ends_with("  "));
         let width = if is_aligned { column - 1 } else { 0 };
@@ -118,7 +132,7 @@ impl<'a> Editor<'a> {
     }
 
     /// Adds a section after another, and after the comments that are joined to that one's end.
-    pub fn insert_section(&mut self, after: &Section, text: &str) {
+    pub fn insert_section(&mut self, after: &Record, text: &str) {
         let own = self.pieces(after).into_iter().map(|piece| piece.lines);
         let last = own.filter(|lines| lines.file == after.span.file).max();
         let last = last.unwrap_or(self.lines(after.span));
@@ -136,7 +150,7 @@ impl<'a> Editor<'a> {
     }
 
     /// Puts other text in a section's place. Comments on lines of their own stay.
-    pub fn replace_section(&mut self, section: &Section, text: &str) {
+    pub fn replace_section(&mut self, section: &Record, text: &str) {
         let heading = self.lines(section.span);
         self.replace(heading, text);
         let pieces = self.pieces(section);
@@ -149,8 +163,9 @@ impl<'a> Editor<'a> {
     }
 
     /// All of a key's values, with any marks for translation around them.
-    pub fn values(&self, entry: &Entry) -> Span {
-        let (first, last) = (entry.values[0].span, entry.values[entry.values.len() - 1].span);
+    pub fn values(&self, entry: &Field) -> Span {
+        let values = entry.value.items();
+        let (first, last) = (values[0].span, values[values.len() - 1].span);
         let (text, Range { start, end }) =
             (&self.sources.file(first.file).text, first.to(last).range());
         let start = text[..start].trim_end().strip_suffix("_(").map_or(start, str::len);
@@ -159,14 +174,14 @@ impl<'a> Editor<'a> {
     }
 
     /// Gives a key a value, which is written as the file has it. With an empty one, the key goes.
-    pub fn set(&mut self, section: &Section, key: &str, value: &str) {
-        match section.entry(key) {
+    pub fn set(&mut self, section: &Record, key: &str, value: &str) {
+        match entries(section).find(|entry| entry.key.text == key) {
             Some(entry) if value.is_empty() => self.replace(self.entry_lines(entry), ""),
             Some(entry) => self.replace(self.values(entry), value),
             None if value.is_empty() => {}
             None => {
-                let entries = section.entries().filter(|(key, _)| *key != "helptext");
-                let last = entries.last().map(|(_, entry)| self.entry_lines(entry));
+                let last = entries(section).rfind(|entry| entry.key.text != "helptext");
+                let last = last.map(|entry| self.entry_lines(entry));
                 let line = format!("{}{value}\n", self.lead(section, key));
                 self.insert_after(last.unwrap_or(self.lines(section.span)), &line);
             }
@@ -174,7 +189,7 @@ impl<'a> Editor<'a> {
     }
 
     /// Adds to the end of a list, which keeps its layout.
-    pub fn extend(&mut self, entry: &Entry, values: &str) {
+    pub fn extend(&mut self, entry: &Field, values: &str) {
         self.replace(end_of(self.values(entry)), format!(", {values}"));
     }
 

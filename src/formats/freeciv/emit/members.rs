@@ -1,16 +1,18 @@
 //! New terrains and resources. Each starts as a copy of its model, and gets its cells afterwards.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::Doubts;
 use super::copy::Round;
 use super::editor::{Headings, quoted};
 use crate::formats::freeciv::files::dialect::Dialect;
-use crate::formats::freeciv::files::log::Log;
-use crate::formats::freeciv::files::syntax::{Keys, Section};
-use crate::formats::freeciv::import::model::{EffectType, Extra, GOODS, LONGEST_NAME, Terrain};
+use crate::formats::freeciv::import::model::{
+    EffectType, Extra, GOODS, LONGEST_NAME, ORDERS, Terrain,
+};
 use crate::formats::job::{Job, NewMember};
 use crate::formats::tree::snake_case;
+use crate::objects::{Object, Record, Value};
 
 /// Every identifier that needs no escape and that the server does not reserve.
 const IDENTIFIERS: &str =
@@ -42,15 +44,16 @@ fn fresh_identifier(name: &str, taken: &mut BTreeSet<char>) -> String {
 
 pub fn add(job: &Job, round: &mut Round, doubts: &mut Doubts) {
     let files = round.files;
-    let identifiers = |prefix: &'static str| {
-        let sections = files.terrain.with_prefix(prefix);
-        sections.filter_map(|section| section.peek("identifier")?.text.chars().next()).collect()
+    let objects = round.ruleset.objects;
+    let identifiers = |kind: &str| {
+        let sections = objects.of(kind).iter();
+        sections.filter_map(|section| section.text("identifier")?.text.chars().next()).collect()
     };
     let mut adder = Adder {
         round,
-        headings: Headings::of(files.all().into_iter().flat_map(|file| file.sections())),
-        terrain_identifiers: identifiers("terrain_"),
-        resource_identifiers: identifiers("resource_"),
+        headings: Headings::of(files.all().into_iter().flat_map(|file| &file.sections)),
+        terrain_identifiers: identifiers("terrain"),
+        resource_identifiers: identifiers("resource"),
     };
     for member in &job.changes.members {
         let NewMember { table, name, like, span } = *member;
@@ -90,13 +93,13 @@ impl<'a> Adder<'_, 'a> {
     /// The lines of a section whose keys are kept. Some get other values.
     fn copied(
         &self,
-        model: &Section,
+        model: &Record,
         values: &[(&str, String)],
         is_kept: impl Fn(&str) -> bool,
     ) -> String {
         let editor = &self.round.editor;
         let line = |(key, value): &(&str, String)| format!("{}{value}\n", editor.lead(model, key));
-        let missing = values.iter().filter(|(key, _)| model.entry(key).is_none());
+        let missing = values.iter().filter(|(key, _)| !model.has(key));
         let mut text: String = missing.map(line).collect();
         for piece in editor.pieces(model) {
             match values.iter().find(|(key, _)| *key == piece.key) {
@@ -120,8 +123,8 @@ impl<'a> Adder<'_, 'a> {
             ("name", format!("_({})", quoted(title))),
             ("identifier", fresh_identifier(member.name, &mut self.terrain_identifiers)),
         ];
-        for key in ["irrigation_result", "mining_result"] {
-            if section.peek(key).is_some_and(|it| it.unqualified().is(model.entity.title.text)) {
+        for key in ORDERS.iter().filter_map(|order| Some(order.twin.as_ref()?.result_key)) {
+            if section.text(key).is_some_and(|it| it.is(model.entity.title.as_str())) {
                 values.push((key, quoted("yes")));
             }
         }
@@ -135,23 +138,25 @@ impl<'a> Adder<'_, 'a> {
 
     /// Makes the requirements of work and of extras that name a model hold for its copy too.
     fn share_work(&mut self, model: &Terrain, name: &str, title: &str) {
-        let (ruleset, files) = (self.round.ruleset, self.round.files);
+        let ruleset = self.round.ruleset;
         let allowing = ruleset.effects.iter().filter(|it| matches!(it.ty, EffectType::Allows(_)));
-        let enablers = [&files.game].into_iter().chain(&files.actions).flat_map(|file| {
-            file.with_prefix("actionenabler_").chain(file.with_prefix("enabler_"))
-        });
+        let enablers = ruleset.objects.of("enabler");
         let extras = ruleset.extras.iter().map(|extra| extra.entity.section);
-        let names_model = |row: &&Keys| {
-            let is = |key, word| row.peek(key).is_some_and(|text| text.unqualified().is(word));
+        let names_model = |row: &&Arc<Record>| {
+            let is = |key, word| row.text(key).is_some_and(|text| text.is(word));
             is("type", "Terrain")
-                && is("name", model.entity.title.text)
+                && is("name", model.entity.title.as_str())
                 && (is("range", "Local") || is("range", "Tile"))
         };
         for section in allowing.map(|effect| effect.section).chain(enablers).chain(extras) {
-            let rows = section.tables().flat_map(|(_, table)| table.rows.values());
+            let rows = section
+                .fields
+                .iter()
+                .flat_map(|field| field.value.items())
+                .filter_map(Value::record);
             for row in rows.filter(names_model) {
                 let editor = &mut self.round.editor;
-                let Some(cell) = row.peek("name").map(|text| text.span) else { continue };
+                let Some(cell) = row.text("name").map(|text| text.span) else { continue };
                 let renamed = |lines| {
                     let mut text = editor.text(lines).to_owned();
                     if lines.contains(cell) {
@@ -160,14 +165,14 @@ impl<'a> Adder<'_, 'a> {
                     }
                     text
                 };
-                let is_ruled_out = row.boolean("present", &mut Log::default()) == Some(false);
+                let is_ruled_out = row.flag("present") == Some(false);
                 if is_ruled_out && row.span.contains(cell) {
                     let lines = editor.lines(row.span);
                     editor.insert_after(lines, &renamed(lines));
-                } else if !is_ruled_out && !section.name.starts_with("extra_") {
+                } else if !is_ruled_out && section.kind != "extra" {
                     let pieces = editor.pieces(section);
                     let body: String = pieces.iter().map(|piece| renamed(piece.lines)).collect();
-                    let heading = self.headings.fresh(&format!("{}_{name}", section.name));
+                    let heading = self.headings.fresh(&format!("{}_{name}", section.tag));
                     editor.insert_section(section, &(heading + &body));
                 }
             }
@@ -195,7 +200,7 @@ impl<'a> Adder<'_, 'a> {
             let extra = body(&[name, ("category", cause.clone()), ("causes", cause)]);
             (Some(extra), format!("extra       = {}\nidentifier  = {identifier}\n", quoted(title)))
         };
-        let last = self.round.files.terrain.with_prefix("resource_").last();
+        let last = ruleset.objects.of("resource").last();
         self.section(last, &format!("resource_{}", member.name), &(resource + &figures));
         if let Some(extra) = extra {
             let last = ruleset.extras.iter().rfind(|extra| extra.causes.has("Resource"));
@@ -207,7 +212,7 @@ impl<'a> Adder<'_, 'a> {
         }
     }
 
-    fn section(&mut self, after: Option<&Section>, wish: &str, body: &str) {
+    fn section(&mut self, after: Option<&Object>, wish: &str, body: &str) {
         let text = self.headings.fresh(wish) + body;
         match after {
             Some(section) => self.round.editor.insert_section(section, &text),

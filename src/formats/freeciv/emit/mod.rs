@@ -20,13 +20,13 @@ use std::path::{Path, PathBuf};
 
 use self::copy::RulesetCopy;
 use super::files::dialect::Dialect;
-use super::files::syntax::Section;
 use super::import::model::Ruleset;
 use crate::diagnostic::{Code, Diagnostic, Finding, quoted_list};
 use crate::error::Error;
 use crate::files::Reader;
 use crate::formats::job::{Built, Entry, Job, Task, doubt};
 use crate::number::{Rounding, Scalar};
+use crate::objects::Record;
 use crate::source::Span;
 
 /// The files that the server needs, and that say nothing about tiles.
@@ -61,7 +61,7 @@ impl Doubts {
     fn sendable(
         &mut self,
         figure: i64,
-        (section, key): (&Section, &str),
+        (section, key): (&Record, &str),
         ruleset: &Ruleset,
         line: Span,
     ) -> i64 {

@@ -101,7 +101,7 @@ pub fn effect_behind<'a>(
     let heading = onto.sources.text(onto.sources.origin(stage.span));
     let name = heading.strip_prefix('[')?.strip_suffix(']')?;
     let is_step = TOTALS.iter().any(|total| total.step == stage.name.text);
-    ruleset.effects.iter().find(|effect| effect.section.name == name && !is_step)
+    ruleset.effects.iter().find(|effect| effect.section.tag == name && !is_step)
 }
 
 impl Order {

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use super::Doubts;
 use crate::formats::freeciv::files::dialect::Dialect;
-use crate::formats::freeciv::files::syntax::Section;
 use crate::formats::freeciv::import::model::{
     Bound, EffectType, Entity, Range, Requirement, Ruleset, Subject, Terrain,
 };
@@ -12,6 +11,7 @@ use crate::formats::job::{Rules, Test};
 use crate::formats::tree::snake_case;
 use crate::limits;
 use crate::model::InputType;
+use crate::objects::Record;
 use crate::source::Span;
 
 /// A flag stands for a list of names only if the list is at least this long either way.
@@ -67,8 +67,8 @@ fn row(kind: &str, name: &str, range: Range, present: bool) -> Row {
     Row { kind: kind.to_owned(), name: name.to_owned(), range, present }
 }
 
-fn flags_of(section: &Section) -> impl Iterator<Item = &str> {
-    section.texts("flags", &mut Default::default()).into_iter().map(|flag| flag.text)
+fn flags_of(section: &Record) -> impl Iterator<Item = &str> {
+    section.texts("flags").into_iter().map(|flag| flag.as_str())
 }
 
 /// Writes the requirements of one type of effect, for one line of a mod.
@@ -147,19 +147,19 @@ impl Translator<'_> {
             ("extras", _) => {
                 let extras = ruleset.extras.iter().map(|extra| &extra.entity);
                 let extra = extras.filter(|entity| !entity.is_resource()).find(is_it)?;
-                one("Extra", extra.title.text, Range::Tile)
+                one("Extra", extra.title.as_str(), Range::Tile)
             }
             ("buildings", _) => {
                 let building = ruleset.buildings.iter().find(|it| is_it(&&it.entity))?;
                 self.doubt_obsolescence(&building.entity, &building.obsolete_by, all);
-                one("Building", building.entity.title.text, Range::City)
+                one("Building", building.entity.title.as_str(), Range::City)
             }
             ("techs", _) => {
                 let tech = ruleset.techs.iter().position(|tech| is_it(&&tech.entity))?;
                 if !present && self.is_obsoleting(tech, all) {
                     return Some(vec![Vec::new()]);
                 }
-                one("Tech", ruleset.techs[tech].entity.title.text, Range::Player)
+                one("Tech", ruleset.techs[tech].entity.title.as_str(), Range::Player)
             }
             ("city_center", _) => one("CityTile", "Center", Range::Tile),
             ("celebrating", _) if ruleset.dialect >= Dialect::V32 => {
@@ -222,7 +222,7 @@ impl Translator<'_> {
         let resources = extras.filter(|entity| entity.is_resource());
         let rows = |present: bool| {
             let named = resources.clone().filter(move |entity| test.admits(entity) == present);
-            named.map(move |entity| row(kind, entity.title.text, Range::Tile, present))
+            named.map(move |entity| row(kind, entity.title.as_str(), Range::Tile, present))
         };
         if test.members.contains(&"none") {
             vec![rows(false).collect()]
@@ -266,7 +266,7 @@ impl Translator<'_> {
         let admitted = || units.iter().filter(|unit| test.admits(&unit.entity));
         let own: BTreeSet<usize> = admitted().map(|unit| unit.class).collect();
         if units.iter().all(|unit| own.contains(&unit.class) == test.admits(&unit.entity)) {
-            let title = |class: usize| classes[class].entity.title.text;
+            let title = |class: usize| classes[class].entity.title.as_str();
             let others = (0..classes.len()).filter(|class| !own.contains(class));
             let others: Vec<&str> = others.map(title).collect();
             let own: Vec<&str> = own.into_iter().map(title).collect();
@@ -347,7 +347,8 @@ fn by_name<'e>(
 ) -> Lists {
     let (mut admitted, mut refused) = (Vec::new(), Vec::new());
     for entity in entities {
-        (if test.admits(entity) { &mut admitted } else { &mut refused }).push(entity.title.text);
+        (if test.admits(entity) { &mut admitted } else { &mut refused })
+            .push(entity.title.as_str());
     }
     listed(&admitted, &refused, kind, range)
 }

@@ -2,6 +2,7 @@
 //! is put in, except that an effect which is in both stays where it is.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::Doubts;
 use super::copy::Round;
@@ -9,9 +10,9 @@ use super::editor::Headings;
 use super::effects::NewEffect;
 use super::order::{ENGINES_OWN, Order, TOTALS, effect_behind, stages_of};
 use super::steps::{Part, Setting, Site};
-use crate::formats::freeciv::files::syntax::{Section, number};
 use crate::formats::freeciv::import::model::{Effect, Ruleset};
 use crate::formats::job::{Job, Placed, Rules, StageChange};
+use crate::objects::{Record, number};
 use crate::source::Span;
 
 struct Removed<'a> {
@@ -28,7 +29,7 @@ struct Added<'a> {
 }
 
 struct Figure<'a> {
-    section: &'a Section,
+    section: &'a Record,
     old: i64,
     new: i64,
     /// The last line of the mod that changes it.
@@ -38,7 +39,7 @@ struct Figure<'a> {
 struct Plan<'a> {
     job: &'a Job<'a>,
     ruleset: &'a Ruleset<'a>,
-    civstyle: Option<&'a Section>,
+    civstyle: Option<&'a Record>,
     removed: Vec<Removed<'a>>,
     added: Vec<Added<'a>>,
     /// By section and key.
@@ -49,7 +50,7 @@ pub fn write(job: &Job, round: &mut Round, doubts: &mut Doubts) {
     let mut plan = Plan {
         job,
         ruleset: round.ruleset,
-        civstyle: round.files.game.section("civstyle"),
+        civstyle: round.ruleset.objects.only("civstyle").map(|it| &**it),
         removed: Vec::new(),
         added: Vec::new(),
         figures: BTreeMap::new(),
@@ -143,8 +144,8 @@ impl<'a> Plan<'a> {
         }
     }
 
-    fn figure(&mut self, section: &'a Section, key: String, line: Span) -> &mut Figure<'a> {
-        let old = number(section.integer(&key, &mut Default::default()));
+    fn figure(&mut self, section: &'a Record, key: String, line: Span) -> &mut Figure<'a> {
+        let old = number(section.integer(&key));
         let unchanged = Figure { section, old, new: old, line };
         let figure = self.figures.entry((section.span, key)).or_insert(unchanged);
         figure.line = line;
@@ -185,8 +186,8 @@ impl<'a> Plan<'a> {
             }
         }
         let stays =
-            |section: &&Section| gone.iter().all(|it| it.effect.section.span != section.span);
-        let mut headings = Headings::of(round.files.effects.sections().filter(stays));
+            |section: &&Arc<Record>| gone.iter().all(|it| it.effect.section.span != section.span);
+        let mut headings = Headings::of(round.files.effects.sections.iter().filter(stays));
         let mut text = |added: &Added| {
             let name = added.stage.strip_prefix("effect_").unwrap_or(added.stage);
             headings.fresh(&format!("effect_{name}")) + &added.effect.text(self.ruleset.dialect)

@@ -9,15 +9,15 @@ use super::order::{Order, Phase, TOTALS, Terms};
 use super::requirements::{Named, Translator};
 use super::shapes::{Gate, Shape, Verb, times};
 use crate::formats::freeciv::files::dialect::Dialect;
-use crate::formats::freeciv::files::syntax::{Section, number};
 use crate::formats::freeciv::import::model::{EffectType, Extra, GOODS, Job, Road, Ruleset};
 use crate::formats::job::{Case, Obstacle, Placed, Rules, Test};
 use crate::model::{DEFAULT_RULE, Rounding};
+use crate::objects::{Object, Record, number};
 use crate::source::Span;
 
 pub enum Part<'a> {
     Effect(NewEffect),
-    Key { section: &'a Section, key: String, setting: Setting },
+    Key { section: &'a Record, key: String, setting: Setting },
 }
 
 pub enum Setting {
@@ -30,7 +30,7 @@ pub enum Setting {
 /// One stage, being turned into parts.
 pub struct Site<'a, 's> {
     pub ruleset: &'a Ruleset<'a>,
-    pub civstyle: Option<&'a Section>,
+    pub civstyle: Option<&'a Record>,
     /// Those that the stage is in.
     pub rules: Rules<'s>,
     pub order: Order,
@@ -132,7 +132,7 @@ impl<'a, 's> Site<'a, 's> {
             .extend(lists.into_iter().map(|rows| Part::Effect(NewEffect { ty, value, rows })));
     }
 
-    fn key(&mut self, section: &'a Section, key: String, setting: Setting) {
+    fn key(&mut self, section: &'a Record, key: String, setting: Setting) {
         self.parts.push(Part::Key { section, key, setting });
     }
 
@@ -309,7 +309,7 @@ impl<'a, 's> Site<'a, 's> {
         };
         let is_mined =
             self.needed_extras(tests).iter().any(|it| it.jobs().any(|job| job == Job::Mine));
-        let sections: Vec<&Section> = match tests {
+        let sections: Vec<&Object> = match tests {
             _ if without(tests, "terrain").is_empty() => {
                 terrains().map(|it| it.entity.section).collect()
             }
@@ -333,9 +333,8 @@ impl<'a, 's> Site<'a, 's> {
             }
             _ => return false,
         };
-        let stays_positive = |section: &&Section| {
-            number(section.integer(good, &mut Default::default())) + amount >= 0
-                || section.name.starts_with("resource_")
+        let stays_positive = |section: &&Object| {
+            number(section.integer(good)) + amount >= 0 || section.kind == "resource"
         };
         let fits = sections.iter().all(stays_positive);
         for section in sections.into_iter().filter(|_| fits) {

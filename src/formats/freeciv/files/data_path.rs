@@ -6,11 +6,12 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
+use super::SCHEMA;
 use super::dialect::{self, Dialect};
-use super::log::{Log, Outcome};
 use super::syntax::{Parser, Strictness};
 use crate::files::{Environment, FileSystem, Reader};
 use crate::limits;
+use crate::objects::{Log, Outcome};
 
 /// The folders that every installation shares among its rulesets.
 pub const SHARED: [&str; 3] = ["default", "nation", "override"];
@@ -70,7 +71,7 @@ pub fn is_games(name: &str) -> bool {
 fn dialect_of(folder: &Path, environment: &Environment) -> Option<Dialect> {
     let mut parser = Parser {
         reader: &mut Reader::new(environment.clone()),
-        log: &mut Log::default(),
+        log: &mut Log::new(&SCHEMA),
         find: &|_| Err(Missing::Nowhere),
         strictness: Strictness::Unicode,
         damage: Outcome::Lost,

@@ -1,11 +1,11 @@
 //! The versions and forks of the ruleset format, and how each is told.
 
-use super::log::{Log, Outcome};
-use super::syntax::{SectionFile, Text, number};
-use super::words;
+use super::SCHEMA;
+use super::syntax::SectionFile;
 use crate::diagnostic::{Code, Finding, closest};
+use crate::objects::{Log, Text, Version, number};
 
-/// In the order in which they left Freeciv's main line.
+/// In the order of the schema's versions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
 pub enum Dialect {
     V26,
@@ -34,24 +34,29 @@ const FORMATS: [(&str, Dialect); 10] = [
     (FORKS, Dialect::Freeciv21),
 ];
 
+/// The options and effect types that tell one fork from the other.
+pub const FREECIV21_ONLY: &str = "\
+    Bombard_Limit_Pct|Growth_Surplus_Pct|HP_Regen_Min|Nation_Intelligence|Nuke_Improvement_Pct|\
+    Nuke_Infrastructure_Pct|Per_Citizen_Unhappy_Pct|Pollu_Trade_Pct|Trade_Revenue_Exponent|\
+    Unit_Reachable|Vision_Layer|Wonder_Visible";
+pub const WEB_ONLY: &str = "\
+    Building_Build_Cost_Pm|Coinage_Bonus_Pm|Gulag|Improvement_Sale_Pct|Peaceful_Field_Unit_Bonus|\
+    Stack_Escape_Pct|Unit_Work_Frag_Bonus|Unit_Work_Pct";
+
 const KNOWN_FORMATS: &str = "yieldc reads Freeciv 2.6 to 3.4, Freeciv21 and Freeciv-web";
 
 impl Dialect {
+    pub fn version(self) -> Version {
+        Version(self as usize)
+    }
+
     pub fn title(self) -> &'static str {
-        match self {
-            Dialect::V26 => "Freeciv 2.6",
-            Dialect::V30 => "Freeciv 3.0",
-            Dialect::Freeciv21 => "Freeciv21",
-            Dialect::Web => "Freeciv-web",
-            Dialect::V31 => "Freeciv 3.1",
-            Dialect::V32 => "Freeciv 3.2",
-            Dialect::Later => "Freeciv 3.3",
-        }
+        &SCHEMA.release(self.version()).title
     }
 
     /// Whether its engine is still changing, so that a word that we don't know may be right.
     pub fn is_open(self) -> bool {
-        matches!(self, Dialect::Freeciv21 | Dialect::Web | Dialect::Later)
+        SCHEMA.release(self.version()).is_open
     }
 
     /// The rows that one list of requirements may have.
@@ -64,11 +69,11 @@ impl Dialect {
     }
 }
 
-fn options(file: &SectionFile) -> Option<Text<'_>> {
-    file.section("datafile")?.peek("options")
+fn options(file: &SectionFile) -> Option<&Text> {
+    file.section("datafile")?.text("options")
 }
 
-fn option_words(options: Text<'_>) -> impl Iterator<Item = &str> {
+fn option_words(options: &Text) -> impl Iterator<Item = &str> {
     options.text.split([' ', '\t', '\n', ',']).filter(|word| !word.is_empty())
 }
 
@@ -86,7 +91,7 @@ fn named_by(word: &str) -> Option<Dialect> {
     known.map(|(_, dialect)| *dialect)
 }
 
-fn format_of(options: Text) -> Option<Dialect> {
+fn format_of(options: &Text) -> Option<Dialect> {
     option_words(options).find_map(named_by)
 }
 
@@ -98,35 +103,35 @@ pub fn of_file(file: &SectionFile) -> Option<Dialect> {
 /// The dialect of the first file that names a known one. It is an error if some name a format, and
 /// none a known one.
 pub fn detect(files: &[&SectionFile]) -> Result<Dialect, Finding> {
-    let named: Vec<Text> = files.iter().copied().filter_map(options).collect();
+    let named: Vec<&Text> = files.iter().copied().filter_map(options).collect();
     match (named.iter().copied().find_map(format_of), named.first()) {
         (Some(Dialect::Freeciv21), _) => Ok(fork(files, &named)),
         (Some(dialect), _) => Ok(dialect),
-        (None, Some(options)) => Err(unknown_format(*options)),
+        (None, Some(options)) => Err(unknown_format(options)),
         (None, None) => Ok(Dialect::V30),
     }
 }
 
 /// The forks share their option, so each is known by the words and keys that only it has.
-fn fork(files: &[&SectionFile], named: &[Text]) -> Dialect {
-    let sections = || files.iter().flat_map(|file| file.sections());
-    let options = || named.iter().flat_map(|options| option_words(*options));
+fn fork(files: &[&SectionFile], named: &[&Text]) -> Dialect {
+    let sections = || files.iter().flat_map(|file| &file.sections);
+    let options = || named.iter().flat_map(|options| option_words(options));
     let uses = |list: &str| {
-        let types = sections().filter_map(|section| Some(section.peek("type")?.text));
+        let types = sections().filter_map(|section| Some(section.text("type")?.as_str()));
         let mut used = options().map(|word| word.trim_start_matches('+')).chain(types);
         used.any(|word| list.split('|').any(|own| own.eq_ignore_ascii_case(word)))
     };
-    let has_placing = sections().any(|section| section.entry("placing_time").is_some());
-    if uses(words::FREECIV21_ONLY) {
+    let has_placing = sections().any(|section| section.has("placing_time"));
+    if uses(FREECIV21_ONLY) {
         Dialect::Freeciv21
-    } else if uses(words::WEB_ONLY) || (uses("web-compatible") && !has_placing) {
+    } else if uses(WEB_ONLY) || (uses("web-compatible") && !has_placing) {
         Dialect::Web
     } else {
         Dialect::Freeciv21
     }
 }
 
-fn unknown_format(options: Text) -> Finding {
+fn unknown_format(options: &Text) -> Finding {
     let word = option_words(options).next().unwrap_or_default();
     let error = |message: String| Finding::new(Code::GameValue, options.span, message);
     let version = word.split(['+', '-']).find_map(|part| {
@@ -176,7 +181,7 @@ pub fn check_heading(file: &SectionFile, dialect: Dialect, log: &mut Log) {
                 .help(format!("start it with `[datafile]` and `options = \"{option}\"`")),
         );
     };
-    let Some(options) = datafile.required_text("options", Outcome::Refused, log) else { return };
+    let Some(options) = datafile.text("options") else { return };
     let error = |message: String| Finding::new(Code::GameValue, options.span, message);
     let format = if dialect == Dialect::Web { Dialect::Freeciv21 } else { dialect };
     match format_of(options) {
@@ -195,20 +200,11 @@ pub fn check_heading(file: &SectionFile, dialect: Dialect, log: &mut Log) {
             log.refused(finding.help("remove it, or its `+`, which makes it a must"));
         }
     }
-    let version = match dialect {
-        Dialect::V30 => datafile.integer("format_version", log),
-        _ => datafile.required_integer("format_version", log),
-    };
-    if let Some((..=0, span)) = version {
-        let finding = Finding::new(Code::GameValue, span, "`format_version` must be above 0");
-        log.refused(finding.help("write 10 for Freeciv 3.0, 20 for 3.1 or 30 for 3.2"));
-    }
 }
 
 /// Whether a file is from before 3.0 turned some of the engine's flags into rulesets' own.
 pub fn has_old_flags(file: &SectionFile, dialect: Dialect) -> bool {
     let datafile = file.section("datafile");
-    let version =
-        datafile.and_then(|section| section.integer("format_version", &mut Log::default()));
+    let version = datafile.and_then(|section| section.integer("format_version"));
     dialect <= Dialect::V30 && number(version) < 10
 }

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use super::data_path::{DataPath, Missing};
 use super::dialect::{self, Dialect};
-use super::log::{Log, Outcome};
 use super::syntax::{Parser, SectionFile, Strictness};
+use super::{SCHEMA, objects};
 use crate::diagnostic::{Code, Finding};
 use crate::error::Error;
 use crate::files::{Environment, Reader};
 use crate::limits;
+use crate::objects::{Log, Objects, Outcome};
 use crate::source::Span;
 
 /// The files that no tile's output can be worked out without, and the others that are read.
@@ -91,7 +92,7 @@ impl<'a> Folder<'a> {
         strictness: Strictness,
         reader: &mut Reader,
     ) -> Result<Option<(Files, Log)>, Error> {
-        let mut log = Log::default();
+        let mut log = Log::new(&SCHEMA);
         let mut parser = Parser {
             reader,
             log: &mut log,
@@ -128,9 +129,9 @@ impl<'a> Folder<'a> {
         Ok(Some((files, log)))
     }
 
-    /// A file that is read only for the names that it declares. `None` unless it is all there, and
-    /// sound. The nations' own files are many, and are left out unless they are asked for.
-    pub fn side_file(&self, name: &str, has_nations: bool) -> Option<SectionFile> {
+    /// The objects of a file that no tile depends on. `None` unless it is all there, and sound.
+    /// The nations' own files are many, and are left out unless they are asked for.
+    pub fn side_file(&self, name: &str, has_nations: bool, dialect: Dialect) -> Option<Objects> {
         let is_missing = std::cell::Cell::new(false);
         let find = |name: &str| {
             if !has_nations && name.starts_with("nation/") {
@@ -140,7 +141,7 @@ impl<'a> Folder<'a> {
             is_missing.set(is_missing.get() || path.is_err());
             path
         };
-        let (mut reader, mut log) = (Reader::new(self.environment.clone()), Log::default());
+        let (mut reader, mut log) = (Reader::new(self.environment.clone()), Log::new(&SCHEMA));
         let mut parser = Parser {
             reader: &mut reader,
             log: &mut log,
@@ -152,14 +153,24 @@ impl<'a> Folder<'a> {
         };
         let file = parser.read(&self.ruleset_file(name)?).ok()?;
         let is_sound = !is_missing.get() && !log.has_lost() && !reader.findings.has_errors();
-        is_sound.then_some(file)
+        is_sound.then(|| objects::of(&[(name, &file)], dialect, &mut log))
     }
 }
 
 impl Files {
-    pub fn all(&self) -> Vec<&SectionFile> {
+    fn named(&self) -> Vec<(&'static str, &SectionFile)> {
         let Files { terrain, effects, game, buildings, techs, governments, .. } = self;
-        let needed = [terrain, effects, game, buildings, techs, governments];
-        needed.into_iter().chain(&self.units).chain(&self.actions).collect()
+        let needed =
+            NEEDED.into_iter().zip([terrain, effects, game, buildings, techs, governments]);
+        let optional = OPTIONAL.into_iter().zip([&self.units, &self.actions]);
+        needed.chain(optional.filter_map(|(name, file)| Some((name, file.as_ref()?)))).collect()
+    }
+
+    pub fn all(&self) -> Vec<&SectionFile> {
+        self.named().into_iter().map(|(_, file)| file).collect()
+    }
+
+    pub fn objects(&self, log: &mut Log) -> Objects {
+        objects::of(&self.named(), self.dialect, log)
     }
 }

@@ -2,9 +2,9 @@
 
 use super::Writer;
 use super::conditions::View;
-use crate::formats::freeciv::files::syntax::number;
 use crate::formats::freeciv::import::model::{BonusType, EffectType, UnitClass};
 use crate::formats::tree::{Expr, Operation, Stage, snake_case};
+use crate::objects::number;
 
 impl Writer<'_> {
     pub(super) fn defence(&mut self) {

@@ -10,7 +10,7 @@ use super::conditions::View;
 use crate::diagnostic::{Code, Finding, quoted_list};
 use crate::formats::freeciv::files::dialect::Dialect;
 use crate::formats::freeciv::import::model::{
-    Bound, Multiplier, Quantity, Range, Requirement, Ruleset, Subject, UNITS, YEAR,
+    Bound, Multiplier, Quantity, Range, Requirement, Ruleset, Subject,
 };
 use crate::formats::tree::{Cell, Declaration, Expr, Ident, Input, Type, snake_case};
 use crate::number::{Operator, Scalar};
@@ -167,7 +167,7 @@ impl Writer<'_> {
         view: View,
     ) -> Expr {
         // The defender is on the tile.
-        if *quantity == UNITS && limit == 0 && row.range == Range::Tile && !view.has_city() {
+        if row.kind.of == "units" && limit == 0 && row.range == Range::Tile && !view.has_city() {
             return Expr::Flag(false);
         }
         let dialect = self.ruleset.dialect;
@@ -203,7 +203,7 @@ impl Writer<'_> {
         bound: Bound,
         limit: i64,
     ) -> Expr {
-        let noun = quantity.noun;
+        let noun = row.kind.of.as_str();
         let words = noun.replace('_', " ");
         let whose = match range {
             Range::Local => "unit".to_owned(),
@@ -223,12 +223,11 @@ impl Writer<'_> {
                 format!("The lowest figure for {words} at {whose} range."),
             ),
         };
-        let (low, high) = (*quantity.values.start(), *quantity.values.end());
-        let default =
-            if *quantity == YEAR { self.ruleset.parameters.start_year } else { low.max(0) };
+        let [low, high] = quantity.values;
+        let default = if noun == "year" { self.ruleset.parameters.start_year } else { low.max(0) };
         // Each threshold needs a value on either side of it.
         let values = match bound {
-            Bound::AtLeast if *quantity == YEAR => low.min(limit - 1)..=high.max(limit),
+            Bound::AtLeast if noun == "year" => low.min(limit - 1)..=high.max(limit),
             Bound::AtLeast => low..=high.max(limit),
             Bound::AtMost => low..=high.max(limit + 1),
         };
@@ -255,7 +254,7 @@ impl Writer<'_> {
 
     pub(super) fn policy(&mut self, multiplier: &Multiplier) -> Expr {
         let Multiplier { entity, start, stop, default, .. } = multiplier;
-        let wish = format!("policy_{}", snake_case(entity.title.text));
+        let wish = format!("policy_{}", snake_case(entity.title.as_str()));
         let meaning = format!("The setting of the policy `{}`.", entity.title);
         self.number(&wish, *start..=*stop, *default, entity.section.span, meaning)
     }

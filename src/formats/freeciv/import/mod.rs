@@ -5,6 +5,7 @@ mod defence;
 mod inputs;
 pub mod model;
 mod movement;
+pub mod names;
 mod nativity;
 mod output;
 mod permission;
@@ -19,9 +20,9 @@ use self::conditions::View;
 use self::inputs::MadeInputs;
 use self::model::{Effect, EffectType, Multiplier, Ruleset, Terrain};
 use self::units::Classes;
-use super::files::log::Log;
 use crate::formats::tree::{Declaration, Expr, Ident, Member, Operation, Stage, Tree, snake_case};
 use crate::number::{Operator, Scalar};
+use crate::objects::Log;
 use crate::source::Span;
 
 struct Writer<'a> {
@@ -130,7 +131,7 @@ impl<'a> Writer<'a> {
             Some(multiplier) => self.scaled(effect.value, &self.ruleset.multipliers[multiplier]),
             None => effect.value.into(),
         };
-        let (label, origin) = (snake_case(&effect.section.name), Some(effect.section.span));
+        let (label, origin) = (snake_case(&effect.section.tag), Some(effect.section.span));
         let stage = Stage::new(label, Operation::Add(amount), origin);
         Stage { is_linted, ..stage.when(self.all(&effect.requirements, view)) }
     }

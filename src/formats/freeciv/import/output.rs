@@ -72,7 +72,7 @@ impl Writer<'_> {
                 let Some((amount, origin)) = figure.filter(|(amount, _)| *amount != 0) else {
                     continue;
                 };
-                let name = snake_case(extra.entity.title.text);
+                let name = snake_case(extra.entity.title.as_str());
                 let add = Operation::Add(amount.into());
                 let stage = Stage::new(format!("{name}_{good}{suffix}"), add, Some(origin));
                 stages.push(stage.only(good).when(self.extra(index)));

@@ -3,7 +3,6 @@
 use super::tables::{row, usual_terrain};
 use super::{Writer, ratio};
 use crate::formats::freeciv::files::dialect::Dialect;
-use crate::formats::freeciv::files::syntax::{Figure, number};
 use crate::formats::freeciv::import::model::{
     NameSet, Requirement, Ruleset, Subject, Terrain, Unit,
 };
@@ -11,6 +10,7 @@ use crate::formats::tree::{
     Cell, Column, Declaration, Expr, Grid, Input, Member, Names, Row, Type, snake_case,
 };
 use crate::number::Scalar;
+use crate::objects::{Figure, number};
 
 /// The stand-in's strength, which loses little to the engine's rounding.
 const STAND_IN_STRENGTH: i64 = 10;
@@ -26,7 +26,7 @@ impl<'a> Classes<'a> {
             return Classes(vec![(title, names.member("UnitClass", &[&snake_case(title)]))]);
         }
         let entities = ruleset.classes.iter().map(|class| &class.entity);
-        Classes(entities.map(|entity| (entity.title.text, entity.member.clone())).collect())
+        Classes(entities.map(|entity| (entity.title.as_str(), entity.member.clone())).collect())
     }
 
     /// Those that a list names. Of two with one name, it means the first.
@@ -224,7 +224,8 @@ impl Writer<'_> {
         self.ruleset.units.iter().rev().max_by_key(|unit| {
             let class = &self.ruleset.classes[unit.class];
             [
-                terrain.native_to.has(class.entity.title.text) && class.flags.has("TerrainSpeed"),
+                terrain.native_to.has(class.entity.title.as_str())
+                    && class.flags.has("TerrainSpeed"),
                 number(unit.moves) > 0 && number(unit.defence) > 0,
                 class.flags.has("TerrainDefense") && !unit.flags.has("IgTer"),
                 unit.flags.has("Settlers"),
@@ -238,7 +239,7 @@ impl Writer<'_> {
         let terrain = usual_terrain(self.ruleset);
         self.ruleset.units.iter().rev().max_by_key(|unit| {
             let class = &self.ruleset.classes[unit.class];
-            let is_on_land = terrain.native_to.has(class.entity.title.text);
+            let is_on_land = terrain.native_to.has(class.entity.title.as_str());
             [
                 unit.entity.member.as_str() == "warriors",
                 unit.can_attack,

@@ -7,51 +7,16 @@ use super::conditions::View;
 use super::nativity::on_tile;
 use super::tables::row;
 use super::{Writer, sum};
-use crate::formats::freeciv::files::syntax::number;
 use crate::formats::freeciv::import::model::{
-    Change, EffectType, Entity, Extra, Job, Range, Requirement, Subject, Target, Terrain,
+    Change, EffectType, Entity, Extra, Job, ORDERS, Order, Range, Requirement, Subject, Target,
+    Terrain,
 };
 use crate::formats::tree::{Action, Cell, Column, Declaration, Expr, Grid, Ident, Member, Type};
 use crate::number::{Operator, Scalar};
+use crate::objects::number;
 
-/// What a job's parts are called.
-struct Wording {
-    job: Job,
-    doing: &'static str,
-    turns: &'static str,
-}
-
-const BUILDING: [Wording; 4] = [
-    Wording { job: Job::Irrigate, doing: "irrigating", turns: "irrigate_turns" },
-    Wording { job: Job::Mine, doing: "mining", turns: "mine_turns" },
-    Wording { job: Job::Road, doing: "building a road", turns: "road_turns" },
-    Wording { job: Job::Base, doing: "building a base", turns: "base_turns" },
-];
-
-/// A job that changes the terrain.
-struct Changing {
-    wording: Wording,
-    action: &'static str,
-    result: &'static str,
-}
-
-const CHANGING: [Changing; 3] = [
-    Changing {
-        wording: Wording { job: Job::Cultivate, doing: "cultivating", turns: "cultivate_turns" },
-        action: "cultivate",
-        result: "irrigates_to",
-    },
-    Changing {
-        wording: Wording { job: Job::Plant, doing: "planting", turns: "plant_turns" },
-        action: "plant",
-        result: "mines_to",
-    },
-    Changing {
-        wording: Wording { job: Job::Transform, doing: "transforming", turns: "transform_turns" },
-        action: "transform",
-        result: "transforms_to",
-    },
-];
+/// The jobs that build an extra.
+const BUILDING: [Job; 4] = [Job::Irrigate, Job::Mine, Job::Road, Job::Base];
 
 fn cell_of(column: &str) -> Expr {
     Expr::from("terrain").field(column)
@@ -74,7 +39,7 @@ impl Writer<'_> {
             extras.filter_map(|(index, extra)| self.build(index, extra)).collect();
         let misplaced = self.misplaced_extras();
         let changes: Vec<Action> =
-            CHANGING.iter().filter_map(|job| self.change(job, misplaced.as_ref())).collect();
+            ORDERS.iter().filter_map(|order| self.change(order, misplaced.as_ref())).collect();
         if changes.is_empty() || !self.has_resources() {
             self.remove_ours("buried");
             self.remove_ours("any_resource");
@@ -89,9 +54,9 @@ impl Writer<'_> {
 
     fn work_columns(&mut self) {
         let mut columns: Vec<Column> =
-            BUILDING.iter().map(|wording| Column::Named(wording.turns, Type::Number)).collect();
-        for Changing { wording, result, .. } in &CHANGING {
-            columns.push(Column::Named(wording.turns, Type::Number));
+            BUILDING.iter().map(|job| Column::Named(job.turns(), Type::Number)).collect();
+        for Order { job, result, .. } in &ORDERS {
+            columns.push(Column::Named(job.turns(), Type::Number));
             columns.push(Column::Named(result, Type::Optional("Terrain")));
         }
         if self.has_extras() {
@@ -107,11 +72,10 @@ impl Writer<'_> {
     }
 
     fn work_cells(&self, terrain: &Terrain) -> Vec<Cell> {
-        let time =
-            |wording: &Wording| Cell::written(terrain.work(wording.job).and_then(|work| work.time));
+        let time = |job: &Job| Cell::written(terrain.work(*job).and_then(|work| work.time));
         let mut cells: Vec<Cell> = BUILDING.iter().map(time).collect();
-        for changing in &CHANGING {
-            cells.extend(match terrain.change(changing.wording.job) {
+        for order in &ORDERS {
+            cells.extend(match terrain.change(order.job) {
                 Some(change) => {
                     let result = &self.ruleset.terrains[change.result].entity.member;
                     [change_time(change), Cell::members([result]).at(change.result_span)]
@@ -152,13 +116,13 @@ impl Writer<'_> {
     }
 
     /// The needs that every job has, or `None` if nothing allows it.
-    fn general_needs(&self, wording: &Wording) -> Option<Vec<(Expr, String)>> {
+    fn general_needs(&self, job: Job) -> Option<Vec<(Expr, String)>> {
         let mut needs = Vec::new();
-        match self.is_allowed(wording.job) {
+        match self.is_allowed(job) {
             Expr::Flag(false) => return None,
             Expr::Flag(true) => {}
             allowed => {
-                needs.push((allowed, format!("the ruleset does not allow {} here", wording.doing)))
+                needs.push((allowed, format!("the ruleset does not allow {} here", job.doing())))
             }
         }
         if self.ruleset.units.iter().any(|unit| number(unit.moves) <= 0) {
@@ -196,32 +160,30 @@ impl Writer<'_> {
 
     fn build(&mut self, index: usize, extra: &Extra) -> Option<Action> {
         let title = extra.entity.title;
-        let wordings =
-            || BUILDING.iter().filter(|wording| extra.jobs().any(|job| job == wording.job));
-        let wording = wordings().next()?;
+        let job = extra.jobs().next()?;
         let mut needs =
             vec![(self.extra(index).negated(), format!("the tile has {title} already"))];
-        for wording in wordings() {
-            let has_time = cell_of(wording.turns).apply(Operator::Greater, 0);
-            needs.push((has_time, format!("this terrain does not allow {}", wording.doing)));
+        for job in extra.jobs() {
+            let has_time = cell_of(job.turns()).apply(Operator::Greater, 0);
+            needs.push((has_time, format!("this terrain does not allow {}", job.doing())));
         }
         needs.extend(extra.requirements.iter().filter_map(|row| self.need(row, index)));
         if extra.claims_land() {
             let reason = format!("{title} claims land, so it can't be built in a city");
             needs.push((Expr::from("city_center").negated(), reason));
         }
-        needs.extend(self.general_needs(wording)?);
+        needs.extend(self.general_needs(job)?);
         let work = match (number(extra.build_time), extra.time_factor) {
-            (0, None | Some((1, _))) => cell_of(wording.turns),
+            (0, None | Some((1, _))) => cell_of(job.turns()),
             (0, Some((factor, _))) if factor > 0 => {
-                cell_of(wording.turns).apply(Operator::Multiply, factor)
+                cell_of(job.turns()).apply(Operator::Multiply, factor)
             }
             (time, _) => Expr::from(time.max(1)),
         };
         Some(Action {
             name: self.tree.names.rule(&[&format!("build_{}", extra.entity.member)]),
             needs,
-            takes: Some(self.turns(wording.job, Some(extra), work)),
+            takes: Some(self.turns(job, Some(extra), work)),
             sets: self.after_building(index, extra),
             origin: Some(extra.entity.section.span),
         })
@@ -274,8 +236,7 @@ impl Writer<'_> {
     /// of terrain removes them.
     fn misplaced_extras(&mut self) -> Option<Ident> {
         let ruleset = self.ruleset;
-        let changes =
-            |terrain: &Terrain| CHANGING.iter().any(|it| terrain.change(it.wording.job).is_some());
+        let changes = |terrain: &Terrain| ORDERS.iter().any(|it| terrain.change(it.job).is_some());
         if !ruleset.terrains.iter().any(changes) {
             return None;
         }
@@ -299,13 +260,13 @@ impl Writer<'_> {
         Some(self.new_let("misplaced_extras", all))
     }
 
-    fn change(&mut self, changing: &Changing, misplaced: Option<&Ident>) -> Option<Action> {
-        let Changing { wording, action, result } = changing;
-        let first = self.ruleset.terrains.iter().find_map(|terrain| terrain.change(wording.job))?;
+    fn change(&mut self, order: &Order, misplaced: Option<&Ident>) -> Option<Action> {
+        let Order { job, action, result, .. } = *order;
+        let first = self.ruleset.terrains.iter().find_map(|terrain| terrain.change(job))?;
         let result = cell_of(result);
         let mut needs =
-            vec![(result.clone(), format!("{} does not change this terrain", wording.doing))];
-        needs.extend(self.general_needs(wording)?);
+            vec![(result.clone(), format!("{} does not change this terrain", job.doing()))];
+        needs.extend(self.general_needs(job)?);
         let mut sets = vec![("terrain".into(), result.clone())];
         if self.has_extras() {
             let kept =
@@ -323,7 +284,7 @@ impl Writer<'_> {
         Some(Action {
             name: self.tree.names.rule(&[action]),
             needs,
-            takes: Some(self.turns(wording.job, None, cell_of(wording.turns))),
+            takes: Some(self.turns(job, None, cell_of(job.turns()))),
             sets,
             origin: Some(first.result_span),
         })

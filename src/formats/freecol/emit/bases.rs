@@ -105,7 +105,7 @@ fn by_level<'a>(
     figures: &'a [Outputs],
     vocabulary: &Vocabulary<'a>,
 ) -> Vec<(Option<&'a str>, &'a Outputs)> {
-    let options = &vocabulary.specification.options;
+    let options = vocabulary.specification;
     let levels = DIFFICULTIES.map(|(id, _)| Some(&*options.setting("tileProduction", id)?.text));
     let sharing = |one: &&Outputs| figures.iter().filter(|other| other == one).count();
     let Some(usual) = figures.iter().max_by_key(sharing) else { return Vec::new() };

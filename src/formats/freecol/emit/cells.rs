@@ -5,8 +5,8 @@ use super::bases::Bases;
 use super::effect::{Effect, Step};
 use super::element::Element;
 use crate::formats::freecol::files::options::DIFFICULTIES;
-use crate::formats::freecol::files::specification::{DEFENCE, Family, GameType, Modifier};
 use crate::formats::freecol::import::combat::{self, main_cover};
+use crate::formats::freecol::import::model::{DEFENCE, Family, GameType, Modifier};
 use crate::formats::freecol::import::modifiers::{RESOURCE_BONUS, plain_bonus};
 use crate::formats::freecol::import::tables::LIMITS;
 use crate::formats::freecol::import::vocabulary::{Named, name_of};
@@ -16,9 +16,6 @@ use crate::interpreter::Machine;
 use crate::model::Scalar;
 use crate::source::Span;
 
-/// The flags of `Terrain`, and the attributes behind them.
-const FLAGS: [(&str, &str); 3] =
-    [("forest", "is-forest"), ("water", "is-water"), ("habitable", "can-settle")];
 /// The lets that are an improvement's `movement-cost`.
 const PATHS: [(&str, &str); 2] =
     [("road_move", "model.improvement.road"), ("river_move", "model.improvement.river")];
@@ -119,14 +116,14 @@ impl<'a> Builder<'a> {
     }
 
     fn terrain_cell(&mut self, terrain: &'a Named<'a>, change: &CellChange) {
-        let mut attribute = None;
+        let (mut attribute, stored) = (None, terrain.ty.family.kind().stored_as(change.column));
         match (change.column, &change.old, &change.new) {
             ("move", _, Cell::Number(cost)) => {
-                attribute = Some(("basic-move-cost", self.thirds(*cost, change.span).to_string()));
+                attribute = Some(self.thirds(*cost, change.span).to_string());
             }
             ("work", _, Cell::Number(turns)) => {
                 let turns = self.whole(turns.to_f64(), change.span);
-                attribute = Some(("basic-work-turns", turns.to_string()));
+                attribute = Some(turns.to_string());
             }
             ("defence", _, Cell::Number(share)) => self.cover(terrain.ty, *share),
             ("clears_to" | "timber", ..) => self.clearing(terrain, change),
@@ -141,8 +138,7 @@ impl<'a> Builder<'a> {
                 }
             }
             (column, _, Cell::Flag(value)) => {
-                let flag = FLAGS.iter().find(|(name, _)| *name == column);
-                attribute = flag.map(|(_, attribute)| (*attribute, value.to_string()));
+                attribute = Some(value.to_string());
                 self.doubt(
                     change.span,
                     &format!("a change to `{column}` alone"),
@@ -158,7 +154,10 @@ impl<'a> Builder<'a> {
             (_, _, Cell::Number(figure)) => _ = self.whole(figure.to_f64(), change.span),
             _ => {}
         }
-        self.patch.edit(&terrain.ty.id.text).attributes.extend(attribute);
+        self.patch
+            .edit(&terrain.ty.id.text)
+            .attributes
+            .extend(stored.map(|it| it.key.as_str()).zip(attribute));
     }
 
     /// Gives a modifier another value, or adds `new` if there is none.

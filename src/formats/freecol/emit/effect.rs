@@ -1,8 +1,8 @@
 //! A modifier to be written, and the shortest scopes for it.
 
 use super::element::Element;
-use crate::formats::freecol::files::features::MODIFIER_TYPES;
-use crate::formats::freecol::files::specification::{
+use crate::formats::freecol::import::model::MODIFIER_TYPES;
+use crate::formats::freecol::import::model::{
     AbilityTest, GameType, Modifier, ModifierType, Scope,
 };
 

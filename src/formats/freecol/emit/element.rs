@@ -2,18 +2,14 @@
 
 use std::fmt::Display;
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Element {
-    name: &'static str,
-    attributes: Vec<(String, String)>,
-    children: Vec<Child>,
-}
+use crate::formats::freecol::files::elements::{attributes, children};
+use crate::objects::{Record, Text};
 
 #[derive(Clone, Debug, PartialEq)]
-enum Child {
-    New(Element),
-    /// An element of the game's own files, as it is written there.
-    Copied(String),
+pub struct Element {
+    name: String,
+    attributes: Vec<(String, String)>,
+    children: Vec<Element>,
 }
 
 fn escaped(text: &str) -> String {
@@ -21,8 +17,15 @@ fn escaped(text: &str) -> String {
 }
 
 impl Element {
-    pub fn new(name: &'static str) -> Self {
-        Element { name, attributes: Vec::new(), children: Vec::new() }
+    pub fn new(name: &str) -> Self {
+        Element { name: name.to_owned(), attributes: Vec::new(), children: Vec::new() }
+    }
+
+    /// A copy of an element of the game's own files.
+    pub fn of(record: &Record) -> Self {
+        let with = |element: Element, (key, value): (&Text, &Text)| element.with(key, &value.text);
+        let element = attributes(record).fold(Element::new(&record.tag), with);
+        element.holding(children(record).map(|child| Element::of(&child)))
     }
 
     pub fn with(mut self, attribute: &str, value: impl Display) -> Self {
@@ -34,12 +37,7 @@ impl Element {
     }
 
     pub fn holding(mut self, children: impl IntoIterator<Item = Element>) -> Self {
-        self.children.extend(children.into_iter().map(Child::New));
-        self
-    }
-
-    pub fn holding_copy(mut self, text: &str) -> Self {
-        self.children.push(Child::Copied(text.replace("\r\n", "\n")));
+        self.children.extend(children);
         self
     }
 
@@ -63,12 +61,7 @@ impl Element {
         }
         *text += ">\n";
         let inner = format!("{indent}  ");
-        for child in &self.children {
-            match child {
-                Child::New(element) => element.write(&inner, text),
-                Child::Copied(copy) => *text += &format!("{inner}{copy}\n"),
-            }
-        }
+        self.children.iter().for_each(|child| child.write(&inner, text));
         *text += &format!("{indent}</{}>\n", self.name);
     }
 }

@@ -20,8 +20,9 @@ use self::patch::Patch;
 pub use self::port::focus;
 use super::FreeCol;
 use super::files::packages::SPECIFICATION;
-use super::files::specification::Specification;
+use super::files::{SCHEMA, loading};
 use super::import::ENGINE;
+use super::import::model::Specification;
 use super::import::vocabulary::Vocabulary;
 use crate::diagnostic::Finding;
 use crate::error::Error;
@@ -29,6 +30,7 @@ use crate::files::Reader;
 use crate::formats::Format;
 use crate::formats::job::{self, Built, Entry, Job, Task};
 use crate::formats::tree::Tree;
+use crate::objects::Log;
 use crate::source::{Sources, Span};
 
 /// A mod in the making.
@@ -60,8 +62,9 @@ impl Builder<'_> {
 pub fn build(job: &Job, reader: &mut Reader) -> Result<Built, Error> {
     let unreadable = || Error::Usage("FreeCol's rules changed while they were read".to_owned());
     let whole = reader.place(job.rules);
-    let specification = Specification::load(job.rules, job.mods, whole, reader)?;
-    let specification = specification.ok_or_else(unreadable)?;
+    let log = &mut Log::new(&SCHEMA);
+    let objects = loading::read(job.rules, job.mods, whole, reader, log)?.ok_or_else(unreadable)?;
+    let specification = Specification::of(&objects, &mut reader.findings, log);
     let vocabulary = Vocabulary::new(&specification, whole, &mut Tree::new(&ENGINE).names);
     let mut builder = Builder {
         job,
@@ -123,7 +126,7 @@ fn files(builder: &Builder, parent: &str) -> BTreeMap<PathBuf, Vec<u8>> {
     }
     let files = [
         ("mod.xml", Element::new("mod").with("id", &id).with("parent", parent).document()),
-        (SPECIFICATION, patch.document(&id, builder.sources)),
+        (SPECIFICATION, patch.document(&id)),
         ("FreeColMessages.properties", messages),
         ("resources.properties", pictures),
     ];

@@ -4,7 +4,7 @@ use super::Builder;
 use super::bases::Outputs;
 use super::effect::{Effect, Step};
 use super::owners::{Owner, Square};
-use crate::formats::freecol::files::specification::{Family, GameType, Modifier, ModifierType};
+use crate::formats::freecol::import::model::{Family, GameType, Modifier, ModifierType};
 use crate::formats::freecol::import::modifiers::{COLONY_BONUS, RESOURCE_BONUS};
 use crate::formats::freecol::import::vocabulary::name_of;
 use crate::model::{self, Stage};

@@ -5,7 +5,7 @@
 
 use super::Builder;
 use super::bases::Outputs;
-use crate::formats::freecol::files::specification::Family;
+use crate::formats::freecol::import::model::Family;
 use crate::formats::freecol::import::vocabulary::{COAST_FISH, Named, RIVER, RIVER_FISH, Switch};
 use crate::formats::job::{Case, Cell, Test};
 use crate::model::Program;

@@ -4,21 +4,9 @@ use indexmap::IndexMap;
 
 use super::effect::Effect;
 use super::element::Element;
-use crate::formats::freecol::files::specification::{Family, GameType, Specification};
-use crate::formats::freecol::files::xml;
+use crate::formats::freecol::files::elements::{attributes, children};
+use crate::formats::freecol::import::model::{Family, GameType, Specification};
 use crate::formats::freecol::import::vocabulary::name_of;
-use crate::source::Sources;
-
-/// The sections and their elements, with each type before those that name it.
-const SECTIONS: [(Family, &str, &str); 7] = [
-    (Family::Resource, "resource-types", "resource-type"),
-    (Family::Tile, "tile-types", "tile-type"),
-    (Family::Improvement, "tile-improvement-types", "tile-improvement-type"),
-    (Family::Unit, "unit-types", "unit-type"),
-    (Family::Building, "building-types", "building-type"),
-    (Family::Father, "founding-fathers", "founding-father"),
-    (Family::Nation, "european-nation-types", "european-nation-type"),
-];
 
 #[derive(Default)]
 pub struct Edit {
@@ -40,7 +28,7 @@ pub struct NewResource {
 }
 
 pub struct Patch<'a> {
-    pub specification: &'a Specification,
+    pub specification: &'a Specification<'a>,
     edits: IndexMap<String, Edit>,
     pub new_resources: Vec<NewResource>,
     /// The government's options, by the difficulty's id.
@@ -70,7 +58,7 @@ impl<'a> Patch<'a> {
     /// Gives its id, which the reader turns back into the name.
     pub fn add_resource(&mut self, name: &str, model: Option<&GameType>) -> String {
         let mut id = format!("model.resource.{name}");
-        if self.specification.known_ids.contains(&id) || name_of(&id) != name {
+        if self.specification.knows(&id) || name_of(&id) != name {
             id = format!("model.resource.new.{name}");
         }
         let model = model.or(self.specification.all(Family::Resource).next());
@@ -86,21 +74,22 @@ impl<'a> Patch<'a> {
     }
 
     pub fn set_limit(&mut self, difficulty: &'static str, option: &str, value: i64) {
-        let old = self.specification.options.setting(option, difficulty);
+        let old = self.specification.setting(option, difficulty);
         if old.is_none_or(|old| old.text != value.to_string()) {
             let option = Element::new("integerOption").with("id", format!("model.option.{option}"));
             self.limits.entry(difficulty).or_default().push(option.with("value", value));
         }
     }
 
-    /// `sources` holds the files that the specification was read from.
-    pub fn document(&self, id: &str, sources: &Sources) -> String {
+    pub fn document(&self, id: &str) -> String {
         let mut sections = Vec::new();
-        for (family, section, tag) in SECTIONS {
+        for family in Family::all() {
+            let (section, tag) =
+                (&family.kind().tags[0], family.kind().within.as_deref().unwrap_or_default());
             let mut types = Vec::new();
             for ty in self.specification.all(family) {
                 let edit = self.edits.get(&ty.id.text);
-                types.extend(edit.and_then(|edit| edit.element(tag, ty, sources)));
+                types.extend(edit.and_then(|edit| edit.element(tag, ty)));
             }
             for new in self.new_resources.iter().filter(|_| family == Family::Resource) {
                 let modifiers = self.edits[&new.id].modifier_elements(None);
@@ -126,7 +115,7 @@ impl<'a> Patch<'a> {
 }
 
 impl Edit {
-    fn element(&self, tag: &'static str, ty: &GameType, sources: &Sources) -> Option<Element> {
+    fn element(&self, tag: &str, ty: &GameType) -> Option<Element> {
         let additions = [self.children.clone(), self.modifier_elements(Some(ty))].concat();
         if self.attributes.is_empty() && self.lost_resources.is_empty() {
             let deletion = Element::new("production").with("delete", true);
@@ -137,26 +126,20 @@ impl Edit {
         }
         // Only a whole restatement changes an attribute in every version of the game.
         let mut element = Element::new(tag);
-        for (name, value) in &ty.attributes {
+        for (name, value) in attributes(&ty.object) {
             if !["preserve", "extends"].contains(&name.as_str()) {
-                element = element.with(name, value);
+                element = element.with(name, &value.text);
             }
         }
         for (name, value) in &self.attributes {
             element = element.with(name, value);
         }
-        for text in ty.contents.written.iter().map(|span| sources.text(*span)) {
-            let is_lost = xml::parse(text).is_ok_and(|document| {
-                let child = document.root_element();
-                let is_production = child.tag_name().name().ends_with("production");
-                (is_production && self.loses_productions)
-                    || self.lost_resources.iter().any(|id| child.attribute("type") == Some(id))
-            });
-            if !is_lost {
-                element = element.holding_copy(text);
-            }
-        }
-        Some(element.holding(additions))
+        let kept = children(&ty.object).filter(|child| {
+            let is_lost_resource =
+                child.text("type").is_some_and(|id| self.lost_resources.contains(&id.text));
+            !(is_lost_resource || (self.loses_productions && child.tag.ends_with("production")))
+        });
+        Some(element.holding(kept.map(|child| Element::of(&child))).holding(additions))
     }
 
     /// A mod can add a modifier, but can take one away only with all the others of its id.

@@ -4,7 +4,7 @@ use super::Builder;
 use super::effect::{Effect, Step, Subjects, center_scopes};
 use super::order::Rule;
 use super::owners::Square;
-use crate::formats::freecol::files::specification::{Family, ModifierType};
+use crate::formats::freecol::import::model::{Family, ModifierType};
 use crate::formats::job::{Placed, StageChange};
 
 impl Builder<'_> {
@@ -19,7 +19,7 @@ impl Builder<'_> {
         let Some(ty) = self.vocabulary.specification.types.get(owner) else {
             return Some("resource_factor");
         };
-        let is_craft = ty.attributes.get("expert-production").is_some_and(|it| it.text == good);
+        let is_craft = ty.attribute("expert-production").is_some_and(|it| it.text == good);
         match ty.family {
             Family::Resource => Some("resource_factor"),
             _ => is_craft.then_some("specialist_factor"),

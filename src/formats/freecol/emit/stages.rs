@@ -7,7 +7,7 @@ use super::order::{Neighbour, Rule, usual_index};
 use super::owners::{Owner, Question, Square};
 use crate::formats::Format;
 use crate::formats::freecol::FreeCol;
-use crate::formats::freecol::files::specification::{Family, ModifierType};
+use crate::formats::freecol::import::model::{Family, ModifierType};
 use crate::formats::freecol::import::vocabulary::Named;
 use crate::formats::job::{self, Cases, Obstacle, Placed};
 use crate::model::{self, Operation, Operator, Scalar};

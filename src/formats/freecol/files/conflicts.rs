@@ -1,13 +1,12 @@
 //! Finds where a mod throws away what an earlier one wrote, without being built on it.
 
-use roxmltree::Node;
 use rustc_hash::FxHashMap;
 
-use super::attributes::Markup;
+use super::elements::{attribute, attributes, children, id};
+use super::kinds::OPTION_GROUP;
 use super::merge::{INHERITED, Restating};
-use super::shapes::OPTION_GROUP;
-use super::xml::elements;
-use crate::diagnostic::{Code, Finding};
+use crate::diagnostic::{Code, Finding, Findings};
+use crate::objects::Record;
 use crate::source::Span;
 
 /// The attributes that say how a type is merged, and nothing about it.
@@ -41,19 +40,16 @@ pub struct Conflicts {
     statements: FxHashMap<String, Vec<Statement>>,
 }
 
-fn subject_of(child: Node) -> Subject {
-    let (tag, id) = (child.tag_name().name(), child.attribute("id"));
-    Subject::Child { tag: tag.to_owned(), id: id.map(str::to_owned) }
+fn subject_of(child: &Record) -> Subject {
+    Subject::Child { tag: child.tag.clone(), id: child.text("id").map(|id| id.text.clone()) }
 }
 
 /// What an element says, whatever its layout and the order of its attributes.
-fn content_of(element: Node) -> String {
-    let one = |node: Node| {
-        let mut attributes = Vec::from_iter(node.attributes().map(|it| (it.name(), it.value())));
-        attributes.sort_unstable();
-        format!("{}{attributes:?}", node.tag_name().name())
-    };
-    element.descendants().filter(Node::is_element).map(one).collect()
+fn content_of(element: &Record) -> String {
+    let mut own = Vec::from_iter(attributes(element).map(|(key, value)| (&key.text, &value.text)));
+    own.sort_unstable();
+    let inner: String = children(element).map(|child| content_of(&child)).collect();
+    format!("{}{own:?}{inner}", element.tag)
 }
 
 impl Conflicts {
@@ -61,7 +57,7 @@ impl Conflicts {
         self.mods.push(Mod { name, parents });
     }
 
-    pub fn game_type(&mut self, element: Node, restating: Restating, markup: &mut Markup) {
+    pub fn game_type(&mut self, element: &Record, restating: Restating, findings: &mut Findings) {
         use Restating::{Append, PreserveAttributes, Replace};
         let Some(author) = self.mods.len().checked_sub(1) else { return };
         let (sets_attributes, empties) = (
@@ -69,71 +65,61 @@ impl Conflicts {
             matches!(restating, Replace | PreserveAttributes),
         );
         let (mut new, mut deleted) = (Vec::new(), Vec::new());
-        for attribute in element.attributes() {
-            let name = attribute.name();
-            if sets_attributes && !MARKS.contains(&name) {
-                let (subject, content) =
-                    (Subject::Attribute(name.into()), attribute.value().into());
-                let span = Span::new(markup.file, attribute.range());
-                new.push(Statement { author, subject, content, span });
+        for (key, value) in attributes(element) {
+            if sets_attributes && !MARKS.contains(&key.as_str()) {
+                let (subject, content) = (Subject::Attribute(key.text.clone()), value.text.clone());
+                new.push(Statement { author, subject, content, span: key.span.to(value.span) });
             }
         }
-        for child in elements(element) {
-            let subject = subject_of(child);
-            if child.attribute("delete").is_some_and(|it| it.eq_ignore_ascii_case("true")) {
+        for child in children(element) {
+            let subject = subject_of(&child);
+            if child.is("delete") {
                 deleted.push(subject);
             } else {
-                let (content, span) = (content_of(child), markup.tag(child));
+                let (content, span) = (content_of(&child), child.span);
                 new.push(Statement { author, subject, content, span });
             }
         }
         let is_replaced = |subject: &Subject| match subject {
             Subject::Attribute(name) if INHERITED.contains(&name.as_str()) => {
-                sets_attributes && element.has_attribute(name.as_str())
+                sets_attributes && element.has(name)
             }
             Subject::Attribute(_) => sets_attributes,
             Subject::Child { .. } => empties || deleted.contains(subject),
         };
-        self.replace(
-            element.attribute("id").unwrap_or_default(),
-            element,
-            is_replaced,
-            new,
-            markup,
-        );
+        self.replace(id(element), element, is_replaced, new, findings);
     }
 
-    pub fn deletion(&mut self, element: Node, markup: &mut Markup) {
-        let id = element.attribute("id").unwrap_or_default();
-        self.replace(id, element, |_| true, Vec::new(), markup);
+    pub fn deletion(&mut self, element: &Record, findings: &mut Findings) {
+        self.replace(id(element), element, |_| true, Vec::new(), findings);
     }
 
-    /// `group` is at the top of an `options` section.
-    pub fn options(&mut self, group: Node, end: usize, markup: &mut Markup) {
+    /// `outer` is the ids of the groups around this one.
+    pub fn options(&mut self, group: &Record, outer: &str, end: usize, findings: &mut Findings) {
         let Some(author) = self.mods.len().checked_sub(1) else { return };
-        for option in group.descendants().filter(|it| it.range().end <= end) {
-            let Some(value) = markup.attribute(option, &["value", "defaultValue"]) else {
-                continue;
-            };
-            if !option.parent().is_some_and(|parent| parent.has_tag_name(OPTION_GROUP)) {
-                continue;
+        let path = format!("{outer} {}", id(group));
+        for option in children(group) {
+            if option.tag == OPTION_GROUP {
+                self.options(&option, &path, end, findings);
+            } else if let Some(value) = attribute(&option, &["value", "defaultValue"])
+                && option.range().end <= end
+            {
+                let (key, subject) =
+                    (format!("{path} {}", id(&option)), Subject::Attribute("value".into()));
+                let new =
+                    Statement { author, subject, content: value.text.clone(), span: value.span };
+                self.replace(&key, &option, |_| true, vec![new], findings);
             }
-            let path =
-                option.ancestors().take_while(|it| *it == option || it.has_tag_name(OPTION_GROUP));
-            let key = Vec::from_iter(path.filter_map(|it| it.attribute("id"))).join(" ");
-            let subject = Subject::Attribute("value".to_owned());
-            let new = Statement { author, subject, content: value.text, span: value.span };
-            self.replace(&key, option, |_| true, vec![new], markup);
         }
     }
 
     fn replace(
         &mut self,
         key: &str,
-        element: Node,
+        element: &Record,
         is_replaced: impl Fn(&Subject) -> bool,
         new: Vec<Statement>,
-        markup: &mut Markup,
+        findings: &mut Findings,
     ) {
         let Some((winner, earlier)) = self.mods.split_last() else { return };
         let in_force = self.statements.entry(key.to_owned()).or_default();
@@ -145,10 +131,10 @@ impl Conflicts {
         };
         if let Some(lost) = replaced.iter().filter(is_rivals).find(is_lost) {
             let (loser, winner) = (&earlier[lost.author].name, &winner.name);
-            let id = element.attribute("id").unwrap_or_default();
+            let id = id(element);
             let message = format!("`{loser}` and `{winner}` both change `{id}`; `{winner}` wins");
-            markup.findings.push(
-                Finding::new(Code::Conflict, markup.tag(element), message)
+            findings.push(
+                Finding::new(Code::Conflict, element.span, message)
                     .label("this comes later, so it wins")
                     .also(lost.span, "this is lost")
                     .help(format!(

@@ -10,8 +10,8 @@ pub const INHERITANCE: usize = 100;
 pub const ELEMENTS: usize = 30_000;
 /// Modifiers of one type.
 pub const MODIFIERS: usize = 1000;
-/// Options that bear on tiles, and the groups around them.
-pub const OPTIONS: usize = 1000;
+/// Options, and the groups around them.
+pub const OPTIONS: usize = 3000;
 /// Types of improvement.
 pub const IMPROVEMENTS: usize = 200;
 /// Goods and improvements, times tile types and resources.

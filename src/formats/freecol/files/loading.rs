@@ -2,24 +2,23 @@
 
 use std::path::{Path, PathBuf};
 
-use roxmltree::{Document, Node};
+use roxmltree::Node;
 
-use super::attributes::Markup;
-use super::merge::Merge;
+use super::elements::{self, Child, children, supplied};
+use super::kinds::{EARLIER, LATER, Purpose};
+use super::merge::{Merge, Merged};
 use super::packages::{self, Package, SPECIFICATION};
-use super::specification::{
-    DELIVERY, Family, GameType, HARDY_PIONEER, Modifier, ModifierType, Purpose, Specification,
-    Version,
-};
 use super::survey::Survey;
-use super::{limits, xml};
+use super::xml;
 use crate::diagnostic::Finding;
 use crate::error::Error;
 use crate::files::Reader;
-use crate::formats::Format;
-use crate::formats::freecol::FreeCol;
-use crate::number::Scalar;
-use crate::source::{Name, ObjectPlace, Span};
+use crate::objects::{Field, Log, Objects, Record, Shape, Text, Value, Version};
+use crate::source::{ObjectPlace, Span};
+
+/// What scales the goods that clearing delivers.
+pub const DELIVERY: &str = "model.modifier.tileTypeChangeProduction";
+pub const HARDY_PIONEER: &str = "model.unit.hardyPioneer";
 
 /// The files state no version, but the rules have had this option since 1.2.
 const LATER_OPTION: &str = "model.option.mapDefinedStartingPositions";
@@ -30,15 +29,13 @@ fn version_of(rule_sets: &[Package]) -> Version {
         text.contains(LATER_OPTION) && xml::parse(&text).is_ok_and(|it| it.descendants().any(is_it))
     };
     let is_later = rule_sets.iter().filter_map(|rules| rules.text(SPECIFICATION)).any(has_option);
-    if is_later { Version::Later } else { Version::Earlier }
+    if is_later { LATER } else { EARLIER }
 }
 
-fn type_places(document: &Document) -> Vec<ObjectPlace> {
-    let types = xml::elements(document.root_element()).flat_map(xml::elements);
-    let place = |ty: Node| {
-        Some(ObjectPlace { whole: ty.range(), name: ty.attribute_node("id")?.range_value() })
-    };
-    types.filter_map(place).collect()
+fn type_places(root: Child) -> Vec<ObjectPlace> {
+    let place =
+        |ty: Child| Some(ObjectPlace { whole: ty.range(), name: ty.text("id")?.span.range() });
+    root.children().flat_map(Child::children).filter_map(place).collect()
 }
 
 /// A package after the rule sets that it extends. `None` after reporting why they can't be had.
@@ -48,58 +45,47 @@ fn chain(path: &Path, whole: Span, reader: &mut Reader) -> Result<Option<Vec<Pac
     Ok(reader.findings.accept(extended).map(|bases| bases.into_iter().chain([package]).collect()))
 }
 
-impl Specification {
-    /// The rules, then the difficulty, then the mods. `None` if too little of them can be read.
-    pub fn load(
-        rules: &Path,
-        mods: &[PathBuf],
-        whole: Span,
-        reader: &mut Reader,
-    ) -> Result<Option<Self>, Error> {
-        let Some(rule_sets) = chain(rules, whole, reader)? else { return Ok(None) };
-        let mut specification = Specification::new(version_of(&rule_sets));
-        for rule_set in &rule_sets {
-            if !specification.read(rule_set, Purpose::Rules, reader)? {
+/// The rules, then the difficulty, then the mods. `None` if too little of them can be read.
+pub fn read(
+    rules: &Path,
+    mods: &[PathBuf],
+    whole: Span,
+    reader: &mut Reader,
+    log: &mut Log,
+) -> Result<Option<Objects>, Error> {
+    let Some(rule_sets) = chain(rules, whole, reader)? else { return Ok(None) };
+    let mut merged = Merged::new(version_of(&rule_sets));
+    for rule_set in &rule_sets {
+        if !merged.read(rule_set, Purpose::Rules, reader, log)? {
+            return Ok(None);
+        }
+    }
+    merged.finish_rule_set();
+    let mods = packages::with_parents(rules, mods, &reader.environment);
+    for path in &mods {
+        let parents = packages::parents_among(path, &mods, &reader.environment);
+        merged.conflicts.start_mod(packages::name(path, &*reader.files()), parents);
+        merged.layer += 1;
+        let Some(packages) = chain(path, whole, reader)? else { return Ok(None) };
+        packages[packages.len() - 1].check_descriptor(reader)?;
+        // Some mods only change pictures or sounds.
+        for package in packages.iter().filter(|package| package.has(SPECIFICATION)) {
+            if !merged.read(package, Purpose::Mod, reader, log)? {
                 return Ok(None);
             }
         }
-        specification.finish_rule_set();
-        let mods = packages::with_parents(rules, mods, &reader.environment);
-        for path in &mods {
-            let parents = packages::parents_among(path, &mods, &reader.environment);
-            specification.conflicts.start_mod(FreeCol.name(path, &*reader.files()), parents);
-            let Some(packages) = chain(path, whole, reader)? else { return Ok(None) };
-            packages[packages.len() - 1].check_descriptor(reader)?;
-            // Some mods only change pictures or sounds.
-            for package in packages.iter().filter(|package| package.has(SPECIFICATION)) {
-                if !specification.read(package, Purpose::Mod, reader)? {
-                    return Ok(None);
-                }
-            }
-        }
-        Ok(reader.findings.accept(specification.check_scopes(whole)).map(|()| specification))
     }
+    Ok(Some(merged.into_objects(whole)))
+}
 
-    fn check_scopes(&self, whole: Span) -> Result<(), Finding> {
-        let scopes_of = |ty: &GameType| {
-            let modifiers = ty.contents.modifiers.iter();
-            ty.contents.scopes.len() + modifiers.map(|one| one.scopes.len()).sum::<usize>()
-        };
-        let scopes: usize = self.types.values().map(scopes_of).sum();
-        let subjects = self.all(Family::Unit).count() + self.all(Family::Tile).count();
-        if scopes * subjects > limits::SCOPE_TESTS {
-            let what = "there are too many pairs of a scope and a unit or tile type";
-            return Err(Finding::over_limit(whole, what, limits::SCOPE_TESTS));
-        }
-        Ok(())
-    }
-
+impl Merged {
     /// Gives whether it is worth reading on.
     fn read(
         &mut self,
         package: &Package,
         purpose: Purpose,
         reader: &mut Reader,
+        log: &mut Log,
     ) -> Result<bool, Error> {
         let found_before = reader.findings.iter().len();
         let file = package.read(SPECIFICATION, reader)?;
@@ -108,10 +94,12 @@ impl Specification {
             return Ok(false);
         }
         let (text, fault) = xml::readable(&source.text);
-        let document = xml::parse(&text).ok();
-        source.set_objects(document.iter().flat_map(type_places).collect());
+        let document = xml::parse(&text).ok().map(|it| elements::field(file, it.root_element()));
+        let root = document.as_ref().and_then(Child::of);
+        source.set_objects(root.into_iter().flat_map(type_places).collect());
         let mut survey = Survey {
-            markup: Markup { file, findings },
+            findings,
+            log,
             version: self.version,
             purpose,
             kinds: &mut self.kinds,
@@ -119,47 +107,47 @@ impl Specification {
             end: usize::MAX,
             faults: 0,
         };
-        fault.iter().for_each(|fault| survey.broken(fault));
-        document.iter().for_each(|document| survey.root(document.root_element()));
+        fault.iter().for_each(|fault| survey.broken(file, fault));
+        root.into_iter().for_each(|root| survey.root(root));
         let Survey { sections, end, .. } = survey;
         if findings.iter().skip(found_before).any(Finding::is_fatal) {
             return Ok(false);
         }
-        document.iter().for_each(|document| self.note_ids(document.root_element()));
-        let markup = Markup { file, findings };
-        let mut merge = Merge { specification: self, markup, purpose, end };
+        root.into_iter()
+            .flat_map(Child::children)
+            .for_each(|section| self.note_ids(&section, true));
+        let mut merge = Merge { merged: self, findings, purpose, end };
         let merged = sections.into_iter().try_for_each(|section| merge.section(section));
-        Ok(merge.markup.findings.accept(merged).is_some())
+        Ok(findings.accept(merged).is_some())
     }
 
-    fn note_ids(&mut self, root: Node) {
-        let is_declared = |node: &Node| {
-            node.has_tag_name("ability")
-                || node.parent().is_some_and(|parent| parent.parent() == Some(root))
-        };
-        let ids = root.descendants().filter(is_declared).filter_map(|node| node.attribute("id"));
-        self.known_ids.extend(ids.map(str::to_owned));
+    fn note_ids(&mut self, parent: &Record, is_section: bool) {
+        for child in children(parent) {
+            if is_section || child.tag == "ability" {
+                self.known_ids.extend(child.text("id").map(|id| id.text.clone()));
+            }
+            self.note_ids(&child, false);
+        }
     }
 
     /// What the engine does between the rules and the mods.
     fn finish_rule_set(&mut self) {
         self.options.apply_difficulties();
-        if self.version == Version::Earlier {
-            self.types.retain(|_, ty| !ty.is("abstract"));
+        if self.version == EARLIER {
+            self.types.retain(|_, ty| !ty.is_abstract());
         }
         // One of its repairs for old rules.
+        let is_delivery = |child: Child| elements::id(&child) == DELIVERY;
         if let Some(hardy) = self.types.get_mut(HARDY_PIONEER)
-            && hardy.modifiers_of(DELIVERY).next().is_none()
+            && !hardy.children.iter().filter_map(Child::of).any(is_delivery)
         {
-            hardy.contents.modifiers.push(Modifier {
-                id: Name { text: DELIVERY.to_owned(), span: hardy.id.span },
-                source: String::new(),
-                index: 0,
-                ty: ModifierType::Multiplicative,
-                value: Some(Scalar::whole(2)),
-                scopes: Vec::new(),
-                span: hardy.id.span,
-            });
+            let span = hardy.id().span;
+            let attributes = [("id", DELIVERY), ("type", "multiplicative"), ("value", "2")];
+            let fields = attributes.map(|(key, value)| supplied(key, value, span)).into();
+            let shape = Shape::Record(Record { fields, ..Record::new("modifier", span) }.into());
+            hardy
+                .children
+                .push(Field { key: Text::new("modifier", span), value: Value { span, shape } });
         }
     }
 }

@@ -1,21 +1,61 @@
 //! Merges one file's sections into what has been read so far, as the engine does.
 
-use indexmap::IndexMap;
-use roxmltree::Node;
+use std::sync::Arc;
 
-use super::attributes::Markup;
-use super::specification::{Contents, Family, GameType, Purpose, Specification, Version};
-use super::xml::elements;
-use super::{limits, shapes};
-use crate::diagnostic::{Code, Finding};
-use crate::source::{Name, Span};
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::conflicts::Conflicts;
+use super::elements::{self, Child, attributes, size, supplied};
+use super::kinds::{Family, LATER, OPTION_GROUP, OPTIONS, Purpose};
+use super::options::Options;
+use super::{SCHEMA, limits};
+use crate::diagnostic::{Code, Finding, Findings};
+use crate::objects::{Field, Object, Objects, Record, Shape, Text, Type, Value, Version};
+use crate::source::Span;
 
 /// The attributes that a type keeps, or takes from its parent, when they are left out.
 pub const INHERITED: [&str; 3] = ["expert-production", "skill", "ref"];
+/// The children that an heir gets.
+const INHERITED_CHILDREN: [&str; 3] = ["ability", "modifier", "settlement"];
+
+/// A type, as the files so far have left it.
+pub struct MergedType {
+    family: Family,
+    id: Text,
+    /// The opening tag that last stated it whole.
+    span: Span,
+    attributes: IndexMap<String, Field>,
+    pub children: Vec<Field>,
+    /// The number of types that it extends, directly or not.
+    ancestors: usize,
+    /// Whether the game uses it. It doesn't use an abstract one, or one that was not read whole.
+    is_listed: bool,
+    layer: usize,
+}
+
+/// All that has been read so far.
+#[derive(Default)]
+pub struct Merged {
+    pub version: Version,
+    pub types: IndexMap<String, MergedType>,
+    /// The features that belong to no type.
+    general: Vec<Field>,
+    pub options: Options,
+    pub conflicts: Conflicts,
+    /// The kind of each id that has been declared or named.
+    pub kinds: FxHashMap<String, Family>,
+    /// The ids of every type and ability in the files, even where the engine doesn't get to them.
+    pub known_ids: FxHashSet<String>,
+    /// How many elements the types have been given.
+    elements: usize,
+    /// The number of the mod being read, from 1.
+    pub layer: usize,
+}
 
 pub struct Merge<'a> {
-    pub specification: &'a mut Specification,
-    pub markup: Markup<'a>,
+    pub merged: &'a mut Merged,
+    pub findings: &'a mut Findings,
     pub purpose: Purpose,
     /// The engine reads nothing from this offset on.
     pub end: usize,
@@ -39,34 +79,95 @@ fn past_limit(span: Span, what: &str, count: usize, limit: usize) -> Result<(), 
     if count > limit { Err(Finding::over_limit(span, what, limit)) } else { Ok(()) }
 }
 
+impl MergedType {
+    pub fn is_abstract(&self) -> bool {
+        self.attributes.get("abstract").is_some_and(|it| it.value.flag() == Some(true))
+    }
+
+    pub fn id(&self) -> &Text {
+        &self.id
+    }
+
+    /// A child with `delete` takes away those that it stands for.
+    fn add_child(&mut self, child: Child) {
+        let is_deleted = |other: &Field| match child.tag.as_str() {
+            "production" => other.key.ends_with("production"),
+            _ => Child::of(other)
+                .is_some_and(|it| it.tag == child.tag && elements::id(&it) == elements::id(&child)),
+        };
+        if child.is("delete") && ["ability", "modifier", "production"].contains(&child.tag.as_str())
+        {
+            self.children.retain(|other| !is_deleted(other));
+        } else {
+            self.children.push(child.field.clone());
+        }
+    }
+
+    fn into_object(mut self, position: usize) -> Object {
+        if self.is_listed {
+            self.attributes.shift_remove("abstract");
+        }
+        let (kind, is_damaged) = (self.family.kind(), !self.is_listed && !self.is_abstract());
+        let fields = self.attributes.into_values().chain(self.children).collect();
+        let record = Record {
+            tag: kind.within.clone().unwrap_or_default(),
+            span: self.span,
+            fields,
+            is_damaged,
+        };
+        Object {
+            layer: self.layer,
+            position,
+            ..Object::new(&kind.name, Some(self.id), record.into())
+        }
+    }
+}
+
+impl Merged {
+    pub fn new(version: Version) -> Self {
+        Merged { version, ..Merged::default() }
+    }
+
+    pub fn into_objects(mut self, whole: Span) -> Objects {
+        let mut objects = Objects::new(&SCHEMA, self.version);
+        self.known_ids.retain(|id| !self.types.contains_key(id));
+        objects.absent = self.known_ids;
+        objects
+            .extend(self.types.into_values().enumerate().map(|(place, ty)| ty.into_object(place)));
+        let general = Record { fields: self.general, ..Record::new("", whole) };
+        objects.push(Object::new("general", None, general.into()));
+        objects.extend(self.options.into_objects(whole));
+        objects
+    }
+}
+
 impl Merge<'_> {
-    fn is_read_whole(&self, element: Node) -> bool {
+    fn quirk(&mut self, span: Span, message: impl Into<String>, help: &str) {
+        self.findings.push(Finding::new(Code::GameQuirk, span, message).help(help));
+    }
+
+    fn is_read_whole(&self, element: Child) -> bool {
         element.range().end <= self.end
     }
 
-    pub fn section(&mut self, section: Node) -> Result<(), Finding> {
-        let (name, end) = (section.tag_name().name(), self.end);
-        for element in elements(section).take_while(|element| element.range().start < end) {
-            let tag = self.markup.tag(element);
-            match shapes::section(name) {
-                Some(_) if element.has_tag_name("delete") => self.delete(element),
-                Some((family, _)) => self.game_type(element, *family)?,
-                None if name == shapes::MODIFIERS && self.is_read_whole(element) => {
-                    self.count_elements(
-                        element.descendants().filter(Node::is_element).count(),
-                        tag,
-                    )?;
-                    let modifier = self.modifier(element, "");
-                    let general = &mut self.specification.general;
-                    modifier.into_iter().for_each(|modifier| general.add_modifier(modifier));
-                    let what = "there are too many modifiers here";
-                    past_limit(tag, what, general.modifiers.len(), limits::MODIFIERS)?;
+    pub fn section(&mut self, section: Child) -> Result<(), Finding> {
+        let end = self.end;
+        for element in section.children().take_while(|element| element.range().start < end) {
+            match Family::of_section(&section.tag) {
+                Some(_) if element.tag == "delete" => self.delete(element),
+                Some(family) => self.game_type(element, family)?,
+                None if section.tag == OPTIONS && element.tag == OPTION_GROUP => {
+                    self.merged.conflicts.options(&element, "", end, self.findings);
+                    let options = &mut self.merged.options;
+                    options.read(element, end, self.purpose, self.findings);
+                    let what = "there are too many options";
+                    past_limit(element.span, what, options.count, limits::OPTIONS)?;
                 }
-                None if name == shapes::OPTIONS && element.has_tag_name(shapes::OPTION_GROUP) => {
-                    self.specification.conflicts.options(element, end, &mut self.markup);
-                    let options = &mut self.specification.options;
-                    options.read(element, end, self.purpose, &mut self.markup);
-                    past_limit(tag, "there are too many options", options.count, limits::OPTIONS)?;
+                None if section.tag != OPTIONS && self.is_read_whole(element) => {
+                    self.count_elements(size(&element), element.span)?;
+                    self.merged.general.push(element.field.clone());
+                    let what = "there are too many modifiers here";
+                    past_limit(element.span, what, self.merged.general.len(), limits::MODIFIERS)?;
                 }
                 None => {}
             }
@@ -75,74 +176,71 @@ impl Merge<'_> {
     }
 
     fn count_elements(&mut self, more: usize, span: Span) -> Result<(), Finding> {
-        self.specification.elements += more;
+        self.merged.elements += more;
         let what = "the types hold too many elements, counting each copy that `extends` makes";
-        past_limit(span, what, self.specification.elements, limits::ELEMENTS)
+        past_limit(span, what, self.merged.elements, limits::ELEMENTS)
     }
 
-    fn delete(&mut self, element: Node) {
-        let Some(id) = self.markup.attribute(element, &["id"]) else { return };
-        self.specification.conflicts.deletion(element, &mut self.markup);
-        if self.specification.types.shift_remove(&id.text).is_none() {
-            let message = format!("there is no `{id}` to delete");
-            self.markup.quirk(id.span, message, "check its spelling");
+    fn delete(&mut self, element: Child) {
+        let Some(id) = element.record.text("id") else { return };
+        self.merged.conflicts.deletion(&element, self.findings);
+        if self.merged.types.shift_remove(&id.text).is_none() {
+            self.quirk(id.span, format!("there is no `{id}` to delete"), "check its spelling");
         }
     }
 
-    fn restating(&mut self, element: Node) -> Restating {
-        let is_later = self.specification.version == Version::Later;
-        if self.markup.flag(element, &["preserve"], false) {
+    fn restating(&mut self, element: &Record) -> Restating {
+        let is_later = self.merged.version == LATER;
+        if element.is("preserve") {
             return Restating::Preserve;
         }
-        if element.has_attribute("partial") {
+        if element.has("partial") {
             return Restating::Partial;
         }
-        if let Some(mark) = self.markup.attribute(element, &["preserve-attributes"])
-            && mark.text.eq_ignore_ascii_case("true")
-        {
+        if let Some(mark) = element.text("preserve-attributes").filter(|mark| mark.is("true")) {
             if is_later {
                 return Restating::PreserveAttributes;
             }
-            self.markup.quirk(
+            self.quirk(
                 mark.span,
                 "FreeCol 1.0 has no `preserve-attributes`, so this type loses the attributes that \
                  are left out",
                 "repeat them all, or use the mod with the rules of 1.2",
             );
         }
-        let is_marked = ["preserve", "extends"].iter().any(|name| element.has_attribute(*name));
+        let is_marked = element.has("preserve") || element.has("extends");
         if is_marked && !is_later { Restating::Append } else { Restating::Replace }
     }
 
-    fn game_type(&mut self, element: Node, family: Family) -> Result<(), Finding> {
-        let Some(id) = self.markup.attribute(element, &["id"]) else { return Ok(()) };
-        self.count_elements(element.descendants().filter(Node::is_element).count(), id.span)?;
-        self.markup.check_type(element);
-        let (restating, parent) = (self.restating(element), self.parent(element, &id, family));
+    fn game_type(&mut self, element: Child, family: Family) -> Result<(), Finding> {
+        let Some(id) = element.record.text("id") else { return Ok(()) };
+        self.count_elements(size(&element), id.span)?;
+        let (restating, parent) = (self.restating(&element), self.parent(&element, id, family));
         if self.is_read_whole(element) {
-            self.specification.conflicts.game_type(element, restating, &mut self.markup);
+            self.merged.conflicts.game_type(&element, restating, self.findings);
         }
-        let is_from_mod = self.purpose == Purpose::Mod;
-        let blank = || GameType {
+        let layer = self.merged.layer;
+        let blank = || MergedType {
             family,
             id: id.clone(),
+            span: element.span,
             attributes: IndexMap::new(),
-            contents: Contents::default(),
+            children: Vec::new(),
             ancestors: 0,
             is_listed: false,
-            is_from_mod,
+            layer,
         };
-        let mut ty = match self.specification.types.get_mut(&id.text) {
+        let mut ty = match self.merged.types.get_mut(&id.text) {
             Some(known) => std::mem::replace(known, blank()),
             None => {
-                self.check_new(&id, family, restating);
+                self.check_new(id, family, restating);
                 blank()
             }
         };
         if matches!(restating, Restating::Replace | Restating::PreserveAttributes) {
-            (ty.id, ty.contents) = (id.clone(), Contents::default());
+            (ty.id, ty.span, ty.children) = (id.clone(), element.span, Vec::new());
         }
-        self.attributes(element, restating, parent.as_ref(), &mut ty);
+        self.attributes(&element, restating, parent.as_ref(), &mut ty);
         // A building inherits as its attributes are read, and the others as their children are.
         let inherits = match restating {
             Restating::Partial => false,
@@ -150,30 +248,18 @@ impl Merge<'_> {
             Restating::Append | Restating::Replace => true,
         };
         if inherits && let Some(Parent::Found(parent)) = parent {
-            self.inherit(&mut ty, *parent, id.span)?;
+            self.inherit(&mut ty, parent, id.span)?;
         }
-        let check_size = |ty: &GameType| {
-            let what = "this type has too many modifiers";
-            past_limit(id.span, what, ty.contents.modifiers.len(), limits::MODIFIERS)
-        };
         let end = self.end;
-        for child in elements(element).take_while(|child| child.range().end <= end) {
-            self.child(child, &mut ty);
-            ty.contents.written.push(Span::new(self.markup.file, child.range()));
-            check_size(&ty)?;
-        }
-        check_size(&ty)?;
-        ty.is_listed |= self.is_read_whole(element) && !ty.is("abstract");
-        self.specification.types.insert(id.text, ty);
-        past_limit(
-            id.span,
-            "there are too many types",
-            self.specification.types.len(),
-            limits::TYPES,
-        )
+        element.children().take_while(|it| it.range().end <= end).for_each(|it| ty.add_child(it));
+        let modifiers = ty.children.iter().filter(|child| child.key.text == "modifier").count();
+        past_limit(id.span, "this type has too many modifiers", modifiers, limits::MODIFIERS)?;
+        ty.is_listed |= self.is_read_whole(element) && !ty.is_abstract();
+        self.merged.types.insert(id.text.clone(), ty);
+        past_limit(id.span, "there are too many types", self.merged.types.len(), limits::TYPES)
     }
 
-    fn check_new(&mut self, id: &Name, family: Family, restating: Restating) {
+    fn check_new(&mut self, id: &Text, family: Family, restating: Restating) {
         if matches!(restating, Restating::Append | Restating::Replace) {
             return;
         }
@@ -181,31 +267,32 @@ impl Merge<'_> {
             Finding::new(Code::GameName, id.span, format!("there is no `{id}` to preserve"))
                 .note("the engine makes a blank type without a word");
         let finding = self.suggest(finding, id, family);
-        self.markup.findings.push(finding.or_help("state a new type whole").survivable());
+        self.findings.push(finding.or_help("state a new type whole").survivable());
     }
 
-    fn suggest(&self, finding: Finding, id: &Name, family: Family) -> Finding {
-        if self.markup.findings.iter().len() > crate::limits::DIAGNOSTICS {
+    fn suggest(&self, finding: Finding, id: &Text, family: Family) -> Finding {
+        if self.findings.iter().len() > crate::limits::DIAGNOSTICS {
             return finding;
         }
-        let known = self.specification.types.values().filter(|ty| ty.family == family);
+        let known = self.merged.types.values().filter(|ty| ty.family == family);
         finding.suggest(&id.text, known.map(|ty| ty.id.text.as_str()))
     }
 
     fn attributes(
         &mut self,
-        element: Node,
+        element: &Record,
         restating: Restating,
         parent: Option<&Parent>,
-        ty: &mut GameType,
+        ty: &mut MergedType,
     ) {
-        let markup = &mut self.markup;
+        let written =
+            element.fields.iter().filter(|it| !it.key.is_empty() && it.value.text().is_some());
+        let written = written.map(|field| (field.key.text.clone(), field.clone()));
         let mark = match restating {
             Restating::Preserve => "preserve",
             Restating::PreserveAttributes => "preserve-attributes",
             Restating::Partial => {
-                let skill = markup.attribute(element, &["skill"]);
-                ty.attributes.extend(skill.map(|skill| ("skill".to_owned(), skill)));
+                ty.attributes.extend(written.filter(|(key, _)| key == "skill"));
                 "partial"
             }
             Restating::Append | Restating::Replace => {
@@ -215,45 +302,47 @@ impl Merge<'_> {
                     None => {}
                 }
                 ty.attributes.retain(|name, _| INHERITED.contains(&name.as_str()));
-                ty.attributes.extend(element.attributes().map(|one| {
-                    let span = Span::new(markup.file, one.range_value());
-                    (one.name().to_owned(), Name { text: one.value().to_owned(), span })
-                }));
-                return;
+                return ty.attributes.extend(written);
             }
         };
-        markup.check_skipped(element, &ty.attributes, mark);
+        self.check_skipped(element, ty, mark);
     }
 
-    fn parent(&mut self, element: Node, id: &Name, family: Family) -> Option<Parent> {
-        let parent = self.markup.attribute(element, &["extends"])?;
+    /// Reports the attributes that would change a type, were they not skipped because of `mark`.
+    fn check_skipped(&mut self, element: &Record, ty: &MergedType, mark: &str) {
+        let (version, marks) = (self.merged.version, SCHEMA.kind("marks"));
+        for (key, value) in attributes(element) {
+            let is_read =
+                ty.family.kind().property(key, version).is_some_and(|it| it.ty != Type::Any);
+            let old = ty.attributes.get(key.as_str()).and_then(|old| old.value.text());
+            if is_read
+                && marks.property(key, version).is_none()
+                && old.map_or("false", |it| it) != value.text
+            {
+                self.quirk(
+                    value.span,
+                    format!("with `{mark}`, the engine skips `{key}`"),
+                    &format!("to change it, restate the whole type without `{mark}`"),
+                );
+            }
+        }
+    }
+
+    fn parent(&mut self, element: &Record, id: &Text, family: Family) -> Option<Parent> {
+        let parent = element.text("extends")?;
         if !family.inherits() {
             let message = format!("{} inherits nothing through `extends`", family.noun());
-            self.markup.quirk(parent.span, message, "remove it, and repeat what you need");
+            self.quirk(parent.span, message, "remove it, and repeat what you need");
             return None;
         }
         if parent.text == id.text {
             return None;
         }
-        if let Some(found) = self.specification.get(family, &parent.text) {
-            // Only what an heir takes is copied, since a type may hold much else.
-            let inherited =
-                found.attributes.iter().filter(|(name, _)| INHERITED.contains(&&***name));
-            return Some(Parent::Found(Box::new(Inheritance {
-                id: parent.text,
-                is_abstract: found.is("abstract"),
-                ancestors: found.ancestors,
-                attributes: inherited.map(|(name, value)| (name.clone(), value.clone())).collect(),
-                contents: Contents {
-                    abilities: found.contents.abilities.clone(),
-                    modifiers: found.contents.modifiers.clone(),
-                    settlements: found.contents.settlements.clone(),
-                    ..Contents::default()
-                },
-            })));
+        if let Some(found) = self.merged.types.get(&parent.text).filter(|it| it.family == family) {
+            return Some(Parent::Found(Inheritance::of(found)));
         }
-        if self.specification.known_ids.contains(&parent.text) {
-            self.markup.quirk(
+        if self.merged.known_ids.contains(&parent.text) {
+            self.quirk(
                 parent.span,
                 format!(
                     "`{parent}` is not there when this is read, so nothing is inherited from it"
@@ -264,22 +353,18 @@ impl Merge<'_> {
         } else {
             let finding =
                 Finding::new(Code::GameName, parent.span, format!("unknown type `{parent}`"));
-            let finding = self.suggest(finding, &parent, family);
+            let finding = self.suggest(finding, parent, family);
             let finding = finding.or_help("name a type that is declared earlier").survivable();
             // The engine gets by with a blank parent, except for a nation type.
             let is_needed = matches!(family, Family::Nation | Family::Natives);
-            self.markup.findings.push(if is_needed {
-                self.purpose.judged(finding)
-            } else {
-                finding
-            });
+            self.findings.push(if is_needed { self.purpose.judged(finding) } else { finding });
         }
         Some(Parent::Blank)
     }
 
     fn inherit(
         &mut self,
-        ty: &mut GameType,
+        ty: &mut MergedType,
         parent: Inheritance,
         span: Span,
     ) -> Result<(), Finding> {
@@ -287,32 +372,49 @@ impl Merge<'_> {
         let what = "too many types extend one another in a chain";
         past_limit(span, what, ty.ancestors, limits::INHERITANCE)
             .map_err(|finding| finding.help("let them extend one common type"))?;
-        let Contents { abilities, modifiers, settlements, .. } = parent.contents;
-        let inner = settlements.iter().flat_map(|settlement| &settlement.modifiers);
-        let size: usize = modifiers.iter().chain(inner).map(|one| 1 + one.scopes.len()).sum();
-        self.count_elements(size + abilities.len() + settlements.len(), span)?;
-        abilities.iter().for_each(|(id, value)| ty.contents.add_ability(id, *value));
-        for mut modifier in modifiers {
-            if parent.is_abstract && modifier.source == parent.id {
-                modifier.source.clone_from(&ty.id.text);
-            }
-            ty.contents.add_modifier(modifier);
-        }
-        ty.contents.settlements.extend(settlements);
+        self.count_elements(
+            parent.children.iter().filter_map(Child::of).map(|it| size(&it)).sum(),
+            span,
+        )?;
+        ty.children.extend(parent.children);
         Ok(())
     }
 }
 
 enum Parent {
-    Found(Box<Inheritance>),
+    Found(Inheritance),
     /// The engine makes an empty type for an id that it does not have.
     Blank,
 }
 
+/// What an heir takes from its parent.
 struct Inheritance {
-    id: String,
-    is_abstract: bool,
     ancestors: usize,
-    attributes: IndexMap<String, Name>,
-    contents: Contents,
+    attributes: IndexMap<String, Field>,
+    children: Vec<Field>,
+}
+
+impl Inheritance {
+    /// A real type stays the source of its modifiers, and an abstract one leaves that to its heir.
+    fn of(parent: &MergedType) -> Self {
+        let attributes =
+            parent.attributes.iter().filter(|(name, _)| INHERITED.contains(&name.as_str()));
+        let children = parent.children.iter().filter_map(Child::of);
+        let inherited = children.filter(|child| INHERITED_CHILDREN.contains(&child.tag.as_str()));
+        let copy = |child: Child| {
+            if child.tag != "modifier" || child.has("source") || parent.is_abstract() {
+                return child.field.clone();
+            }
+            let mut record = Record::clone(&child);
+            record.fields.push(supplied("source", &parent.id, child.span));
+            let value =
+                Value { span: child.field.value.span, shape: Shape::Record(Arc::new(record)) };
+            Field { key: child.field.key.clone(), value }
+        };
+        Inheritance {
+            ancestors: parent.ancestors,
+            attributes: attributes.map(|(name, field)| (name.clone(), field.clone())).collect(),
+            children: inherited.map(copy).collect(),
+        }
+    }
 }

@@ -1,15 +1,20 @@
 //! Merges a rule set and its mods, as the rules' own version of the game does.
 
-pub mod attributes;
-pub mod checks;
-pub mod conflicts;
-pub mod features;
+mod conflicts;
+pub mod elements;
+pub mod kinds;
 pub mod limits;
 pub mod loading;
-pub mod merge;
+mod merge;
 pub mod options;
 pub mod packages;
-pub mod shapes;
-pub mod specification;
-pub mod survey;
-pub mod xml;
+mod survey;
+mod xml;
+
+use std::sync::LazyLock;
+
+use crate::formats::tree::engine;
+use crate::objects::Schema;
+
+pub static SCHEMA: LazyLock<Schema> =
+    LazyLock::new(|| Schema::embedded(engine!("freecol", "schema.toml")));

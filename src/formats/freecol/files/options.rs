@@ -1,19 +1,17 @@
-//! The options that bear on tiles, as they stand in a game at each difficulty.
+//! The options, as they stand in a game at each difficulty.
 //!
 //! The engine applies the difficulty before it reads mods, and a group that a mod names at the top
 //! puts all of its options in force. So each difficulty has a copy that every file is played on.
 
 use indexmap::IndexMap;
-use roxmltree::Node;
 use rustc_hash::FxHashMap;
 
-use super::attributes::Markup;
-use super::shapes::OPTION_GROUP;
-use super::specification::Purpose;
-use super::xml::elements;
-use crate::diagnostic::{Code, Finding};
+use super::elements::{self, Child, attribute, flag};
+use super::kinds::{OPTION_GROUP, Purpose};
+use crate::diagnostic::{Code, Finding, Findings};
 use crate::limits::DIAGNOSTICS;
-use crate::source::Name;
+use crate::objects::{Field, Object, Record, Text, Value};
+use crate::source::Span;
 
 /// Each one's id after `model.difficulty.`, and its name in Colonization.
 pub const DIFFICULTIES: [(&str, &str); 5] = [
@@ -29,7 +27,7 @@ const LEVELS: &str = "difficultyLevels";
 /// An element of an `options` section.
 enum Entry {
     Group { id: String, members: Vec<Entry> },
-    Setting { id: String, value: Name },
+    Setting { id: String, value: Value },
 }
 
 #[derive(Clone)]
@@ -39,14 +37,14 @@ enum Held {
         /// Its members, and those that they had when they joined it.
         within: FxHashMap<String, usize>,
     },
-    Setting(Name),
+    Setting(Value),
 }
 
 /// One game's options. The numbers are places in `held`.
 #[derive(Clone, Default)]
 struct Game {
     held: Vec<Held>,
-    in_force: FxHashMap<String, usize>,
+    in_force: IndexMap<String, usize>,
 }
 
 #[derive(Default)]
@@ -58,22 +56,29 @@ pub struct Options {
 }
 
 impl Options {
-    pub fn setting(&self, option: &str, difficulty: &str) -> Option<&Name> {
-        let game = self.games.get(difficulty)?;
-        match &game.held[*game.in_force.get(&format!("model.option.{option}"))?] {
-            Held::Setting(value) => Some(value),
-            Held::Group { .. } => None,
-        }
+    /// An object for each difficulty, whose fields are the options that are in force.
+    pub fn into_objects(self, whole: Span) -> impl Iterator<Item = Object> {
+        DIFFICULTIES.into_iter().filter_map(move |(difficulty, _)| {
+            let game = self.games.get(difficulty)?;
+            let fields = game.in_force.iter().filter_map(|(id, place)| match &game.held[*place] {
+                Held::Setting(value) => {
+                    Some(Field { key: Text::new(id, value.span), value: value.clone() })
+                }
+                Held::Group { .. } => None,
+            });
+            let record = Record { fields: fields.collect(), ..Record::new("", whole) };
+            Some(Object::new("difficulty", Some(Text::new(difficulty, whole)), record.into()))
+        })
     }
 
     /// Reads a group at the top of an `options` section, as far as `end`.
-    pub fn read(&mut self, group: Node, end: usize, purpose: Purpose, markup: &mut Markup) {
-        let Some(id) = markup.attribute(group, &["id"]) else { return };
-        let is_recursive = markup.flag(group, &["recursive"], true);
-        if is_recursive && purpose == Purpose::Mod && markup.findings.iter().len() < DIAGNOSTICS {
-            warn_of_spreading(&id, markup);
+    pub fn read(&mut self, group: Child, end: usize, purpose: Purpose, findings: &mut Findings) {
+        let Some(id) = group.record.text("id") else { return };
+        let is_recursive = flag(&group, &["recursive"], true);
+        if is_recursive && purpose == Purpose::Mod && findings.iter().len() < DIAGNOSTICS {
+            findings.extend(spreading(id));
         }
-        let members = self.entries(group, end, markup);
+        let members = self.entries(group, end, findings);
         self.count += 1;
         if self.count > super::limits::OPTIONS {
             return;
@@ -98,16 +103,16 @@ impl Options {
         }
     }
 
-    fn entries(&mut self, group: Node, end: usize, markup: &mut Markup) -> Vec<Entry> {
+    fn entries(&mut self, group: Child, end: usize, findings: &mut Findings) -> Vec<Entry> {
         let mut entries = Vec::new();
-        for element in elements(group).filter(|element| element.range().start < end) {
-            let id = element.attribute("id").unwrap_or_default().to_owned();
-            if element.has_tag_name(OPTION_GROUP) {
-                let members = self.entries(element, end, markup);
+        for element in group.children().filter(|element| element.range().start < end) {
+            let id = elements::id(&element).to_owned();
+            if element.tag == OPTION_GROUP {
+                let members = self.entries(element, end, findings);
                 if !members.is_empty() {
                     entries.push(Entry::Group { id, members });
                 }
-            } else if let Some(value) = setting(&id, element, markup) {
+            } else if let Some(value) = setting(&id, element, findings) {
                 entries.push(Entry::Setting { id, value });
             }
         }
@@ -116,40 +121,40 @@ impl Options {
     }
 }
 
-/// An option's value, if it bears on tiles and the engine takes it.
-fn setting(id: &str, element: Node, markup: &mut Markup) -> Option<Name> {
-    let mut value = markup.attribute(element, &["value", "defaultValue"])?;
-    let option = id.strip_prefix("model.option.")?;
-    if !option.ends_with("GovernmentLimit") {
-        return ["tileProduction", "onlyNaturalImprovements"].contains(&option).then_some(value);
+/// An option's value, if the engine takes it. One that is a list or the like is its whole element.
+fn setting(id: &str, element: Child, findings: &mut Findings) -> Option<Value> {
+    let Some(value) = attribute(&element, &["value", "defaultValue"]) else {
+        return Some(element.field.value.clone());
+    };
+    if !id.ends_with("GovernmentLimit") {
+        return Some(Value::untyped(value.clone()));
     }
-    let Ok(number) = value.text.parse::<i32>() else {
+    let Ok(number) = value.parse::<i32>() else {
         let message = format!("`{value}` is not a whole number");
         let finding = Finding::new(Code::GameValue, value.span, message)
             .note("the engine keeps the value that the option had")
             .help("write digits only");
-        markup.findings.push(finding.survivable());
+        findings.push(finding.survivable());
         return None;
     };
-    let bound = |name: &str| element.attribute(name)?.parse::<i32>().ok();
+    let bound = |name: &str| element.text(name)?.parse::<i32>().ok();
     let number = number.max(bound("minimumValue").unwrap_or(number));
-    value.text = number.min(bound("maximumValue").unwrap_or(number)).to_string();
-    Some(value)
+    let number = number.min(bound("maximumValue").unwrap_or(number));
+    Some(Value::untyped(Text::new(number.to_string(), value.span)))
 }
 
-fn warn_of_spreading(id: &Name, markup: &mut Markup) {
-    let level = id.text.strip_prefix("model.difficulty.");
-    let is_level = |level| level == "custom" || DIFFICULTIES.iter().any(|(own, _)| *own == level);
+/// The warning for a mod's group that puts one difficulty's options in force at all of them.
+fn spreading(id: &Text) -> Option<Finding> {
+    let quirk = |message: String| Finding::new(Code::GameQuirk, id.span, message);
     if id.text == LEVELS {
         let message = "this gives every difficulty the options of the last one, `custom`";
-        markup.quirk(id.span, message, "add `recursive=\"false\"` to this group");
-    } else if level.is_some_and(is_level) {
-        markup.quirk(
-            id.span,
-            format!("this gives every difficulty all the options of `{id}`"),
-            &format!("put it inside `<optionGroup id=\"{LEVELS}\" recursive=\"false\">`"),
-        );
+        return Some(quirk(message.to_owned()).help("add `recursive=\"false\"` to this group"));
     }
+    let level = id.strip_prefix("model.difficulty.")?;
+    (level == "custom" || DIFFICULTIES.iter().any(|(own, _)| *own == level)).then(|| {
+        quirk(format!("this gives every difficulty all the options of `{id}`"))
+            .help(format!("put it inside `<optionGroup id=\"{LEVELS}\" recursive=\"false\">`"))
+    })
 }
 
 impl Game {

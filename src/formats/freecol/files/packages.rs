@@ -41,6 +41,13 @@ fn is_descriptor(entry: &str) -> bool {
     Path::new(entry).ends_with(DESCRIPTOR)
 }
 
+pub fn name(path: &Path, files: &dyn FileSystem) -> String {
+    match path.file_stem() {
+        Some(stem) if files.is_file(path) => stem.to_string_lossy().into_owned(),
+        _ => files.name_of(path),
+    }
+}
+
 pub fn is_package(path: &Path, files: &dyn FileSystem) -> bool {
     let holds_descriptor = |bytes: Vec<u8>| {
         let entries = archive::unpack(&bytes, path, |_| false, &mut Memory::default());

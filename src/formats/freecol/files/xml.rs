@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use roxmltree::{Document, Error, Node, ParsingOptions};
+use roxmltree::{Document, Error, ParsingOptions};
 
 use super::limits;
 
@@ -70,10 +70,6 @@ fn closed(start: &str) -> Option<String> {
     }
     let is_whole = parse(&text).is_ok();
     is_whole.then_some(text)
-}
-
-pub fn elements<'a, 'i>(node: Node<'a, 'i>) -> impl Iterator<Item = Node<'a, 'i>> {
-    node.children().filter(Node::is_element)
 }
 
 /// An attribute of a file's root element.

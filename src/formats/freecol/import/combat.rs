@@ -3,7 +3,7 @@
 use super::modifiers::{Order, Ordered, fill_around};
 use super::tables::{grid, our_row};
 use super::vocabulary::{Vocabulary, name_of};
-use crate::formats::freecol::files::specification::{
+use crate::formats::freecol::import::model::{
     DEFENCE, FORTIFIED, Family, GameType, Modifier, ModifierType, Settlement, Specification,
 };
 use crate::formats::tree::{Cell, CellValue, Column, Declaration, Expr, Row, Tree, Type};
@@ -99,7 +99,7 @@ fn is_automatic(building: &GameType) -> bool {
     building.contents.required_goods.is_empty() && building.upgrades_from().is_none()
 }
 
-fn sites(specification: &Specification) -> Vec<Site<'_>> {
+fn sites<'a>(specification: &'a Specification) -> Vec<Site<'a>> {
     let nations = specification.all(Family::Nation);
     let usual = specification.get(Family::Nation, USUAL_NATION).or(nations.clone().next());
     let colony = usual.and_then(|nation| settlement(nation, false));

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::productions::{Figures, Variant};
 use super::vocabulary::{Named, Vocabulary};
 use crate::diagnostic::{Code, Finding, Findings, quoted_list};
-use crate::formats::freecol::files::specification::{Modifier, ModifierType};
+use crate::formats::freecol::import::model::{Modifier, ModifierType};
 use crate::source::Span;
 
 /// The places of the modifiers that can change no worked tile, which need no second finding.

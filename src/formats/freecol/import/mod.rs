@@ -1,7 +1,9 @@
 //! Fills a specification's types into the engine's order of operations.
 
+pub mod checks;
 pub mod combat;
 pub mod idle;
+pub mod model;
 pub mod modifiers;
 pub mod movement;
 pub mod productions;
@@ -9,9 +11,9 @@ pub mod tables;
 pub mod vocabulary;
 pub mod work;
 
+use self::model::Specification;
 use self::productions::Figures;
 use self::vocabulary::Vocabulary;
-use super::files::specification::Specification;
 use crate::diagnostic::Findings;
 use crate::formats::tree::{Engine, Tree, engine};
 use crate::source::Span;
@@ -30,7 +32,8 @@ const LATER_SOURCE: [&str; 3] = [
 
 pub fn tree(specification: &Specification, whole: Span, findings: &mut Findings) -> Tree {
     let mut tree = Tree::new(&ENGINE);
-    tree.assumed_version = Some(specification.version.title());
+    tree.assumed_version =
+        Some(specification.objects.schema.release(specification.objects.version).title.as_str());
     let vocabulary = Vocabulary::new(specification, whole, &mut tree.names);
     let Some(vocabulary) = findings.accept(vocabulary) else { return Tree::empty() };
     let figures = Figures::new(&vocabulary);

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::vocabulary::{COAST_FISH, Named, RIVER, RIVER_FISH, ROAD, Switch, Vocabulary, members};
-use crate::formats::freecol::files::specification::{GameType, Modifier, ModifierType};
+use crate::formats::freecol::import::model::{GameType, Modifier, ModifierType};
 use crate::formats::tree::{Declaration, Expr, Member, Operation, Stage, Tree};
 use crate::number::{Operator, Scalar};
 use crate::source::Span;
@@ -160,7 +160,7 @@ impl<'a> Stages<'a> {
     /// The specialists' multipliers for their own goods, which also multiply improvements.
     fn of_crafts(&self) -> Vec<Ordered<'a>> {
         self.of_workers(|worker, modifier| {
-            let craft = worker.ty.attributes.get("expert-production");
+            let craft = worker.ty.attribute("expert-production");
             modifier.ty == ModifierType::Multiplicative
                 && craft.is_some_and(|craft| craft.text == modifier.id.text)
         })
@@ -168,8 +168,8 @@ impl<'a> Stages<'a> {
 
     /// `crafts` is `None` on the colony's tile, which has no worker.
     fn of_improvements(&self, crafts: Option<&[Stage]>) -> Vec<Ordered<'a>> {
-        let options = &self.vocabulary.specification.options;
-        let only_natural = options.setting("onlyNaturalImprovements", "medium");
+        let only_natural =
+            self.vocabulary.specification.setting("onlyNaturalImprovements", "medium");
         let only_natural = only_natural.is_none_or(|it| it.text.eq_ignore_ascii_case("true"));
         let mut stages = Vec::new();
         for owner in &self.vocabulary.improvements {
@@ -237,7 +237,7 @@ fn magnitude(improvement: &Switch, is_center: bool) -> Option<Expr> {
     if improvement.word == RIVER {
         return Some(Expr::from("river").field("size"));
     }
-    let (size, _) = improvement.ty.number("magnitude", 1);
+    let (size, _) = improvement.ty.number("magnitude");
     match size {
         ..=1 => None,
         // The road that a colony comes with is always of magnitude 1.

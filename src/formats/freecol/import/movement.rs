@@ -2,7 +2,7 @@
 
 use super::tables::grid;
 use super::vocabulary::Vocabulary;
-use crate::formats::freecol::files::specification::Family;
+use crate::formats::freecol::import::model::Family;
 use crate::formats::tree::{Cell, Column, Declaration, Expr, Tree, Type};
 use crate::number::Scalar;
 
@@ -13,7 +13,7 @@ fn moves(thirds: i64) -> Scalar {
 
 pub fn write(vocabulary: &Vocabulary, tree: &mut Tree) {
     let rows = vocabulary.terrains.iter().map(|terrain| {
-        let (thirds, origin) = terrain.ty.number("basic-move-cost", 1);
+        let (thirds, origin) = terrain.ty.number(terrain.ty.key_of("move"));
         terrain.row(vec![Cell::number(moves(thirds)).at(origin)])
     });
     let columns = [Column::Named("move", Type::Number)];
@@ -24,7 +24,7 @@ pub fn write(vocabulary: &Vocabulary, tree: &mut Tree) {
         ("model.improvement.river", "river_move", "by_river"),
     ] {
         let improvement = vocabulary.specification.get(Family::Improvement, id);
-        let written = improvement.map(|ty| ty.number("movement-cost", 0));
+        let written = improvement.map(|ty| ty.number("movement-cost"));
         let (rule, cost) = (tree.names.ours("move_cost"), tree.names.ours(cost));
         match written {
             Some((thirds, origin)) if thirds > 0 => {

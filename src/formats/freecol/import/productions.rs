@@ -2,7 +2,7 @@
 
 use super::vocabulary::{Vocabulary, members};
 use crate::formats::freecol::files::options::DIFFICULTIES;
-use crate::formats::freecol::files::specification::{GameType, Production};
+use crate::formats::freecol::import::model::{GameType, Production};
 use crate::formats::tree::{Cell, Column, Declaration, Expr, Grid, Member, Tree, Type};
 use crate::number::Operator;
 use crate::source::Span;
@@ -66,7 +66,7 @@ fn bases(vocabulary: &Vocabulary, tile: &GameType, square: Square, level: Option
 fn variants(vocabulary: &Vocabulary, square: Square) -> Vec<Variant> {
     let mut variants: Vec<Variant> = Vec::new();
     for (id, name) in DIFFICULTIES {
-        let level = vocabulary.specification.options.setting("tileProduction", id);
+        let level = vocabulary.specification.setting("tileProduction", id);
         let (level, terrains) = (level.map(|level| level.text.as_str()), &vocabulary.terrains);
         let bases = terrains.iter().map(|one| bases(vocabulary, one.ty, square, level)).collect();
         let difficulty = Member::ours("Difficulty", name);

@@ -5,7 +5,7 @@ use super::productions::{Figures, Layout};
 use super::vocabulary::{COAST_FISH, Named, RIVER_FISH, Vocabulary, members, usual};
 use crate::diagnostic::{Code, Finding, Findings};
 use crate::formats::freecol::files::options::DIFFICULTIES;
-use crate::formats::freecol::files::specification::GameType;
+use crate::formats::freecol::import::model::GameType;
 use crate::formats::tree::{
     Cell, Column, Declaration, Expr, Grid, Ident, Input, Member, Row, Tree, Type,
 };
@@ -88,7 +88,7 @@ fn resources(vocabulary: &Vocabulary, tree: &mut Tree) {
 fn difficulties(vocabulary: &Vocabulary, tree: &mut Tree) {
     let rows = DIFFICULTIES.map(|(id, name)| {
         let limit = |(option, _, usual): (&str, &str, i64)| {
-            let written = vocabulary.specification.options.setting(option, id);
+            let written = vocabulary.specification.setting(option, id);
             match written.and_then(|value| Some((value.text.parse().ok()?, value.span))) {
                 None => Cell::number(Scalar::whole(usual)),
                 figure => Cell::written(figure),
@@ -103,8 +103,8 @@ fn difficulties(vocabulary: &Vocabulary, tree: &mut Tree) {
 fn terrain_traits(vocabulary: &Vocabulary) -> Grid {
     let rows = vocabulary.terrains.iter().map(|terrain| {
         let listed = vocabulary.resources.iter().filter(|resource| terrain.lists(resource));
-        let flags =
-            [terrain.ty.is("is-forest"), terrain.ty.is("is-water"), terrain.ty.can_settle()];
+        let is = |column| terrain.ty.is(terrain.ty.key_of(column));
+        let flags = [is("forest"), is("water"), terrain.ty.can_settle()];
         let resources = Cell::members(listed.map(|resource| &resource.member));
         terrain.row(flags.map(Cell::flag).into_iter().chain([resources]).collect())
     });

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::diagnostic::{Code, Finding};
 use crate::formats::freecol::files::limits;
 use crate::formats::freecol::files::options::DIFFICULTIES;
-use crate::formats::freecol::files::specification::{Family, GameType, Modifier, Specification};
+use crate::formats::freecol::import::model::{Family, GameType, Modifier, Specification};
 use crate::formats::tree::{Cell, Ident, Member, Names, Row, snake_case};
 use crate::source::Span;
 
@@ -54,7 +54,7 @@ pub struct Switch<'a> {
 }
 
 pub struct Vocabulary<'a> {
-    pub specification: &'a Specification,
+    pub specification: &'a Specification<'a>,
     /// Each good's and terrain's place in its list, by id.
     places: FxHashMap<&'a str, usize>,
     pub goods: Vec<Named<'a>>,
@@ -108,7 +108,7 @@ fn switches<'a>(
 }
 
 /// The goods that are farmed, or that a tile type lists.
-fn tile_goods(specification: &Specification) -> FxHashSet<&str> {
+fn tile_goods<'a>(specification: &'a Specification) -> FxHashSet<&'a str> {
     let productions = specification.all(Family::Tile).flat_map(|tile| &tile.contents.productions);
     let outputs = productions.flat_map(|production| &production.outputs);
     let listed: FxHashSet<&str> = outputs.map(|output| output.goods.text.as_str()).collect();
@@ -120,7 +120,7 @@ fn tile_goods(specification: &Specification) -> FxHashSet<&str> {
 
 impl<'a> Vocabulary<'a> {
     pub fn new(
-        specification: &'a Specification,
+        specification: &'a Specification<'a>,
         whole: Span,
         names: &mut Names,
     ) -> Result<Self, Finding> {
@@ -129,9 +129,9 @@ impl<'a> Vocabulary<'a> {
             ty.contents.modifiers.iter().any(|modifier| goods.contains(modifier.id.text.as_str()))
         };
         let can_work = |ty: &GameType| {
-            ty.is_from_mod
+            ty.object.layer > 0
                 || matters(ty)
-                || ty.attributes.contains_key("expert-production")
+                || ty.object.has("expert-production")
                 || ty.has_ability("model.ability.person")
                 || ty.id.text.ends_with("freeColonist")
         };
@@ -144,7 +144,7 @@ impl<'a> Vocabulary<'a> {
             names.keep(Member::ours("Difficulty", name));
         }
         let improvements = specification.all(Family::Improvement);
-        let required = improvements.clone().map(|ty| ty.attributes.get("required-improvement"));
+        let required = improvements.clone().map(|ty| ty.attribute("required-improvement"));
         let required: FxHashSet<&String> = required.flatten().map(|id| &id.text).collect();
         let has_input = |ty: &&GameType| {
             matters(ty)
@@ -235,7 +235,7 @@ impl<'a> Vocabulary<'a> {
     }
 
     pub fn expertise(&self, worker: &GameType) -> Option<&Named<'a>> {
-        self.good(&worker.attributes.get("expert-production")?.text)
+        self.good(&worker.attribute("expert-production")?.text)
     }
 
     pub fn usual_worker(&self) -> &Member {

@@ -5,7 +5,7 @@ use super::tables::grid;
 use super::vocabulary::{
     COAST_FISH, Named, RIVER, RIVER_FISH, ROAD, Switch, Vocabulary, members, name_of,
 };
-use crate::formats::freecol::files::specification::{
+use crate::formats::freecol::import::model::{
     DELIVERY, Family, GameType, HARDY_PIONEER, Specification,
 };
 use crate::formats::tree::{
@@ -36,7 +36,7 @@ pub fn write(vocabulary: &Vocabulary, tree: &mut Tree) {
         let lumber =
             change.and_then(|it| it.delivery.as_ref()).filter(|it| it.goods.text == LUMBER);
         terrain.row(vec![
-            Cell::written(Some(terrain.ty.number("basic-work-turns", 1))),
+            Cell::written(Some(terrain.ty.number(terrain.ty.key_of("work")))),
             clearing.map_or(Cell::members([]), |ty| change_cell(vocabulary, ty, terrain)),
             Cell::written(lumber.map(|amount| (amount.value, amount.goods.span))),
         ])
@@ -85,7 +85,7 @@ fn pioneer(specification: &Specification, tree: &mut Tree) {
     if let Some(role) = specification.get(Family::Role, PIONEER)
         && let Some(load) = role.contents.required_goods.first()
     {
-        let (name, loads) = (tree.names.ours("job_tools"), role.number("maximum-count", 1).0);
+        let (name, loads) = (tree.names.ours("job_tools"), role.number("maximum-count").0);
         tree.define(Declaration::Let(name, Expr::from(load.value).at(load.goods.span)));
         let most = (load.value * loads).clamp(0, crate::limits::RANGE_END.into());
         let tools = Input::new(tree.names.ours("tools"), Type::Range(0, most));
@@ -167,14 +167,14 @@ impl<'a> Job<'a> {
     }
 
     fn turns(&self, tree: &Tree) -> Expr {
-        let (more, origin) = self.ty.number("add-work-turns", 0);
+        let (more, origin) = self.ty.number("add-work-turns");
         let mut work = Expr::from("terrain").field("work");
         if more != 0 {
             let operator = if more > 0 { Operator::Add } else { Operator::Subtract };
             work = work.apply(operator, Expr::from(more.abs()).at(origin));
         }
         let mut terrains = self.vocabulary.terrains.iter();
-        if terrains.any(|terrain| terrain.ty.number("basic-work-turns", 1).0 + more < 0) {
+        if terrains.any(|terrain| terrain.ty.number(terrain.ty.key_of("work")).0 + more < 0) {
             work = Expr::Call("max", vec![work, 0.into()]);
         }
         Expr::Call("round_up", vec![work.apply(Operator::Divide, ours(tree, "pace"))])
@@ -246,7 +246,7 @@ impl<'a> Job<'a> {
     }
 
     fn require(&self, tree: &Tree, action: &mut Action) {
-        let required = self.ty.attributes.get("required-improvement");
+        let required = self.ty.attribute("required-improvement");
         let mut improvements = self.vocabulary.improvements.iter();
         if let Some(required) = required
             && let Some(other) = improvements.find(|one| one.ty.id.text == required.text)
@@ -269,9 +269,9 @@ impl<'a> Job<'a> {
 
     /// A pioneer needs one load to start, however many the job uses.
     fn use_tools(&self, tree: &Tree, action: &mut Action) {
-        let role = self.ty.attributes.get("required-role");
+        let role = self.ty.attribute("required-role");
         let is_pioneers = role.is_some_and(|role| role.text == PIONEER)
-            || self.ty.attributes.contains_key("expended-equipment-type");
+            || self.ty.object.has("expended-equipment-type");
         if !is_pioneers {
             return;
         }
@@ -279,7 +279,7 @@ impl<'a> Job<'a> {
         let (tools, load) = (Expr::from(&input), ours(tree, "job_tools"));
         let has_load = tools.clone().apply(Operator::AtLeast, load.clone());
         action.needs.push((has_load, "the pioneer has too few tools".to_owned()));
-        let left = match self.ty.number("expended-amount", 0) {
+        let left = match self.ty.number("expended-amount") {
             (..=0, _) => return,
             (1, _) => tools.apply(Operator::Subtract, load),
             (loads, origin) => {

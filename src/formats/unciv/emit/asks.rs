@@ -6,12 +6,12 @@ use super::Builder;
 use crate::diagnostic::printable;
 use crate::formats::job::{Cell, Test};
 use crate::formats::tree::snake_case;
-use crate::formats::unciv::files::Text;
 use crate::formats::unciv::files::filter::Filter;
-use crate::formats::unciv::files::objects::RESOURCE_TYPES;
 use crate::formats::unciv::import::SWITCHES;
+use crate::formats::unciv::import::model::RESOURCE_TYPES;
 use crate::formats::unciv::import::tiles::{RIVER, Sight};
 use crate::model::{Input, InputType, KindId};
+use crate::objects::Text;
 use crate::source::Span;
 
 /// One thing that a unique asks for.
@@ -144,7 +144,7 @@ impl<'a> Builder<'a> {
     /// The game counts the neighbours that `river`, `lakeside` and `coastal` stand for, too.
     fn doubt_implied_neighbours(&mut self, input: &Input, line: Span) {
         let Some(word) = self.neighbour_filter(input) else { return };
-        let filter = Filter::parse(&Text::supplied(&word, line));
+        let filter = Filter::parse(&Text::new(&word, line));
         let test = self.map.tile_filter(&filter, Sight::NEIGHBOUR);
         let mut waters = self.map.lake().into_iter().chain(self.map.coast());
         if test.follows_from(&["river", "has_fresh_water"])

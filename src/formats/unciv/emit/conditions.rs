@@ -3,12 +3,12 @@
 use super::Builder;
 use super::asks::{Ask, Ways, tile};
 use crate::formats::job::{Cases, Cell, Obstacle, Placed, Requirement, Rules, Test};
-use crate::formats::unciv::files::Text;
 use crate::formats::unciv::files::filter::Filter;
-use crate::formats::unciv::files::objects::TerrainType;
+use crate::formats::unciv::import::model::TerrainType;
 use crate::formats::unciv::import::tiles::{self, Sight};
 use crate::limits;
 use crate::model::{Node, Stage};
+use crate::objects::Text;
 use crate::source::Span;
 
 /// The conditions that the game has a word or a place for. Taken apart, each would be many tests.
@@ -136,9 +136,8 @@ impl Builder<'_> {
                 asks.push(Ask::Without(word.to_owned()));
             }
         }
-        let test = |word: &str| {
-            self.map.tile_filter(&Filter::Word(Text::supplied(word, place)), Sight::OWN)
-        };
+        let test =
+            |word: &str| self.map.tile_filter(&Filter::Word(Text::new(word, place)), Sight::OWN);
         let wanted = tiles::Test::all(asks.iter().filter_map(|ask| match ask {
             Ask::Tile(word) | Ask::Work(word) => Some(test(word)),
             _ => None,

@@ -1,16 +1,15 @@
 //! The extension's files. An object replaces its namesake whole, so each is copied before it is
 //! changed.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 use serde_json::{Value as Json, json};
 
 use super::removals::{Removals, Rewrites};
-use crate::formats::unciv::files::Rules;
-use crate::formats::unciv::files::folders::{FILES, MOD_OPTIONS};
-use crate::formats::unciv::files::json::{self, Fields, Shape, Value};
-use crate::source::{FileId, Sources};
+use crate::formats::unciv::files::SCHEMA;
+use crate::formats::unciv::files::folders::MOD_OPTIONS;
+use crate::objects::{self, Objects, Record, Shape, Value};
 
 pub type Object = serde_json::Map<String, Json>;
 
@@ -36,19 +35,27 @@ impl File {
         }
     }
 
-    fn name(self) -> &'static str {
+    fn kind(self) -> &'static str {
         match self {
-            File::Terrains => "Terrains.json",
-            File::Resources => "TileResources.json",
-            File::Improvements => "TileImprovements.json",
-            File::Buildings => "Buildings.json",
-            File::Beliefs => "Beliefs.json",
+            File::Terrains => "terrain",
+            File::Resources => "resource",
+            File::Improvements => "improvement",
+            File::Buildings => "building",
+            File::Beliefs => "belief",
         }
+    }
+
+    fn name(self) -> &'static str {
+        file_of(self.kind())
     }
 }
 
+fn file_of(kind: &str) -> &'static str {
+    &SCHEMA.kind(kind).files[0]
+}
+
 pub struct Extension<'a> {
-    rules: &'a Rules,
+    base: &'a Objects,
     /// By file and name.
     objects: BTreeMap<&'static str, IndexMap<String, Object>>,
     pub global_uniques: Vec<String>,
@@ -56,25 +63,24 @@ pub struct Extension<'a> {
 
 /// Strict JSON for a value, or `None` for a unique that is gone.
 fn strict(value: &Value, rewrites: &Rewrites) -> Option<Json> {
-    Some(match &value.shape {
-        Shape::Null => Json::Null,
-        Shape::List(items) => items.iter().filter_map(|item| strict(item, rewrites)).collect(),
-        Shape::Object(fields) => strict_object(fields, rewrites).into(),
-        Shape::Scalar(text) if rewrites.contains_key(&text.span) => {
-            rewrites[&text.span].clone()?.into()
+    Some(match (&value.shape, value.text()) {
+        (Shape::List(items), _) => items.iter().filter_map(|item| strict(item, rewrites)).collect(),
+        (Shape::Record(record), _) => strict_object(record, rewrites).into(),
+        (_, None) => Json::Null,
+        (_, Some(text)) if let Some(rewritten) = rewrites.get(&text.span) => {
+            rewritten.clone()?.into()
         }
-        Shape::Scalar(text) => match text.parse() {
+        // Only a word without quotes fills its value's place.
+        (_, Some(text)) => match text.parse() {
             Ok(bare @ (Json::Number(_) | Json::Bool(_))) if text.span == value.span => bare,
             _ => text.as_str().into(),
         },
     })
 }
 
-fn strict_object(fields: &Fields, rewrites: &Rewrites) -> Object {
-    let entries = fields.0.iter();
-    entries
-        .filter_map(|(key, value)| Some((key.as_str().to_owned(), strict(value, rewrites)?)))
-        .collect()
+fn strict_object(record: &Record, rewrites: &Rewrites) -> Object {
+    let fields = record.fields.iter();
+    fields.filter_map(|it| Some((it.key.text.clone(), strict(&it.value, rewrites)?))).collect()
 }
 
 pub fn strings(object: &Object, key: &str) -> Vec<String> {
@@ -99,49 +105,47 @@ pub fn edit_strings(object: &mut Object, key: &str, edit: impl FnOnce(&mut Vec<S
 
 impl<'a> Extension<'a> {
     /// It starts with the objects that lose a unique, or part of one.
-    pub fn new(rules: &'a Rules, sources: &Sources, removals: &Removals) -> Self {
+    pub fn new(base: &'a Objects, removals: &Removals) -> Self {
         let global_uniques = removals.opposites.clone();
-        let mut extension = Extension { rules, objects: BTreeMap::new(), global_uniques };
-        let files: BTreeSet<FileId> = removals.rewrites.keys().map(|span| span.file).collect();
-        for file in files {
-            extension.copy_rewritten(file, sources, &removals.rewrites);
-        }
+        let mut extension = Extension { base, objects: BTreeMap::new(), global_uniques };
+        let mut holders: Vec<&objects::Object> = removals.holders.iter().collect();
+        holders.sort_by_key(|holder| holder.span);
+        holders.dedup_by_key(|holder| holder.span);
+        holders.into_iter().for_each(|holder| extension.copy(holder, &removals.rewrites));
         extension
     }
 
-    fn copy_rewritten(&mut self, id: FileId, sources: &Sources, rewrites: &Rewrites) {
-        let file = sources.file(id);
-        let is_it = |name: &&str| file.path.as_ref().is_some_and(|path| path.ends_with(name));
-        let Some(name) = FILES.into_iter().find(is_it) else { return };
-        let Ok(Value { shape: Shape::List(items), .. }) = json::parse(id, &file.text) else {
-            return;
+    fn copy(&mut self, object: &objects::Object, rewrites: &Rewrites) {
+        let file = self.objects.entry(file_of(object.kind)).or_default();
+        let entry = |object: &objects::Object| {
+            let name = object.name.as_deref().unwrap_or_default();
+            (name.to_owned(), strict_object(object, rewrites))
         };
-        let is_rewritten = |item: &Value| rewrites.keys().any(|span| item.span.contains(*span));
-        // The game numbers the eras of each file from 0, so one can't be there without the others.
-        for item in items.iter().filter(|item| name == "Eras.json" || is_rewritten(item)) {
-            let Shape::Object(mut fields) = item.shape.clone() else { continue };
+        match (object.kind, &object.parent) {
             // A column's other techs stay as they are without being named again.
-            for (_, list) in fields.0.iter_mut().filter(|(key, _)| key.as_str() == "techs") {
-                if let Shape::List(techs) = &mut list.shape {
-                    techs.retain(is_rewritten);
+            ("tech", Some(column)) => {
+                let key = format!("{} {}", column.layer, column.position);
+                let emptied = || {
+                    let mut copy = strict_object(column, rewrites);
+                    copy.insert("techs".to_owned(), json!([]));
+                    copy
+                };
+                if let Some(Json::Array(techs)) =
+                    file.entry(key).or_insert_with(emptied).get_mut("techs")
+                {
+                    techs.push(strict_object(object, rewrites).into());
                 }
             }
-            let title = fields.text("name").map(|title| title.as_str().to_owned());
-            let key = title.unwrap_or_else(|| format!("{:?}", item.span));
-            self.objects.entry(name).or_default().insert(key, strict_object(&fields, rewrites));
+            (_, Some(branch)) => file.extend([entry(branch)]),
+            // The game numbers the eras of each file from 0, so one can't be there without the others.
+            ("era", None) => file.extend(self.base.of("era").iter().map(entry)),
+            (_, None) => file.extend([entry(object)]),
         }
     }
 
     /// An object as the game's own files have it.
     pub fn original(&self, file: File, title: &str) -> Option<Object> {
-        let fields = match file {
-            File::Terrains => &self.rules.terrains.get(title)?.fields,
-            File::Resources => &self.rules.resources.get(title)?.fields,
-            File::Improvements => &self.rules.improvements.get(title)?.fields,
-            File::Buildings => &self.rules.buildings.get(title)?.fields,
-            File::Beliefs => &self.rules.beliefs.get(title)?.fields,
-        };
-        Some(strict_object(fields, &Rewrites::default()))
+        Some(strict_object(self.base.named(file.kind(), title)?, &Rewrites::default()))
     }
 
     pub fn add(&mut self, file: File, title: &str, mut object: Object) {
@@ -175,7 +179,7 @@ impl<'a> Extension<'a> {
         let mut files = vec![(MOD_OPTIONS, json!({ "isBaseRuleset": false }))];
         if !self.global_uniques.is_empty() {
             let all = json!({ "name": "Global Uniques", UNIQUES: self.global_uniques });
-            files.push(("GlobalUniques.json", all));
+            files.push((file_of("global_uniques"), all));
         }
         files.extend(self.objects.into_iter().map(|(name, it)| (name, it.into_values().collect())));
         files.into_iter().map(|(name, json)| (name, format!("{json:#}\n")))

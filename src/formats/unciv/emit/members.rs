@@ -6,11 +6,11 @@ use super::extension::{File, Object, UNIQUES, edit_strings, strings};
 use super::{Builder, doubt};
 use crate::formats::job::{Cell, NewMember};
 use crate::formats::tree::snake_case;
-use crate::formats::unciv::files::Text;
 use crate::formats::unciv::files::filter::Filter;
 use crate::formats::unciv::files::stats::Stat;
 use crate::formats::unciv::files::unique::Unique;
 use crate::formats::unciv::import::tiles::NEEDS_RESOURCE;
+use crate::objects::Text;
 
 /// `like` copies cells alone, and these uniques are stages or `never`s of the model's.
 const NOT_CELLS: [&str; 15] = [
@@ -109,7 +109,7 @@ impl Builder<'_> {
             copy.or_else(|| blank(member.table).as_object().cloned()).unwrap_or_default();
         object.retain(|key, _| !NOT_COPIED.contains(&key.as_str()));
         let is_kept = |text: &String| {
-            let unique = Unique::parse(Text::supplied(text, member.span));
+            let unique = Unique::parse(Text::new(text, member.span));
             let is_never = unique.form == NEEDS_RESOURCE && !unique.is_unconditional();
             !NOT_CELLS.contains(&unique.form.as_str()) && !is_never
         };

@@ -14,7 +14,8 @@ use std::path::PathBuf;
 
 use self::extension::Extension;
 use self::titles::Titles;
-use super::files::Rules;
+use super::files::merge;
+use super::import::model::{Rules, is_matched};
 use super::import::tiles::Map;
 use crate::diagnostic::{Finding, printable};
 use crate::error::Error;
@@ -59,15 +60,16 @@ pub fn build(job: &Job, reader: &mut Reader) -> Result<Built, Error> {
         )));
     }
     let whole = reader.place(job.rules);
-    let rules = Rules::read(job.rules, job.mods, whole, reader)?;
+    let objects = merge::read(job.rules, job.mods, whole, is_matched, reader)?;
+    let rules = Rules::of(&objects);
     let map = Map::new(&rules, &mut reader.findings);
-    let removals = removals::find(job, &rules, &reader.sources);
+    let removals = removals::find(job, &objects, &rules, &reader.sources);
     let mut builder = Builder {
         job,
         program: job.wanted.program,
         map: &map,
         titles: Titles::new(&map),
-        extension: Extension::new(&rules, &reader.sources, &removals),
+        extension: Extension::new(&objects, &removals),
         doubts: removals.doubts,
     };
     builder.write_members();

@@ -6,12 +6,13 @@ use super::doubt;
 use super::uniques::Stats;
 use crate::diagnostic::{Finding, quoted_list};
 use crate::formats::job::{Job, StageChange};
-use crate::formats::unciv::files::objects::Table;
 use crate::formats::unciv::files::stats::{STATS, Stat};
 use crate::formats::unciv::files::unique::Unique;
-use crate::formats::unciv::files::{Rules, Text};
+use crate::formats::unciv::import::model::Rules;
+use crate::formats::unciv::import::model::Table;
 use crate::interpreter::Machine;
 use crate::model::{InputValue, Program, Scalar, Stage, Step};
+use crate::objects::{Object, Objects, Text};
 use crate::source::{Sources, Span};
 
 /// The new text of the unique at each place, or `None` if it is gone.
@@ -20,6 +21,8 @@ pub type Rewrites = BTreeMap<Span, Option<String>>;
 #[derive(Default)]
 pub struct Removals {
     pub rewrites: Rewrites,
+    /// The objects that have those uniques.
+    pub holders: Vec<Object>,
     /// A global unique can't be taken away, so these cancel it.
     pub opposites: Vec<String>,
     pub doubts: Vec<Finding>,
@@ -56,7 +59,7 @@ pub fn is_engines(job: &Job, change: &StageChange) -> bool {
     change.old.as_ref().is_some_and(|old| !is_from_unique(old.stage))
 }
 
-pub fn find(job: &Job, rules: &Rules, sources: &Sources) -> Removals {
+pub fn find(job: &Job, objects: &Objects, rules: &Rules, sources: &Sources) -> Removals {
     let mut removals = Removals::default();
     let mut lost: BTreeMap<Span, (&Unique, Vec<Stat>)> = BTreeMap::new();
     for change in &job.changes.stages {
@@ -85,6 +88,13 @@ pub fn find(job: &Job, rules: &Rules, sources: &Sources) -> Removals {
         if rules.global_uniques.iter().any(|global| global.text.span == place) {
             removals.opposites.extend(opposite(unique, &goods));
         } else {
+            let holds = |it: &&Object| {
+                let records = std::iter::once(&it.record).chain(it.records("choices"));
+                let mut values =
+                    records.flat_map(|record| &record.fields).flat_map(|it| it.value.items());
+                values.any(|value| value.text().is_some_and(|text| text.span == place))
+            };
+            removals.holders.extend(objects.iter().find(holds).cloned());
             removals.rewrites.insert(place, without(unique, &goods));
         }
     }

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::formats::tree::snake_case;
-use crate::formats::unciv::files::objects::Object;
 use crate::formats::unciv::import;
+use crate::formats::unciv::import::model::Object;
 use crate::formats::unciv::import::tiles::{Map, RIVER, ROADS};
 
 /// By table and member.

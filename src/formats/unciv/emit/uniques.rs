@@ -5,7 +5,8 @@ use indexmap::IndexMap;
 use super::asks::Ask;
 use super::extension::{Extension, File, UNIQUES, edit_strings};
 use crate::formats::unciv::files::stats::{self, STATS, Stat};
-use crate::formats::unciv::files::{Rules, Text};
+use crate::formats::unciv::import::model::Rules;
+use crate::objects::Text;
 use crate::source::Span;
 
 const MINIMUM: &str = "Ensures a minimum tile yield of ";
@@ -156,7 +157,7 @@ impl Blank {
     pub fn percent(pot: Pot, mut asks: Vec<Ask>, rules: &Rules, place: Span) -> Blank {
         let (owner, mut words) = (take_owner(&mut asks), take_filter(&mut asks, pot));
         // This unique also raises each building that matches all of the words.
-        if rules.building_matching(&Text::supplied(&joined(&words), place)).is_some() {
+        if rules.building_matching(&Text::new(&joined(&words), place)).is_some() {
             words.push(pot.word().to_owned());
         }
         let filter = joined(&words);
@@ -212,7 +213,7 @@ fn percentages(stats: Stats, rest: &str) -> Vec<String> {
 
 /// Only an improvement's first minimum counts, so one that it has already takes in the new one.
 fn raise_minimum(uniques: &mut Vec<String>, mut stats: Stats, place: Span) {
-    let written = |unique: &str| Text::supplied(unique, place).between(&format!("{MINIMUM}["), "]");
+    let written = |unique: &str| Text::new(unique, place).between(&format!("{MINIMUM}["), "]");
     let plain = uniques.iter().enumerate().find_map(|(at, unique)| Some((at, written(unique)?)));
     if let Some((at, earlier)) = plain {
         uniques.remove(at);

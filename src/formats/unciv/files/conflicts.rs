@@ -3,71 +3,53 @@
 use indexmap::IndexMap;
 
 use super::folders;
-use super::json::{Fields, Shape, Value};
-use super::rules::{Options, Rules};
-use super::text::Text;
+use super::loading::{Folder, GLOBAL_UNIQUES};
+use super::merge::Merged;
 use crate::diagnostic::{Code, Finding, Findings};
-
-/// An object of any kind, as its file has it.
-pub struct Definition {
-    file: &'static str,
-    name: Text,
-    fields: Fields,
-}
-
-/// The objects in a file's list. Techs are a level down, in their columns.
-pub fn definitions(file: &'static str, value: &Value) -> Vec<Definition> {
-    fn objects(list: &Value) -> Vec<&Fields> {
-        let Shape::List(items) = &list.shape else { return Vec::new() };
-        let fields = items.iter().filter_map(|item| match &item.shape {
-            Shape::Object(fields) => Some(fields),
-            _ => None,
-        });
-        fields.collect()
-    }
-    let mut all = objects(value);
-    if file == "Techs.json" {
-        all = all.into_iter().filter_map(|column| column.get("techs")).flat_map(objects).collect();
-    }
-    let definition = |fields: &Fields| {
-        Some(Definition { file, name: fields.text("name")?.clone(), fields: fields.clone() })
-    };
-    all.into_iter().filter_map(definition).collect()
-}
+use crate::objects::{Object, Record, Shape, Text, Value};
 
 fn is_same(one: &Value, other: &Value) -> bool {
     match (&one.shape, &other.shape) {
         (Shape::Null, Shape::Null) => true,
-        (Shape::Scalar(one), Shape::Scalar(other)) => one.as_str() == other.as_str(),
+        (Shape::Untyped(one), Shape::Untyped(other)) => one.text == other.text,
         (Shape::List(one), Shape::List(other)) => {
             one.len() == other.len()
                 && one.iter().zip(other).all(|(one, other)| is_same(one, other))
         }
-        (Shape::Object(one), Shape::Object(other)) => has_same_fields(one, other),
+        (Shape::Record(one), Shape::Record(other)) => has_same_fields(one, other),
         _ => false,
     }
 }
 
-fn has_same_fields(one: &Fields, other: &Fields) -> bool {
-    let mut keys = one.0.iter().chain(&other.0).map(|(key, _)| key);
-    keys.all(|key| one.get(key).zip(other.get(key)).is_some_and(|(one, other)| is_same(one, other)))
+fn has_same_fields(one: &Record, other: &Record) -> bool {
+    one.fields.iter().chain(&other.fields).all(|field| {
+        let both = one.field(&field.key).zip(other.field(&field.key));
+        both.is_some_and(|(one, other)| is_same(&one.value, &other.value))
+    })
 }
 
-/// The objects that the extensions so far have defined, each with its extension's name.
+struct Definition {
+    extension: String,
+    name: Text,
+    object: Object,
+}
+
+/// The objects that the extensions so far have defined, by kind and name.
 #[derive(Default)]
-pub struct Conflicts(IndexMap<(&'static str, String), (String, Definition)>);
+pub struct Conflicts(IndexMap<(&'static str, String), Definition>);
 
 impl Conflicts {
     /// Takes in the extension `winner`, which has just been merged into `merged`.
-    pub fn add(
+    pub(super) fn add(
         &mut self,
         winner: &str,
-        (definitions, options): (Vec<Definition>, &Options),
-        merged: &Rules,
+        folder: &Folder,
+        merged: &Merged,
         findings: &mut Findings,
     ) {
+        let required = folder.options.requires();
         let is_rival = |loser: &str| {
-            loser != winner && !options.requires.iter().any(|name| folders::is_called(loser, name))
+            loser != winner && !required.iter().any(|name| folders::is_called(loser, name))
         };
         let help = |loser: &str| {
             format!(
@@ -75,13 +57,16 @@ impl Conflicts {
                  `ModOptions.json` of `{winner}`"
             )
         };
-        for later in definitions {
-            let key = (later.file, later.name.as_str().to_owned());
-            if let Some((loser, lost)) = self.0.get(&key)
-                && is_rival(loser)
-                && !has_same_fields(&lost.fields, &later.fields)
+        // A policy goes with its branch, and global uniques add up.
+        let is_replaced = |object: &&Object| ![GLOBAL_UNIQUES, "policy"].contains(&object.kind);
+        for later in folder.objects.values().flatten().filter(is_replaced) {
+            let Some(name) = &later.name else { continue };
+            let key = (later.kind, name.text.clone());
+            if let Some(lost) = self.0.get(&key)
+                && is_rival(&lost.extension)
+                && !has_same_fields(&lost.object, later)
             {
-                let name = &later.name;
+                let loser = &lost.extension;
                 let message =
                     format!("`{loser}` and `{winner}` both define `{name}`; `{winner}` wins");
                 findings.push(
@@ -91,12 +76,12 @@ impl Conflicts {
                         .help(format!("copy here what should stay of it; {}", help(loser))),
                 );
             }
-            self.0.insert(key, (winner.to_owned(), later));
+            let (extension, name, object) = (winner.to_owned(), name.clone(), later.clone());
+            self.0.insert(key, Definition { extension, name, object });
         }
-        let is_removed = |(file, name): &(&str, String), _: &mut _| merged.has_lost(file, name);
-        for (_, (loser, lost)) in self.0.extract_if(.., is_removed) {
+        let is_removed = |(kind, name): &(&str, String), _: &mut _| !merged.has(kind, name);
+        for (_, Definition { extension: loser, name, .. }) in self.0.extract_if(.., is_removed) {
             if is_rival(&loser) {
-                let name = &lost.name;
                 let message = format!("`{loser}` defines `{name}`, but `{winner}` removes it");
                 findings.push(Finding::new(Code::Conflict, name.span, message).help(help(&loser)));
             }

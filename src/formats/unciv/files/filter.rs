@@ -1,8 +1,8 @@
 //! The `{a} {b}` and `non-[a]` that every kind of filter shares.
 
-use super::text::Text;
 use crate::formats::tree::Expr;
 use crate::limits;
+use crate::objects::Text;
 
 pub enum Filter {
     Word(Text),

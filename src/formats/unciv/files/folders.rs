@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::rules::Options;
-use super::{json, loading};
+use super::options::Options;
+use super::{SCHEMA, json};
 use crate::diagnostic::{Findings, quoted_list};
 use crate::files::{Environment, FileSystem, Reader};
 use crate::formats::Base;
@@ -11,37 +11,14 @@ use crate::formats::tree::snake_case;
 
 pub const MOD_OPTIONS: &str = "ModOptions.json";
 
-/// Every file that the game reads. One that it can't read stops the mod.
-pub const FILES: [&str; 25] = [
-    MOD_OPTIONS,
-    "Terrains.json",
-    "TileResources.json",
-    "TileImprovements.json",
-    "Buildings.json",
-    "Nations.json",
-    "Techs.json",
-    "Policies.json",
-    "Beliefs.json",
-    "Eras.json",
-    "Speeds.json",
-    "Difficulties.json",
-    "CityStateTypes.json",
-    "GlobalUniques.json",
-    "Specialists.json",
-    "Units.json",
-    "UnitPromotions.json",
-    "UnitTypes.json",
-    "UnitNameGroups.json",
-    "Ruins.json",
-    "Events.json",
-    "Quests.json",
-    "Religions.json",
-    "Personalities.json",
-    "VictoryTypes.json",
-];
+/// This is also found among the game's own files, where there is no ruleset.
+const TUTORIALS: &str = "Tutorials.json";
 
-/// The same, but also found among the game's own files, where there is no ruleset.
-pub const TUTORIALS: &str = "Tutorials.json";
+/// The files that make a folder a ruleset.
+fn rule_files() -> impl Iterator<Item = &'static str> {
+    let all = SCHEMA.kinds().flat_map(|kind| &kind.files).map(String::as_str);
+    all.filter(|name| *name != TUTORIALS)
+}
 
 const JSONS: &str = "jsons";
 /// The base that an extension is for unless it says otherwise.
@@ -60,7 +37,14 @@ pub fn is_ruleset(path: &Path, files: &dyn FileSystem) -> bool {
         return false;
     }
     let folder = jsons(path, files);
-    FILES.iter().any(|name| files.is_file(&folder.join(name)))
+    // Most folders that are asked about are another game's, and need not wait for the schema.
+    let is_json = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "json");
+    if files.name_of(&folder) != JSONS
+        && !files.list(&folder).unwrap_or_default().iter().any(is_json)
+    {
+        return false;
+    }
+    rule_files().any(|name| files.is_file(&folder.join(name)))
         || (files.name_of(&folder) == JSONS && !misnamed_files(&folder, files).is_empty())
 }
 
@@ -75,7 +59,7 @@ pub fn misnamed_files(folder: &Path, files: &dyn FileSystem) -> Vec<(PathBuf, &'
         let written = path.file_name()?.to_str()?.to_lowercase();
         let written = written.strip_suffix(".txt").unwrap_or(&written);
         let is_near = |name: &&str| strsim::osa_distance(written, &name.to_lowercase()) <= 1;
-        let meant = FILES.into_iter().find(is_near)?;
+        let meant = rule_files().find(is_near)?;
         if files.is_file(&folder.join(meant)) { None } else { Some((path, meant)) }
     };
     files.list(folder).unwrap_or_default().into_iter().filter_map(meant).collect()
@@ -87,7 +71,7 @@ fn options(path: &Path, environment: &Environment) -> (Options, Option<String>) 
     let file = jsons(path, &*environment.files).join(MOD_OPTIONS);
     let Ok(value) = json::read(&file, &mut reader) else { return (Options::default(), None) };
     let mut findings = Findings::default();
-    let options = loading::mod_options(value, &mut findings);
+    let options = Options::read(value, &mut findings);
     let mistake = findings.iter().next().map(|finding| {
         let line = reader.sources.file(finding.span.file).line_index(finding.span.range().start);
         let help = finding.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
@@ -124,7 +108,7 @@ fn shelved(root: &Path, environment: &Environment) -> Vec<Shelved> {
     };
     let describe = |path: PathBuf| Shelved {
         name: name(&path, files),
-        is_base: options(&path, environment).0.base_mark.is_some(),
+        is_base: options(&path, environment).0.base_mark().is_some(),
         path,
     };
     paths.into_iter().map(describe).collect()
@@ -133,7 +117,7 @@ fn shelved(root: &Path, environment: &Environment) -> Vec<Shelved> {
 pub fn base(path: &Path, environment: &Environment) -> Base {
     let files = &*environment.files;
     let (options, mistake) = options(path, environment);
-    if options.base_mark.is_some() {
+    if options.base_mark().is_some() {
         return Base::None;
     }
     let own = files.canonical(&jsons(path, files));
@@ -145,7 +129,7 @@ pub fn base(path: &Path, environment: &Environment) -> Base {
     let required = |among: &[&Shelved]| -> Vec<PathBuf> {
         let called =
             |name| among.iter().find(|it| is_called(&it.name, name)).map(|it| it.path.clone());
-        options.requires.iter().filter_map(|name| called(name)).collect()
+        options.requires().iter().filter_map(|name| called(name)).collect()
     };
     let is_named = |base: &&&Shelved| environment.data_path.contains(&base.path);
     let chosen = bases.iter().find(is_named).map(|base| base.path.clone());

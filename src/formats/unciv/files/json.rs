@@ -5,53 +5,17 @@ use std::path::Path;
 use pest::Parser;
 use pest::iterators::Pair;
 
-use super::text::Text;
+use super::escapes::unescape;
 use crate::diagnostic::{Code, Finding};
 use crate::error::Error;
 use crate::files::{Reader, unreadable};
 use crate::limits;
+use crate::objects::{Field, Record, Shape, Text, Value};
 use crate::source::{FileId, ObjectPlace, Span};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/unciv.pest"]
 pub struct Grammar;
-
-#[derive(Clone, Debug)]
-pub struct Value {
-    pub span: Span,
-    pub shape: Shape,
-}
-
-#[derive(Clone, Debug)]
-pub enum Shape {
-    Null,
-    /// A string, a number or a bare word. The game converts it to whatever the field needs.
-    Scalar(Text),
-    List(Vec<Value>),
-    Object(Fields),
-}
-
-/// An object's keys and values, as written.
-#[derive(Clone, Debug, Default)]
-pub struct Fields(pub Vec<(Text, Value)>);
-
-impl Fields {
-    /// Of a repeated key, the last counts.
-    pub fn get(&self, key: &str) -> Option<&Value> {
-        self.0.iter().rev().find(|(name, _)| name.as_str() == key).map(|(_, value)| value)
-    }
-
-    pub fn text(&self, key: &str) -> Option<&Text> {
-        match &self.get(key)?.shape {
-            Shape::Scalar(text) => Some(text),
-            _ => None,
-        }
-    }
-
-    pub fn is_true(&self, key: &str) -> bool {
-        self.text(key).is_some_and(|text| text.eq_ignore_ascii_case("true"))
-    }
-}
 
 /// A file's value, or why the game can't read it.
 pub fn read(path: &Path, reader: &mut Reader) -> Result<Result<Value, Finding>, Error> {
@@ -95,16 +59,16 @@ pub fn read(path: &Path, reader: &mut Reader) -> Result<Result<Value, Finding>, 
 fn named_objects(value: &Value, found: &mut Vec<ObjectPlace>) {
     match &value.shape {
         Shape::List(items) => items.iter().for_each(|item| named_objects(item, found)),
-        Shape::Object(fields) => {
-            let name = fields.text("name").map(|name| name.span.range());
+        Shape::Record(record) => {
+            let name = record.text("name").map(|name| name.span.range());
             found.extend(name.map(|name| ObjectPlace { whole: value.span.range(), name }));
-            fields.0.iter().for_each(|(_, inner)| named_objects(inner, found));
+            record.fields.iter().for_each(|field| named_objects(&field.value, found));
         }
-        Shape::Null | Shape::Scalar(_) => {}
+        _ => {}
     }
 }
 
-pub fn parse(file: FileId, text: &str) -> Result<Value, Finding> {
+fn parse(file: FileId, text: &str) -> Result<Value, Finding> {
     let builder = Builder { file, text };
     let whole = Grammar::parse(Rule::file, text).ok().and_then(|mut pairs| pairs.next());
     let mut parts = whole.into_iter().flat_map(Pair::into_inner);
@@ -158,14 +122,14 @@ impl Builder<'_> {
             }
             _ => start..start + pair.as_str().trim_end_matches([' ', '\t', '\u{c}']).len(),
         };
-        Text::unescape(&self.text[range.clone()], self.span(range))
+        unescape(&self.text[range.clone()], self.span(range))
     }
 
     fn value(&self, pair: Pair<Rule>) -> Result<Value, Finding> {
         let start = pair.as_span().start();
         let span = self.span(start..start + pair.as_str().trim_end_matches([' ', '\t']).len());
         let shape = match pair.as_rule() {
-            Rule::object => Shape::Object(self.object(pair)?),
+            Rule::object => Shape::Record(self.object(pair)?.into()),
             Rule::list => Shape::List(self.list(pair)?),
             Rule::no_value => return Err(self.unexpected(start, "a value is missing here")),
             Rule::too_deep => {
@@ -177,7 +141,7 @@ impl Builder<'_> {
                 ));
             }
             Rule::bare_value if self.text[span.range()] == *"null" => Shape::Null,
-            _ => Shape::Scalar(self.text(&pair)?),
+            _ => Shape::Untyped(self.text(&pair)?),
         };
         Ok(Value { span, shape })
     }
@@ -194,23 +158,24 @@ impl Builder<'_> {
         Ok(items)
     }
 
-    fn object(&self, pair: Pair<Rule>) -> Result<Fields, Finding> {
-        let (open, mut entries) = (pair.as_span().start(), Vec::<(Text, Value)>::new());
+    fn object(&self, pair: Pair<Rule>) -> Result<Record, Finding> {
+        let open = pair.as_span().start();
+        let mut record = Record::new("", self.span(open..open + 1));
         let mut parts = pair.into_inner().filter(|part| part.as_rule() != Rule::EOI);
         while let Some(part) = parts.next() {
-            let last = entries.last().map(|(_, value)| value);
+            let last = record.fields.last().map(|field| &field.value);
             if part.as_rule() == Rule::unclosed {
                 return Err(self.unclosed(open, last, &part));
             }
             let key = self.text(&part)?;
             match parts.next() {
                 Some(value) if value.as_rule() != Rule::no_colon => {
-                    entries.push((key, self.value(value)?));
+                    record.fields.push(Field { key, value: self.value(value)? });
                 }
                 _ => return Err(self.no_colon(open, &key)),
             }
         }
-        Ok(Fields(entries))
+        Ok(record)
     }
 
     fn no_colon(&self, open: usize, key: &Text) -> Finding {
@@ -232,9 +197,8 @@ impl Builder<'_> {
         let (at, opener) = (rest.as_span().start(), self.span(open..open + 1));
         let closer = if self.text[open..].starts_with('{') { '}' } else { ']' };
         let after_last = last.map_or(open + 1, |value| value.span.range().end);
-        let runs_on = last.filter(|value| {
-            matches!(value.shape, Shape::Scalar(_)) && self.text[value.span.range()].contains('\n')
-        });
+        let runs_on = last
+            .filter(|value| value.text().is_some() && self.text[value.span.range()].contains('\n'));
         if let Some(string) = runs_on {
             let start = string.span.range().start;
             return self

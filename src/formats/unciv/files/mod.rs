@@ -1,16 +1,20 @@
-//! A ruleset's files, read and merged as the game does it. Every object keeps its JSON.
+//! A ruleset's files, read and merged as the game does it.
 
 mod conflicts;
-mod fields;
+mod escapes;
 pub mod filter;
 pub mod folders;
 pub mod json;
 mod loading;
-pub mod objects;
-mod rules;
+pub mod merge;
+mod options;
 pub mod stats;
-mod text;
 pub mod unique;
 
-pub use rules::Rules;
-pub use text::Text;
+use std::sync::LazyLock;
+
+use crate::formats::tree::engine;
+use crate::objects::Schema;
+
+pub static SCHEMA: LazyLock<Schema> =
+    LazyLock::new(|| Schema::embedded(engine!("unciv", "schema.toml")));

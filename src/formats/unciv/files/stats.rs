@@ -3,11 +3,11 @@
 use pest::Parser;
 
 use super::json::{Grammar, Rule};
-use super::text::Text;
 use crate::diagnostic::{Code, Finding, closest};
 use crate::formats::tree::Member;
 use crate::limits;
 use crate::number::Scalar;
+use crate::objects::{Record, Text, java_float};
 use crate::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +45,7 @@ impl Stat {
     /// The stat that a unique names, or what is wrong with the name.
     pub fn named_by(name: &Text) -> Result<Stat, Finding> {
         Stat::titled(name).ok_or_else(|| {
-            Finding::new(Code::GameName, name.span, format!("there is no stat `{name}`"))
+            Finding::new(Code::GameName, name.span, format!("unknown stat `{name}`"))
                 .refusal()
                 .suggest_or_list(name, "the stats are", STATS.map(|stat| stat.title))
                 .survivable()
@@ -59,9 +59,17 @@ impl Stat {
 
 /// A number as Java reads a float, as the shortest decimal that gives that float.
 pub fn float(text: &str) -> Option<Scalar> {
-    let digits = text.trim().strip_suffix(['f', 'F', 'd', 'D']).unwrap_or(text.trim());
-    let number: f32 = digits.parse().ok()?;
+    let (_, number) = java_float(text)?;
     if number.abs() > limits::RANGE_END as f32 { None } else { Scalar::parse(&number.to_string()) }
+}
+
+/// The stats that a record has as its own fields.
+pub fn of(record: &Record) -> Vec<Amount> {
+    let amount = |stat: Stat| {
+        let value = record.value(stat.key)?;
+        Some(Amount { stat, number: float(value.text()?)?, span: value.span })
+    };
+    STATS.into_iter().filter_map(amount).collect()
 }
 
 /// Reads `+1 Food, -2 Gold`. The game takes anything else as nothing at all.

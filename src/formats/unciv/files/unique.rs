@@ -3,7 +3,7 @@
 use pest::Parser;
 
 use super::json::{Grammar, Rule};
-use super::text::Text;
+use crate::objects::Text;
 
 #[derive(Clone, Debug)]
 pub struct Unique {

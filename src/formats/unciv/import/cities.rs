@@ -6,12 +6,12 @@ use super::members::chosen;
 use super::{Writer, holds_any, placed};
 use crate::diagnostic::{Code, Finding};
 use crate::formats::tree::Expr;
-use crate::formats::unciv::files::Text;
 use crate::formats::unciv::files::filter::Filter;
-use crate::formats::unciv::files::objects::{Building, Object, ReligionStage};
 use crate::formats::unciv::files::unique::Unique;
 use crate::formats::unciv::import::checks::{self, names_of};
+use crate::formats::unciv::import::model::{Building, Object, ReligionStage};
 use crate::number::Operator;
+use crate::objects::Text;
 
 /// The words of a city filter that hold for each of one's own cities.
 const ANY_CITY: [&str; 7] = [

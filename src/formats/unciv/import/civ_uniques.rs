@@ -6,12 +6,12 @@ use super::members::Named;
 use super::stages::{Effect, Payment, Slot};
 use super::{Writer, holds_any, is_among};
 use crate::formats::tree::Expr;
-use crate::formats::unciv::files::Text;
 use crate::formats::unciv::files::filter::Filter;
-use crate::formats::unciv::files::objects::Table;
 use crate::formats::unciv::files::stats::Stat;
 use crate::formats::unciv::files::unique::{TIMER, Unique};
+use crate::formats::unciv::import::model::Table;
 use crate::formats::unciv::import::tiles::{Part, Sight, Test};
+use crate::objects::Text;
 
 /// What a civilization must have for a unique to be its own.
 #[derive(Clone)]

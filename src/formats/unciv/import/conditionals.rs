@@ -7,12 +7,13 @@ use super::members::chosen;
 use super::{Writer, holds_any, is_among, placed};
 use crate::diagnostic::{Code, Finding, closest};
 use crate::formats::tree::Expr;
-use crate::formats::unciv::files::objects::{Object, ReligionStage, Table, Tech};
+use crate::formats::unciv::files::filter;
 use crate::formats::unciv::files::unique::Unique;
-use crate::formats::unciv::files::{Text, filter};
 use crate::formats::unciv::import::checks::{self, names_of};
+use crate::formats::unciv::import::model::{Object, ReligionStage, Table, Tech};
 use crate::formats::unciv::import::tiles::{Sight, Test};
 use crate::number::Operator;
+use crate::objects::Text;
 use crate::source::Span;
 
 #[derive(Default)]

@@ -9,14 +9,16 @@ use super::inputs::{Count, meaning};
 use super::members::chosen;
 use crate::diagnostic::{Code, Finding};
 use crate::formats::tree::{Expr, Member};
+use crate::formats::unciv::files::filter;
 use crate::formats::unciv::files::json::{Grammar, Rule};
-use crate::formats::unciv::files::objects::{Building, COMPLETE, Object, Speed};
+use crate::formats::unciv::files::merge::COMPLETE;
 use crate::formats::unciv::files::stats::{self, HAPPINESS, STATS, Stat};
 use crate::formats::unciv::files::unique::Unique;
-use crate::formats::unciv::files::{Text, filter};
 use crate::formats::unciv::import::checks::{self, names_of};
+use crate::formats::unciv::import::model::{Building, Object, Speed};
 use crate::formats::unciv::import::tiles::Sight;
 use crate::number::{Operator, Scalar};
+use crate::objects::Text;
 use crate::source::Span;
 
 /// Bytes in a formula, which also bounds its depth.

@@ -5,13 +5,13 @@ use super::members::chosen;
 use super::{Writer, holds_any, is_among};
 use crate::diagnostic::{Code, Finding};
 use crate::formats::tree::{Expr, Member, snake_case};
-use crate::formats::unciv::files::Text;
 use crate::formats::unciv::files::filter::Filter;
-use crate::formats::unciv::files::objects::Object;
 use crate::formats::unciv::files::unique::Unique;
 use crate::formats::unciv::import::checks::{self, words};
+use crate::formats::unciv::import::model::Object;
 use crate::formats::unciv::import::tiles::{Fact, Part, Sight, Spelling, Test, civ_words};
 use crate::number::Operator;
+use crate::objects::Text;
 use crate::source::Span;
 
 /// Tags whose conditionals name further tags with conditionals.

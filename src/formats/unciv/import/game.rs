@@ -3,8 +3,8 @@
 use super::Writer;
 use super::inputs::meaning;
 use crate::formats::tree::{Expr, snake_case};
-use crate::formats::unciv::files::Text;
 use crate::formats::unciv::files::unique::Unique;
+use crate::objects::Text;
 use crate::source::Span;
 
 /// A conditional about something that no other input tells.
@@ -112,7 +112,7 @@ impl Writer<'_> {
 
     /// The flag of a conditional without parameters, for a city filter that means the same.
     pub(super) fn same_as(&mut self, conditional: &str, origin: Span) -> Expr {
-        self.about_switch(&Unique::parse(Text::supplied(conditional, origin)))
+        self.about_switch(&Unique::parse(Text::new(conditional, origin)))
             .unwrap_or(Expr::Flag(false))
     }
 }

@@ -6,7 +6,7 @@ use super::Writer;
 use super::members::{self, Named};
 use crate::diagnostic::{Code, Finding};
 use crate::formats::tree::{Cell, Declaration, Expr, Input, Member, Tree, Type, snake_case};
-use crate::formats::unciv::files::objects::Table;
+use crate::formats::unciv::import::model::Table;
 use crate::limits;
 use crate::number::Scalar;
 use crate::source::Span;

@@ -3,8 +3,8 @@
 use super::stages::{Effect, Slot};
 use super::{Writer, holds_any, is_among, qualified};
 use crate::formats::tree::{Declaration, Expr, Member};
-use crate::formats::unciv::files::objects::{Object, Terrain, TerrainType};
 use crate::formats::unciv::files::unique::TIMER;
+use crate::formats::unciv::import::model::{Object, Terrain, TerrainType};
 use crate::formats::unciv::import::tiles::{Part, RIVER, Test};
 use crate::number::Operator;
 

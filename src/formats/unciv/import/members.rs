@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 
 use crate::formats::tree::{Member, Names, snake_case};
-use crate::formats::unciv::files::objects::{Object, RESOURCE_TYPES, Table};
 use crate::formats::unciv::files::stats::STATS;
+use crate::formats::unciv::import::model::{Object, RESOURCE_TYPES, Table};
 use crate::formats::unciv::import::tiles::{Map, Part};
 
 /// The engine's inputs. An object keeps its name even if one of them has it too.

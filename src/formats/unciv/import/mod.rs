@@ -10,6 +10,7 @@ mod game;
 mod inputs;
 mod layers;
 mod members;
+pub mod model;
 mod neighbours;
 mod placement;
 mod stages;
@@ -27,14 +28,16 @@ pub use self::layers::NULLIFIES;
 use self::members::Members;
 use self::stages::Slot;
 use self::tiles::Map;
+use super::files::stats;
 use super::files::unique::Unique;
-use super::files::{Rules, Text, stats};
 use crate::diagnostic::{Code, Finding, Findings};
 use crate::formats::tree::{
     Declaration, Engine, Expr, Ident, Member, Stage, Tree, engine, snake_case,
 };
+use crate::formats::unciv::import::model::Rules;
 use crate::limits;
 use crate::number::Scalar;
+use crate::objects::Text;
 use crate::source::Span;
 
 const ENGINE: Engine = engine!(

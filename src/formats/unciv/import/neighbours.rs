@@ -4,10 +4,10 @@ use super::Writer;
 use super::filters::{is_positive, total};
 use super::inputs::meaning;
 use crate::formats::tree::Expr;
-use crate::formats::unciv::files::Text;
 use crate::formats::unciv::files::filter::Filter;
 use crate::formats::unciv::import::checks::words;
 use crate::formats::unciv::import::tiles::{FRESH_WATER, RIVER, Sight, Test};
+use crate::objects::Text;
 use crate::source::Span;
 
 const NEIGHBOURS: i64 = 6;

@@ -3,8 +3,8 @@
 use super::{Writer, holds_any, is_among};
 use crate::formats::tree::Expr;
 use crate::formats::unciv::files::filter::Filter;
-use crate::formats::unciv::files::objects::{Object, Terrain};
 use crate::formats::unciv::files::unique::Unique;
+use crate::formats::unciv::import::model::{Object, Terrain};
 use crate::formats::unciv::import::tiles::{Fact, NEEDS_RESOURCE, Part, Sight, Test};
 
 const ONLY: &str = "Only [] improvements may be built on this tile";

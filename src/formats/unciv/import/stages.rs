@@ -4,11 +4,11 @@ use super::conditionals::Conditions;
 use super::{Writer, placed};
 use crate::diagnostic::{Code, Finding};
 use crate::formats::tree::{Expr, Operation, Stage, snake_case};
-use crate::formats::unciv::files::Text;
 use crate::formats::unciv::files::stats::{self, Stat};
 use crate::formats::unciv::files::unique::{TIMER, Unique};
 use crate::formats::unciv::import::tiles::Test;
 use crate::number::{Operator, Scalar};
+use crate::objects::Text;
 use crate::source::Span;
 
 /// A rule of the engine's source, and the label that marks a place in it.

@@ -4,8 +4,9 @@ use super::Writer;
 use super::layers::NULLIFIES;
 use super::members::{Named, ROAD_MEMBERS};
 use crate::formats::tree::{Cell, Column, Declaration, Grid, Input, Member, Row, Type};
-use crate::formats::unciv::files::objects::{Object, TerrainType};
+use crate::formats::unciv::files::SCHEMA;
 use crate::formats::unciv::files::stats::{Amount, GOLD, STATS, Stat};
+use crate::formats::unciv::import::model::{Object, TerrainType};
 use crate::formats::unciv::import::tiles::{GREAT, Layers, Part, RIVER};
 use crate::number::Scalar;
 
@@ -51,9 +52,10 @@ fn row<T>(
     Row { member: member.clone(), origin: Some(object.name.span), cells }
 }
 
-/// A cell that stands for one of an object's fields.
-fn field<T>(object: &Object<T>, key: &str, cell: Cell) -> Cell {
-    Cell { origin: object.fields.get(key).map(|value| value.span), ..cell }
+/// A cell that stands for one of an object's fields, which is named by its column or by its key.
+fn field<T>(object: &Object<T>, name: &str, cell: Cell) -> Cell {
+    let key = SCHEMA.kind(object.fields.kind).stored_as(name).map_or(name, |it| &it.key);
+    Cell { origin: object.fields.field(key).map(|field| field.value.span), ..cell }
 }
 
 /// A type can't be empty.
@@ -109,9 +111,12 @@ impl Writer<'_> {
         field(object, "uniques", Cell::members(tags))
     }
 
-    fn layer_cells<T>(&self, object: &Object<T>, key: &str, layers: &Layers) -> [Cell; 2] {
-        [(Part::Terrain, &layers.terrains), (Part::Feature, &layers.features)]
-            .map(|(part, places)| field(object, key, Cell::members(self.members.at(part, places))))
+    fn layer_cells<T>(&self, object: &Object<T>, layers: &Layers) -> [Cell; 2] {
+        [(Part::Terrain, &layers.terrains), (Part::Feature, &layers.features)].map(
+            |(part, places)| {
+                field(object, "terrains", Cell::members(self.members.at(part, places)))
+            },
+        )
     }
 
     fn terrains(&self) -> Grid {
@@ -143,16 +148,16 @@ impl Writer<'_> {
             let cells = [
                 field(
                     feature,
-                    "occursOn",
+                    "terrains",
                     Cell::number(Scalar::whole(map.stacking.levels[place] as i64)),
                 ),
-                field(feature, "overrideStats", Cell::flag(feature.overrides)),
+                field(feature, "overrides", Cell::flag(feature.overrides)),
                 field(feature, "uniques", Cell::flag(feature.always_has(NULLIFIES))),
                 field(feature, "type", Cell::flag(feature.kind == TerrainType::Wonder)),
                 field(feature, "impassable", Cell::flag(feature.is_impassable)),
                 field(feature, "unbuildable", Cell::flag(feature.is_unbuildable)),
                 Cell::flag(map.is_removable(place)),
-                field(feature, "occursOn", Cell::members(terrains)),
+                field(feature, "terrains", Cell::members(terrains)),
             ];
             grid.rows.push(row(member, feature, &feature.stats, cells));
         }
@@ -191,20 +196,16 @@ impl Writer<'_> {
             let improvements = map.improvements.iter().zip(&members.improvements);
             let improvers =
                 improvements.filter(|(it, _)| map.improves(it, place)).map(|(_, member)| member);
-            let improvers_key = if resource.fields.get("improvedBy").is_some() {
-                "improvedBy"
-            } else {
-                "improvement"
-            };
-            let [terrains, features] =
-                self.layer_cells(resource, "terrainsCanBeFoundOn", &map.habitats[place]);
+            let improvers_key =
+                if resource.fields.has("improvement") { "improvement" } else { "improved_by" };
+            let [terrains, features] = self.layer_cells(resource, &map.habitats[place]);
             let cells = [
                 field(
                     resource,
-                    "resourceType",
+                    "type",
                     Cell::members([&Member::ours("ResourceType", resource.kind.member)]),
                 ),
-                field(resource, "revealedBy", Cell::members(tech)),
+                field(resource, "revealed_by", Cell::members(tech)),
                 terrains,
                 features,
                 field(resource, improvers_key, Cell::members(improvers)),
@@ -225,16 +226,13 @@ impl Writer<'_> {
         for (place, (improvement, site)) in
             self.map.improvements.iter().zip(&self.map.sites).enumerate()
         {
-            let cells = self
-                .layer_cells(improvement, "terrainsCanBeBuiltOn", &site.top_layers)
-                .into_iter()
-                .chain([
-                    field(improvement, "terrainsCanBeBuiltOn", Cell::flag(site.any_land)),
-                    field(improvement, "terrainsCanBeBuiltOn", Cell::flag(site.any_water)),
-                    field(improvement, "uniques", Cell::flag(site.by_fresh_water)),
-                    field(improvement, "uniques", Cell::flag(site.needs_resource)),
-                    self.tags_of(improvement),
-                ]);
+            let cells = self.layer_cells(improvement, &site.top_layers).into_iter().chain([
+                field(improvement, "terrains", Cell::flag(site.any_land)),
+                field(improvement, "terrains", Cell::flag(site.any_water)),
+                field(improvement, "uniques", Cell::flag(site.by_fresh_water)),
+                field(improvement, "uniques", Cell::flag(site.needs_resource)),
+                self.tags_of(improvement),
+            ]);
             grid.rows.push(row(
                 &self.members.improvements[place],
                 improvement,

@@ -4,14 +4,14 @@ use super::filters::is_positive;
 use super::stages::{Effect, Slot};
 use super::{Writer, is_among, qualified};
 use crate::formats::tree::{Expr, Operation, Stage, snake_case};
-use crate::formats::unciv::files::Text;
 use crate::formats::unciv::files::filter::Filter;
-use crate::formats::unciv::files::objects::{Improvement, Object};
 use crate::formats::unciv::files::unique::{TIMER, Unique};
+use crate::formats::unciv::import::model::{Improvement, Object};
 use crate::formats::unciv::import::tiles::{
     FRESH_WATER, NOT_FRESH_WATER, Part, RIVER, Sight, Test, places,
 };
 use crate::number::Scalar;
+use crate::objects::Text;
 
 impl<'a> Writer<'a> {
     pub(super) fn write_works(&mut self) {

@@ -1,13 +1,10 @@
 //! The `[effect_…]` sections. All are checked, and those that bear on our rules are kept.
 
 use super::lists::Logic;
-use super::vocabulary::{Vocabulary, is_slip};
 use super::{Job, Loader, Requirement, Subject};
 use crate::diagnostic::{Code, Finding, closest};
-use crate::formats::freeciv::files::dialect::Dialect;
-use crate::formats::freeciv::files::log::Outcome;
-use crate::formats::freeciv::files::syntax::{KnownKeys, Section, Text};
-use crate::formats::freeciv::files::words;
+use crate::formats::freeciv::files::dialect::{Dialect, FREECIV21_ONLY, WEB_ONLY};
+use crate::objects::{Object, Outcome, Text, is_slip};
 use crate::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,7 +51,7 @@ const SWITCHES: &str = "\
     Transform_Possible Victory";
 
 pub struct Effect<'a> {
-    pub section: &'a Section,
+    pub section: &'a Object,
     pub ty: EffectType,
     pub value: i64,
     pub multiplier: Option<usize>,
@@ -65,7 +62,7 @@ pub struct Effect<'a> {
 
 /// What the server's checks on all the effects of a type need of each.
 struct Tally<'a> {
-    ty: Text<'a>,
+    ty: &'a Text,
     value: i64,
     is_unconditional: bool,
     span: Span,
@@ -94,12 +91,13 @@ fn read_type(name: &str) -> Option<EffectType> {
 
 impl<'a> Loader<'a, '_> {
     pub(super) fn effects(&mut self) -> Vec<Effect<'a>> {
-        let types = self.words(&words::EFFECT_TYPES);
         let (mut effects, mut tallies) = (Vec::new(), Vec::new());
-        for section in self.files.effects.sections() {
-            if section.name.starts_with("effect_") {
-                effects.extend(self.effect(section, &types, &mut tallies));
-            } else if section.entry("type").is_some() && !section.name.starts_with("ueff_") {
+        for section in self.objects.of("effect") {
+            effects.extend(self.effect(section, &mut tallies));
+        }
+        for section in self.files.effects.sections.iter().filter(|section| section.has("type")) {
+            let is_read = ["effect_", "ueff_"].iter().any(|start| section.tag.starts_with(start));
+            if !is_read && !self.log.has_finding_at(section.span) {
                 self.log.loads(
                     Finding::new(Code::GameQuirk, section.span, "the server ignores this section")
                         .help("an effect's section name starts with `effect_`"),
@@ -112,26 +110,17 @@ impl<'a> Loader<'a, '_> {
         effects
     }
 
-    fn effect(
-        &mut self,
-        section: &'a Section,
-        types: &Vocabulary,
-        tallies: &mut Vec<Tally<'a>>,
-    ) -> Option<Effect<'a>> {
+    fn effect(&mut self, section: &'a Object, tallies: &mut Vec<Tally<'a>>) -> Option<Effect<'a>> {
         let is_old = self.dialect == Dialect::V26;
-        let others: &[&str] = if is_old { &["name", "nreqs"] } else { &["comment"] };
-        let read = ["type", "value", "reqs", "multiplier"];
-        section.check_keys(&KnownKeys { read: &read, others: Some(others) }, self.log);
-        let key = if is_old && section.entry("type").is_none() { "name" } else { "type" };
-        let name = section.required_text(key, Outcome::Lost, self.log);
-        let ty =
-            name.filter(|name| self.is_effect_type(*name, types)).and_then(|it| read_type(it.text));
+        let name = section.text(if is_old && !section.has("type") { "name" } else { "type" });
+        let ty = name.filter(|name| self.is_effect_type(name)).and_then(|name| read_type(name));
         let outcome =
             if ty.is_some_and(EffectType::is_output) { Outcome::Lost } else { Outcome::Refused };
-        let value = section.integer("value", self.log).map_or(1, |(value, _)| value);
-        let multiplier = section.text("multiplier", self.log);
-        let multiplier =
-            multiplier.map(|name| self.catalog.multipliers.find(name, outcome, self.log));
+        let value = section.integer("value").map_or(1, |(value, _)| value);
+        let multiplier = section.text("multiplier").map(|it| self.catalog.multipliers.position(it));
+        if multiplier == Some(None) {
+            self.log.escalate(section, "multiplier", outcome);
+        }
         let mut list = self.list(section, "reqs", outcome);
         if is_old {
             let negated = self.list(section, "nreqs", outcome);
@@ -151,14 +140,15 @@ impl<'a> Loader<'a, '_> {
         Some(Effect { section, ty: ty?, value, multiplier, requirements: list.rows, is_reported })
     }
 
-    fn is_effect_type(&mut self, name: Text, types: &Vocabulary) -> bool {
+    fn is_effect_type(&mut self, name: &Text) -> bool {
+        let types = self.objects.vocabulary("effect_type");
         if types.has(name) {
             return true;
         }
         let is_own = |list: &str| list.split('|').any(|word| name.is(word));
-        if self.dialect.is_open() && !READ_TYPES.iter().any(|(read, _)| is_slip(name.text, read)) {
+        if self.dialect.is_open() && !READ_TYPES.iter().any(|(read, _)| is_slip(name, read)) {
             let lowered = name.text.to_ascii_lowercase();
-            let is_known = is_own(words::FREECIV21_ONLY) || is_own(words::WEB_ONLY);
+            let is_known = is_own(FREECIV21_ONLY) || is_own(WEB_ONLY);
             if !is_known && lowered.contains("output") && lowered.contains("tile") {
                 let message = format!("yieldc does not know the effect type `{name}`");
                 self.log.loads(
@@ -169,7 +159,7 @@ impl<'a> Loader<'a, '_> {
             }
             return false;
         }
-        let meant = (!self.log.is_full()).then(|| closest(name.text, types.names.iter().copied()));
+        let meant = (!self.log.is_full()).then(|| closest(name, types.names()));
         let is_vital = meant.flatten().and_then(read_type).is_some_and(EffectType::is_output);
         let finding = types.unknown(name, self.log);
         self.log.add(finding, if is_vital { Outcome::Lost } else { Outcome::Refused });

@@ -2,27 +2,9 @@
 
 use super::lists::Logic;
 use super::roles::{Base, Resource, Road};
-use super::vocabulary::Vocabulary;
 use super::{Entity, FlagOwner, Job, Loader, NameSet, Requirement};
-use crate::formats::freeciv::files::dialect::Dialect;
-use crate::formats::freeciv::files::log::Outcome;
-use crate::formats::freeciv::files::syntax::{Figure, KnownKeys, Section};
-use crate::formats::freeciv::files::words::{self, Words};
+use crate::objects::{Figure, Record};
 use crate::source::Span;
-
-const READ_KEYS: [&str; 11] = [
-    "rule_name",
-    "category",
-    "flags",
-    "reqs",
-    "causes",
-    "conflicts",
-    "buildable",
-    "build_time",
-    "build_time_factor",
-    "defense_bonus",
-    "native_to",
-];
 
 pub struct Extra<'a> {
     pub entity: Entity<'a>,
@@ -77,8 +59,6 @@ impl Extra<'_> {
 impl<'a> Loader<'a, '_> {
     pub(super) fn extras(&mut self) -> Vec<Extra<'a>> {
         let entities = &self.catalog.extras.entities;
-        let most = if self.dialect >= Dialect::V32 { 250 } else { 128 };
-        self.check_count(entities.iter().map(|entity| entity.section), most, "extras");
         let mut extras: Vec<Extra> = entities.iter().map(|entity| self.extra(entity)).collect();
         self.read_roles(&mut extras);
         extras
@@ -86,84 +66,42 @@ impl<'a> Loader<'a, '_> {
 
     fn extra(&mut self, entity: &Entity<'a>) -> Extra<'a> {
         let section = entity.section;
-        let causes = if section.name.starts_with("resource_") {
-            NameSet(vec!["Resource"])
-        } else {
-            section.check_keys(&KnownKeys { read: &READ_KEYS, others: None }, self.log);
-            self.check_extra(section);
-            self.words(&words::CAUSES).list(section, "causes", self.log)
-        };
-        let build_time = section.integer("build_time", self.log);
+        let mut causes = NameSet::of(section, "causes");
+        causes.0.retain(|cause| self.objects.vocabulary("cause").admits(cause));
+        if section.kind == "resource" {
+            causes = NameSet(vec!["Resource"]);
+        }
+        // No rule of ours reads these, but the server is strict about them.
+        self.checked_list(section, "rmreqs", Logic::All);
+        self.checked_list(section, "disappearance_reqs", Logic::Unchecked);
         let mut extra = Extra {
             entity: entity.clone(),
             causes,
-            flags: self.catalog.extra_flags.list(section, "flags", self.log),
+            flags: NameSet::of(section, "flags"),
             requirements: self.checked_list(section, "reqs", Logic::All),
             appearance: self.checked_list(section, "appearance_reqs", Logic::Unchecked),
             conflicts: self.named_extras(section, "conflicts"),
             is_buildable: false,
-            build_time: self.time(build_time),
-            time_factor: section.integer("build_time_factor", self.log),
-            defence_bonus: section.integer("defense_bonus", self.log),
-            native_to: self.native_to(section),
+            build_time: section.integer("build_time"),
+            time_factor: section.integer("build_time_factor"),
+            defence_bonus: section.integer("defense_bonus"),
+            native_to: NameSet::of(section, "native_to"),
             resource: None,
             road: None,
             base: None,
         };
         extra.is_buildable =
-            section.boolean("buildable", self.log).unwrap_or(true) && extra.jobs().next().is_some();
+            section.flag("buildable").unwrap_or(true) && extra.jobs().next().is_some();
         extra
     }
 
-    pub(super) fn words(&self, words: &'static Words) -> Vocabulary<'a> {
-        Vocabulary::of(words, self.dialect)
-    }
-
-    /// Checks a key that holds one of the engine's words, if it is there.
-    pub(super) fn check_word(&mut self, section: &Section, key: &str, words: &'static Words) {
-        if let Some(word) = section.text(key, self.log) {
-            self.words(words).admits(word, Outcome::Refused, self.log);
-        }
-    }
-
-    pub(super) fn check_required_word(
-        &mut self,
-        section: &Section,
-        key: &str,
-        words: &'static Words,
-    ) {
-        if let Some(word) = section.required_text(key, Outcome::Refused, self.log) {
-            self.words(words).admits(word, Outcome::Refused, self.log);
-        }
-    }
-
-    pub(super) fn named_extras(&mut self, section: &Section, key: &str) -> Vec<(usize, Span)> {
-        let names = section.texts(key, self.log).into_iter();
-        let extras = &self.catalog.extras;
+    pub(super) fn named_extras(&self, section: &Record, key: &str) -> Vec<(usize, Span)> {
+        let names = section.texts(key).into_iter();
         let mut found: Vec<(usize, Span)> = names
-            .filter_map(|name| Some((extras.find(name, Outcome::Refused, self.log)?, name.span)))
+            .filter_map(|name| Some((self.catalog.extras.position(name)?, name.span)))
             .collect();
         let mut seen = rustc_hash::FxHashSet::default();
         found.retain(|(extra, _)| seen.insert(*extra));
         found
-    }
-
-    /// The keys that none of our rules reads, but that the server is strict about.
-    fn check_extra(&mut self, section: &Section) {
-        self.check_required_word(section, "category", &words::CATEGORIES);
-        self.check_word(section, "unit_seen", &words::UNIT_SEEN);
-        self.words(&words::REMOVAL_CAUSES).list(section, "rmcauses", self.log);
-        self.checked_list(section, "rmreqs", Logic::All);
-        self.checked_list(section, "disappearance_reqs", Logic::Unchecked);
-        let time = section.integer("removal_time", self.log);
-        self.time(time);
-        self.named_extras(section, "hidden_by");
-        if self.dialect > Dialect::V30 {
-            self.named_extras(section, "bridged_over");
-        }
-        if let Some(tech) = section.text("visibility_req", self.log).filter(|tech| !tech.is("None"))
-        {
-            self.catalog.techs.find(tech, Outcome::Refused, self.log);
-        }
     }
 }

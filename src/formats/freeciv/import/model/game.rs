@@ -1,10 +1,10 @@
 //! The ruleset's settings, buildings, techs, policies and action enablers.
 
 use super::lists::Logic;
-use super::{Entity, Figures, Job, Loader, NameSet, Requirement, good_keys};
+use super::{Entity, Figures, Job, Loader, NameSet, Requirement, figures};
 use crate::diagnostic::{Code, Finding};
 use crate::formats::freeciv::files::dialect::Dialect;
-use crate::formats::freeciv::files::syntax::{Figure, KnownKeys, Section, number};
+use crate::objects::{Figure, number};
 use crate::source::Span;
 
 const ENABLED_JOBS: [(&str, Job); 7] = [
@@ -59,97 +59,51 @@ pub struct Enabler {
 }
 
 impl<'a> Loader<'a, '_> {
-    pub(super) fn parameters(&mut self) -> Parameters {
-        let mut parameters = Parameters {
-            center_minimum: Figures::default(),
-            granularity: None,
-            move_fragments: 3,
-            light_cost: 1,
-            long_diagonals: None,
-            has_slow_invasions: false,
-            start_year: -4000,
-        };
-        let (game, dialect) = (&self.files.game, self.dialect);
-        if let Some(style) = game.section("civstyle") {
-            let keys = good_keys("min_city_center_*");
-            let read = keys.each_ref().map(String::as_str);
-            style.check_keys(&KnownKeys { read: &read, others: None }, self.log);
-            parameters.center_minimum = self.figures(style, "min_city_center_*");
-            let granularity = style.integer("output_granularity", self.log);
-            if dialect >= Dialect::V31 && number(granularity) > 1 {
-                parameters.granularity = granularity;
-            }
+    pub(super) fn parameters(&self) -> Parameters {
+        let (objects, dialect) = (self.objects, self.dialect);
+        let integer = |kind: &str, key: &str| objects.only(kind)?.integer(key);
+        let positive = |key| integer("parameters", key).map(|(it, _)| it).filter(|it| *it > 0);
+        let diagonals = objects.only("parameters").filter(|it| it.is("pythagorean_diagonal"));
+        let invasions =
+            objects.only("global_unit_options").and_then(|it| it.flag("slow_invasions"));
+        let minimums = objects.only("civstyle").map(|style| figures(style, "min_city_center_*"));
+        Parameters {
+            center_minimum: minimums.unwrap_or_default(),
+            granularity: integer("civstyle", "output_granularity")
+                .filter(|(size, _)| dialect >= Dialect::V31 && *size > 1),
+            move_fragments: positive("move_fragments").unwrap_or(3),
+            light_cost: positive("igter_cost").unwrap_or(1),
+            long_diagonals: diagonals.map(|section| section.place_of("pythagorean_diagonal")),
+            has_slow_invasions: matches!(dialect, Dialect::V26 | Dialect::V30 | Dialect::Web)
+                && invasions.unwrap_or(true),
+            start_year: integer("calendar", "start_year").map_or(-4000, |(year, _)| year),
         }
-        if matches!(dialect, Dialect::V26 | Dialect::V30 | Dialect::Web) {
-            let rules = game.section("global_unit_options");
-            let written = rules.and_then(|rules| rules.boolean("slow_invasions", self.log));
-            parameters.has_slow_invasions = written.unwrap_or(true);
-        }
-        if let Some((year, _)) =
-            game.section("calendar").and_then(|it| it.integer("start_year", self.log))
-        {
-            parameters.start_year = year;
-        }
-        if let Some(section) = self.files.terrain.section("parameters") {
-            let read = ["move_fragments", "igter_cost", "pythagorean_diagonal"];
-            section.check_keys(&KnownKeys { read: &read, others: None }, self.log);
-            parameters.move_fragments = self.positive(section, "move_fragments").unwrap_or(3);
-            parameters.light_cost = self.positive(section, "igter_cost").unwrap_or(1);
-            if section.boolean("pythagorean_diagonal", self.log) == Some(true) {
-                parameters.long_diagonals = Some(section.place_of("pythagorean_diagonal"));
-            }
-        }
-        parameters
-    }
-
-    fn positive(&mut self, section: &Section, key: &str) -> Option<i64> {
-        let (figure, span) = section.integer(key, self.log)?;
-        if figure < 1 {
-            let finding =
-                Finding::new(Code::GameValue, span, format!("`{key}` must be at least 1"));
-            self.log.refused(finding.help("write a larger number"));
-            return None;
-        }
-        Some(figure)
     }
 
     pub(super) fn buildings(&mut self) -> Vec<Building<'a>> {
         let catalog = self.catalog;
         let building = |entity: &Entity<'a>| {
-            let read = ["rule_name", "obsolete_by", "genus"];
-            entity.section.check_keys(&KnownKeys { read: &read, others: None }, self.log);
             let obsolete_by = self.checked_list(entity.section, "obsolete_by", Logic::Any);
             Building { entity: entity.clone(), obsolete_by }
         };
         catalog.buildings.entities.iter().map(building).collect()
     }
 
-    pub(super) fn techs(&mut self) -> Vec<Tech<'a>> {
-        let catalog = self.catalog;
-        let tech = |entity: &Entity<'a>| {
-            let read = ["rule_name", "flags"];
-            entity.section.check_keys(&KnownKeys { read: &read, others: None }, self.log);
-            let flags = entity.section.texts("flags", self.log);
-            Tech {
-                entity: entity.clone(),
-                flags: NameSet(flags.iter().map(|it| it.text).collect()),
-            }
+    pub(super) fn techs(&self) -> Vec<Tech<'a>> {
+        let tech = |entity: &Entity<'a>| Tech {
+            entity: entity.clone(),
+            flags: NameSet::of(entity.section, "flags"),
         };
-        catalog.techs.entities.iter().map(tech).collect()
+        self.catalog.techs.entities.iter().map(tech).collect()
     }
 
     pub(super) fn multipliers(&mut self) -> Vec<Multiplier<'a>> {
         let catalog = self.catalog;
-        for government in &catalog.governments.entities {
-            government.section.check_slip_for("rule_name", self.log);
-        }
         let multiplier = |entity: &Entity<'a>| {
             let section = entity.section;
-            let read = ["rule_name", "default", "offset", "factor"];
-            section.check_keys(&KnownKeys { read: &read, others: None }, self.log);
-            let [start, stop, default, offset] = ["start", "stop", "default", "offset"]
-                .map(|key| number(section.integer(key, self.log)));
-            let factor = section.integer("factor", self.log).map_or(100, |(factor, _)| factor);
+            let [start, stop, default, offset] =
+                ["start", "stop", "default", "offset"].map(|key| number(section.integer(key)));
+            let factor = section.integer("factor").map_or(100, |(factor, _)| factor);
             if !(start..=stop).contains(&default) {
                 let message = "this policy's `default` is not between its `start` and `stop`";
                 let finding = Finding::new(Code::GameValue, section.place_of("default"), message);
@@ -161,16 +115,11 @@ impl<'a> Loader<'a, '_> {
     }
 
     pub(super) fn enablers(&mut self) -> Option<Vec<Enabler>> {
-        let files = self.files;
-        let sections = [&files.game].into_iter().chain(&files.actions).flat_map(|file| {
-            file.with_prefix("actionenabler_").chain(file.with_prefix("enabler_"))
-        });
         let mut enablers = Vec::new();
-        for section in sections {
+        for section in self.objects.of("enabler") {
             let mut requirements = self.checked_list(section, "actor_reqs", Logic::All);
             requirements.extend(self.checked_list(section, "target_reqs", Logic::All));
-            let actions =
-                [section.texts("action", self.log), section.texts("actions", self.log)].concat();
+            let actions = [section.texts("action"), section.texts("actions")].concat();
             for (name, job) in ENABLED_JOBS {
                 if actions.iter().any(|action| action.is(name)) {
                     enablers.push(Enabler { job, requirements: requirements.clone() });
@@ -178,21 +127,16 @@ impl<'a> Loader<'a, '_> {
             }
         }
         let is_known =
-            self.dialect < Dialect::V32 || files.actions.is_some() || !enablers.is_empty();
+            self.dialect < Dialect::V32 || self.files.actions.is_some() || !enablers.is_empty();
         is_known.then_some(enablers)
     }
 
     /// The other lists that may name a terrain or an extra, and so break when one is renamed.
     pub(super) fn check_other_lists(&mut self) {
-        let Self { files, .. } = *self;
-        let sections = files
-            .buildings
-            .with_prefix("building_")
-            .chain(files.governments.with_prefix("government_"))
-            .chain(files.game.with_prefix("disaster_"))
-            .chain(files.game.with_prefix("goods_"));
-        for section in sections {
-            self.checked_list(section, "reqs", Logic::All);
+        for kind in ["building", "government", "disaster", "trade_good"] {
+            for section in self.objects.of(kind) {
+                self.checked_list(section, "reqs", Logic::All);
+            }
         }
     }
 }

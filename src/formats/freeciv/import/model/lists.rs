@@ -2,11 +2,10 @@
 
 use super::Loader;
 use super::kinds::{Range, Topic};
-use super::requirements::{COLUMNS, Requirement, Subject};
+use super::requirements::{Requirement, Subject};
 use crate::diagnostic::{Code, Finding};
 use crate::formats::freeciv::files::dialect::Dialect;
-use crate::formats::freeciv::files::log::Outcome;
-use crate::formats::freeciv::files::syntax::Section;
+use crate::objects::{Outcome, Record};
 
 /// Two players are in one of these at a time.
 const STATES: [&str; 7] =
@@ -31,38 +30,14 @@ pub enum Logic {
 
 impl Loader<'_, '_> {
     /// `outcome` is what comes of a row whose meaning can't be told.
-    pub(super) fn list(&mut self, section: &Section, key: &str, outcome: Outcome) -> List {
-        let Some(table) = section.table(key) else {
-            if let Some(entry) = section.entry(key) {
-                let message = format!("the server ignores `{key}` unless it is a table");
-                let finding = Finding::new(Code::GameQuirk, entry.key, message);
-                self.log.loads(finding.help("write its rows between `{` and `}`, or remove it"));
-            }
-            return List::default();
-        };
+    pub(super) fn list(&mut self, section: &Record, key: &str, outcome: Outcome) -> List {
         let rows = section.rows(key, "type");
         let most = self.dialect.most_requirements();
         if rows.len() > most {
             let message = format!("`{key}` has {} rows, but the server allows {most}", rows.len());
-            let finding = Finding::new(Code::GameValue, table.key, message);
+            let finding = Finding::new(Code::GameValue, section.place_of(key), message);
             self.log.add(finding.help("shorten it; a flag can stand for many names"), outcome);
             return List { rows: Vec::new(), has_gap: true };
-        }
-        for row in table.rows.values().take(rows.len() + 1) {
-            row.check_columns(&COLUMNS, self.log);
-        }
-        if let Some((number, row)) = table.rows.iter().nth(rows.len()) {
-            row.text("type", self.log);
-            if !self.log.blame(row.span, "type", Outcome::Loads) && !section.is_damaged {
-                let end = format!("{key}{}.type", rows.len());
-                let message =
-                    format!("the server never reads this: the list ends where `{end}` is missing");
-                let help = match *number == rows.len() {
-                    true => "give the row a `type`",
-                    false => "number the requirements from 0 without a gap",
-                };
-                self.log.loads(Finding::new(Code::GameValue, row.span, message).help(help));
-            }
         }
         let read: Vec<_> = rows.iter().filter_map(|row| self.requirement(row, outcome)).collect();
         List { has_gap: read.len() < rows.len() || section.is_damaged, rows: read }
@@ -71,7 +46,7 @@ impl Loader<'_, '_> {
     /// A list that only bears on rules other than the tile's output.
     pub(super) fn checked_list(
         &mut self,
-        section: &Section,
+        section: &Record,
         key: &str,
         logic: Logic,
     ) -> Vec<Requirement> {
@@ -102,7 +77,7 @@ impl Loader<'_, '_> {
 
     fn genus(&self, building: usize) -> &str {
         let section = self.catalog.buildings.entities[building].section;
-        section.peek("genus").map_or("", |genus| genus.text)
+        section.text("genus").map_or("", |genus| genus)
     }
 
     fn row_mistake(&self, row: &Requirement) -> Option<Finding> {
@@ -133,7 +108,7 @@ impl Loader<'_, '_> {
                         .help("write a smaller number, or give the calendar more fragments")
                 })
             }
-            Subject::Threshold(quantity, ..) if quantity.noun == "latitude" => {
+            Subject::Threshold(..) if row.kind.of == "latitude" => {
                 let message = "a tile's latitude can't be negated";
                 (row.range == Range::Tile && !row.present).then(|| {
                     Finding::new(Code::GameValue, row.span, message)
@@ -153,7 +128,7 @@ impl Loader<'_, '_> {
         let most = match row.kind.topic {
             Topic::CityTile if self.dialect <= Dialect::V30 => 1,
             Topic::CityStatus if self.dialect == Dialect::V31 => 1,
-            _ => row.kind.most,
+            _ => row.kind.most.unwrap_or(usize::MAX),
         };
         let same: Vec<_> = needed().filter(|other| other.kind.name == row.kind.name).collect();
         if same.len() >= most {
@@ -222,7 +197,7 @@ impl Loader<'_, '_> {
 }
 
 fn is_relation(row: &Requirement) -> bool {
-    row.kind.name.starts_with("DiplRel")
+    row.kind.topic == Topic::Relation
 }
 
 fn is_foreign(row: &Requirement) -> bool {

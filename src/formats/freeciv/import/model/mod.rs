@@ -13,32 +13,29 @@ mod requirements;
 mod roles;
 mod terrains;
 mod units;
-mod vocabulary;
 
-pub use catalog::Entity;
+pub use catalog::{Entity, Namer};
 pub use effects::{Effect, EffectType};
 pub use extras::Extra;
 pub use game::{Building, Enabler, Multiplier, Parameters, Tech};
-pub use kinds::{Bound, Quantity, Range, Target, UNITS, YEAR};
+pub use kinds::{Bound, Kind, Quantity, Range, Target, Topic};
 pub use network::LONGEST_NAME;
 pub use requirements::{FlagOwner, Requirement, Subject};
-pub use roles::{MoveMode, Road};
-pub use terrains::{Change, Terrain};
+pub use roles::{MoveMode, ROAD_CONSTANT, ROAD_INCREMENT, ROAD_PERCENT, Road};
+pub use terrains::{Change, ORDERS, Order, Terrain};
 pub use units::{BonusType, Unit, UnitClass};
 
 use self::catalog::Catalog;
 use crate::diagnostic::{Code, Finding};
 use crate::formats::freeciv::files::dialect::Dialect;
 use crate::formats::freeciv::files::folder::{Files, Folder};
-use crate::formats::freeciv::files::log::Log;
-use crate::formats::freeciv::files::syntax::{Figure, Keys};
-use crate::formats::tree::Tree;
+use crate::objects::{Figure, Log, Objects, Record};
 use crate::source::Span;
 
 pub const GOODS: [&str; 6] = ["food", "shield", "trade", "gold", "luxury", "science"];
 
-/// Entities of one kind, and units' bonuses, that we read. The server stops at far fewer entities.
-const MOST_ENTITIES: usize = 1000;
+/// Units' bonuses that we read.
+const MOST_BONUSES: usize = 1000;
 /// Effects that bear on our rules.
 const MOST_EFFECTS: usize = 5000;
 
@@ -46,6 +43,7 @@ const MOST_EFFECTS: usize = 5000;
 pub type Figures = [Figure; GOODS.len()];
 
 pub struct Ruleset<'a> {
+    pub objects: &'a Objects,
     pub dialect: Dialect,
     pub parameters: Parameters,
     pub terrains: Vec<Terrain<'a>>,
@@ -84,6 +82,7 @@ pub struct NameSet<'a>(Vec<&'a str>);
 struct Loader<'a, 'l> {
     dialect: Dialect,
     files: &'a Files,
+    objects: &'a Objects,
     catalog: &'l Catalog<'a>,
     log: &'l mut Log,
 }
@@ -92,20 +91,25 @@ impl<'a> Ruleset<'a> {
     /// Fails if there is too little, or too much, to make rules of.
     pub fn read(
         files: &'a Files,
+        objects: &'a Objects,
         folder: &'a Folder,
-        tree: &mut Tree,
+        namer: &mut Namer,
         log: &mut Log,
     ) -> Result<Self, Finding> {
-        let catalog = Catalog::read(files, folder, tree, log)?;
-        let empty =
-            [(&catalog.terrains, &files.terrain), (&catalog.governments, &files.governments)];
-        if let Some((index, file)) = empty.iter().find(|(index, _)| index.entities.is_empty()) {
-            let message = format!("this ruleset needs at least one {}", index.noun);
+        let catalog = Catalog::read(objects, files.dialect, folder, namer, log);
+        let empty = [
+            ("terrain", &catalog.terrains, &files.terrain),
+            ("government", &catalog.governments, &files.governments),
+        ];
+        if let Some((kind, _, file)) = empty.iter().find(|(_, index, _)| index.entities.is_empty())
+        {
+            let message = format!("this ruleset needs at least one {kind}");
             return Err(Finding::new(Code::GameValue, file.start, message)
-                .help(format!("add a `[{}_…]` section", index.noun)));
+                .help(format!("add a `[{kind}_…]` section")));
         }
-        let mut loader = Loader { dialect: files.dialect, files, catalog: &catalog, log };
+        let mut loader = Loader { dialect: files.dialect, files, objects, catalog: &catalog, log };
         let ruleset = Ruleset {
+            objects,
             dialect: files.dialect,
             parameters: loader.parameters(),
             terrains: loader.terrains(),
@@ -121,9 +125,9 @@ impl<'a> Ruleset<'a> {
             enablers: loader.enablers(),
         };
         let mut bonuses = ruleset.units.iter().flat_map(|unit| &unit.bonuses);
-        if let Some(bonus) = bonuses.nth(MOST_ENTITIES) {
+        if let Some(bonus) = bonuses.nth(MOST_BONUSES) {
             let what = "the units have too many defence bonuses";
-            return Err(Finding::over_limit(bonus.span, what, MOST_ENTITIES));
+            return Err(Finding::over_limit(bonus.span, what, MOST_BONUSES));
         }
         if let Some(effect) = ruleset.effects.get(MOST_EFFECTS) {
             let what = "too many effects bear on tiles";
@@ -138,6 +142,31 @@ impl<'a> Ruleset<'a> {
 }
 
 impl Job {
+    /// The column of `Terrain` that holds its time.
+    pub fn turns(self) -> &'static str {
+        match self {
+            Job::Irrigate => "irrigate_turns",
+            Job::Mine => "mine_turns",
+            Job::Road => "road_turns",
+            Job::Base => "base_turns",
+            Job::Cultivate => "cultivate_turns",
+            Job::Plant => "plant_turns",
+            Job::Transform => "transform_turns",
+        }
+    }
+
+    pub fn doing(self) -> &'static str {
+        match self {
+            Job::Irrigate => "irrigating",
+            Job::Mine => "mining",
+            Job::Road => "building a road",
+            Job::Base => "building a base",
+            Job::Cultivate => "cultivating",
+            Job::Plant => "planting",
+            Job::Transform => "transforming",
+        }
+    }
+
     /// As an `Activity` requirement names it.
     pub fn activity(self) -> &'static str {
         match self {
@@ -153,6 +182,10 @@ impl Job {
 }
 
 impl<'a> NameSet<'a> {
+    fn of(section: &'a Record, key: &str) -> Self {
+        NameSet(section.texts(key).into_iter().map(|name| name.as_str()).collect())
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.0.iter().any(|other| other.eq_ignore_ascii_case(name))
     }
@@ -167,18 +200,6 @@ fn good_keys(pattern: &str) -> [String; GOODS.len()] {
     GOODS.map(|good| pattern.replace('*', good))
 }
 
-impl Loader<'_, '_> {
-    fn figures(&mut self, keys: &Keys, pattern: &str) -> Figures {
-        good_keys(pattern).map(|key| keys.integer(&key, self.log))
-    }
-
-    /// A number of turns of work.
-    fn time(&mut self, figure: Figure) -> Figure {
-        const LONGEST: i64 = 6553;
-        if let Some((_, span)) = figure.filter(|(time, _)| *time > LONGEST) {
-            let finding = Finding::new(Code::GameValue, span, "this time is too long");
-            self.log.refused(finding.help(format!("write at most {LONGEST}")));
-        }
-        figure
-    }
+fn figures(section: &Record, pattern: &str) -> Figures {
+    good_keys(pattern).map(|key| section.integer(&key))
 }

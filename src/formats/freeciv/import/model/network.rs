@@ -8,9 +8,8 @@ use serde::Deserialize;
 use super::{Loader, Ruleset, good_keys};
 use crate::diagnostic::{Code, Finding};
 use crate::formats::freeciv::files::dialect::Dialect;
-use crate::formats::freeciv::files::log::Log;
-use crate::formats::freeciv::files::syntax::{Keys, Section};
 use crate::formats::tree::engine;
+use crate::objects::Record;
 
 /// The bytes of the longest name that the server keeps whole.
 pub const LONGEST_NAME: usize = 47;
@@ -64,13 +63,13 @@ impl Field {
 }
 
 impl Ruleset<'_> {
-    fn fields(&self, section: &Section) -> impl Iterator<Item = &'static Field> {
+    fn fields(&self, section: &Record) -> impl Iterator<Item = &'static Field> {
         let has_limits = self.dialect != Dialect::Web;
-        FIELDS.iter().filter(move |field| has_limits && section.name.starts_with(&field.section))
+        FIELDS.iter().filter(move |field| has_limits && section.tag.starts_with(&field.section))
     }
 
     /// The figures that a key can have and still reach the players. `None` if any can.
-    pub fn sendable(&self, section: &Section, key: &str) -> Option<RangeInclusive<i64>> {
+    pub fn sendable(&self, section: &Record, key: &str) -> Option<RangeInclusive<i64>> {
         let has_key =
             |field: &&Field| field.table.is_none() && field.keys.iter().any(|own| own == key);
         Some(self.fields(section).find(has_key)?.range(self))
@@ -81,12 +80,10 @@ impl Loader<'_, '_> {
     pub(super) fn check_network(&mut self, ruleset: &Ruleset) {
         let files = self.files;
         let sent = [&files.terrain, &files.game].into_iter().chain(&files.units);
-        for section in sent.flat_map(|file| file.sections()) {
+        for section in sent.flat_map(|file| &file.sections) {
             for field in ruleset.fields(section) {
-                let owners: Vec<&Keys> = match &field.table {
-                    Some(name) => {
-                        section.table(name).iter().flat_map(|it| it.rows.values()).collect()
-                    }
+                let owners: Vec<_> = match &field.table {
+                    Some(name) => section.records(name).collect(),
                     None => vec![section],
                 };
                 for owner in owners {
@@ -98,9 +95,8 @@ impl Loader<'_, '_> {
         }
     }
 
-    fn check_figure(&mut self, owner: &Keys, key: &str, range: RangeInclusive<i64>) {
-        // A value that is no number is reported where it is read.
-        let figure = owner.integer(key, &mut Log::default());
+    fn check_figure(&mut self, owner: &Record, key: &str, range: RangeInclusive<i64>) {
+        let figure = owner.integer(key);
         let Some((_, span)) = figure.filter(|(figure, _)| !range.contains(figure)) else { return };
         if self.log.is_full() || self.log.has_refusal_at(span) {
             return;

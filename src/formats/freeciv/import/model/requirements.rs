@@ -1,16 +1,11 @@
 //! Reads one requirement, and checks its kind, name and range.
 
-use super::kinds::{self, Bound, EVERY_RANGE, KINDS, Kind, Quantity, Range, Target, Topic};
-use super::vocabulary::{Vocabulary, is_slip, unknown};
+use super::kinds::{Bound, EVERY_RANGE, Kind, Quantity, Range, Target, Topic};
 use super::{GOODS, Loader};
 use crate::diagnostic::{Code, Finding, quoted_list};
 use crate::formats::freeciv::files::dialect::Dialect;
-use crate::formats::freeciv::files::log::Outcome;
-use crate::formats::freeciv::files::syntax::{Datum, Keys, Text};
-use crate::formats::freeciv::files::words;
+use crate::objects::{Outcome, Record, Shape, Text, is_slip};
 use crate::source::Span;
-
-pub const COLUMNS: [&str; 6] = ["type", "name", "range", "present", "survives", "quiet"];
 
 /// What a requirement is about. Where that is a word, it is the requirement's name.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,7 +49,7 @@ pub enum FlagOwner {
 
 #[derive(Clone)]
 pub struct Requirement {
-    pub(super) kind: &'static Kind,
+    pub kind: &'static Kind,
     /// The kind's name, or for one that we don't know, what is written.
     pub kind_name: String,
     pub name: String,
@@ -80,12 +75,12 @@ impl Requirement {
 
     /// Whether its kind has no range but the world.
     pub fn is_global(&self) -> bool {
-        self.kind.ranges == [Range::World]
+        self.kind.ranges() == [Range::World]
     }
 
     /// The ranges of its kind that lie within its own.
     pub fn inner_ranges(&self) -> impl Iterator<Item = Range> + use<> {
-        let allowed = self.kind.ranges;
+        let allowed = self.kind.ranges();
         self.range.inner().iter().copied().filter(move |range| allowed.contains(range))
     }
 
@@ -106,24 +101,23 @@ fn leading_number(text: &str) -> i64 {
 
 impl Loader<'_, '_> {
     /// `outcome` is what comes of a row whose meaning can't be told.
-    pub(super) fn requirement(&mut self, row: &Keys, outcome: Outcome) -> Option<Requirement> {
-        let written_kind = row.text("type", self.log)?;
-        let name = self.requirement_name(row, outcome);
-        let written_range = row.required_text("range", outcome, self.log);
-        let present = row.boolean("present", self.log).unwrap_or(true);
-        let survives = row.boolean("survives", self.log).unwrap_or(false);
-        row.boolean("quiet", self.log);
+    pub(super) fn requirement(&mut self, row: &Record, outcome: Outcome) -> Option<Requirement> {
+        let written_kind = row.text("type")?;
+        let (name, written_range) = (self.requirement_name(row, outcome), row.text("range"));
+        if written_range.is_none() {
+            self.log.escalate(row, "range", outcome);
+        }
+        let (present, survives) = (row.flag("present").unwrap_or(true), row.is("survives"));
         let kind = self.kind(written_kind, outcome)?;
-        let (name, name_span) = name?;
-        let name = Text { text: &name, span: name_span };
-        let subject = self.subject(kind.topic, name, outcome);
+        let name = name?;
+        let subject = self.subject(kind, &name, outcome);
         let written_range = written_range?;
         let range = self.range(kind, written_range, outcome)?;
-        let spans = [written_kind.span, name_span, written_range.span];
+        let spans = [written_kind.span, name.span, written_range.span];
         let requirement = Requirement {
             kind,
-            kind_name: if kind.name.is_empty() { written_kind.text } else { kind.name }.to_owned(),
-            name: name.unqualified().text.to_owned(),
+            kind_name: if kind.name.is_empty() { &written_kind.text } else { &kind.name }.clone(),
+            name: name.text,
             subject: subject?,
             range,
             present,
@@ -137,29 +131,29 @@ impl Loader<'_, '_> {
         Some(requirement)
     }
 
-    fn requirement_name(&mut self, row: &Keys, outcome: Outcome) -> Option<(String, Span)> {
-        let Some(value) = row.value("name", self.log) else {
-            row.lacks("name", "\"…\"", outcome, self.log);
+    fn requirement_name(&mut self, row: &Record, outcome: Outcome) -> Option<Text> {
+        let Some(value) = row.value("name") else {
+            self.log.escalate(row, "name", outcome);
             return None;
         };
-        let name = match &value.datum {
-            Datum::Text(text) => text.clone(),
-            Datum::Integer(number) => number.to_string(),
-            Datum::Boolean(on) => u8::from(*on).to_string(),
-            Datum::Decimal => {
+        let name = match &value.shape {
+            Shape::Text(text) => text.text.clone(),
+            Shape::Integer(number) => number.to_string(),
+            Shape::Flag(on) => u8::from(*on).to_string(),
+            _ => {
                 let message = "a requirement's name can't be a decimal";
                 let finding = Finding::new(Code::GameValue, value.span, message);
                 self.log.add(finding.help("write a whole number"), outcome);
                 return None;
             }
         };
-        Some((name, value.span))
+        Some(Text::new(name, value.span))
     }
 
-    fn kind(&mut self, written: Text, outcome: Outcome) -> Option<&'static Kind> {
+    fn kind(&mut self, written: &Text, outcome: Outcome) -> Option<&'static Kind> {
         let dialect = self.dialect;
-        let kinds = || KINDS.iter().filter(move |kind| kind.is_in(dialect));
-        let named = KINDS.iter().find(|kind| written.is(kind.name));
+        let kinds = || Kind::all().filter(move |kind| kind.is_in(dialect));
+        let named = Kind::all().find(|kind| written.is(&kind.name));
         let finding = match named {
             Some(kind) if kind.is_in(dialect) => return named,
             Some(kind) if matches!(kind.topic, Topic::Resource) => {
@@ -171,24 +165,23 @@ impl Loader<'_, '_> {
             }
             Some(kind) => {
                 let message = format!("{} has no requirement type `{written}`", dialect.title());
-                let (first, last) = (kind.dialects.start().title(), kind.dialects.end().title());
-                Finding::new(Code::GameName, written.span, message).help(
-                    match dialect < *kind.dialects.start() {
-                        true => format!("remove the row; the type came with {first}"),
-                        false => format!("remove the row; {last} was the last to have the type"),
-                    },
-                )
+                let (first, last) = kind.dialects();
+                Finding::new(Code::GameName, written.span, message).help(if dialect < first {
+                    format!("remove the row; the type came with {}", first.title())
+                } else {
+                    format!("remove the row; {} was the last to have the type", last.title())
+                })
             }
-            None if dialect.is_open() && !kinds().any(|kind| is_slip(written.text, kind.name)) => {
-                return Some(&kinds::UNKNOWN);
+            None if dialect.is_open() && !kinds().any(|kind| is_slip(written, &kind.name)) => {
+                return Some(Kind::unknown());
             }
-            None => unknown("requirement type", written, kinds().map(|kind| kind.name), self.log),
+            None => self.log.unknown_name("requirement type", written, kinds().map(|it| &*it.name)),
         };
         self.log.add(finding, outcome);
         None
     }
 
-    fn range(&mut self, kind: &Kind, written: Text, outcome: Outcome) -> Option<Range> {
+    fn range(&mut self, kind: &Kind, written: &Text, outcome: Outcome) -> Option<Range> {
         let dialect = self.dialect;
         let named = || EVERY_RANGE.iter().copied().filter(|range| written.is(range.word(dialect)));
         if let Some(range) = named().find(|range| kind.allows(*range, dialect)) {
@@ -197,7 +190,8 @@ impl Loader<'_, '_> {
         if matches!(kind.topic, Topic::Unchecked) {
             return Some(Range::Tile);
         }
-        let mut allowed: Vec<&str> = kind.ranges.iter().map(|range| range.word(dialect)).collect();
+        let mut allowed: Vec<&str> =
+            kind.ranges().iter().map(|range| range.word(dialect)).collect();
         allowed.dedup();
         if let Some(range) = named().next_back() {
             if dialect.is_open() && outcome != Outcome::Lost {
@@ -208,8 +202,8 @@ impl Loader<'_, '_> {
             self.log.add(finding.help(format!("use {}", quoted_list(&allowed, "or"))), outcome);
             return None;
         }
-        let finding = unknown("range", written, allowed.iter().copied(), self.log);
-        let default = kind.ranges[0];
+        let finding = self.log.unknown_name("range", written, allowed.iter().copied());
+        let default = kind.ranges()[0];
         if dialect >= Dialect::V31 {
             self.log.add(finding, outcome);
             return None;
@@ -219,7 +213,7 @@ impl Loader<'_, '_> {
         let is_suggested =
             finding.fix.as_ref().is_some_and(|fix| fix.replacement.trim_matches('"') == allowed[0]);
         if is_meant || is_suggested {
-            let word = if is_meant { "Tile" } else { written.text };
+            let word = if is_meant { "Tile" } else { written.as_str() };
             let message = format!("{} has no range `{word}`", dialect.title());
             let finding = Finding::new(Code::GameQuirk, written.span, message).note(note);
             let meant = format!("\"{}\"", allowed[0]);
@@ -231,50 +225,39 @@ impl Loader<'_, '_> {
         Some(default)
     }
 
-    fn check_survival(&mut self, requirement: &Requirement, row: &Keys) {
+    fn check_survival(&mut self, requirement: &Requirement, row: &Record) {
         let help = match requirement.kind.topic {
             Topic::Nothing | Topic::Unchecked => return,
             Topic::Building | Topic::Site if requirement.range >= Range::Player => return,
             Topic::Building | Topic::Site => "a building survives only at `Player` range or wider",
-            _ if !["Tech", "Nation"].contains(&requirement.kind.name) => {
+            _ if !["Tech", "Nation"].contains(&&*requirement.kind.name) => {
                 "only a building, a tech or a nation can survive"
             }
             _ if requirement.range == Range::World => return,
             _ => "it survives only at `World` range",
         };
-        let span = row.entry("survives").map_or(row.span, |entry| entry.values[0].span);
+        let span = row.value("survives").map_or(row.span, |value| value.span);
         let finding = Finding::new(Code::GameValue, span, "this requirement can't have `survives`");
         self.log.refused(finding.note(help).help("write FALSE here").fix(span, "FALSE"));
     }
 
-    /// `subject`, if the name is right.
-    fn among(
-        &mut self,
-        known: &Vocabulary,
-        name: Text,
-        subject: Subject,
-        outcome: Outcome,
-    ) -> Option<Subject> {
-        let subject = if known.is_known() { subject } else { Subject::Unchecked };
-        known.admits(name.unqualified(), outcome, self.log).then_some(subject)
-    }
-
-    fn subject(&mut self, topic: Topic, name: Text, outcome: Outcome) -> Option<Subject> {
+    fn subject(&mut self, kind: &Kind, name: &Text, outcome: Outcome) -> Option<Subject> {
+        if let Some((quantity, bound)) = kind.threshold() {
+            return Some(Subject::Threshold(
+                quantity,
+                bound,
+                self.threshold(quantity, name, outcome)?,
+            ));
+        }
         let (catalog, log) = (self.catalog, &mut *self.log);
-        let flag = Subject::ExtraFlag;
-        Some(match topic {
+        Some(match kind.topic {
             Topic::Nothing => Subject::Always,
             Topic::Tech if name.is("None") => Subject::Always,
-            Topic::Output => match GOODS.into_iter().find(|good| name.is(good)) {
-                Some(good) => Subject::Good(good),
-                None => {
-                    log.add(unknown("output type", name, GOODS.into_iter(), log), outcome);
-                    return None;
-                }
-            },
             Topic::Terrain => Subject::Terrain(catalog.terrains.find(name, outcome, log)?),
-            Topic::Extra => Subject::Extra(catalog.extras.find(name, outcome, log)?),
-            Topic::Resource => Subject::Extra(catalog.resource(name, outcome, log)?),
+            Topic::Resource if let Some(place) = catalog.resource(name) => Subject::Extra(place),
+            Topic::Extra | Topic::Resource => {
+                Subject::Extra(catalog.extras.find(name, outcome, log)?)
+            }
             Topic::Tech => Subject::Tech(catalog.techs.find(name, outcome, log)?),
             Topic::Government => Subject::Government(catalog.governments.find(name, outcome, log)?),
             Topic::Building => Subject::Building(catalog.buildings.find(name, outcome, log)?),
@@ -286,72 +269,56 @@ impl Loader<'_, '_> {
             }
             Topic::UnitType => Subject::Unit(catalog.units.find(name, outcome, log)?),
             Topic::UnitClass => Subject::Class(catalog.classes.find(name, outcome, log)?),
-            Topic::UnitFlag => self.among(&catalog.unit_flags, name, Subject::UnitFlag, outcome)?,
-            Topic::ClassFlag => {
-                self.among(&catalog.class_flags, name, Subject::ClassFlag, outcome)?
-            }
-            Topic::TechFlag => self.among(&catalog.tech_flags, name, Subject::TechFlag, outcome)?,
-            Topic::TerrainFlag => {
-                self.among(&catalog.terrain_flags, name, Subject::TerrainFlag, outcome)?
-            }
-            Topic::ExtraFlag => {
-                self.among(&catalog.extra_flags, name, flag(FlagOwner::Extra), outcome)?
-            }
-            Topic::BuildingFlag => {
-                self.among(&catalog.building_flags, name, Subject::Other, outcome)?
-            }
-            Topic::Listed(listing) => {
-                let known = catalog.listing(listing, name.unqualified());
-                self.among(&known, name, Subject::Other, outcome)?
-            }
-            Topic::Threshold(quantity, bound) => {
-                Subject::Threshold(quantity, bound, self.threshold(quantity, name, outcome)?)
-            }
             Topic::Unchecked => Subject::Unchecked,
-            _ => self.word_subject(topic, name, outcome)?,
+            _ => self.word_subject(kind, name, outcome)?,
         })
     }
 
-    /// The subject of a requirement whose name is one of the engine's own words.
-    fn word_subject(&mut self, topic: Topic, name: Text, outcome: Outcome) -> Option<Subject> {
-        let name = name.unqualified();
-        let (words, subject) = match topic {
-            Topic::TerrainClass => (&words::TERRAIN_CLASSES, Subject::Water(name.is("Oceanic"))),
-            Topic::Alteration => (&words::ALTERATIONS, Subject::Alteration),
-            Topic::RoadFlag => (&words::ROAD_FLAGS, Subject::ExtraFlag(FlagOwner::Road)),
+    /// The subject of a requirement whose name no table of ours has a member for.
+    fn word_subject(&mut self, kind: &Kind, name: &Text, outcome: Outcome) -> Option<Subject> {
+        let known = self.catalog.listing(&kind.of, name);
+        let subject = match kind.topic {
+            Topic::Output => {
+                GOODS.into_iter().find(|it| name.is(it)).map_or(Subject::Other, Subject::Good)
+            }
+            Topic::TerrainClass => Subject::Water(name.is("Oceanic")),
+            Topic::TerrainFlag => Subject::TerrainFlag,
+            Topic::Alteration => Subject::Alteration,
+            Topic::ExtraFlag => Subject::ExtraFlag(FlagOwner::Extra),
+            Topic::RoadFlag => Subject::ExtraFlag(FlagOwner::Road),
             // A requirement may name a retired flag, though no base may have it.
-            Topic::BaseFlag if words::BASE_FLAGS.releases_with(name.text).is_some() => {
+            Topic::BaseFlag if known.ever_has(name) => {
                 return Some(Subject::ExtraFlag(FlagOwner::Base));
             }
-            Topic::BaseFlag => (&words::BASE_FLAGS, Subject::ExtraFlag(FlagOwner::Base)),
-            Topic::CityTile if name.is("Center") => return Some(Subject::Center),
-            Topic::CityTile if name.is("Claimed") => return Some(Subject::Claimed),
-            Topic::CityTile => (&words::CITY_TILES, Subject::Other),
-            Topic::CityStatus if name.is("Celebration") => {
-                (&words::CITY_STATUSES, Subject::Celebrating)
-            }
-            Topic::CityStatus => (&words::CITY_STATUSES, Subject::Other),
-            Topic::Activity => (&words::ACTIVITIES, Subject::Activity),
-            Topic::Word(words) => (words, Subject::Other),
-            _ => return Some(Subject::Unchecked),
+            Topic::CityTile if name.is("Center") => Subject::Center,
+            Topic::CityTile if name.is("Claimed") => Subject::Claimed,
+            Topic::CityStatus if name.is("Celebration") => Subject::Celebrating,
+            Topic::TechFlag => Subject::TechFlag,
+            Topic::UnitFlag => Subject::UnitFlag,
+            Topic::ClassFlag => Subject::ClassFlag,
+            Topic::Activity => Subject::Activity,
+            _ => Subject::Other,
         };
-        let known = self.words(words);
-        let is_let_through = matches!(topic, Topic::CityTile | Topic::CityStatus)
-            || words.noun == words::PLAYER_STATES.noun;
-        if is_let_through && !self.dialect.is_open() && !known.has(name) {
-            let note = "the server loads it, and never counts the requirement as met";
-            self.log.loads(known.unknown(name, self.log).note(note));
+        if known.admits(name) {
+            // A flag that nothing declares is one that nothing has.
+            let is_flag = known.is_known() && self.objects.schema.kind(&kind.of).within.is_some();
+            return Some(if known.has(name) || is_flag { subject } else { Subject::Unchecked });
+        }
+        let finding = known.unknown(name, self.log);
+        let is_let_through =
+            matches!(kind.topic, Topic::CityTile | Topic::CityStatus | Topic::PlayerState);
+        if is_let_through && !self.dialect.is_open() {
+            self.log.loads(
+                finding.note("the server loads it, and never counts the requirement as met"),
+            );
             return Some(Subject::Unmeetable);
         }
-        if !known.admits(name, outcome, self.log) {
-            return None;
-        }
-        let is_known = words.releases_with(name.text).is_some();
-        Some(if is_known { subject } else { Subject::Unchecked })
+        self.log.add(finding, outcome);
+        None
     }
 
-    fn threshold(&mut self, quantity: &Quantity, name: Text, outcome: Outcome) -> Option<i64> {
-        let number = leading_number(name.text);
+    fn threshold(&mut self, quantity: &Quantity, name: &Text, outcome: Outcome) -> Option<i64> {
+        let number = leading_number(name);
         let is_plain = name.text.trim().parse() == Ok(number);
         let finding = match is_plain {
             true => {
@@ -361,9 +328,9 @@ impl Loader<'_, '_> {
                 Finding::new(Code::GameValue, name.span, format!("`{name}` is not a whole number"))
             }
         };
-        let (low, high) = (quantity.thresholds.start(), quantity.thresholds.end());
-        if !quantity.thresholds.contains(&number) {
-            let help = match *high == i64::from(i32::MAX) {
+        let [low, high] = quantity.thresholds();
+        if !(low..=high).contains(&number) {
+            let help = match high == i64::from(i32::MAX) {
                 true => format!("write a number that is at least {low}"),
                 false => format!("write a number from {low} to {high}"),
             };

@@ -3,25 +3,25 @@
 use rustc_hash::FxHashMap;
 
 use super::lists::Logic;
-use super::{Extra, Figures, Loader, NameSet, Ruleset, good_keys};
+use super::{Extra, Figures, Loader, NameSet, Ruleset, figures};
 use crate::diagnostic::{Code, Finding};
 use crate::formats::freeciv::files::dialect::Dialect;
-use crate::formats::freeciv::files::log::Outcome;
-use crate::formats::freeciv::files::syntax::{Figure, KnownKeys, Section};
-use crate::formats::freeciv::files::words;
+use crate::objects::{Figure, Object, Outcome};
 use crate::source::Span;
 
-const MOST_RESOURCES_BEFORE_3_2: usize = 48;
-const ROAD_PATTERNS: [&str; 3] = ["*_incr_const", "*_incr", "*_bonus"];
+/// The keys of a road's figures, where `*` stands for a good.
+pub const ROAD_CONSTANT: &str = "*_incr_const";
+pub const ROAD_INCREMENT: &str = "*_incr";
+pub const ROAD_PERCENT: &str = "*_bonus";
 
 pub struct Resource<'a> {
     /// The one that the server takes its figures from.
-    pub section: &'a Section,
+    pub section: &'a Object,
     pub output: Figures,
 }
 
 pub struct Road<'a> {
-    pub section: &'a Section,
+    pub section: &'a Object,
     pub flags: NameSet<'a>,
     /// Added as it is.
     pub constant: Figures,
@@ -52,7 +52,7 @@ pub struct Base<'a> {
 
 /// A section, and the extra that it names.
 struct Role<'a> {
-    section: &'a Section,
+    section: &'a Object,
     extra: Option<usize>,
 }
 
@@ -60,19 +60,14 @@ impl<'a> Loader<'a, '_> {
     pub(super) fn read_roles(&mut self, extras: &mut [Extra<'a>]) {
         self.resources(extras);
         let mut specials = FxHashMap::default();
-        let per_good = ROAD_PATTERNS.map(good_keys).concat();
-        let mut read = vec!["extra", "flags", "move_cost", "move_mode", "integrates"];
-        read.extend(per_good.iter().map(String::as_str));
-        let known = self.known(&read, &["compat_special", "first_reqs", "gui_type", "comment"]);
-        for Role { section, extra } in self.roles("Road", &known, extras) {
+        for Role { section, extra } in self.roles("Road", extras) {
             let road = self.road(section, &mut specials);
             if let Some(extra) = extra {
                 extras[extra].road = Some(road);
             }
         }
         self.check_integration(extras);
-        let known = KnownKeys { read: &["extra", "gui_type", "border_sq"], others: None };
-        for Role { section, extra } in self.roles("Base", &known, extras) {
+        for Role { section, extra } in self.roles("Base", extras) {
             let base = self.base(section);
             if let Some(extra) = extra {
                 extras[extra].base = Some(base);
@@ -80,26 +75,19 @@ impl<'a> Loader<'a, '_> {
         }
     }
 
-    fn known<'k>(&self, read: &'k [&'k str], others: &'k [&'k str]) -> KnownKeys<'k> {
-        KnownKeys { read, others: (!self.dialect.is_open()).then_some(others) }
-    }
-
     /// The sections for one cause. Each extra with the cause must have one, and no other may.
-    fn roles(&mut self, cause: &str, known: &KnownKeys, extras: &[Extra<'a>]) -> Vec<Role<'a>> {
-        let prefix = format!("{}_", cause.to_lowercase());
-        let sections = self.files.terrain.sections().filter(|it| it.name.starts_with(&prefix));
+    fn roles(&mut self, cause: &str, extras: &[Extra<'a>]) -> Vec<Role<'a>> {
+        let kind = cause.to_lowercase();
         let mut roles = Vec::new();
-        for section in sections {
-            section.check_keys(known, self.log);
+        for section in self.objects.of(&kind) {
             // A resource of 2.6 is its own extra.
             let is_own = |extra: &Extra| std::ptr::eq(extra.entity.section, section);
             if let Some(extra) = extras.iter().position(is_own) {
                 roles.push(Role { section, extra: Some(extra) });
                 continue;
             }
-            let name = section.required_text("extra", Outcome::Lost, self.log);
-            let extra =
-                name.and_then(|name| self.catalog.extras.find(name, Outcome::Lost, self.log));
+            let name = section.text("extra");
+            let extra = name.and_then(|name| self.catalog.extras.position(name));
             if let (Some(name), Some(extra)) = (name, extra) {
                 self.check_cause(&extras[extra], cause, name.span);
             }
@@ -110,7 +98,7 @@ impl<'a> Loader<'a, '_> {
             if extra.causes.has(cause) && roles.iter().all(|role| role.extra != Some(index)) {
                 let (title, span) = (extra.entity.title, extra.entity.section.place_of("causes"));
                 let message =
-                    format!("`{title}` has the cause {cause}, but no `[{prefix}…]` section");
+                    format!("`{title}` has the cause {cause}, but no `[{kind}_…]` section");
                 self.log.refused(
                     Finding::new(Code::GameValue, span, message)
                         .help(format!("add one, with `extra = \"{title}\"`")),
@@ -122,10 +110,10 @@ impl<'a> Loader<'a, '_> {
 
     fn check_cause(&mut self, extra: &Extra, cause: &str, named_at: Span) {
         let section = extra.entity.section;
-        let written = section.entry("causes").map_or(0, |entry| entry.values.len());
+        let written = section.items("causes").len();
         let has_wrong_cause = written > extra.causes.0.len();
         if extra.causes.has(cause)
-            || self.log.blame(section.span, "causes", Outcome::Refused)
+            || self.log.escalate(section, "causes", Outcome::Refused)
             || has_wrong_cause
             || section.is_damaged
         {
@@ -140,31 +128,15 @@ impl<'a> Loader<'a, '_> {
     }
 
     fn resources(&mut self, extras: &mut [Extra<'a>]) {
-        let per_good = good_keys("*");
-        let mut read = vec!["extra", "identifier"];
-        read.extend(per_good.iter().map(String::as_str));
-        let others: &[&str] = match self.dialect {
-            Dialect::V26 => &["name", "rule_name", "graphic", "graphic_alt"],
-            _ => &["comment"],
-        };
-        let known = self.known(&read, others);
-        let mut roles = self.roles("Resource", &known, extras);
-        if self.dialect < Dialect::V32 {
-            let sections = roles.iter().map(|role| role.section);
-            self.check_count(sections, MOST_RESOURCES_BEFORE_3_2, "resources");
-        }
+        let mut roles = self.roles("Resource", extras);
         if self.dialect != Dialect::Freeciv21 {
             self.pair_by_position(&mut roles, extras);
         }
         let mut identifiers = FxHashMap::default();
         for Role { section, extra } in roles {
-            let output = self.figures(section, "*");
+            let output = figures(section, "*");
             let Some(extra) = extra else { continue };
-            let identifier = match self.dialect >= Dialect::V32 {
-                true => section.text("identifier", self.log),
-                false => section.required_text("identifier", Outcome::Refused, self.log),
-            };
-            self.check_identifier(identifier, b' ', &mut identifiers);
+            self.check_identifier(section.text("identifier"), b' ', &mut identifiers);
             extras[extra].resource = Some(Resource { section, output });
         }
     }
@@ -186,7 +158,7 @@ impl<'a> Loader<'a, '_> {
             if std::mem::replace(&mut role.extra, paired) == paired {
                 continue;
             }
-            let span = role.section.peek("extra").map_or(role.section.span, |name| name.span);
+            let span = role.section.text("extra").map_or(role.section.span, |name| name.span);
             let label = match paired {
                 Some(extra) => {
                     format!("this section's figures go to {}", extras[extra].entity.title)
@@ -208,14 +180,9 @@ impl<'a> Loader<'a, '_> {
     }
 
     /// `specials` holds the places of the `compat_special` values so far.
-    fn road(&mut self, section: &'a Section, specials: &mut FxHashMap<String, Span>) -> Road<'a> {
+    fn road(&mut self, section: &'a Object, specials: &mut FxHashMap<String, Span>) -> Road<'a> {
         self.checked_list(section, "first_reqs", Logic::Unchecked);
-        self.check_word(section, "move_mode", &words::MOVE_MODES);
-        self.check_word(section, "compat_special", &words::COMPAT_SPECIALS);
-        if self.dialect >= Dialect::V31 {
-            self.check_required_word(section, "gui_type", &words::ROAD_GUI_TYPES);
-        }
-        if let Some(special) = section.peek("compat_special").filter(|special| !special.is("None"))
+        if let Some(special) = section.text("compat_special").filter(|special| !special.is("None"))
             && let Some(first) = specials.insert(special.text.to_ascii_lowercase(), special.span)
         {
             let message = format!("two roads have the `compat_special` `{special}`");
@@ -225,15 +192,16 @@ impl<'a> Loader<'a, '_> {
                     .help("write \"None\" for one of them"),
             );
         }
-        let [constant, increment, percent] = ROAD_PATTERNS.map(|keys| self.figures(section, keys));
+        let [constant, increment, percent] =
+            [ROAD_CONSTANT, ROAD_INCREMENT, ROAD_PERCENT].map(|keys| figures(section, keys));
         Road {
             section,
-            flags: self.words(&words::ROAD_FLAGS).list(section, "flags", self.log),
+            flags: NameSet::of(section, "flags"),
             constant,
             increment,
             percent,
-            move_cost: section.required_integer("move_cost", self.log),
-            move_mode: match section.peek("move_mode") {
+            move_cost: section.integer("move_cost"),
+            move_mode: match section.text("move_mode") {
                 Some(mode) if mode.is("Cardinal") => MoveMode::Cardinal,
                 Some(mode) if mode.is("Relaxed") => MoveMode::Relaxed,
                 _ => MoveMode::FastAlways,
@@ -265,13 +233,10 @@ impl<'a> Loader<'a, '_> {
         }
     }
 
-    fn base(&mut self, section: &'a Section) -> Base<'a> {
-        self.check_required_word(section, "gui_type", &words::BASE_GUI_TYPES);
-        let flags = match self.dialect < Dialect::V31 {
-            true => self.words(&words::BASE_FLAGS).list(section, "flags", self.log),
-            false => NameSet::default(),
-        };
-        let border = section.integer("border_sq", self.log);
+    fn base(&self, section: &'a Object) -> Base<'a> {
+        let has_flags = self.dialect < Dialect::V31;
+        let flags = if has_flags { NameSet::of(section, "flags") } else { NameSet::default() };
+        let border = section.integer("border_sq");
         Base { flags, claims_land: border.is_some_and(|(radius, _)| radius >= 0) }
     }
 
@@ -291,7 +256,7 @@ impl<'a> Loader<'a, '_> {
         }
         let is_whole = |terrain: &super::Terrain| {
             let section = terrain.entity.section;
-            let written = section.entry("resources").map_or(0, |entry| entry.values.len());
+            let written = section.items("resources").len();
             !section.is_damaged && written == terrain.resources.len()
         };
         if !ruleset.terrains.iter().all(is_whole) {

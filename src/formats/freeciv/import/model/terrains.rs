@@ -2,24 +2,45 @@
 
 use rustc_hash::FxHashMap;
 
-use super::vocabulary::Vocabulary;
-use super::{Entity, Figures, Job, Loader, NameSet, Ruleset, good_keys};
+use super::{Entity, Figures, GOODS, Job, Loader, NameSet, Ruleset};
 use crate::diagnostic::{Code, Finding};
 use crate::formats::freeciv::files::dialect::Dialect;
-use crate::formats::freeciv::files::log::Outcome;
-use crate::formats::freeciv::files::syntax::{Figure, KnownKeys, Section, Text, number};
+use crate::objects::{Figure, Text, number};
 use crate::source::Span;
 
-const MOST_TERRAINS: usize = 96;
+/// An order that changes the terrain, with its action and its columns.
+pub struct Order {
+    pub job: Job,
+    pub action: &'static str,
+    pub result: &'static str,
+    /// The job that was the same order before 3.1.
+    pub twin: Option<Twin>,
+}
 
-const READ_KEYS: &str = "\
-    name rule_name identifier class flags resources native_to movement_cost defense_bonus \
-    irrigation_food_incr mining_shield_incr irrigation_time mining_time road_time base_time \
-    transform_result transform_time color.r color.g color.b";
-const OTHER_KEYS: &str = "\
-    animal clean_* comment extra_settings graphic graphic_alt graphic_alt2 helptext pillage_time \
-    placing_time property_* resource_freq warmer_wetter_result warmer_drier_result \
-    cooler_wetter_result cooler_drier_result";
+pub struct Twin {
+    pub job: Job,
+    /// The key for the result of both.
+    pub result_key: &'static str,
+}
+
+pub const ORDERS: [Order; 3] = [
+    Order {
+        job: Job::Cultivate,
+        action: "cultivate",
+        result: "irrigates_to",
+        twin: Some(Twin { job: Job::Irrigate, result_key: "irrigation_result" }),
+    },
+    Order {
+        job: Job::Plant,
+        action: "plant",
+        result: "mines_to",
+        twin: Some(Twin { job: Job::Mine, result_key: "mining_result" }),
+    },
+    Order { job: Job::Transform, action: "transform", result: "transforms_to", twin: None },
+];
+
+/// The results that stand for no terrain.
+const NO_RESULT: [&str; 3] = ["", "no", "none"];
 
 pub struct Terrain<'a> {
     pub entity: Entity<'a>,
@@ -106,53 +127,24 @@ impl Terrain<'_> {
 impl<'a> Loader<'a, '_> {
     pub(super) fn terrains(&mut self) -> Vec<Terrain<'a>> {
         let entities = &self.catalog.terrains.entities;
-        self.check_count(entities.iter().map(|entity| entity.section), MOST_TERRAINS, "terrains");
-        let per_good = [good_keys("*"), good_keys("road_*_incr_pct")].concat();
-        let mut read: Vec<&str> = READ_KEYS.split(' ').collect();
-        read.extend(per_good.iter().map(String::as_str));
-        if self.dialect < Dialect::V31 {
-            read.extend(["irrigation_result", "mining_result"]);
-        } else {
-            read.extend(["cultivate_result", "plant_result"]);
-        }
-        if self.dialect > Dialect::V30 {
-            read.extend(["cultivate_time", "plant_time"]);
-        }
-        let others: Vec<&str> = OTHER_KEYS.split(' ').collect();
-        let others = (!self.dialect.is_open()).then_some(&others[..]);
         let mut identifiers = FxHashMap::default();
         let mut terrains = Vec::new();
         for (index, entity) in entities.iter().enumerate() {
-            entity.section.check_keys(&KnownKeys { read: &read, others }, self.log);
-            let identifier = entity.section.required_text("identifier", Outcome::Refused, self.log);
-            self.check_identifier(identifier, b'u', &mut identifiers);
-            self.check_the_rest(index, entity.section);
+            self.check_identifier(entity.section.text("identifier"), b'u', &mut identifiers);
+            self.check_frequencies(entity);
             terrains.push(self.terrain(index, entity));
         }
         terrains
     }
 
-    pub(super) fn check_count<'s>(
-        &mut self,
-        mut sections: impl Iterator<Item = &'s Section>,
-        most: usize,
-        plural: &str,
-    ) {
-        if let Some(surplus) = sections.nth(most).filter(|_| !self.dialect.is_open()) {
-            let message = format!("the server allows only {most} {plural}");
-            let finding = Finding::new(Code::GameValue, surplus.span, message);
-            self.log.refused(finding.label("this is one more").help("remove some of them"));
-        }
-    }
-
     /// Saved games tell terrains apart, and resources, by the first byte of their identifiers.
     pub(super) fn check_identifier(
         &mut self,
-        identifier: Option<Text>,
+        identifier: Option<&Text>,
         reserved: u8,
         taken: &mut FxHashMap<u8, Span>,
     ) {
-        let Some(Text { text, span }) = identifier else { return };
+        let Some((text, span)) = identifier.map(|text| (text, text.span)) else { return };
         let error = |message: String| Finding::new(Code::GameValue, span, message);
         let finding = match text.bytes().next() {
             None => error("this identifier is empty".to_owned()),
@@ -171,107 +163,60 @@ impl<'a> Loader<'a, '_> {
 
     fn terrain(&mut self, index: usize, entity: &Entity<'a>) -> Terrain<'a> {
         let section = entity.section;
-        let class = section.required_text("class", Outcome::Lost, self.log);
-        if let Some(class) = class {
-            let known = Vocabulary::declared("terrain class", Some(vec!["Land", "Oceanic"]));
-            known.admits(class, Outcome::Lost, self.log);
-        }
-        let output = self.figures(section, "*");
-        let resources = section.texts("resources", self.log).into_iter().filter_map(|name| {
-            Some((self.catalog.resource(name, Outcome::Refused, self.log)?, name.span))
-        });
+        let resources = section.texts(entity.key_of("resources")).into_iter();
+        let resources = resources.filter_map(|it| Some((self.catalog.resource(it)?, it.span)));
         let resources = resources.collect();
-        let (irrigate, cultivate) = self.order(index, section, "irrigation", "cultivate");
-        let (mine, plant) = self.order(index, section, "mining", "plant");
+        let [(irrigate, cultivate), (mine, plant), (_, transform)] =
+            ORDERS.each_ref().map(|order| self.order(index, entity, order));
         Terrain {
             entity: entity.clone(),
-            is_water: class.is_some_and(|class| class.is("Oceanic")),
-            flags: self.catalog.terrain_flags.list(section, "flags", self.log),
-            output,
-            road_percent: self.figures(section, "road_*_incr_pct"),
-            irrigation_food: section.required_integer("irrigation_food_incr", self.log),
-            mine_shield: section.required_integer("mining_shield_incr", self.log),
+            is_water: section.text(entity.key_of("water")).is_some_and(|it| it.is("Oceanic")),
+            flags: NameSet::of(section, "flags"),
+            output: GOODS.map(|good| entity.figure(good)),
+            road_percent: GOODS.map(|good| entity.figure(&format!("roads.{good}"))),
+            irrigation_food: entity.figure("irrigation_food"),
+            mine_shield: entity.figure("mine_shield"),
             resources,
-            move_cost: section.required_integer("movement_cost", self.log),
-            defence_bonus: section.required_integer("defense_bonus", self.log),
-            native_to: self.native_to(section),
+            move_cost: entity.figure("move"),
+            defence_bonus: entity.figure("defence"),
+            native_to: NameSet::of(section, entity.key_of("native_to")),
             irrigate,
             mine,
-            road: Work::taking(self.required_time(section, "road_time")),
-            base: Work::taking(self.required_time(section, "base_time")),
+            road: Work::taking(entity.figure(Job::Road.turns())),
+            base: Work::taking(entity.figure(Job::Base.turns())),
             cultivate,
             plant,
-            transform: self.transform(index, section),
-            can_place: section.integer("placing_time", self.log).is_none_or(|(time, _)| time > 0),
+            transform,
+            can_place: section.integer("placing_time").is_none_or(|(time, _)| time > 0),
         }
-    }
-
-    pub(super) fn native_to(&mut self, section: &'a Section) -> NameSet<'a> {
-        let mut names = section.texts("native_to", self.log);
-        if self.catalog.has_units() {
-            names.retain(|name| {
-                self.catalog.classes.find(*name, Outcome::Refused, self.log).is_some()
-            });
-        }
-        NameSet(names.into_iter().map(|name| name.unqualified().text).collect())
-    }
-
-    fn required_time(&mut self, section: &Section, key: &str) -> Figure {
-        let time = section.required_integer(key, self.log);
-        self.time(time)
     }
 
     /// The terrain that a key names, where "yes" is the terrain itself.
-    fn result(&mut self, own: usize, section: &Section, key: &str) -> Option<(usize, Span)> {
-        let name = section.text(key, self.log)?;
-        let lowered = name.text.to_ascii_lowercase();
-        if name.text != lowered
-            && ["yes", "no", "none"].contains(&lowered.as_str())
-            && self.catalog.terrains.position(name).is_none()
-        {
-            let message = format!("`{name}` must be in lower case here");
-            let finding = Finding::new(Code::GameName, name.span, message);
-            let meant = format!("\"{lowered}\"");
-            let finding = finding.help(format!("write `{meant}`"));
-            self.log.refused(finding.certain_fix(name.span, meant));
-            return (lowered == "yes").then_some((own, name.span));
-        }
-        match name.text {
-            "" | "no" | "none" => None,
-            "yes" => Some((own, name.span)),
-            _ => Some((self.catalog.terrains.find(name, Outcome::Refused, self.log)?, name.span)),
-        }
+    fn result(&self, own: usize, entity: &Entity, key: &str) -> Option<(usize, Span)> {
+        let name = entity.section.text(key).filter(|name| !NO_RESULT.contains(&name.as_str()))?;
+        let named = self.catalog.terrains.position(name).filter(|_| name.text != "yes");
+        Some((named.or(name.is("yes").then_some(own))?, name.span))
     }
 
-    /// An order that either builds an extra or changes the terrain. From 3.1 it is two orders.
-    fn order(
-        &mut self,
-        own: usize,
-        section: &Section,
-        old: &str,
-        new: &str,
-    ) -> (Work, Option<Change>) {
-        let time = self.required_time(section, &format!("{old}_time"));
-        if self.dialect >= Dialect::V31 {
-            let key = format!("{new}_result");
-            if section.peek(&key).is_none() {
-                section.required_text(&key, Outcome::Refused, self.log);
-            }
-            let change = self.paired_change(own, section, new);
-            if let Some(change) = change.filter(|change| change.result == own) {
-                let message = format!("`{key}` can't be the terrain itself");
+    /// Before 3.1, an order with a twin either builds an extra or changes the terrain.
+    fn order(&mut self, own: usize, entity: &Entity, order: &Order) -> (Work, Option<Change>) {
+        let time = order.twin.as_ref().and_then(|twin| entity.figure(twin.job.turns()));
+        let Some(twin) = order.twin.as_ref().filter(|_| self.dialect < Dialect::V31) else {
+            let change = self.paired_change(own, entity, order);
+            if let Some(change) = change.filter(|it| it.result == own && order.twin.is_some()) {
+                let message =
+                    format!("`{}` can't be the terrain itself", entity.key_of(order.result));
                 let finding = Finding::new(Code::GameValue, change.result_span, message);
                 self.log.refused(finding.help("name another terrain, or write \"no\""));
             }
             return (Work::taking(time), change.filter(|change| change.result != own));
-        }
-        let key = format!("{new}_time");
+        };
         let change_time = match self.dialect {
-            Dialect::Freeciv21 | Dialect::Web => section.integer(&key, self.log).or(time),
+            Dialect::Freeciv21 | Dialect::Web => entity.figure(order.job.turns()).or(time),
             _ => time,
         };
         let barred = Work { is_native: false, time: None };
-        match self.result(own, section, &format!("{old}_result")) {
+        match self.result(own, entity, twin.result_key) {
             None => (barred, None),
             Some((result, _)) if result == own => (Work { is_native: true, time }, None),
             Some((result, result_span)) => {
@@ -281,13 +226,13 @@ impl<'a> Loader<'a, '_> {
     }
 
     /// From 3.1, a result and a time above 0 go together.
-    fn paired_change(&mut self, own: usize, section: &Section, job: &str) -> Option<Change> {
-        let (result_key, time_key) = (format!("{job}_result"), format!("{job}_time"));
-        let time = self.required_time(section, &time_key);
-        let result = self.result(own, section, &result_key);
-        let is_none = section
-            .peek(&result_key)
-            .map_or(job == "transform", |name| ["", "no", "none"].contains(&name.text));
+    fn paired_change(&mut self, own: usize, entity: &Entity, order: &Order) -> Option<Change> {
+        let (result_key, time_key) =
+            (entity.key_of(order.result), entity.key_of(order.job.turns()));
+        let (time, result) =
+            (entity.section.integer(time_key), self.result(own, entity, result_key));
+        let written = entity.section.text(result_key);
+        let is_none = written.map_or(order.twin.is_none(), |it| NO_RESULT.contains(&it.as_str()));
         if let Some((turns, span)) = time
             && self.dialect >= Dialect::V31
             && ((turns > 0 && is_none) || (turns <= 0 && result.is_some()))
@@ -302,38 +247,12 @@ impl<'a> Loader<'a, '_> {
         (number(time) > 0).then_some(Change { result, result_span, time })
     }
 
-    fn transform(&mut self, own: usize, section: &Section) -> Option<Change> {
-        self.paired_change(own, section, "transform").filter(|change| change.result != own)
-    }
-
-    /// The keys that none of our rules reads, but that the server is strict about.
-    fn check_the_rest(&mut self, own: usize, section: &Section) {
-        for key in ["pillage_time", "clean_pollution_time", "clean_fallout_time", "placing_time"] {
-            let time = section.integer(key, self.log);
-            self.time(time);
-        }
-        for climate in ["warmer_wetter", "warmer_drier", "cooler_wetter", "cooler_drier"] {
-            self.result(own, section, &format!("{climate}_result"));
-        }
-        for key in ["color.r", "color.g", "color.b"] {
-            section.required_integer(key, self.log);
-        }
-        if self.dialect < Dialect::V32 {
-            return;
-        }
-        for row in section.rows("extra_settings", "extra") {
-            let time = row.integer("removal_time", self.log);
-            self.time(time);
-            if let Some(name) = row.peek("extra") {
-                self.catalog.extras.find(name, Outcome::Refused, self.log);
-            }
-        }
-        let count = |key| section.entry(key).map_or(0, |entry| entry.values.len());
-        if let Some(entry) = section.entry("resource_freq")
-            && count("resource_freq") != count("resources")
+    fn check_frequencies(&mut self, Entity { section, .. }: &Entity) {
+        if let Some(field) = section.field("resource_freq").filter(|_| self.dialect >= Dialect::V32)
+            && field.value.items().len() != section.items("resources").len()
         {
             let message = "`resource_freq` and `resources` differ in length";
-            let finding = Finding::new(Code::GameValue, entry.key, message);
+            let finding = Finding::new(Code::GameValue, field.key.span, message);
             self.log.refused(finding.help("write one frequency for each resource"));
         }
     }
@@ -341,16 +260,13 @@ impl<'a> Loader<'a, '_> {
     /// Each animal must be able to live on its terrain, and each unit class somewhere.
     pub(super) fn check_nativity(&mut self, ruleset: &Ruleset) {
         for Terrain { entity, native_to, .. } in &ruleset.terrains {
-            let animal = entity.section.text("animal", self.log);
-            let Some(name) = animal.filter(|name| name.text != "None" && self.catalog.has_units())
+            let Some(name) = entity.section.text("animal").filter(|_| self.catalog.has_units())
             else {
                 continue;
             };
-            let Some(unit) = self.catalog.units.find(name, Outcome::Refused, self.log) else {
-                continue;
-            };
+            let Some(unit) = self.catalog.units.position(name) else { continue };
             let class = ruleset.classes[ruleset.units[unit].class].entity.title;
-            if !native_to.has(class.text) && !entity.section.is_damaged {
+            if !native_to.has(class) && !entity.section.is_damaged {
                 let message = format!("`{name}` can't live on this terrain");
                 self.log.refused(
                     Finding::new(Code::GameValue, name.span, message)
@@ -365,7 +281,7 @@ impl<'a> Loader<'a, '_> {
         };
         for class in &ruleset.classes {
             let title = class.entity.title;
-            if !class.flags.has("BuildAnywhere") && !homes().any(|home| home.has(title.text)) {
+            if !class.flags.has("BuildAnywhere") && !homes().any(|home| home.has(title)) {
                 let message = format!("the unit class `{title}` can exist nowhere");
                 let finding = Finding::new(Code::GameValue, title.span, message);
                 self.log.refused(finding.help("add it to a terrain's `native_to`"));

@@ -1,10 +1,8 @@
 //! What movement, defence and work need of `units.ruleset`.
 
-use super::vocabulary::Vocabulary;
 use super::{Entity, Loader, NameSet};
 use crate::formats::freeciv::files::dialect::Dialect;
-use crate::formats::freeciv::files::log::Outcome;
-use crate::formats::freeciv::files::syntax::{Figure, Keys, KnownKeys, Section, number};
+use crate::objects::{Figure, Record, number};
 use crate::source::Span;
 
 pub struct UnitClass<'a> {
@@ -43,59 +41,38 @@ pub enum BonusType {
 }
 
 impl<'a> Loader<'a, '_> {
-    pub(super) fn classes(&mut self) -> Vec<UnitClass<'a>> {
-        let catalog = self.catalog;
-        let entities = catalog.classes.entities.iter().filter(|_| catalog.has_units());
-        let class = |entity: &Entity<'a>| {
-            let known = KnownKeys { read: &["flags", "non_native_def_pct"], others: None };
-            entity.section.check_keys(&known, self.log);
-            UnitClass {
-                entity: entity.clone(),
-                flags: self.unit_flags(entity.section, &catalog.class_flags),
-                stranded_percent: entity.section.integer("non_native_def_pct", self.log),
-            }
+    pub(super) fn classes(&self) -> Vec<UnitClass<'a>> {
+        let entities = self.catalog.classes.entities.iter().filter(|_| self.catalog.has_units());
+        let class = |entity: &Entity<'a>| UnitClass {
+            entity: entity.clone(),
+            flags: NameSet::of(entity.section, "flags"),
+            stranded_percent: entity.figure("stranded_defence"),
         };
         entities.map(class).collect()
     }
 
-    pub(super) fn units(&mut self) -> Vec<Unit<'a>> {
-        let catalog = self.catalog;
-        let entities = catalog.units.entities.iter().filter(|_| catalog.has_units());
+    pub(super) fn units(&self) -> Vec<Unit<'a>> {
+        let entities = self.catalog.units.entities.iter().filter(|_| self.catalog.has_units());
         entities.map(|entity| self.unit(entity)).collect()
     }
 
-    fn unit(&mut self, entity: &Entity<'a>) -> Unit<'a> {
-        let (catalog, section) = (self.catalog, entity.section);
-        let read = ["class", "flags", "defense", "move_rate", "bonuses"];
-        section.check_keys(&KnownKeys { read: &read, others: None }, self.log);
-        let class = section.required_text("class", Outcome::Refused, self.log);
-        let class = class.and_then(|name| catalog.classes.find(name, Outcome::Refused, self.log));
+    fn unit(&self, entity: &Entity<'a>) -> Unit<'a> {
+        let section = entity.section;
+        let class = section.text("class").and_then(|name| self.catalog.classes.position(name));
+        let bonuses = section.rows("bonuses", "flag").into_iter();
         Unit {
             entity: entity.clone(),
             class: class.unwrap_or(0),
-            flags: self.unit_flags(section, &catalog.unit_flags),
-            can_attack: number(section.required_integer("attack", self.log)) > 0,
-            defence: section.required_integer("defense", self.log),
-            moves: section.required_integer("move_rate", self.log),
-            bonuses: section
-                .rows("bonuses", "flag")
-                .iter()
-                .filter_map(|row| self.bonus(row))
-                .collect(),
+            flags: NameSet::of(section, "flags"),
+            can_attack: number(section.integer("attack")) > 0,
+            defence: entity.figure("strength"),
+            moves: entity.figure("moves"),
+            bonuses: bonuses.filter_map(|row| self.bonus(row)).collect(),
         }
     }
 
-    /// Here, unlike elsewhere, the server passes over an empty name.
-    fn unit_flags(&mut self, section: &'a Section, known: &Vocabulary) -> NameSet<'a> {
-        let mut names = section.texts("flags", self.log);
-        names.retain(|name| {
-            !name.text.is_empty() && known.admits(*name, Outcome::Refused, self.log)
-        });
-        NameSet(names.into_iter().map(|name| name.text).collect())
-    }
-
-    fn bonus(&mut self, row: &'a Keys) -> Option<Bonus<'a>> {
-        let written = row.text("type", self.log)?.text.to_ascii_lowercase();
+    fn bonus(&self, row: &'a Record) -> Option<Bonus<'a>> {
+        let written = row.text("type")?.to_ascii_lowercase();
         let (ty, scale) = match written.as_str() {
             "defensemultiplier" => (BonusType::Multiplier, 100),
             "defensedivider" => (BonusType::Divider, 100),
@@ -105,7 +82,7 @@ impl<'a> Loader<'a, '_> {
             "citydefensepct" => (BonusType::CityDefence, 1),
             _ => return None,
         };
-        let percent = number(row.integer("value", self.log)) * scale;
-        Some(Bonus { flag: row.peek("flag")?.text, ty, percent, span: row.span })
+        let percent = number(row.integer("value")) * scale;
+        Some(Bonus { flag: row.text("flag")?, ty, percent, span: row.span })
     }
 }

@@ -16,8 +16,7 @@ pub struct Center {
 
 /// Whether each improvement counts there for a good.
 pub fn counted(land: &Land, vocabulary: &Vocabulary, good: &Named) -> Vec<bool> {
-    let only_natural =
-        vocabulary.specification.options.setting("onlyNaturalImprovements", "medium");
+    let only_natural = vocabulary.specification.setting("onlyNaturalImprovements", "medium");
     let only_natural = only_natural.is_none_or(|it| it.text.eq_ignore_ascii_case("true"));
     let counts = |is_natural: bool| {
         if good.ty.is("is-food") { !is_natural } else { is_natural || !only_natural }

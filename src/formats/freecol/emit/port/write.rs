@@ -6,7 +6,7 @@ use super::slopes::{Holder, Slopes};
 use super::{Crew, indexes};
 use crate::formats::freecol::emit::effect::{Effect, Step, Subjects, center_scopes};
 use crate::formats::freecol::emit::patch::Patch;
-use crate::formats::freecol::files::specification::GameType;
+use crate::formats::freecol::import::model::GameType;
 use crate::formats::freecol::import::vocabulary::{RIVER, Vocabulary};
 
 /// The steps of one terrain or crew.
@@ -98,7 +98,7 @@ impl Good<'_> {
         for ((improvement, weight), index) in improvements.zip(indexes::IMPROVEMENTS) {
             let magnitude = match improvement.word.as_str() {
                 RIVER => 1,
-                _ => improvement.ty.number("magnitude", 1).0.max(1),
+                _ => improvement.ty.number("magnitude").0.max(1),
             };
             let step = Step::adding(index, weight / magnitude as f64);
             *patch.modifiers(&improvement.ty.id.text, self.id) =

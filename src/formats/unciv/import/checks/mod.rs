@@ -5,13 +5,14 @@ pub mod words;
 
 use super::tiles::{Map, Part, Test};
 use crate::diagnostic::{Code, Finding, Findings};
+use crate::formats::unciv::files::filter;
 use crate::formats::unciv::files::filter::Filter;
-use crate::formats::unciv::files::objects::{Object, Resource, Table};
-use crate::formats::unciv::files::{Text, filter};
+use crate::formats::unciv::import::model::{Object, Resource, Table};
 use crate::number::Scalar;
+use crate::objects::Text;
 
 pub fn check(map: &Map, findings: &mut Findings) {
-    names(map, findings);
+    filters(map, findings);
     resources(map, findings);
     improvements(map, findings);
     uniques::check(map, findings);
@@ -19,7 +20,7 @@ pub fn check(map: &Map, findings: &mut Findings) {
 
 /// `what` is a noun.
 pub fn unknown<'a>(name: &Text, what: &str, known: impl IntoIterator<Item = &'a str>) -> Finding {
-    Finding::new(Code::GameName, name.span, format!("there is no {what} `{name}`"))
+    Finding::new(Code::GameName, name.span, format!("unknown {what} `{name}`"))
         .suggest(name, known)
         .survivable()
 }
@@ -28,31 +29,10 @@ pub fn names_of<T>(table: &Table<T>) -> impl Iterator<Item = &str> {
     table.keys().map(String::as_str)
 }
 
-fn look_up<'a, T>(
-    names: impl IntoIterator<Item = &'a Text>,
-    what: &str,
-    table: &Table<T>,
-    findings: &mut Findings,
-) {
-    for name in names.into_iter().filter(|name| !table.contains_key(name.as_str())) {
-        findings.push(unknown(name, what, names_of(table)).refusal());
-    }
-}
-
-/// The fields that name other objects.
-fn names(map: &Map, findings: &mut Findings) {
+/// The filters that say where an improvement may be built, and what it improves.
+fn filters(map: &Map, findings: &mut Findings) {
     let rules = map.rules;
-    for terrain in rules.terrains.values() {
-        let named = terrain.occurs_on.iter().chain(&terrain.turns_into);
-        look_up(named, "terrain", &rules.terrains, findings);
-    }
-    for resource in rules.resources.values() {
-        look_up(&resource.found_on, "terrain", &rules.terrains, findings);
-        look_up(&resource.improved_by, "improvement", &rules.improvements, findings);
-        look_up(&resource.revealed_by, "tech", &rules.techs, findings);
-    }
     for improvement in rules.improvements.values() {
-        look_up(&improvement.replaces, "improvement", &rules.improvements, findings);
         let exempt = improvement.with_form("Does not need removal of []");
         for text in improvement.built_on.iter().chain(exempt.flat_map(|it| &it.parameters)) {
             for word in Filter::parse(text).words() {

@@ -3,9 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Code, Finding};
-use crate::formats::unciv::files::Text;
-use crate::formats::unciv::files::objects::Object;
+use crate::formats::unciv::import::model::Object;
 use crate::formats::unciv::import::tiles::{FRESH_WATER, Map, NOT_FRESH_WATER, Sight, civ_words};
+use crate::objects::Text;
 
 /// What the words of a ruleset name.
 pub struct Lexicon<'a> {

@@ -12,8 +12,10 @@ pub use test::{Fact, Spelling, Test};
 pub use words::{FRESH_WATER, GREAT, NOT_FRESH_WATER, Sight, civ_words};
 
 use crate::diagnostic::Findings;
-use crate::formats::unciv::files::objects::{Improvement, Object, Resource, Terrain, TerrainType};
-use crate::formats::unciv::files::{Rules, Text, filter};
+use crate::formats::unciv::files::filter;
+use crate::formats::unciv::import::model::Rules;
+use crate::formats::unciv::import::model::{Improvement, Object, Resource, Terrain, TerrainType};
+use crate::objects::Text;
 
 pub const RIVER: &str = "River";
 pub const ROADS: [&str; 2] = ["Road", "Railroad"];

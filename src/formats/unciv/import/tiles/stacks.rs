@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Ground, lists, places};
 use crate::diagnostic::{Finding, Findings};
-use crate::formats::unciv::files::objects::{Object, Terrain, TerrainType};
+use crate::formats::unciv::import::model::{Object, Terrain, TerrainType};
 
 /// Sets of features that are taken as legal, lowest first. One expression lists them all.
 const MOST_STACKS: usize = 900;

@@ -3,8 +3,9 @@
 use super::{Fact, Map, Part, RIVER, Spelling, Test, places};
 use crate::formats::tree::{Expr, Member};
 use crate::formats::unciv::files::filter::Filter;
-use crate::formats::unciv::files::objects::{Object, RESOURCE_TYPES, ROUGH, Terrain, TerrainType};
-use crate::formats::unciv::files::{Rules, Text};
+use crate::formats::unciv::import::model::Rules;
+use crate::formats::unciv::import::model::{Object, RESOURCE_TYPES, ROUGH, Terrain, TerrainType};
+use crate::objects::Text;
 
 /// The tag of a lake.
 pub const FRESH_WATER: &str = "Fresh water";

@@ -1,9 +1,10 @@
 //! Reads the values after a key or in a row, and puts them in their section.
 
+use super::sections::{Entry, Keys, Table};
 use super::{Current, Pair, Reading, Rule, inside, span_of};
 use crate::diagnostic::{Code, Finding};
-use crate::formats::freeciv::files::log::Log;
-use crate::formats::freeciv::files::syntax::{Datum, Entry, Keys, Table, Value, mistakes};
+use crate::formats::freeciv::files::syntax::mistakes;
+use crate::objects::{Log, Outcome, Shape, Text, Value};
 use crate::source::{FileId, Span};
 
 /// A value, or why the server drops it.
@@ -25,6 +26,12 @@ fn unescaped(quoted: &str) -> String {
     text + rest
 }
 
+/// Text without its `?context:`, which is only for translators.
+fn unqualified(text: &str, span: Span) -> Shape {
+    let qualified = text.strip_prefix('?').and_then(|rest| rest.split_once(':'));
+    Shape::Text(Text::new(qualified.map_or(text, |(_, bare)| bare), span))
+}
+
 /// `reqs2.type` is the cell `type` of row 2 of the table `reqs`.
 fn as_cell(key: &str) -> Option<(&str, usize, &str)> {
     let (row, column) = key.split_once('.')?;
@@ -43,9 +50,9 @@ impl Reading<'_, '_> {
         let starts =
             |word: &str| text.get(..word.len()).is_some_and(|s| s.eq_ignore_ascii_case(word));
         let is_plain = || text.chars().all(|c| c.is_ascii_alphanumeric());
-        let datum = match value.as_rule() {
-            Rule::string => Datum::Text(unescaped(text)),
-            Rule::raw_string => Datum::Text(inside(text).replace("\\\n", "")),
+        let shape = match value.as_rule() {
+            Rule::string => unqualified(&unescaped(text), span),
+            Rule::raw_string => unqualified(&inside(text).replace("\\\n", ""), span),
             Rule::translated => {
                 let mut parts = value.into_inner();
                 let inner = parts.next().map(|inner| self.value(file, inner));
@@ -57,12 +64,12 @@ impl Reading<'_, '_> {
             // Only descriptions are loaded from files, and no rule depends on them.
             Rule::file_string => {
                 self.find(inside(text), span);
-                Datum::Text(text.to_owned())
+                Shape::Text(Text::new(text, span))
             }
-            Rule::number if text.contains('.') => Datum::Decimal,
-            Rule::number => Datum::Integer(self.integer(text, span)),
-            Rule::word if is_plain() && starts("true") => Datum::Boolean(true),
-            Rule::word if is_plain() && starts("false") => Datum::Boolean(false),
+            Rule::number if text.contains('.') => Shape::Decimal,
+            Rule::number => Shape::Integer(self.integer(text, span)),
+            Rule::word if is_plain() && starts("true") => Shape::Flag(true),
+            Rule::word if is_plain() && starts("false") => Shape::Flag(false),
             rule => {
                 let finding = mistakes::unquoted(span, text);
                 let is_word = is_plain() && !text.starts_with(|c: char| c.is_ascii_digit());
@@ -72,7 +79,7 @@ impl Reading<'_, '_> {
                 return Err(finding);
             }
         };
-        Ok(Value { datum, span })
+        Ok(Value { shape, span })
     }
 
     /// The server keeps the low 32 bits of a number that is too large.
@@ -92,7 +99,7 @@ impl Reading<'_, '_> {
 
     pub(super) fn set_key(&mut self, name: &str, key: Span, values: Vec<Written>) {
         if let Some((table, row, column)) = as_cell(name) {
-            return self.set_cell(Cell { table, key, row }, key, column, key, values);
+            return self.set_cell(CellPlace { table, key, row }, key, column, key, values);
         }
         let Current::Section(index) = self.current else { return };
         let clash = self.sections[index].keys.set(name, key, values, self.parser.log);
@@ -103,7 +110,7 @@ impl Reading<'_, '_> {
 
     pub(super) fn set_cell(
         &mut self,
-        cell: Cell,
+        cell: CellPlace,
         row: Span,
         column: &str,
         key: Span,
@@ -118,7 +125,7 @@ impl Reading<'_, '_> {
                 tables.entry(cell.table.to_owned()).or_insert(table)
             }
         };
-        let keys = table.rows.entry(cell.row).or_insert_with(|| Keys::new(row, "row"));
+        let keys = table.rows.entry(cell.row).or_insert_with(|| Keys::new(row));
         let Some(first) = keys.set(column, key, values, self.parser.log) else { return };
         // A repeated table is one mistake, not one for each cell.
         let finding = if table.key == cell.key {
@@ -132,7 +139,7 @@ impl Reading<'_, '_> {
 
 /// Where a cell belongs.
 #[derive(Clone, Copy)]
-pub(super) struct Cell<'t> {
+pub(super) struct CellPlace<'t> {
     pub table: &'t str,
     /// The key that it is written under.
     pub key: Span,
@@ -153,7 +160,7 @@ impl Keys {
                 Ok(value) if !is_cut => values.push(value),
                 Ok(_) => {}
                 Err(finding) => {
-                    log.hides(finding, self.span, name);
+                    log.add_for_key(finding, Outcome::Loads, self.span, name);
                     is_cut = true;
                 }
             }

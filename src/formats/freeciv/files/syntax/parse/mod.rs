@@ -1,20 +1,22 @@
 //! Reads a section file and its includes.
 
 mod entries;
+mod sections;
 
 use std::path::{Path, PathBuf};
 
 use pest::Parser as _;
 
-use self::entries::{Cell, Written};
+use self::entries::{CellPlace, Written};
 use self::grammar::{Grammar, Rule};
-use super::{Datum, Keys, Map, Section, SectionFile, Value, mistakes};
+use self::sections::{Keys, Map, Section};
+use super::{SectionFile, mistakes};
 use crate::diagnostic::{Code, Finding};
 use crate::error::Error;
 use crate::files::{Reader, unreadable};
 use crate::formats::freeciv::files::data_path::Missing;
-use crate::formats::freeciv::files::log::{Log, Outcome};
 use crate::limits;
+use crate::objects::{Log, Outcome, Shape, Value};
 use crate::source::{FileId, ObjectPlace, Sources, Span};
 
 mod grammar {
@@ -88,7 +90,8 @@ impl Parser<'_> {
             includes: 0,
         };
         let start = Span::new(reading.file(path, None)?, 0..0);
-        let file = SectionFile { start, sections: reading.sections };
+        let sections = reading.sections.into_iter().map(|(name, it)| it.into_record(name).into());
+        let file = SectionFile { start, sections: sections.collect() };
         mark_sections(&file, &self.reader.sources);
         Ok(file)
     }
@@ -96,7 +99,7 @@ impl Parser<'_> {
 
 /// A section runs up to the next heading in its own file.
 fn mark_sections(file: &SectionFile, sources: &Sources) {
-    let mut headings: Vec<Span> = file.sections().map(|section| section.span).collect();
+    let mut headings: Vec<Span> = file.sections.iter().map(|section| section.span).collect();
     headings.sort_unstable();
     for in_file in headings.chunk_by(|one, next| one.file == next.file) {
         let ends = in_file[1..].iter().map(|next| next.range().start).chain([usize::MAX]);
@@ -209,11 +212,7 @@ impl Reading<'_, '_> {
     fn open_section(&mut self, name: &str, span: Span) {
         let entry = self.sections.entry(name.to_owned());
         self.current = Current::Section(entry.index());
-        entry.or_insert_with(|| Section {
-            name: name.to_owned(),
-            keys: Keys::new(span, "section"),
-            tables: Map::default(),
-        });
+        entry.or_insert_with(|| Section { keys: Keys::new(span), tables: Map::default() });
     }
 
     /// `None` after reporting that the file is missing.
@@ -294,8 +293,8 @@ impl Reading<'_, '_> {
             Current::Section(_) => mistakes::bad_name(key, name, "key"),
         };
         let meant: String = name.chars().filter(char::is_ascii_graphic).collect();
-        let owner = self.section().map_or(key, |section| section.span);
-        self.parser.log.hides(finding, owner, &meant);
+        let owner = self.section().map_or(key, |section| section.keys.span);
+        self.parser.log.add_for_key(finding, Outcome::Loads, owner, &meant);
         false
     }
 
@@ -350,7 +349,7 @@ impl Reading<'_, '_> {
             }
             (Rule::values, Header::Awaited) => table.header = self.header(file, line),
             (Rule::values, Header::Columns(columns)) => {
-                let row = Cell { table: &table.name, key: table.key, row: table.rows };
+                let row = CellPlace { table: &table.name, key: table.key, row: table.rows };
                 let mut cells = self.values(file, line).into_iter();
                 for (index, (column, heading)) in columns.iter().enumerate() {
                     // Surplus cells make a list of the last one.
@@ -372,7 +371,7 @@ impl Reading<'_, '_> {
         let mut columns = Vec::new();
         for written in self.values(file, line) {
             match written {
-                Ok(Value { datum: Datum::Text(name), span }) => columns.push((name, span)),
+                Ok(Value { shape: Shape::Text(name), span }) => columns.push((name.text, span)),
                 other => {
                     let span = other.map_or_else(|finding| finding.span, |value| value.span);
                     self.damaged(

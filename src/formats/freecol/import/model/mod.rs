@@ -1,100 +1,21 @@
 //! The parts of a merged FreeCol specification that bear on tiles, each with its place in a file.
 
-use indexmap::IndexMap;
-use rustc_hash::{FxHashMap, FxHashSet};
+mod features;
 
-use super::attributes::decode;
-use super::conflicts::Conflicts;
-use super::options::Options;
-use crate::diagnostic::Finding;
+use indexmap::IndexMap;
+
+pub use self::features::MODIFIER_TYPES;
+use self::features::Reading;
+use crate::diagnostic::{Finding, Findings};
+pub use crate::formats::freecol::files::kinds::Family;
+use crate::formats::freecol::files::limits;
+pub use crate::formats::freecol::files::loading::{DELIVERY, HARDY_PIONEER};
 use crate::number::Scalar;
-use crate::source::{Name, Span};
+use crate::objects::{Log, Object, Objects, Text};
+use crate::source::Span;
 
 pub const DEFENCE: &str = "model.modifier.defence";
 pub const FORTIFIED: &str = "model.modifier.fortified";
-/// What scales the goods that clearing delivers.
-pub const DELIVERY: &str = "model.modifier.tileTypeChangeProduction";
-pub const HARDY_PIONEER: &str = "model.unit.hardyPioneer";
-
-/// The arithmetic is the same in both, but merging is not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Version {
-    /// 1.0 and 1.1.
-    Earlier,
-    /// 1.2.
-    Later,
-}
-
-impl Version {
-    pub fn title(self) -> &'static str {
-        match self {
-            Version::Earlier => "FreeCol 1.0",
-            Version::Later => "FreeCol 1.2",
-        }
-    }
-}
-
-/// What a file is read as.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
-    Rules,
-    Mod,
-}
-
-impl Purpose {
-    /// For a slip that loses a part of the file. A game starts without part of a mod, but not
-    /// without part of its rules.
-    pub fn judged(self, finding: Finding) -> Finding {
-        if self == Purpose::Rules { finding.refusal() } else { finding }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Family {
-    Goods,
-    Resource,
-    Tile,
-    Improvement,
-    Unit,
-    Building,
-    Role,
-    Father,
-    /// A European nation type.
-    Nation,
-    Natives,
-    /// One of the `nations`, which has a nation type.
-    Country,
-    Disaster,
-    Event,
-    UnitChange,
-}
-
-impl Family {
-    pub fn noun(self) -> &'static str {
-        match self {
-            Family::Goods => "a goods type",
-            Family::Resource => "a resource",
-            Family::Tile => "a tile type",
-            Family::Improvement => "an improvement",
-            Family::Unit => "a unit type",
-            Family::Building => "a building",
-            Family::Role => "a role",
-            Family::Father => "a founding father",
-            Family::Nation => "a European nation type",
-            Family::Natives => "a native nation type",
-            Family::Country => "a nation",
-            Family::Disaster => "a disaster",
-            Family::Event => "an event",
-            Family::UnitChange => "a unit change",
-        }
-    }
-
-    /// Whether `extends` gives one of these anything.
-    pub fn inherits(self) -> bool {
-        use Family::{Building, Disaster, Nation, Natives, Unit};
-        matches!(self, Unit | Building | Nation | Natives | Disaster)
-    }
-}
 
 /// In the order in which modifiers of one index apply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -106,15 +27,15 @@ pub enum ModifierType {
 
 #[derive(Clone, Debug)]
 pub struct AbilityTest {
-    pub id: Name,
+    pub id: Text,
     pub is_had: bool,
 }
 
 #[derive(Clone, Debug)]
 pub struct Scope {
-    pub type_id: Option<Name>,
+    pub type_id: Option<Text>,
     pub ability: Option<AbilityTest>,
-    pub method: Option<(Name, String)>,
+    pub method: Option<(Text, String)>,
     pub is_negated: bool,
     pub matches_null: bool,
     pub span: Span,
@@ -123,7 +44,7 @@ pub struct Scope {
 #[derive(Clone, Debug)]
 pub struct Modifier {
     /// What it modifies: a goods type, or one of the engine's own figures.
-    pub id: Name,
+    pub id: Text,
     /// The id of the type that declared it, which the heir of a real type keeps.
     pub source: String,
     pub index: i64,
@@ -137,7 +58,7 @@ pub struct Modifier {
 /// So much of some goods.
 #[derive(Clone, Debug)]
 pub struct Amount {
-    pub goods: Name,
+    pub goods: Text,
     pub value: i64,
 }
 
@@ -151,19 +72,19 @@ pub struct Production {
 /// What an improvement makes of a tile type.
 #[derive(Clone, Debug)]
 pub struct Change {
-    pub from: Name,
-    pub to: Name,
+    pub from: Text,
+    pub to: Text,
     pub delivery: Option<Amount>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Settlement {
-    pub id: Name,
+    pub id: Text,
     pub is_capital: bool,
     pub modifiers: Vec<Modifier>,
 }
 
-/// A type's children, which a restatement empties.
+/// A type's children.
 #[derive(Clone, Debug, Default)]
 pub struct Contents {
     /// Each is true if every statement of it is.
@@ -172,28 +93,23 @@ pub struct Contents {
     pub modifiers: Vec<Modifier>,
     pub scopes: Vec<Scope>,
     pub productions: Vec<Production>,
-    pub resources: Vec<Name>,
+    pub resources: Vec<Text>,
     /// By the id of the tile type that is changed.
     pub changes: IndexMap<String, Change>,
     /// The unit types that may make an improvement. Empty for all.
     pub workers: Vec<String>,
     pub required_goods: Vec<Amount>,
     pub settlements: Vec<Settlement>,
-    /// The type's own children as they are written, for a mod that must state it again.
-    pub written: Vec<Span>,
 }
 
 #[derive(Clone, Debug)]
 pub struct GameType {
     pub family: Family,
-    pub id: Name,
-    pub attributes: IndexMap<String, Name>,
+    pub id: Text,
+    pub object: Object,
     pub contents: Contents,
-    /// The number of types that it extends, directly or not.
-    pub ancestors: usize,
     /// Whether the game uses it. It doesn't use an abstract one, or one that was not read whole.
     pub is_listed: bool,
-    pub is_from_mod: bool,
 }
 
 /// The productions of an old form in one file.
@@ -204,35 +120,58 @@ pub struct OldProductions {
     pub places: Vec<Span>,
 }
 
-pub struct Specification {
-    pub version: Version,
+pub struct Specification<'a> {
+    pub objects: &'a Objects,
     pub types: IndexMap<String, GameType>,
     /// The top-level `modifiers`.
     pub general: Contents,
-    pub options: Options,
-    pub conflicts: Conflicts,
-    /// The kind of each id that has been declared or named.
-    pub kinds: FxHashMap<String, Family>,
-    /// The ids of every type and ability in the files, even where the engine doesn't get to them.
-    pub known_ids: FxHashSet<String>,
     pub old_productions: Vec<OldProductions>,
-    /// How many elements the types have been given.
-    pub elements: usize,
 }
 
-impl Specification {
-    pub fn new(version: Version) -> Self {
-        Specification {
-            version,
-            types: IndexMap::new(),
-            general: Contents::default(),
-            options: Options::default(),
-            conflicts: Conflicts::default(),
-            kinds: FxHashMap::default(),
-            known_ids: FxHashSet::default(),
-            old_productions: Vec::new(),
-            elements: 0,
+impl<'a> Specification<'a> {
+    pub fn of(objects: &'a Objects, findings: &mut Findings, log: &mut Log) -> Self {
+        let mut reading = Reading { objects, findings, log, old_productions: IndexMap::new() };
+        let of_family =
+            |family: Family| objects.of(&family.kind().name).iter().map(move |it| (family, it));
+        let mut all: Vec<(Family, &Object)> = Family::all().flat_map(of_family).collect();
+        all.sort_by_key(|(_, object)| object.position);
+        let game_type = |(family, object): (Family, &Object)| {
+            let id = object.name.clone()?;
+            let (contents, is_listed) =
+                (reading.contents(object), !object.is_damaged && !object.is("abstract"));
+            Some((
+                id.text.clone(),
+                GameType { family, id, object: object.clone(), contents, is_listed },
+            ))
+        };
+        let types = all.into_iter().filter_map(game_type).collect();
+        let general = objects.only("general").map(|it| reading.contents(it)).unwrap_or_default();
+        let old_productions = reading.old_productions.into_values().collect();
+        Specification { objects, types, general, old_productions }
+    }
+
+    pub fn check_size(&self, whole: Span) -> Result<(), Finding> {
+        let scopes_of = |ty: &GameType| {
+            let modifiers = ty.contents.modifiers.iter();
+            ty.contents.scopes.len() + modifiers.map(|one| one.scopes.len()).sum::<usize>()
+        };
+        let scopes: usize = self.types.values().map(scopes_of).sum();
+        let subjects = self.all(Family::Unit).count() + self.all(Family::Tile).count();
+        if scopes * subjects > limits::SCOPE_TESTS {
+            let what = "there are too many pairs of a scope and a unit or tile type";
+            return Err(Finding::over_limit(whole, what, limits::SCOPE_TESTS));
         }
+        Ok(())
+    }
+
+    /// An option's value at a difficulty. Both are named by the ends of their ids.
+    pub fn setting(&self, option: &str, difficulty: &str) -> Option<&'a Text> {
+        self.objects.named("difficulty", difficulty)?.text(&format!("model.option.{option}"))
+    }
+
+    /// Whether a type or an ability has this id, even in a part that the engine doesn't get to.
+    pub fn knows(&self, id: &str) -> bool {
+        self.types.contains_key(id) || self.objects.absent.contains(id)
     }
 
     pub fn all(&self, family: Family) -> impl Iterator<Item = &GameType> + Clone {
@@ -245,28 +184,32 @@ impl Specification {
 }
 
 impl GameType {
+    pub fn attribute(&self, key: &str) -> Option<&Text> {
+        self.object.text(key)
+    }
+
     /// The building that this one replaces. The engine takes either spelling.
-    pub fn upgrades_from(&self) -> Option<&Name> {
-        self.attributes.get("upgrades-from").or(self.attributes.get("upgradesFrom"))
+    pub fn upgrades_from(&self) -> Option<&Text> {
+        self.attribute("upgrades-from").or(self.attribute("upgradesFrom"))
     }
 
     pub fn is(&self, attribute: &str) -> bool {
-        self.attributes.get(attribute).is_some_and(|value| value.text.eq_ignore_ascii_case("true"))
+        self.object.is(attribute)
+    }
+
+    /// The attribute that holds a column.
+    pub fn key_of(&self, column: &str) -> &'static str {
+        self.family.kind().key_of(column)
     }
 
     /// A whole number and its place, or else the engine's default and the type's place.
-    pub fn number(&self, attribute: &str, default: i64) -> (i64, Span) {
-        let written = self.attributes.get(attribute);
-        let number = written.and_then(|value| Some((decode(&value.text)?, value.span)));
-        number.unwrap_or((default, self.id.span))
+    pub fn number(&self, attribute: &str) -> (i64, Span) {
+        let default = || self.family.kind().property(attribute, Default::default())?.default;
+        self.object.integer(attribute).unwrap_or_else(|| (default().unwrap_or(0), self.id.span))
     }
 
     pub fn can_settle(&self) -> bool {
-        if self.attributes.contains_key("can-settle") {
-            self.is("can-settle")
-        } else {
-            !self.is("is-water")
-        }
+        self.object.flag("can-settle").unwrap_or(!self.is("is-water"))
     }
 
     pub fn has_ability(&self, id: &str) -> bool {
@@ -292,8 +235,8 @@ impl GameType {
             "canSettle" => self.can_settle(),
             "isNaval" => self.has_ability("model.ability.navalUnit"),
             "isPerson" => self.has_ability("model.ability.person"),
-            "hasSkill" => self.attributes.contains_key("skill"),
-            "getSkill" => return Some(self.number("skill", i32::MIN.into()).0.to_string()),
+            "hasSkill" => self.attribute("skill").is_some(),
+            "getSkill" => return Some(self.number("skill").0.to_string()),
             "getId" => return Some(self.id.text.clone()),
             _ => return None,
         };
@@ -330,7 +273,7 @@ impl Scope {
         let Some(subject) = subject else { return self.matches_null };
         let has = |test: &AbilityTest| subject.has_ability(&test.id.text) == test.is_had;
         let gives =
-            |(name, value): &(Name, String)| subject.call(&name.text).as_ref() == Some(value);
+            |(name, value): &(Text, String)| subject.call(&name.text).as_ref() == Some(value);
         let holds = self.type_id.as_ref().is_none_or(|id| id.text == subject.id.text)
             && self.ability.as_ref().is_none_or(has)
             && self.method.as_ref().is_none_or(gives);

@@ -1,25 +1,24 @@
-//! The objects of a ruleset, with the facts about each that bear on a tile's yield.
+//! A ruleset's objects, with the facts about each that bear on a tile's yield.
 
 mod civ;
+mod rules;
 mod tile;
 
 use indexmap::IndexMap;
 
 pub use self::civ::{
-    Belief, Building, COMPLETE, CityStateType, Era, Nation, Policy, ReligionStage, Speed, Tech,
+    Belief, Building, CityStateType, Era, Nation, Policy, ReligionStage, Speed, Tech, is_matched,
 };
+pub use self::rules::Rules;
 pub use self::tile::{Improvement, RESOURCE_TYPES, ROUGH, Resource, Terrain, TerrainType};
-use super::fields::{FieldReader, OtherKeys};
-use super::json::Fields;
-use super::text::Text;
-use super::unique::Unique;
-use crate::source::Span;
+use crate::formats::unciv::files::unique::Unique;
+use crate::objects::{self, Record, Text};
 
 pub struct Object<T = ()> {
     pub name: Text,
     pub uniques: Vec<Unique>,
     /// All that the file says of it.
-    pub fields: Fields,
+    pub fields: objects::Object,
     pub facts: T,
 }
 
@@ -64,21 +63,30 @@ impl<T> Object<T> {
 }
 
 pub trait Facts: Sized {
-    const OTHER_KEYS: OtherKeys = OtherKeys::Unknown;
-
-    fn read(fields: &mut FieldReader) -> Self;
+    fn read(object: &objects::Object) -> Self;
 }
 
 impl Facts for () {
-    fn read(_: &mut FieldReader) {}
+    fn read(_: &objects::Object) {}
 }
 
-pub fn uniques(fields: &mut FieldReader, key: &'static str) -> Vec<Unique> {
-    fields.words(key).into_iter().map(Unique::parse).collect()
+impl<T: Facts> Object<T> {
+    pub fn of(object: &objects::Object) -> Self {
+        // An event's choices hold uniques too.
+        let holders = std::iter::once(&object.record).chain(object.records("choices"));
+        Object {
+            name: object.name.clone().unwrap_or_else(|| Text::new("", object.span)),
+            uniques: holders.flat_map(|holder| uniques(holder, "uniques")).collect(),
+            fields: object.clone(),
+            facts: T::read(object),
+        }
+    }
 }
 
-/// An object that the game supplies when a ruleset has none of its kind.
-pub fn supplied<T>(name: &str, facts: T, span: Span) -> (String, Object<T>) {
-    let text = Text::supplied(name, span);
-    (name.to_owned(), Object { name: text, uniques: Vec::new(), fields: Fields::default(), facts })
+fn uniques(record: &Record, key: &str) -> Vec<Unique> {
+    record.texts(key).into_iter().cloned().map(Unique::parse).collect()
+}
+
+fn texts(record: &Record, key: &str) -> Vec<Text> {
+    record.texts(key).into_iter().cloned().collect()
 }

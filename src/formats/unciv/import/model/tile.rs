@@ -1,11 +1,10 @@
 //! The objects that a tile is made of.
 
-use super::{Facts, Object};
-use crate::formats::unciv::files::Text;
-use crate::formats::unciv::files::fields::{FieldReader, OtherKeys};
-use crate::formats::unciv::files::json::Shape;
-use crate::formats::unciv::files::stats::Amount;
+use super::{Facts, Object, texts};
+use crate::formats::unciv::files::SCHEMA;
+use crate::formats::unciv::files::stats::{self, Amount};
 use crate::number::Scalar;
+use crate::objects::{self, Text};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum TerrainType {
@@ -33,19 +32,18 @@ pub struct Terrain {
 }
 
 impl Facts for Terrain {
-    const OTHER_KEYS: OtherKeys =
-        OtherKeys::Listed(&["weight", "RGB", "movementCost", "defenceBonus", "civilopediaText"]);
-
-    fn read(fields: &mut FieldReader) -> Self {
-        let kind = fields.required_word("type").and_then(|it| fields.choice(&it, &TERRAIN_TYPES));
+    fn read(fields: &objects::Object) -> Self {
+        let key = |column| SCHEMA.kind(fields.kind).key_of(column);
+        let written = fields.text("type").map(Text::as_str);
+        let kind = TERRAIN_TYPES.iter().find(|(word, _)| Some(*word) == written);
         Terrain {
-            stats: fields.stats(),
-            kind: kind.unwrap_or(TerrainType::Land),
-            overrides: fields.flag("overrideStats"),
-            is_impassable: fields.flag("impassable"),
-            is_unbuildable: fields.flag("unbuildable"),
-            occurs_on: fields.words("occursOn"),
-            turns_into: fields.word("turnsInto"),
+            stats: stats::of(fields),
+            kind: kind.map_or(TerrainType::Land, |(_, kind)| *kind),
+            overrides: fields.is(key("overrides")),
+            is_impassable: fields.is(key("impassable")),
+            is_unbuildable: fields.is(key("unbuildable")),
+            occurs_on: texts(fields, key("terrains")),
+            turns_into: fields.text("turnsInto").cloned(),
         }
     }
 }
@@ -97,27 +95,20 @@ pub struct Resource {
 }
 
 impl Facts for Resource {
-    const OTHER_KEYS: OtherKeys =
-        OtherKeys::Listed(&["majorDepositAmount", "minorDepositAmount", "civilopediaText"]);
-
-    fn read(fields: &mut FieldReader) -> Self {
-        let types = RESOURCE_TYPES.map(|kind| (kind.title, kind));
-        let kind = fields.word("resourceType").and_then(|it| fields.choice(&it, &types));
-        let mut improvement_stats = Vec::new();
-        let written =
-            fields.value("improvementStats").filter(|it| !matches!(it.shape, Shape::Null));
-        if let Some(mut inner) = written.and_then(|it| FieldReader::new(it, fields.findings)) {
-            improvement_stats = inner.stats();
-            inner.finish(OtherKeys::Listed(&[]));
-        }
-        let first = fields.word("improvement");
+    fn read(fields: &objects::Object) -> Self {
+        let key = |column| SCHEMA.kind(fields.kind).key_of(column);
+        let written = fields.text(key("type")).map(Text::as_str);
+        let kind = RESOURCE_TYPES.into_iter().find(|kind| Some(kind.title) == written);
         Resource {
-            stats: fields.stats(),
+            stats: stats::of(fields),
             kind: kind.unwrap_or(RESOURCE_TYPES[0]),
-            revealed_by: fields.word("revealedBy"),
-            found_on: fields.words("terrainsCanBeFoundOn"),
-            improved_by: first.into_iter().chain(fields.words("improvedBy")).collect(),
-            improvement_stats,
+            revealed_by: fields.text(key("revealed_by")).cloned(),
+            found_on: texts(fields, key("terrains")),
+            improved_by: [texts(fields, "improvement"), texts(fields, key("improved_by"))].concat(),
+            improvement_stats: fields
+                .records(key("improved"))
+                .flat_map(|it| stats::of(it))
+                .collect(),
         }
     }
 }
@@ -141,19 +132,11 @@ pub struct Improvement {
 }
 
 impl Facts for Improvement {
-    const OTHER_KEYS: OtherKeys = OtherKeys::Listed(&[
-        "techRequired",
-        "uniqueTo",
-        "shortcutKey",
-        "turnsToBuild",
-        "civilopediaText",
-    ]);
-
-    fn read(fields: &mut FieldReader) -> Self {
+    fn read(fields: &objects::Object) -> Self {
         Improvement {
-            stats: fields.stats(),
-            replaces: fields.word("replaces"),
-            built_on: fields.words("terrainsCanBeBuiltOn"),
+            stats: stats::of(fields),
+            replaces: fields.text("replaces").cloned(),
+            built_on: texts(fields, SCHEMA.kind(fields.kind).key_of("terrains")),
         }
     }
 }

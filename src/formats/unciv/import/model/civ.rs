@@ -1,21 +1,36 @@
 //! The objects that a civilization has, and the words of each one's filter.
 
 use super::{Facts, Object, Table, uniques};
-use crate::formats::unciv::files::Text;
-use crate::formats::unciv::files::fields::FieldReader;
-use crate::formats::unciv::files::filter::is_all;
-use crate::formats::unciv::files::json::{Fields, Shape};
+use crate::formats::unciv::files::filter::{self, Filter, is_all};
 use crate::formats::unciv::files::stats::{self, Amount, STATS, Stat};
 use crate::formats::unciv::files::unique::Unique;
 use crate::number::Scalar;
+use crate::objects::{self, Record, Text};
+
+/// Whether a filter of a `…ToRemove` matches an object.
+pub fn is_matched(object: &objects::Object, by: &Text) -> bool {
+    match object.kind {
+        "building" => {
+            let building = Object::<Building>::of(object);
+            filter::matches(by, |word| building.matches(word, &Table::default()))
+        }
+        "nation" => {
+            let nation = Object::<Nation>::of(object);
+            Filter::parse(by).fold(&mut |word| nation.is(by) || nation.has_tag(word))
+        }
+        "tech" => filter::matches_unsplit(by, |word| Object::<Tech>::of(object).matches(word)),
+        "belief" => filter::matches(by, |word| Object::<Belief>::of(object).matches(word)),
+        _ => filter::matches_unsplit(by, |word| Object::<Policy>::of(object).matches(word)),
+    }
+}
 
 pub struct Building {
     pub replaces: Option<Text>,
 }
 
 impl Facts for Building {
-    fn read(fields: &mut FieldReader) -> Self {
-        Building { replaces: fields.word("replaces") }
+    fn read(fields: &objects::Object) -> Self {
+        Building { replaces: fields.text("replaces").cloned() }
     }
 }
 
@@ -25,12 +40,12 @@ impl Object<Building> {
     }
 
     pub fn is_world_wonder(&self) -> bool {
-        self.fields.is_true("isWonder")
+        self.fields.is("isWonder")
     }
 
     /// Whether it matches a word of a building filter. A filter may also name its tech.
     pub fn matches(&self, word: &str, techs: &Table<Tech>) -> bool {
-        let is_national = self.fields.is_true("isNationalWonder");
+        let is_national = self.fields.is("isNationalWonder");
         let tech = self.fields.text("requiredTech").and_then(|name| techs.get(name.as_str()));
         match word {
             "Building" | "Buildings" => !self.is_world_wonder() && !is_national,
@@ -48,8 +63,8 @@ impl Object<Building> {
     }
 
     fn gives(&self, stat: Stat) -> bool {
-        let is_positive = |fields: &Fields| {
-            fields.text(stat.key).and_then(|it| stats::float(it)).is_some_and(|it| it.signum() > 0)
+        let is_positive = |fields: &Record| {
+            stats::of(fields).iter().any(|it| it.stat == stat && it.number.signum() > 0)
         };
         let adds = |unique: &Unique| match unique.parts() {
             ("[]" | "[] from [] tiles []" | "[] per [] population []", [first, ..]) => {
@@ -58,15 +73,20 @@ impl Object<Building> {
             }
             _ => false,
         };
-        let percentages = self.fields.get("percentStatBonus").map(|value| &value.shape);
         is_positive(&self.fields)
-            || matches!(percentages, Some(Shape::Object(fields)) if is_positive(fields))
+            || self.fields.records("percentStatBonus").any(|it| is_positive(it))
             || self.uniques.iter().any(|unique| unique.is_unconditional() && adds(unique))
     }
 }
 
 pub struct Tech {
     pub era: Option<Text>,
+}
+
+impl Facts for Tech {
+    fn read(fields: &objects::Object) -> Self {
+        Tech { era: fields.parent.as_ref().and_then(|column| column.text("era")).cloned() }
+    }
 }
 
 impl Object<Tech> {
@@ -83,13 +103,14 @@ pub struct Policy {
     pub branch: String,
 }
 
-pub const COMPLETE: &str = " Complete";
+impl Facts for Policy {
+    fn read(fields: &objects::Object) -> Self {
+        let branch = fields.parent.as_deref().unwrap_or(fields);
+        Policy { branch: branch.name.as_deref().unwrap_or_default().to_owned() }
+    }
+}
 
 impl Object<Policy> {
-    pub fn is_branch(&self) -> bool {
-        self.is_named(&self.branch)
-    }
-
     pub fn matches(&self, word: &str) -> bool {
         let branch = word.strip_prefix('[').and_then(|rest| rest.strip_suffix("] branch"));
         is_all(word) || self.is_named(word) || branch == Some(&self.branch) || self.has_tag(word)
@@ -110,16 +131,14 @@ pub struct Belief {
 }
 
 impl Facts for Belief {
-    fn read(fields: &mut FieldReader) -> Self {
-        let types = [
-            ("Pantheon", Some(ReligionStage::Pantheon)),
-            ("Founder", Some(ReligionStage::Founded)),
-            ("Follower", Some(ReligionStage::Founded)),
-            ("Enhancer", Some(ReligionStage::Enhanced)),
-            ("None", None),
-            ("Any", None),
-        ];
-        Belief { stage: fields.word("type").and_then(|it| fields.choice(&it, &types)).flatten() }
+    fn read(fields: &objects::Object) -> Self {
+        let stage = match fields.text("type").map(Text::as_str) {
+            Some("Pantheon") => Some(ReligionStage::Pantheon),
+            Some("Founder" | "Follower") => Some(ReligionStage::Founded),
+            Some("Enhancer") => Some(ReligionStage::Enhanced),
+            _ => None,
+        };
+        Belief { stage }
     }
 }
 
@@ -135,8 +154,8 @@ pub struct Nation {
 }
 
 impl Facts for Nation {
-    fn read(fields: &mut FieldReader) -> Self {
-        Nation { city_state_type: fields.word("cityStateType") }
+    fn read(fields: &objects::Object) -> Self {
+        Nation { city_state_type: fields.text("cityStateType").cloned() }
     }
 }
 
@@ -159,13 +178,19 @@ pub struct Era {
     pub number: usize,
 }
 
+impl Facts for Era {
+    fn read(fields: &objects::Object) -> Self {
+        Era { number: fields.position }
+    }
+}
+
 pub struct CityStateType {
     pub friend_uniques: Vec<Unique>,
     pub ally_uniques: Vec<Unique>,
 }
 
 impl Facts for CityStateType {
-    fn read(fields: &mut FieldReader) -> Self {
+    fn read(fields: &objects::Object) -> Self {
         CityStateType {
             friend_uniques: uniques(fields, "friendBonusUniques"),
             ally_uniques: uniques(fields, "allyBonusUniques"),
@@ -180,10 +205,11 @@ pub struct Speed {
 }
 
 impl Facts for Speed {
-    fn read(fields: &mut FieldReader) -> Self {
-        let modifier = fields.number("modifier").map_or(Scalar::ONE, |(number, _)| number);
+    fn read(fields: &objects::Object) -> Self {
+        let modifier =
+            fields.text("modifier").and_then(|it| stats::float(it)).unwrap_or(Scalar::ONE);
         let cost = |stat: Stat| {
-            let text = fields.fields.text(&format!("{}CostModifier", stat.key))?;
+            let text = fields.text(&format!("{}CostModifier", stat.key))?;
             Some(Amount { stat, number: stats::float(text)?, span: text.span })
         };
         Speed { modifier, cost_modifiers: STATS.into_iter().filter_map(cost).collect() }

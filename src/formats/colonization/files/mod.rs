@@ -1,119 +1,34 @@
-//! The terrain rows of a `NAMES.TXT`, with the place of every figure.
+//! The rows of a `NAMES.TXT`, as objects.
 //!
 //! The game knows a row by its position and checks nothing, so a stray or missing line shifts
 //! every later terrain. Each such slip is an error here.
 
+pub mod editor;
+
+use std::sync::LazyLock;
+
 use crate::diagnostic::{Code, Finding, Findings, closest, counted};
+use crate::formats::tree::engine;
+use crate::objects::{
+    Checker, Field, Kind, Log, Object, Objects, Record, Schema, Shape, Text, Value, Version,
+};
 use crate::source::{File, FileId, Span};
 
 /// The characters of a line that the game reads.
 pub const LINE_LENGTH: usize = 79;
 
-pub struct Section {
-    pub heading: &'static str,
-    /// `col1`'s names for its rows, in order.
-    pub terrains: &'static [&'static str],
+pub static SCHEMA: LazyLock<Schema> =
+    LazyLock::new(|| Schema::embedded(engine!("colonization", "schema.toml")));
+
+/// The kinds of terrain, each of which is one section.
+pub fn sections() -> impl Iterator<Item = &'static Kind> {
+    SCHEMA.kinds().filter(|kind| !kind.tags.is_empty())
 }
 
-pub const SECTIONS: [Section; 3] = [
-    Section {
-        heading: "@UNFORESTED",
-        terrains: &[
-            "tundra",
-            "desert",
-            "plains",
-            "prairie",
-            "grassland",
-            "savannah",
-            "marsh",
-            "swamp",
-        ],
-    },
-    Section {
-        heading: "@FORESTED",
-        terrains: &[
-            "boreal_forest",
-            "scrub_forest",
-            "mixed_forest",
-            "broadleaf_forest",
-            "conifer_forest",
-            "tropical_forest",
-            "wetland_forest",
-            "rain_forest",
-        ],
-    },
-    Section { heading: "@OTHER", terrains: &["arctic", "ocean", "sea_lane", "mountains", "hills"] },
-];
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Meaning {
-    /// In whole moves.
-    Move,
-    /// In steps of 25%.
-    Defence,
-    /// The turns that a road takes.
-    Work,
-    /// What the computer player thinks of the site.
-    Worth,
-    Yield(&'static str),
-}
-
-/// A row's figures, which follow its name.
-pub const FIGURES: [Meaning; 13] = [
-    Meaning::Move,
-    Meaning::Defence,
-    Meaning::Work,
-    Meaning::Worth,
-    Meaning::Yield("food"),
-    Meaning::Yield("sugar"),
-    Meaning::Yield("tobacco"),
-    Meaning::Yield("cotton"),
-    Meaning::Yield("furs"),
-    Meaning::Yield("lumber"),
-    Meaning::Yield("ore"),
-    Meaning::Yield("silver"),
-    Meaning::Yield("fish"),
-];
-
-impl Meaning {
-    /// Its column of `col1`'s `Terrain`.
-    pub fn column(self) -> Option<&'static str> {
-        match self {
-            Meaning::Move => Some("move"),
-            Meaning::Defence => Some("defence"),
-            Meaning::Work => Some("work"),
-            Meaning::Worth => None,
-            Meaning::Yield(good) => Some(good),
-        }
-    }
-
-    fn word(self) -> &'static str {
-        self.column().unwrap_or("worth")
-    }
-}
-
-pub struct Figure {
-    pub meaning: Meaning,
-    pub value: u8,
-    /// Without the spaces around it.
-    pub span: Span,
-}
-
-pub struct Terrain {
-    pub name: &'static str,
-    pub line: Span,
-    /// Those that could be read.
-    pub figures: Vec<Figure>,
-}
-
-impl Terrain {
-    pub fn figure(&self, meaning: Meaning) -> Option<&Figure> {
-        self.figures.iter().find(|figure| figure.meaning == meaning)
-    }
-}
-
-pub struct NamesTxt {
-    pub terrains: Vec<Terrain>,
+/// Each terrain's row, with `col1`'s name for it.
+pub fn terrains(objects: &Objects) -> impl Iterator<Item = (&'static str, &Object)> {
+    sections()
+        .flat_map(|kind| kind.words[0].names.iter().map(String::as_str).zip(objects.of(&kind.name)))
 }
 
 /// Part of a line, without the spaces around it.
@@ -142,6 +57,19 @@ impl<'a> Piece<'a> {
         self.text.split(separator).map(piece).collect()
     }
 
+    /// The first cell of a row.
+    fn name(self) -> Text {
+        let first = self.split(',')[0];
+        Text::new(first.text, first.span)
+    }
+
+    fn field(self, key: &str) -> Field {
+        let text = || Shape::Text(Text::new(self.text, self.span));
+        let value =
+            Value { span: self.span, shape: number(self.text).map_or_else(text, Shape::Integer) };
+        Field { key: Text::new(key, self.span), value }
+    }
+
     fn is_row(&self) -> bool {
         !self.text.is_empty() && !self.text.starts_with(';')
     }
@@ -151,27 +79,46 @@ impl<'a> Piece<'a> {
     }
 }
 
-impl NamesTxt {
-    pub fn parse(id: FileId, file: &File, findings: &mut Findings) -> Self {
-        let lines = Piece::new(id, 0, &file.text).split('\n');
-        let mut terrains = Vec::new();
-        for section in &SECTIONS {
-            let Some(start) = find(section, &lines, findings) else { continue };
-            let rows = rows(section, lines[start], &lines[start + 1..], findings);
-            for (name, row) in section.terrains.iter().zip(rows) {
-                terrains.push(terrain(name, row, file, findings));
-            }
+pub fn parse(id: FileId, file: &File, findings: &mut Findings) -> Objects {
+    let lines = Piece::new(id, 0, &file.text).split('\n');
+    let (mut objects, mut log) = (Objects::new(&SCHEMA, Version::default()), Log::new(&SCHEMA));
+    for section in sections() {
+        let Some(start) = find(section, &lines, findings) else { continue };
+        let rows = rows(section, lines[start], &lines[start + 1..], findings);
+        for (position, (name, row)) in section.words[0].names.iter().zip(rows).enumerate() {
+            let record = terrain(section, name, row, file, findings);
+            Checker::new(&objects, &mut log).record(section, &record);
+            objects.push(Object {
+                position,
+                ..Object::new(&section.name, Some(row.name()), record.into())
+            });
         }
-        NamesTxt { terrains }
     }
+    log.finish(findings);
+    for section in lines.chunk_by(|_, next| !next.is_heading()) {
+        let heading = section[0].text;
+        if section[0].is_heading() && !sections().any(|it| it.tags[0].eq_ignore_ascii_case(heading))
+        {
+            objects.extend(section[1..].iter().filter(|line| line.is_row()).enumerate().map(
+                |(position, row)| {
+                    let cells = row.split(',').into_iter().enumerate().skip(1);
+                    let fields =
+                        cells.map(|(number, cell)| cell.field(&number.to_string())).collect();
+                    let record = Record { fields, ..Record::new(heading, row.span) };
+                    Object { position, ..Object::new("row", Some(row.name()), record.into()) }
+                },
+            ));
+        }
+    }
+    objects
 }
 
 /// The line of a section's heading.
-fn find(section: &Section, lines: &[Piece], findings: &mut Findings) -> Option<usize> {
-    let heading = section.heading;
+fn find(section: &Kind, lines: &[Piece], findings: &mut Findings) -> Option<usize> {
+    let heading = section.tags[0].as_str();
     let mut found = (0..lines.len()).filter(|line| lines[*line].text.eq_ignore_ascii_case(heading));
     let Some(first) = found.next() else {
-        let is_known = |line: &&Piece| SECTIONS.iter().any(|known| known.heading == line.text);
+        let is_known = |line: &&Piece| sections().any(|known| known.tags[0] == line.text);
         let others = || lines.iter().filter(|line| line.is_heading() && !is_known(line));
         let near =
             closest(heading, others().map(|line| line.text).filter(|it| *it != "@OTHER_NAMES"));
@@ -197,24 +144,24 @@ fn find(section: &Section, lines: &[Piece], findings: &mut Findings) -> Option<u
 
 /// A section's rows, or none if their number leaves in doubt which terrain each is.
 fn rows<'a>(
-    section: &Section,
+    section: &Kind,
     heading: Piece,
     after: &[Piece<'a>],
     findings: &mut Findings,
 ) -> Vec<Piece<'a>> {
-    let (mut rows, wanted) = (Vec::new(), section.terrains.len());
+    let (mut rows, wanted) = (Vec::new(), section.words[0].names.len());
     let mut stray = None;
     for line in after.iter().take_while(|line| !line.is_heading()) {
         if line.is_row() {
             rows.push(*line);
-        } else if let Some(terrain) = section.terrains.get(rows.len()) {
+        } else if let Some(terrain) = section.words[0].names.get(rows.len()) {
             stray = stray.or(Some((line, terrain)));
         }
     }
-    let order = format!("its rows are {}", crate::diagnostic::list(section.terrains, "and"));
+    let order = format!("its rows are {}", crate::diagnostic::list(&section.words[0].names, "and"));
     if rows.len() < wanted {
         let count = counted(rows.len(), "row");
-        let message = format!("`{}` has {count}, but the game reads {wanted}", section.heading);
+        let message = format!("`{}` has {count}, but the game reads {wanted}", section.tags[0]);
         let finding = Finding::new(Code::GameValue, heading.span, message).note(order);
         findings.push(finding.help("put the missing ones back; a row is known by its position"));
         return Vec::new();
@@ -223,18 +170,19 @@ fn rows<'a>(
         let what = if line.text.is_empty() { "blank line" } else { "comment" };
         let message = format!("the game takes this {what} for the row of `{terrain}`");
         let finding = Finding::new(Code::GameSyntax, line.span, message);
-        findings.push(finding.help(format!("remove it, or move it above `{}`", section.heading)));
+        findings.push(finding.help(format!("remove it, or move it above `{}`", section.tags[0])));
     }
     if let Some(extra) = rows.get(wanted) {
-        let message = format!("the game reads {wanted} rows of `{}`, and no more", section.heading);
+        let message = format!("the game reads {wanted} rows of `{}`, and no more", section.tags[0]);
         let finding = Finding::new(Code::GameQuirk, extra.span, message).note(order);
         findings.push(finding.help("a terrain can't be added; change one of those rows instead"));
     }
     rows
 }
 
-fn terrain(name: &'static str, row: Piece, file: &File, findings: &mut Findings) -> Terrain {
-    let mut terrain = Terrain { name, line: row.span, figures: Vec::new() };
+fn terrain(kind: &Kind, name: &str, row: Piece, file: &File, findings: &mut Findings) -> Record {
+    let keys: Vec<&str> = kind.properties(Version::default()).map(|it| it.key.as_str()).collect();
+    let mut terrain = Record::new(&kind.tags[0], row.span);
     if file.line(file.line_index(row.span.range().start)).trim_end().chars().count() > LINE_LENGTH {
         let message =
             format!("this line is longer than the {LINE_LENGTH} characters that the game reads");
@@ -248,10 +196,10 @@ fn terrain(name: &'static str, row: Piece, file: &File, findings: &mut Findings)
         fields[end] = fields[end].split(';')[0];
     }
     fields.pop_if(|last| last.text.is_empty());
-    if fields.len() != FIGURES.len() {
-        let (count, wanted) = (counted(fields.len(), "figure"), FIGURES.len());
+    if fields.len() != keys.len() {
+        let (count, wanted) = (counted(fields.len(), "figure"), keys.len());
         let message = format!("the row of `{name}` has {count} after its name, not {wanted}");
-        let words = crate::diagnostic::list(&FIGURES.map(Meaning::word), "and");
+        let words = crate::diagnostic::list(&keys, "and");
         let finding = match fields.get(wanted) {
             Some(extra) if number(fields[0].text).is_some() => {
                 Finding::new(Code::GameQuirk, extra.span, message).label("the game ignores this")
@@ -261,33 +209,21 @@ fn terrain(name: &'static str, row: Piece, file: &File, findings: &mut Findings)
         let is_fatal = finding.is_fatal();
         findings.push(finding.help(format!("write {words}, with a comma before each")));
         if is_fatal {
-            return terrain;
+            return Record { is_damaged: true, ..terrain };
         }
     }
-    for (meaning, field) in FIGURES.into_iter().zip(fields) {
-        let Some(value) = number(field.text) else {
-            let (word, text) = (meaning.word(), field.text);
-            let message = match text {
-                "" => format!("the {word} of `{name}` is missing"),
-                _ => format!("the {word} of `{name}` can't be `{text}`"),
-            };
-            let finding = Finding::new(Code::GameValue, field.span, message);
-            findings
-                .push(finding.help("write a whole number from 0 to 255; the game keeps one byte"));
-            continue;
-        };
-        terrain.figures.push(Figure { meaning, value, span: field.span });
-    }
+    let written = keys.iter().zip(fields).filter(|(_, cell)| !cell.text.is_empty());
+    terrain.fields.extend(written.map(|(key, cell)| cell.field(key)));
     terrain
 }
 
 /// Decimal, unless it starts with `0x` or `0b`. `0d` is decimal too.
-fn number(text: &str) -> Option<u8> {
+fn number(text: &str) -> Option<i64> {
     let (radix, digits) = match text.get(..2).map(str::to_ascii_lowercase).as_deref() {
         Some("0x") => (16, &text[2..]),
         Some("0b") => (2, &text[2..]),
         Some("0d") => (10, &text[2..]),
         _ => (10, text),
     };
-    u8::from_str_radix(digits, radix).ok()
+    i64::from_str_radix(digits, radix).ok()
 }

@@ -2,13 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::specification::{
-    AbilityTest, DEFENCE, Family, GameType, Modifier, Scope, Specification,
-};
+use super::model::{AbilityTest, DEFENCE, Family, GameType, Modifier, Scope, Specification};
+use super::vocabulary::STORED_FOOD;
 use crate::diagnostic::{Code, Finding, Findings, counted};
-use crate::formats::freecol::import::vocabulary::STORED_FOOD;
 use crate::limits;
-use crate::source::Name;
+use crate::objects::Text;
 
 pub fn check(specification: &Specification, findings: &mut Findings) {
     let made_by = |family: Family| {
@@ -29,7 +27,7 @@ pub fn check(specification: &Specification, findings: &mut Findings) {
 }
 
 struct Checks<'a> {
-    specification: &'a Specification,
+    specification: &'a Specification<'a>,
     /// The goods that some tile type lists.
     from_tiles: FxHashSet<&'a str>,
     in_buildings: FxHashSet<&'a str>,
@@ -39,20 +37,6 @@ struct Checks<'a> {
 impl Checks<'_> {
     fn game_type(&mut self, ty: &GameType) {
         let contents = &ty.contents;
-        let outputs = contents.productions.iter().flat_map(|production| &production.outputs);
-        let deliveries = contents.changes.values().filter_map(|change| change.delivery.as_ref());
-        if ty.family != Family::Building {
-            outputs.chain(deliveries).for_each(|amount| self.exists(&amount.goods, Family::Goods));
-        }
-        contents.resources.iter().for_each(|resource| self.exists(resource, Family::Resource));
-        for change in contents.changes.values() {
-            [&change.from, &change.to].into_iter().for_each(|id| self.exists(id, Family::Tile));
-        }
-        for (attribute, family) in
-            [("expert-production", Family::Goods), ("required-improvement", Family::Improvement)]
-        {
-            ty.attributes.get(attribute).into_iter().for_each(|id| self.exists(id, family));
-        }
         let for_goods = |modifier: &&Modifier| !modifier.id.text.starts_with("model.modifier.");
         contents.modifiers.iter().filter(for_goods).for_each(|one| self.modifier(one, ty.family));
         if ty.family == Family::Improvement {
@@ -142,7 +126,7 @@ impl Checks<'_> {
     fn suggest<'n>(
         &self,
         finding: Finding,
-        id: &Name,
+        id: &Text,
         ids: impl Iterator<Item = &'n str>,
     ) -> Finding {
         if self.findings.iter().len() > 2 * limits::DIAGNOSTICS {
@@ -151,22 +135,16 @@ impl Checks<'_> {
         finding.suggest(&id.text, ids)
     }
 
-    fn unknown(&self, id: &Name, family: Family, note: &str) -> Finding {
-        let noun = match family {
-            Family::Goods => "goods",
-            _ => family.noun().split_once(' ').unwrap_or_default().1,
-        };
+    fn unknown(&self, id: &Text, family: Family, note: &str) -> Finding {
+        let noun = &family.kind().noun;
         let finding = Finding::new(Code::GameName, id.span, format!("unknown {noun} `{id}`"));
         let ids = self.specification.all(family).map(|ty| ty.id.text.as_str());
         let finding = self.suggest(finding.note(note).survivable(), id, ids);
         finding.or_help("check its spelling, or declare it")
     }
 
-    fn exists(&mut self, id: &Name, family: Family) {
-        // One that was deleted, or that the engine never came to, is another finding's affair.
-        let is_gone = self.specification.known_ids.contains(&id.text)
-            && !self.specification.types.contains_key(&id.text);
-        if self.specification.get(family, &id.text).is_none() && !is_gone {
+    fn exists(&mut self, id: &Text, family: Family) {
+        if !self.specification.objects.vocabulary(&family.kind().name).admits(id) {
             let note = "the engine accepts it without a word, and it does nothing";
             self.findings.push(self.unknown(id, family, note));
         }
@@ -239,7 +217,7 @@ impl Checks<'_> {
 
     fn scope(&mut self, scope: &Scope, family: Family) {
         let (specification, noun) = (self.specification, family.noun());
-        let is_unknown = |id: &Name| !specification.known_ids.contains(&id.text);
+        let is_unknown = |id: &Text| !specification.knows(id);
         let subjects = || specification.all(family);
         let quirk = |span, message: String| Finding::new(Code::GameQuirk, span, message);
         let finding = if let Some(id) = &scope.type_id
@@ -250,7 +228,7 @@ impl Checks<'_> {
             && is_unknown(id)
         {
             let finding = quirk(id.span, format!("nothing has the ability `{id}`"));
-            self.suggest(finding, id, specification.known_ids.iter().map(String::as_str))
+            self.suggest(finding, id, specification.objects.absent.iter().map(String::as_str))
                 .or_help("check its spelling")
         } else if let Some((method, _)) = &scope.method
             && subjects().take(1).all(|ty| ty.call(&method.text).is_none())

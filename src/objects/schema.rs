@@ -1,0 +1,304 @@
+//! What a game's objects may hold, read from `rulesets/engines/GAME/schema.toml`.
+
+use std::borrow::Cow;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use serde::Deserialize;
+
+use super::Outcome;
+
+type Map<V> = IndexMap<String, V, FxBuildHasher>;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Schema {
+    pub loader: Loader,
+    /// The oldest first.
+    versions: Vec<Release>,
+    /// A key with `{NAME}` in it stands for one key for each word of that list.
+    #[serde(default)]
+    lists: Map<Vec<String>>,
+    kinds: Map<Kind>,
+}
+
+/// How the game reads its files, and what it does with a mistake.
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Loader {
+    /// What messages call it, and a key.
+    pub subject: String,
+    pub key_noun: String,
+    /// How a key is given a value.
+    pub assignment: String,
+    pub comment_start: Option<String>,
+    pub ignores_case: bool,
+    /// Names are in quotes, which a fix must write too.
+    pub quotes_names: bool,
+    /// One value counts as a list, and a list as its first value.
+    pub has_loose_lists: bool,
+    /// A field that holds a record is a child element, and may be repeated.
+    pub has_elements: bool,
+    /// Of two objects with one name, the first counts.
+    pub keeps_first: bool,
+    /// The game's own words are an enum's values, and not the names of things.
+    pub has_enums: bool,
+    pub wrong_type: Consequence,
+    pub unknown_name: Consequence,
+    /// What the game does at [`Outcome::Refused`] and at [`Outcome::Lost`].
+    pub refused: Option<String>,
+    pub lost: Option<String>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Consequence {
+    pub outcome: Outcome,
+    pub note: Option<String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Release {
+    id: String,
+    pub title: String,
+    /// Its engine is still changing, so a key or a word that is not listed may be right.
+    #[serde(default)]
+    pub is_open: bool,
+}
+
+/// A place in a schema's list of versions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Version(pub usize);
+
+/// Written `A`, `A..B`, `A..` or `..B`, with both ends included.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(from = "String")]
+pub struct Versions {
+    written: Option<String>,
+    pub first: Version,
+    pub last: Version,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Kind {
+    #[serde(skip)]
+    pub name: String,
+    pub noun: String,
+    /// Where its objects are: in which files, under which names of sections or elements, and in
+    /// which field of the record that is found there.
+    pub files: Vec<String>,
+    pub tags: Vec<String>,
+    pub within: Option<String>,
+    /// Whether `fields` has every key that the game reads.
+    pub is_complete: bool,
+    /// What is inside its elements is not looked at.
+    pub is_opaque: bool,
+    /// Two of its objects must not share a name.
+    pub has_unique_names: bool,
+    /// A table of these ends at the first row that lacks this key.
+    pub ends_without: Option<String>,
+    pub most: Vec<Most>,
+    /// The names that the game has of its own accord.
+    pub words: Vec<Words>,
+    /// Its words may be in any letter case, though the game's other names may not.
+    pub ignores_case: bool,
+    /// Not even an open version has other words.
+    pub is_fixed: bool,
+    /// The kinds whose fields it has too.
+    includes: Vec<String>,
+    fields: Vec<Property>,
+    /// A key has several where it differs between versions.
+    #[serde(skip)]
+    properties: Map<Vec<Property>>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Most {
+    #[serde(rename = "in", default)]
+    pub versions: Versions,
+    pub count: usize,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Words {
+    #[serde(rename = "in", default)]
+    pub versions: Versions,
+    pub names: Vec<String>,
+}
+
+/// What one field may hold.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Property {
+    /// In the file, several with spaces between them. A last `*` stands for any ending.
+    pub key: String,
+    #[serde(rename = "type")]
+    pub ty: Type,
+    #[serde(rename = "list")]
+    pub is_list: bool,
+    /// The kinds that a name may be of, or the kind of a record.
+    pub of: Vec<String>,
+    /// The words that may stand in place of a name.
+    pub or: Vec<String>,
+    #[serde(rename = "in")]
+    pub versions: Versions,
+    /// What comes of leaving it out, unless the record has the key `unless`.
+    pub missing: Option<Outcome>,
+    pub unless: Option<String>,
+    /// What comes of an unknown name, or of a number out of range.
+    pub wrong: Option<Outcome>,
+    pub min: Option<f64>,
+    pub max: Option<f64>,
+    pub default: Option<i64>,
+    /// What the game does with a mistake in it, and what to do then.
+    pub note: Option<String>,
+    pub help: Option<String>,
+    /// The column of the tile rules that holds it, after its grid's name and a dot if it has one.
+    /// In the file, `*` stands for the key.
+    pub column: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Type {
+    /// The key is known, and its value is not looked at.
+    #[default]
+    Any,
+    /// One value of any type.
+    Scalar,
+    Text,
+    Integer,
+    Number,
+    Flag,
+    Name,
+    Record,
+    /// The game passes over the key, though people expect it to work.
+    Ignored,
+}
+
+impl From<String> for Versions {
+    fn from(written: String) -> Self {
+        Versions { written: Some(written), ..Versions::default() }
+    }
+}
+
+impl Versions {
+    pub fn contains(&self, version: Version) -> bool {
+        (self.first..=self.last).contains(&version)
+    }
+
+    fn resolve(&mut self, releases: &[Release]) {
+        let written = self.written.as_deref().unwrap_or("..");
+        let (first, last) = written.split_once("..").unwrap_or((written, written));
+        let place = |id: &str, open_end: usize| {
+            let named = || releases.iter().position(|release| release.id == id);
+            let place = if id.is_empty() { Some(open_end) } else { named() };
+            Version(place.unwrap_or_else(|| unreachable!("the schema has no version `{id}`")))
+        };
+        (self.first, self.last) = (place(first, 0), place(last, releases.len() - 1));
+    }
+}
+
+impl Schema {
+    /// Reads one of the embedded schemas, which the tests hold to be sound.
+    pub fn embedded(text: &str) -> Schema {
+        let mut schema: Schema = toml::from_str(text)
+            .unwrap_or_else(|error| unreachable!("an embedded schema has a mistake: {error}"));
+        for index in 0..schema.kinds.len() {
+            let written = schema.written_fields(&schema.kinds[index]).into_iter();
+            let properties: Vec<Property> = written.flat_map(|it| schema.expanded(it)).collect();
+            let Some((name, kind)) = schema.kinds.get_index_mut(index) else { continue };
+            kind.name.clone_from(name);
+            if kind.noun.is_empty() {
+                kind.noun = name.replace('_', " ");
+            }
+            let limits = kind.most.iter_mut().map(|most| &mut most.versions);
+            let words = kind.words.iter_mut().map(|words| &mut words.versions);
+            limits.chain(words).for_each(|versions| versions.resolve(&schema.versions));
+            for mut property in properties {
+                property.versions.resolve(&schema.versions);
+                kind.properties.entry(property.key.clone()).or_default().push(property);
+            }
+        }
+        schema
+    }
+
+    fn written_fields<'s>(&'s self, kind: &'s Kind) -> Vec<&'s Property> {
+        let included = kind.includes.iter().flat_map(|name| self.written_fields(self.kind(name)));
+        kind.fields.iter().chain(included).collect()
+    }
+
+    /// One property for each key.
+    fn expanded(&self, written: &Property) -> Vec<Property> {
+        let mut all = Vec::new();
+        for key in written.key.split_whitespace() {
+            let holes = self.lists.iter().map(|(name, words)| (format!("{{{name}}}"), words));
+            let Some((hole, words)) = holes.into_iter().find(|(hole, _)| key.contains(hole)) else {
+                let column = written.column.as_ref().map(|column| column.replace('*', key));
+                all.push(Property { key: key.to_owned(), column, ..written.clone() });
+                continue;
+            };
+            all.extend(words.iter().map(|word| Property {
+                key: key.replace(&hole, word),
+                column: written.column.as_ref().map(|column| column.replace(&hole, word)),
+                ..written.clone()
+            }));
+        }
+        all
+    }
+
+    /// A kind that our own code or the schema itself names.
+    pub fn kind(&self, name: &str) -> &Kind {
+        self.kinds.get(name).unwrap_or_else(|| unreachable!("the schema has no kind `{name}`"))
+    }
+
+    pub fn kinds(&self) -> impl Iterator<Item = &Kind> + Clone {
+        self.kinds.values()
+    }
+
+    pub fn release(&self, version: Version) -> &Release {
+        &self.versions[version.0]
+    }
+
+    /// A name in the form in which the game compares it.
+    pub fn folded<'n>(&self, name: &'n str) -> Cow<'n, str> {
+        if self.loader.ignores_case { name.to_ascii_lowercase().into() } else { name.into() }
+    }
+}
+
+impl Kind {
+    pub fn properties(&self, version: Version) -> impl Iterator<Item = &Property> + Clone {
+        let of_key = self.properties.values();
+        of_key.filter_map(move |all| all.iter().find(|one| one.versions.contains(version)))
+    }
+
+    pub fn property(&self, key: &str, version: Version) -> Option<&Property> {
+        let Some(all) = self.properties.get(key) else {
+            let starts_it = |property: &&Property| {
+                property.key.strip_suffix('*').is_some_and(|start| key.starts_with(start))
+            };
+            return self.properties(version).find(starts_it);
+        };
+        all.iter().find(|one| one.versions.contains(version))
+    }
+
+    /// The field that a column of the tile rules holds.
+    pub fn stored_as(&self, column: &str) -> Option<&Property> {
+        self.properties.values().flatten().find(|one| one.column.as_deref() == Some(column))
+    }
+
+    /// The key behind a column that our own code names.
+    pub fn key_of(&self, column: &str) -> &str {
+        let property = self.stored_as(column);
+        &property.unwrap_or_else(|| unreachable!("no field of `{}` is `{column}`", self.name)).key
+    }
+
+    /// Whether its names are only the game's own words.
+    pub fn is_words(&self) -> bool {
+        self.files.is_empty() && self.tags.is_empty()
+    }
+}
