@@ -19,17 +19,9 @@ use crate::layering::Layer;
 use crate::source::{Sources, Span};
 
 const ENGINE: Engine = engine!(
-    "freeciv": "yield",
+    "freeciv": "yield" "units" "movement" "defence" "work",
     "The tile yields, movement, defence and work of a Freeciv ruleset."
 );
-
-/// The rest of the engine. Its names give way to those of a ruleset's terrains, techs and the like.
-const UNIT_RULES: [&str; 4] = [
-    engine!("freeciv", "units.yield"),
-    engine!("freeciv", "movement.yield"),
-    engine!("freeciv", "defence.yield"),
-    engine!("freeciv", "work.yield"),
-];
 
 #[derive(Debug)]
 pub struct Freeciv;
@@ -68,7 +60,6 @@ impl Format for Freeciv {
             tree.assumed_version = Some(files.dialect.title());
         }
         let objects = files.objects(&mut log);
-        UNIT_RULES.iter().for_each(|source| tree.extend(source));
         let ruleset = files::objects::check(&objects, &mut log).and_then(|()| {
             Ruleset::read(&files, &objects, &folder, &mut import::names::namer(&mut tree), &mut log)
         });

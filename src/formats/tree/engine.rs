@@ -37,28 +37,6 @@ impl Tree {
         tree
     }
 
-    /// Adds engine source whose names give way to those that the game's things have been given,
-    /// as names that came after a release must. [`Names::ours`] tells what each is now called.
-    pub fn extend(&mut self, text: &str) {
-        use ast::{Declaration::Define, Definition};
-        let file = Sources::default().add(File::new("", None, String::new()));
-        for declaration in syntax::parse(file, text, &mut Findings::default()) {
-            match &declaration {
-                Define(Definition::Input(ast::Input { name, .. }))
-                | Define(Definition::Let(ast::Let { name, .. })) => {
-                    self.names.give_way(&name.text, Names::value);
-                }
-                Define(Definition::Rule(ast::Rule { name, .. }))
-                | Define(Definition::Action(ast::Action { name, .. })) => {
-                    self.names.give_way(&name.text, Names::rule);
-                }
-                _ => {}
-            }
-        }
-        let text: String = text.lines().map(|line| renamed(line, &self.names) + "\n").collect();
-        self.add_source(&text);
-    }
-
     fn add_source(&mut self, text: &str) {
         let mut sources = Sources::default();
         let file = sources.add(File::new("", None, text.replace("\r\n", "\n")));
@@ -71,19 +49,6 @@ impl Tree {
             );
         }
     }
-}
-
-/// A line of our source with the names that gave way changed, but not its columns or its prose.
-fn renamed(line: &str, names: &Names) -> String {
-    let (code, prose) = line.split_at(line.find(['#', '"']).unwrap_or(line.len()));
-    let is_break = |c: char| !c.is_alphanumeric() && c != '_';
-    let mut text = String::new();
-    for piece in code.split_inclusive(is_break) {
-        let (word, after) = piece.split_at(piece.find(is_break).unwrap_or(piece.len()));
-        text += &if text.ends_with('.') { word.to_owned() } else { names.ours(word).to_string() };
-        text += after;
-    }
-    text + prose
 }
 
 /// The comment lines directly above a span's line, after the blank line above those, if any.

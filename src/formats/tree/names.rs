@@ -3,7 +3,7 @@
 use std::fmt;
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 /// Words that mean something else where a member or a value could stand.
 const LANGUAGE_WORDS: [&str; 7] = ["value", "yes", "no", "none", "else", "name", "like"];
@@ -65,8 +65,6 @@ pub struct Names {
     rules: FxHashSet<Rc<str>>,
     members: FxHashSet<Member>,
     member_names: FxHashSet<Rc<str>>,
-    /// What the names in source that `Tree::extend` added have become.
-    late: FxHashMap<String, Ident>,
 }
 
 /// The first wish that is free, or else the last with a number after it.
@@ -85,16 +83,6 @@ impl Names {
 
     pub(super) fn reserve_rule(&mut self, name: &str) {
         self.rules.insert(name.into());
-    }
-
-    pub(super) fn give_way(&mut self, name: &str, allocate: fn(&mut Names, &[&str]) -> Ident) {
-        let given = allocate(self, &[name]);
-        self.late.insert(name.to_owned(), given);
-    }
-
-    /// What a name in the engine's source is called in this tree.
-    pub fn ours(&self, name: &str) -> Ident {
-        self.late.get(name).cloned().unwrap_or_else(|| Ident(name.into()))
     }
 
     fn is_declared(&self, name: &str) -> bool {

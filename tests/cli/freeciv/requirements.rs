@@ -41,7 +41,7 @@ fn thresholds_on_one_quantity_are_one_input() {
     let years = adding_five(&["MinYear, -5000, World"]);
     let years = years.with_effect("Output_Add_Tile", 20, &["MinYear, 5000, World"]);
     years.gives(&[("food", "7"), ("year=-5001 food", "2"), ("year=5000 food", "27")]);
-    years.0.write("mod.yield", "extends \"tiny\"\nlet is_late = not world_minyear_5000\n");
+    years.0.write("mod.yield", "extends \"tiny\"\nlet is_late = year < 5000\n");
     years.0.run("check mod.yield").exits(0);
     let impossible = adding_five(&["MinCulture, 9, City", "not MinCulture, 4, City"]).findings();
     assert!(impossible[0].starts_with("warning never_runs"), "{impossible:?}");

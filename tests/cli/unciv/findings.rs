@@ -87,7 +87,13 @@ fn mistakes_in_objects() {
     let (improvements, resources) = ("TileImprovements", "TileResources");
     for (file, text, code, place, words) in [
         (improvements, "[{name: Hut, Food: 1}]", "game_name", "Food", "did you mean `food`"),
-        (improvements, "[{name: Hut, tourism: 1}]", "game_quirk", "tourism", "ignores the key `tourism`"),
+        (
+            improvements,
+            "[{name: Hut, tourism: 1}]",
+            "game_quirk",
+            "tourism",
+            "ignores the key `tourism`",
+        ),
         (
             improvements,
             "[{name: Hut}, {name: Hut, gold: 0}]",

@@ -8,11 +8,11 @@ use std::sync::Arc;
 use super::editor::Editor;
 use crate::error::Error;
 use crate::files::{Environment, FileSystem, Memory, Reader, is_hidden, is_yield_file, unreadable};
+use crate::formats::freeciv::ENGINE;
 use crate::formats::freeciv::files::data_path::{SHARED, is_games};
 use crate::formats::freeciv::files::folder::{Files, Folder};
 use crate::formats::freeciv::import::model::{LONGEST_NAME, Ruleset};
 use crate::formats::freeciv::import::names::namer;
-use crate::formats::freeciv::{ENGINE, UNIT_RULES};
 use crate::formats::job::Job;
 use crate::formats::tree::Tree;
 use crate::source::{decode, edited};
@@ -215,7 +215,6 @@ impl RulesetCopy {
         let whole = reader.place(&place);
         let Some((files, mut log)) = folder.read(whole, &mut reader)? else { return Ok(None) };
         let (objects, mut tree) = (files.objects(&mut log), Tree::new(&ENGINE));
-        UNIT_RULES.iter().for_each(|source| tree.extend(source));
         let namer = &mut namer(&mut tree);
         let Ok(ruleset) = Ruleset::read(&files, &objects, &folder, namer, &mut log) else {
             return Ok(None);

@@ -200,7 +200,7 @@ impl Writer<'_> {
             Subject::Unit(_) | Subject::UnitFlag | Subject::Class(_) | Subject::ClassFlag => {
                 self.unit_is(row, view.unit())
             }
-            _ if view == View::Fortifying && row.is_named("Fortified") => self.ours("fortified"),
+            _ if view == View::Fortifying && row.is_named("Fortified") => Expr::from("fortified"),
             // A city works only tiles that its owner has claimed.
             Subject::Claimed if view.has_city() => Expr::Flag(true),
             Subject::Claimed => Expr::any(["city_center".into(), self.flags(row, Place::Tile)]),

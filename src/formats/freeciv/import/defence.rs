@@ -47,12 +47,13 @@ impl Writer<'_> {
     }
 
     /// The bonuses of one type that the unit in the input `owner` has against that in `enemy`.
-    fn bonuses(&mut self, ty: BonusType, owner: &str, enemy: &str) -> Vec<Stage> {
+    fn bonuses(&mut self, ty: BonusType, owner: &'static str, enemy: &'static str) -> Vec<Stage> {
         let mut stages = Vec::new();
         for unit in &self.ruleset.units {
             for bonus in unit.bonuses.iter().filter(|bonus| bonus.ty == ty && bonus.percent != 0) {
                 let is_enemy = self.unit_has_flag(enemy, bonus.flag);
-                let condition = Expr::all([self.ours(owner).equals(&unit.entity.member), is_enemy]);
+                let condition =
+                    Expr::all([Expr::from(owner).equals(&unit.entity.member), is_enemy]);
                 if condition.as_flag() != Some(false) {
                     let label =
                         format!("{}_against_{}", unit.entity.member, snake_case(bonus.flag));

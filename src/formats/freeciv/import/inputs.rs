@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use indexmap::IndexMap;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::Writer;
 use super::conditions::View;
@@ -22,8 +22,6 @@ const FARTHEST: i64 = 1_000_000;
 pub struct MadeInputs {
     /// By the name wished for each.
     made: IndexMap<String, MadeInput>,
-    /// The lets that stand for thresholds, by the name wished for each and the threshold.
-    thresholds: FxHashMap<(String, i64), Ident>,
     /// What the effects ask about, and what `obsolete_by` rows do, each as a [`topic`].
     of_effects: FxHashSet<String>,
     of_buildings: FxHashSet<String>,
@@ -71,7 +69,6 @@ impl MadeInputs {
         MadeInputs {
             told_apart,
             made: IndexMap::new(),
-            thresholds: FxHashMap::default(),
             of_effects: effects.flat_map(|effect| &effect.requirements).map(topic).collect(),
             of_buildings: obsolete_by.map(topic).collect(),
         }
@@ -179,20 +176,7 @@ impl Writer<'_> {
         let operator = if bound == Bound::AtLeast { Operator::AtLeast } else { Operator::AtMost };
         let reached =
             |range| self.quantity(row, quantity, range, bound, limit).apply(operator, limit);
-        let condition = Expr::any(ranges.into_iter().map(reached));
-
-        // Mods of these versions' folders may read a threshold by the name of its requirement.
-        let has_name = matches!(dialect, Dialect::V30 | Dialect::V31 | Dialect::V32);
-        if !has_name || !view.has_city() || (row.kind_name == "MinSize" && row.range == Range::City)
-        {
-            return condition;
-        }
-        let key = (snake_case(&format!("{} {}", topic(row, row.range, dialect), row.name)), limit);
-        if !self.inputs.thresholds.contains_key(&key) {
-            let name = self.new_let(&key.0, condition);
-            self.inputs.thresholds.insert(key.clone(), name);
-        }
-        Expr::from(&self.inputs.thresholds[&key])
+        Expr::any(ranges.into_iter().map(reached))
     }
 
     fn quantity(

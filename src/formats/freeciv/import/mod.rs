@@ -68,18 +68,8 @@ fn sum(terms: impl Iterator<Item = Expr>) -> Option<Expr> {
 }
 
 impl<'a> Writer<'a> {
-    /// One of the engine's inputs or lets that came after the ruleset's own names.
-    fn ours(&self, name: &str) -> Expr {
-        Expr::Value(self.tree.names.ours(name))
-    }
-
-    fn define_ours(&mut self, name: &str, value: Expr) {
-        self.tree.define(Declaration::Let(self.tree.names.ours(name), value));
-    }
-
-    fn remove_ours(&mut self, name: &str) {
-        let name = self.tree.names.ours(name);
-        self.tree.remove(name.as_str());
+    fn define_let(&mut self, name: &'static str, value: Expr) {
+        self.tree.define(Declaration::Let(name.into(), value));
     }
 
     fn new_let(&mut self, wish: &str, value: Expr) -> Ident {

@@ -10,16 +10,16 @@ impl Writer<'_> {
         self.ground_columns();
         self.native_tiles();
         let light_cost = ratio(parameters.light_cost, parameters.move_fragments);
-        self.define_ours("light_cost", light_cost.into());
+        self.define_let("light_cost", light_cost.into());
         match parameters.long_diagonals {
-            Some(_) => self.define_ours("move_fragments", parameters.move_fragments.into()),
-            None => self.remove_ours("move_fragments"),
+            Some(_) => self.define_let("move_fragments", parameters.move_fragments.into()),
+            None => self.tree.remove("move_fragments"),
         }
         if !parameters.has_slow_invasions {
-            self.remove_ours("from_city");
+            self.tree.remove("from_city");
         }
         if !self.has_extras() {
-            self.remove_ours("from_extras");
+            self.tree.remove("from_extras");
         }
         let extras = self.ruleset.extras.iter().enumerate();
         let roads: Vec<Stage> =
@@ -27,7 +27,7 @@ impl Writer<'_> {
         let mut modes =
             self.ruleset.extras.iter().filter_map(|extra| Some(extra.road.as_ref()?.move_mode));
         if !modes.any(|mode| mode == MoveMode::Relaxed) {
-            self.remove_ours("round_corner");
+            self.tree.remove("round_corner");
         }
         let origin = self.first_terrain();
         let rule = self.tree.rule("move_cost");
@@ -44,7 +44,7 @@ impl Writer<'_> {
         if extra.entity.is_resource() {
             return Expr::Flag(false);
         }
-        Expr::from(&extra.entity.member).within(self.ours("from_extras"))
+        Expr::from(&extra.entity.member).within(Expr::from("from_extras"))
     }
 
     /// An extra with the NativeTile flag opens a tile to the classes that it names.
@@ -55,16 +55,16 @@ impl Writer<'_> {
             return;
         }
         let lists_class =
-            |terrain: Expr| self.ours("unit").field("class").within(terrain.field("native_to"));
+            |terrain: Expr| Expr::from("unit").field("class").within(terrain.field("native_to"));
         let mut here = vec![lists_class("terrain".into())];
         let mut behind =
-            vec![self.ours("from_terrain").negated(), lists_class(self.ours("from_terrain"))];
+            vec![Expr::from("from_terrain").negated(), lists_class(Expr::from("from_terrain"))];
         for (index, extra) in openers {
             here.push(Expr::all([self.extra(index), self.is_native(&extra.native_to)]));
             behind.push(Expr::all([self.left_behind(extra), self.is_native(&extra.native_to)]));
         }
-        self.define_ours("on_native_tile", Expr::any(here));
-        self.define_ours("from_native_tile", Expr::any(behind));
+        self.define_let("on_native_tile", Expr::any(here));
+        self.define_let("from_native_tile", Expr::any(behind));
     }
 
     /// Whether a step may use a road: both tiles have it, or the first has one that it integrates.
@@ -81,7 +81,7 @@ impl Writer<'_> {
         }
         let is_open = match road.flags.has("UnrestrictedInfra") {
             true => Expr::Flag(true),
-            false => self.ours("enemy_roads").negated(),
+            false => Expr::from("enemy_roads").negated(),
         };
         Expr::all([self.extra(index), Expr::any(starts), self.is_native(&extra.native_to), is_open])
     }
@@ -101,12 +101,12 @@ impl Writer<'_> {
             let stage = Stage::new(label, Operation::AtMost(cost.into()), Some(origin));
             stage.when(is_on_road.clone()).unlinted()
         };
-        let straight = stage("by", fragments).when(self.ours("diagonal").negated());
+        let straight = stage("by", fragments).when(Expr::from("diagonal").negated());
         match road.move_mode {
             MoveMode::FastAlways => vec![stage("by", fragments)],
             MoveMode::Cardinal => vec![straight],
             MoveMode::Relaxed => {
-                let corner = Expr::all([self.ours("diagonal"), self.ours("round_corner")]);
+                let corner = Expr::all([Expr::from("diagonal"), Expr::from("round_corner")]);
                 vec![straight, stage("round", 2 * fragments).when(corner)]
             }
         }

@@ -58,12 +58,12 @@ fn factor(percent: Figure, base: i64) -> Cell {
 impl Writer<'_> {
     /// Whether the unit's class is one of those that a `native_to` names.
     pub(super) fn is_native(&self, names: &NameSet) -> Expr {
-        self.ours("unit").field("class").one_of(&self.classes.named(names), &self.classes.all())
+        Expr::from("unit").field("class").one_of(&self.classes.named(names), &self.classes.all())
     }
 
     /// Whether the unit that an input holds is what a row names.
-    pub(super) fn unit_is(&mut self, row: &Requirement, input: &str) -> Expr {
-        let (ruleset, unit) = (self.ruleset, self.ours(input));
+    pub(super) fn unit_is(&mut self, row: &Requirement, input: &'static str) -> Expr {
+        let (ruleset, unit) = (self.ruleset, Expr::from(input));
         match row.subject {
             Subject::Unit(named) => unit.equals(&ruleset.units[named].entity.member),
             Subject::Class(named) => {
@@ -79,7 +79,7 @@ impl Writer<'_> {
     }
 
     /// The same for rows that each rule out a unit type, or each a class.
-    pub(super) fn unit_is_none_of(&self, rows: &[Requirement], input: &str) -> Expr {
+    pub(super) fn unit_is_none_of(&self, rows: &[Requirement], input: &'static str) -> Expr {
         let ruleset = self.ruleset;
         let named = rows.iter().filter_map(|row| match row.subject {
             Subject::Unit(unit) => Some(Expr::from(&ruleset.units[unit].entity.member)),
@@ -87,20 +87,20 @@ impl Writer<'_> {
             _ => None,
         });
         let tested = match rows[0].subject {
-            Subject::Class(_) => self.ours(input).field("class"),
-            _ => self.ours(input),
+            Subject::Class(_) => Expr::from(input).field("class"),
+            _ => Expr::from(input),
         };
         tested.within(Expr::Set(named.collect())).negated()
     }
 
-    pub(super) fn unit_has_flag(&mut self, input: &str, flag: &str) -> Expr {
+    pub(super) fn unit_has_flag(&mut self, input: &'static str, flag: &str) -> Expr {
         if !self.ruleset.units.iter().any(|unit| unit.flags.has(flag)) {
             return Expr::Flag(false);
         }
         let member = self.unit_flags.entry(flag.to_ascii_lowercase());
         let member =
             member.or_insert_with(|| self.tree.names.member("UnitFlag", &[&snake_case(flag)]));
-        Expr::from(&*member).within(self.ours(input).field("flags"))
+        Expr::from(&*member).within(Expr::from(input).field("flags"))
     }
 
     /// Before 3.1, the engine itself rewards a unit that is fortified or in a city.
@@ -124,8 +124,8 @@ impl Writer<'_> {
         }
         let [unit, attacker] = [self.usual_unit(), self.usual_attacker()]
             .map(|usual| usual.map_or(&rows[0].member, |unit| &unit.entity.member));
-        let unit = Input::member(self.tree.names.ours("unit"), unit);
-        let attacker = Input::member(self.tree.names.ours("attacker"), attacker);
+        let unit = Input::member("unit", unit);
+        let attacker = Input::member("attacker", attacker);
         self.tree.define(Declaration::Input(unit));
         self.tree.define(Declaration::Input(Input { is_secondary: true, ..attacker }));
 

@@ -41,8 +41,8 @@ impl Writer<'_> {
         let changes: Vec<Action> =
             ORDERS.iter().filter_map(|order| self.change(order, misplaced.as_ref())).collect();
         if changes.is_empty() || !self.has_resources() {
-            self.remove_ours("buried");
-            self.remove_ours("any_resource");
+            self.tree.remove("buried");
+            self.tree.remove("any_resource");
         }
         actions.extend(changes);
         actions.into_iter().for_each(|action| self.tree.define(Declaration::Action(action)));
@@ -126,7 +126,7 @@ impl Writer<'_> {
             }
         }
         if self.ruleset.units.iter().any(|unit| number(unit.moves) <= 0) {
-            let can_move = self.ours("unit").field("moves").apply(Operator::Greater, 0);
+            let can_move = Expr::from("unit").field("moves").apply(Operator::Greater, 0);
             needs.push((can_move, "a unit with no moves does no work".to_owned()));
         }
         Some(needs)
@@ -155,7 +155,10 @@ impl Writer<'_> {
             Some(total) => total.clone().apply(Operator::Greater, 0).choose(total, usual),
             None => usual,
         };
-        Expr::Call("round_up", vec![work.apply(Operator::Divide, self.ours("unit").field("moves"))])
+        Expr::Call(
+            "round_up",
+            vec![work.apply(Operator::Divide, Expr::from("unit").field("moves"))],
+        )
     }
 
     fn build(&mut self, index: usize, extra: &Extra) -> Option<Action> {
@@ -276,10 +279,10 @@ impl Writer<'_> {
             sets.push(("extras".into(), kept));
         }
         if self.has_resources() {
-            let resource = self.ours("any_resource");
+            let resource = Expr::from("any_resource");
             let shows = resource.clone().within(result.field("resources"));
             sets.push(("resource".into(), shows.clone().choose(resource.clone(), no_resource())));
-            sets.push((self.tree.names.ours("buried"), shows.choose(no_resource(), resource)));
+            sets.push(("buried".into(), shows.choose(no_resource(), resource)));
         }
         Some(Action {
             name: self.tree.names.rule(&[action]),

@@ -134,9 +134,8 @@ fn sites<'a>(specification: &'a Specification) -> Vec<Site<'a>> {
 
 pub fn write(vocabulary: &Vocabulary, tree: &mut Tree) {
     let specification = vocabulary.specification;
-    let ours = |name: &str| Expr::from(&tree.names.ours(name));
     let [settlement, fortified, ambush, stronghold] =
-        ["settlement", "fortified", "is_ambush", "stronghold"].map(ours);
+        ["settlement", "fortified", "is_ambush", "stronghold"].map(Expr::from);
     let on_land = Expr::from("terrain").field("water").negated();
     let (mut defence, mut attack, mut strong, mut rows) = (vec![], vec![], vec![], vec![]);
     for terrain in &vocabulary.terrains {
@@ -183,11 +182,12 @@ pub fn write(vocabulary: &Vocabulary, tree: &mut Tree) {
         let cells = [Expr::from("terrain").field("defence"), settlement.field("walls")];
         let enough = Expr::from(STRONG).apply(Operator::Divide, 100);
         let by_cells = cells.map(|cell| cell.apply(Operator::AtLeast, enough.clone()));
-        let name = tree.names.ours("stronghold");
-        tree.define(Declaration::Let(name, Expr::any(by_cells.into_iter().chain(strong))));
+        tree.define(Declaration::Let(
+            "stronghold".into(),
+            Expr::any(by_cells.into_iter().chain(strong)),
+        ));
     }
     for (rule, stages) in [("defence", defence), ("attack", attack)] {
-        let rule = tree.names.ours(rule);
-        fill_around(tree, rule.as_str(), USUAL, stages);
+        fill_around(tree, rule, USUAL, stages);
     }
 }

@@ -19,16 +19,9 @@ use crate::formats::tree::{Engine, Tree, engine};
 use crate::source::Span;
 
 pub const ENGINE: Engine = engine!(
-    "freecol": "yield",
+    "freecol": "yield" "movement" "combat" "work",
     "A FreeCol rule set's tile yields, movement, defence and work. The rest of it is not here."
 );
-
-/// These are added once the game's things have their names, which they must not take.
-const LATER_SOURCE: [&str; 3] = [
-    engine!("freecol", "movement.yield"),
-    engine!("freecol", "combat.yield"),
-    engine!("freecol", "work.yield"),
-];
 
 pub fn tree(specification: &Specification, whole: Span, findings: &mut Findings) -> Tree {
     let mut tree = Tree::new(&ENGINE);
@@ -39,7 +32,6 @@ pub fn tree(specification: &Specification, whole: Span, findings: &mut Findings)
     let figures = Figures::new(&vocabulary);
     tables::write(&vocabulary, &figures, &mut tree, findings);
     modifiers::write(&vocabulary, &idle::modifiers(&vocabulary, &figures, findings), &mut tree);
-    LATER_SOURCE.into_iter().for_each(|text| tree.extend(text));
     // Each replaces the first example of `columns Terrain` that is left, so the order counts.
     movement::write(&vocabulary, &mut tree);
     combat::write(&vocabulary, &mut tree);

@@ -25,15 +25,14 @@ pub fn write(vocabulary: &Vocabulary, tree: &mut Tree) {
     ] {
         let improvement = vocabulary.specification.get(Family::Improvement, id);
         let written = improvement.map(|ty| ty.number("movement-cost"));
-        let (rule, cost) = (tree.names.ours("move_cost"), tree.names.ours(cost));
         match written {
             Some((thirds, origin)) if thirds > 0 => {
-                tree.define(Declaration::Let(cost, Expr::from(moves(thirds)).at(origin)));
-                tree.rule(rule.as_str()).keep_for(stage, Some(origin));
+                tree.define(Declaration::Let(cost.into(), Expr::from(moves(thirds)).at(origin)));
+                tree.rule("move_cost").keep_for(stage, Some(origin));
             }
             _ => {
-                tree.remove(cost.as_str());
-                tree.rule(rule.as_str()).keep_for(stage, None);
+                tree.remove(cost);
+                tree.rule("move_cost").keep_for(stage, None);
             }
         }
     }

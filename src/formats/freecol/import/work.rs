@@ -24,10 +24,6 @@ const JOBS: [(&str, &str); 3] = [
     ("model.improvement.road", "build_road"),
 ];
 
-fn ours(tree: &Tree, name: &str) -> Expr {
-    Expr::from(&tree.names.ours(name))
-}
-
 pub fn write(vocabulary: &Vocabulary, tree: &mut Tree) {
     let specification = vocabulary.specification;
     let clearing = specification.get(Family::Improvement, CLEARING).filter(|ty| ty.is_listed);
@@ -64,7 +60,7 @@ pub fn write(vocabulary: &Vocabulary, tree: &mut Tree) {
     }
     match clearing {
         Some(ty) if !ty.contents.changes.is_empty() => delivery(specification, tree),
-        _ => tree.remove(tree.names.ours("clearing_lumber").as_str()),
+        _ => tree.remove("clearing_lumber"),
     }
 }
 
@@ -85,10 +81,13 @@ fn pioneer(specification: &Specification, tree: &mut Tree) {
     if let Some(role) = specification.get(Family::Role, PIONEER)
         && let Some(load) = role.contents.required_goods.first()
     {
-        let (name, loads) = (tree.names.ours("job_tools"), role.number("maximum-count").0);
-        tree.define(Declaration::Let(name, Expr::from(load.value).at(load.goods.span)));
+        let (loads, _) = role.number("maximum-count");
+        tree.define(Declaration::Let(
+            "job_tools".into(),
+            Expr::from(load.value).at(load.goods.span),
+        ));
         let most = (load.value * loads).clamp(0, crate::limits::RANGE_END.into());
-        let tools = Input::new(tree.names.ours("tools"), Type::Range(0, most));
+        let tools = Input::new("tools", Type::Range(0, most));
         let default = Some(Cell::number(Scalar::whole(most)));
         tree.define(Declaration::Input(Input { default, origin: Some(role.id.span), ..tools }));
     }
@@ -97,8 +96,8 @@ fn pioneer(specification: &Specification, tree: &mut Tree) {
         None => usual,
     };
     let (hardy, plain) = (pace(HARDY_PIONEER, 2), pace(FREE_COLONIST, 1));
-    let pace = if hardy == plain { plain.into() } else { ours(tree, "hardy").choose(hardy, plain) };
-    tree.define(Declaration::Let(tree.names.ours("pace"), pace));
+    let pace = if hardy == plain { plain.into() } else { Expr::from("hardy").choose(hardy, plain) };
+    tree.define(Declaration::Let("pace".into(), pace));
 }
 
 fn delivery(specification: &Specification, tree: &mut Tree) {
@@ -110,16 +109,15 @@ fn delivery(specification: &Specification, tree: &mut Tree) {
         let stages = modifiers.map(|one| Ordered::new(label.clone(), one, Expr::from));
         stages.map(|one| one.when(condition.clone())).collect()
     };
-    let (hardy, mill) = (ours(tree, "hardy"), ours(tree, "lumber_mill"));
+    let (hardy, mill) = (Expr::from("hardy"), Expr::from("lumber_mill"));
     let unit = |id: &str| specification.get(Family::Unit, id);
     let building = |name| specification.get(Family::Building, &format!("model.building.{name}"));
-    let rule = tree.names.ours("clearing_lumber");
     for (place, with, without, condition) in [
         ("pioneer_modifiers", unit(HARDY_PIONEER), unit(FREE_COLONIST), hardy),
         ("colony_modifiers", building("lumberMill"), building("carpenterHouse"), mill),
     ] {
         let stages = [stages(with, condition.clone()), stages(without, condition.negated())];
-        tree.rule(rule.as_str()).fill(place, in_order(stages.concat()));
+        tree.rule("clearing_lumber").fill(place, in_order(stages.concat()));
     }
 }
 
@@ -146,27 +144,27 @@ impl<'a> Job<'a> {
             None if self.switch.is_some() => tree.names.rule(&[&format!("build_{word}")]),
             None => tree.names.rule(&[&word, &format!("do_{word}")]),
         };
-        let (takes, origin) = (Some(self.turns(tree)), Some(self.ty.id.span));
+        let (takes, origin) = (Some(self.turns()), Some(self.ty.id.span));
         let mut action = Action { name, needs: Vec::new(), takes, sets: Vec::new(), origin };
         if let Some(switch) = self.switch {
             let is_new = Expr::from(&switch.input).negated();
             action.needs.push((is_new, "the square has it already".to_owned()));
             if switch.word == ROAD {
-                let is_open = ours(tree, "settlement").negated();
+                let is_open = Expr::from("settlement").negated();
                 action.needs.push((is_open, "a settlement comes with a road".to_owned()));
             }
         }
         let outcome = self.outcome(tree, &mut action);
-        self.require(tree, &mut action);
+        self.require(&mut action);
         match outcome {
             Some(outcome) => self.change_terrain(outcome, &mut action),
             None => action.sets.extend(self.switch.map(|it| (it.input.clone(), Expr::Flag(true)))),
         }
-        self.use_tools(tree, &mut action);
+        self.use_tools(&mut action);
         action
     }
 
-    fn turns(&self, tree: &Tree) -> Expr {
+    fn turns(&self) -> Expr {
         let (more, origin) = self.ty.number("add-work-turns");
         let mut work = Expr::from("terrain").field("work");
         if more != 0 {
@@ -177,7 +175,7 @@ impl<'a> Job<'a> {
         if terrains.any(|terrain| terrain.ty.number(terrain.ty.key_of("work")).0 + more < 0) {
             work = Expr::Call("max", vec![work, 0.into()]);
         }
-        Expr::Call("round_up", vec![work.apply(Operator::Divide, ours(tree, "pace"))])
+        Expr::Call("round_up", vec![work.apply(Operator::Divide, Expr::from("pace"))])
     }
 
     /// The terrain after the job, if it changes any.
@@ -245,7 +243,7 @@ impl<'a> Job<'a> {
         }
     }
 
-    fn require(&self, tree: &Tree, action: &mut Action) {
+    fn require(&self, action: &mut Action) {
         let required = self.ty.attribute("required-improvement");
         let mut improvements = self.vocabulary.improvements.iter();
         if let Some(required) = required
@@ -254,7 +252,7 @@ impl<'a> Job<'a> {
         {
             let mut is_there = Expr::from(&other.input);
             if other.word == ROAD {
-                is_there = Expr::any([is_there, ours(tree, "settlement")]);
+                is_there = Expr::any([is_there, Expr::from("settlement")]);
             }
             action.needs.push((is_there.at(required.span), format!("it needs {required} first")));
         }
@@ -262,21 +260,21 @@ impl<'a> Job<'a> {
         let is_hardy_listed = workers.iter().any(|id| id == HARDY_PIONEER);
         let is_another_listed = workers.iter().any(|id| id != HARDY_PIONEER);
         if is_hardy_listed != is_another_listed {
-            let may = ours(tree, "hardy").unless_negated(is_hardy_listed);
+            let may = Expr::from("hardy").unless_negated(is_hardy_listed);
             action.needs.push((may, "this kind of colonist is not among its workers".to_owned()));
         }
     }
 
     /// A pioneer needs one load to start, however many the job uses.
-    fn use_tools(&self, tree: &Tree, action: &mut Action) {
+    fn use_tools(&self, action: &mut Action) {
         let role = self.ty.attribute("required-role");
         let is_pioneers = role.is_some_and(|role| role.text == PIONEER)
             || self.ty.object.has("expended-equipment-type");
         if !is_pioneers {
             return;
         }
-        let input: Ident = tree.names.ours("tools");
-        let (tools, load) = (Expr::from(&input), ours(tree, "job_tools"));
+        let input = Ident::from("tools");
+        let (tools, load) = (Expr::from(&input), Expr::from("job_tools"));
         let has_load = tools.clone().apply(Operator::AtLeast, load.clone());
         action.needs.push((has_load, "the pioneer has too few tools".to_owned()));
         let left = match self.ty.number("expended-amount") {
