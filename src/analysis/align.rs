@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{Branch, Stage, Step};
 use crate::source::Sources;
+use crate::syntax::Fingerprint;
 
 pub enum Aligned<'a> {
     Stages([&'a Stage; 2]),
@@ -28,13 +29,7 @@ fn in_order(pairs: &[(usize, usize)]) -> Vec<(usize, usize)> {
     run
 }
 
-/// A stage's text without its label.
-pub fn wording(stage: &Stage, sources: &Sources) -> String {
-    let text = sources.phrase(stage.span);
-    text.strip_prefix(&format!("{}: ", stage.name)).map_or(text.clone(), str::to_owned)
-}
-
-/// A stage's partner has its name or else its wording, and a group's shares a stage with it.
+/// A stage's partner has its name or else says the same, and a group's shares a stage with it.
 pub fn align<'a>([old, new]: [&'a [Step]; 2], sources: [&Sources; 2]) -> Vec<Aligned<'a>> {
     let names = |step: &'a Step| {
         Step::stages(std::slice::from_ref(step)).into_iter().map(|stage| stage.name.text.as_str())
@@ -52,15 +47,15 @@ pub fn align<'a>([old, new]: [&'a [Step]; 2], sources: [&Sources; 2]) -> Vec<Ali
     let new_names: FxHashSet<&str> = new.iter().flat_map(names).collect();
     let unnamed = old.iter().enumerate().filter_map(|(place, step)| match step {
         Step::Stage(stage) if !new_names.contains(stage.name.text.as_str()) => {
-            Some((wording(stage, sources[0]), place))
+            Some((stage.fingerprint, place))
         }
         _ => None,
     });
-    let unnamed: FxHashMap<String, usize> = unnamed.collect();
+    let unnamed: FxHashMap<Fingerprint, usize> = unnamed.collect();
     let partner = |(place, step): (usize, &'a Step)| {
         let mut candidates = names(step).filter_map(|name| places.get(name).copied());
         let relabelled = || match step {
-            Step::Stage(stage) => unnamed.get(&wording(stage, sources[1])).copied(),
+            Step::Stage(stage) => unnamed.get(&stage.fingerprint).copied(),
             _ => None,
         };
         Some((candidates.find(|other| fits((&old[*other], step))).or_else(relabelled)?, place))

@@ -1,6 +1,6 @@
 //! Works out a mod's changes, by setting the wanted rules beside the game's own.
 
-use crate::analysis::align::{Aligned, align, wording};
+use crate::analysis::align::{Aligned, align};
 use crate::formats::job::{Cell, CellChange, Changes, NewMember, Placed, Requirement, StageChange};
 use crate::load::Loaded;
 use crate::model::{Body, Branch, Column, KindId, Stage, Step};
@@ -26,7 +26,7 @@ pub fn changes<'a>(onto: &'a Loaded, wanted: &'a Loaded) -> Changes<'a> {
             };
             walk.steps([&before.steps, &after.steps], &[Vec::new(), Vec::new()]);
             changes.stages.extend(walk.found);
-        } else if onto.sources().phrase(old.text) != wanted.sources().phrase(new.text) {
+        } else if old.fingerprint != new.fingerprint {
             changes.values.push((name, new.name.span));
         }
     }
@@ -110,7 +110,7 @@ impl<'a> Walk<'a> {
         for aligned in align(steps, sources) {
             match aligned {
                 Aligned::Stages([old, new]) => {
-                    if wording(old, sources[0]) != wording(new, sources[1]) {
+                    if old.fingerprint != new.fingerprint {
                         let old = Some(self.placed(old, within[0].clone()));
                         let (span, new) = (new.span, Some(self.placed(new, within[1].clone())));
                         self.found.push(StageChange { rule: self.rule, old, new, span });
@@ -131,8 +131,7 @@ impl<'a> Walk<'a> {
     fn groups(&mut self, groups: [&'a [Branch]; 2], within: &[Vec<Requirement>; 2]) {
         let mut is_same = true;
         for index in 0..groups[0].len() {
-            let [old, new] =
-                [0, 1].map(|side| self.sides[side].sources().phrase(groups[side][index].head));
+            let [old, new] = groups.map(|group| group[index].fingerprint);
             is_same &= old == new;
             let inside = [0, 1].map(|side| entering(&within[side], groups[side], index));
             let steps = groups.map(|group| &group[index].steps[..]);
@@ -169,12 +168,9 @@ impl<'a> Walk<'a> {
     fn remover_of(&self, stage: &Stage) -> Span {
         let wanted = self.sides[1];
         let of_rule = wanted.changes.iter().filter(|change| change.target == self.rule);
-        let lines: Vec<Span> = of_rule
-            .map(|change| change.span)
-            .filter(|span| super::is_mods(wanted, *span))
-            .collect();
-        let named = lines.iter().find(|span| wanted.sources().text(**span) == stage.name.text);
-        named.or(lines.first()).copied().unwrap_or(super::head_of(wanted))
+        let own = || of_rule.clone().filter(|change| super::is_mods(wanted, change.span));
+        let named = own().find(|change| change.stage.as_ref() == Some(&stage.name.text));
+        named.or(own().next()).map_or(super::head_of(wanted), |change| change.span)
     }
 }
 

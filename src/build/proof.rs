@@ -234,11 +234,8 @@ impl Draft {
                 let stages = rules.flat_map(|rule| Step::stages(&rule.steps));
                 let written =
                     stages.filter(|stage| stage.name.text == *name).map(|stage| stage.span);
-                let named = wanted
-                    .changes
-                    .iter()
-                    .map(|change| change.span)
-                    .filter(|span| wanted.sources().text(*span) == name);
+                let edits = wanted.changes.iter().filter(|it| it.stage.as_ref() == Some(name));
+                let named = edits.map(|change| change.span);
                 written.chain(named).find(|span| is_mods(wanted, *span))
             }
             diff::What::Member(_) | diff::What::Condition => None,

@@ -47,6 +47,8 @@ pub struct Value {
 pub struct Change {
     pub span: Span,
     pub target: String,
+    /// The stage of that rule that it replaces or removes.
+    pub stage: Option<String>,
     /// Whether [`merge`] can leave it out. A new name can't be, since other text may use it.
     pub is_optional: bool,
 }
@@ -176,12 +178,18 @@ impl Merger<'_> {
     }
 
     fn note_new_name(&mut self, span: Span, target: &str) {
-        self.merged.changes.push(Change { span, target: target.to_owned(), is_optional: false });
+        let target = target.to_owned();
+        self.merged.changes.push(Change { span, target, stage: None, is_optional: false });
     }
 
     /// Notes a change, and says whether it is to be made.
     fn takes(&mut self, span: Span, target: &str) -> bool {
-        self.merged.changes.push(Change { span, target: target.to_owned(), is_optional: true });
+        self.takes_for(span, target, None)
+    }
+
+    fn takes_for(&mut self, span: Span, target: &str, stage: Option<&str>) -> bool {
+        let (target, stage) = (target.to_owned(), stage.map(str::to_owned));
+        self.merged.changes.push(Change { span, target, stage, is_optional: true });
         !self.left_out.contains(&span)
     }
 

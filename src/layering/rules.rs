@@ -36,7 +36,7 @@ impl Merger<'_> {
             }
             Edit::Before(target, new) | Edit::After(target, new) => (target, taken(new)),
             Edit::Replace(target, _) | Edit::Remove(target)
-                if !self.takes(target.span, &rule.text) =>
+                if !self.takes_for(target.span, &rule.text, Some(&target.text)) =>
             {
                 return;
             }
@@ -59,10 +59,10 @@ impl Merger<'_> {
             Edit::After(..) => index + 1..index + 1,
             _ => index..index + 1,
         };
-        if let (Some(mark), Some(RuleLine::Stage(heir))) =
+        if let (Some(mark), Some(RuleLine::Stage(successor))) =
             (list[range.clone()].first().and_then(last_mark), new.last_mut())
         {
-            heir.last.get_or_insert(mark);
+            successor.last.get_or_insert(mark);
         }
         let old: Vec<RuleLine> = list.splice(range, new).collect();
         self.overwrite(rule, target, &old);

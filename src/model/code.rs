@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{DefId, ExprId, InputId, NeverId, Operator, Rounding, Scalar, SlotId};
 use crate::source::{Name, Span};
+use crate::syntax::Fingerprint;
 
 #[derive(Clone, Debug)]
 pub enum Node {
@@ -100,6 +101,8 @@ pub struct Branch {
     pub label: Option<Span>,
     /// `None` for a plain `else`.
     pub condition: Option<Condition>,
+    /// That of its condition.
+    pub fingerprint: Option<Fingerprint>,
     pub block: BlockId,
     pub steps: Vec<Step>,
 }
@@ -109,6 +112,7 @@ pub struct Stage {
     pub name: Name,
     /// Its text without `last`. No two stages share one, so it also identifies the stage.
     pub span: Span,
+    pub fingerprint: Fingerprint,
     /// Its subject, its list, and each part of its `when`.
     pub conditions: Vec<Condition>,
     /// All its conditions together.

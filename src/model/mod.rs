@@ -19,6 +19,7 @@ pub use types::{CellValue, Column, Input, InputType, Kind, Slot, Type};
 
 pub use crate::number::{ExprId, Fault, FloatOperator, NeverId, Operator, Rounding, Scalar};
 use crate::source::{Name, Span};
+use crate::syntax::Fingerprint;
 
 macro_rules! ids {
     ($($id:ident)*) => {$(
@@ -97,6 +98,8 @@ pub struct Definition {
     pub name: Name,
     /// From its name to the end of a let's value.
     pub text: Span,
+    /// That of a let's value.
+    pub fingerprint: Option<Fingerprint>,
     pub ty: Type,
     pub body: Body,
     pub role: Role,
@@ -247,6 +250,12 @@ impl Program {
 
     pub fn definition_named(&self, name: &str) -> Option<DefId> {
         self.definition_ids().find(|id| self[*id].name.text == name && self[*id].is_askable())
+    }
+
+    /// The stages of a rule in order, or none if there is no such rule.
+    pub fn stages_of(&self, rule: &str) -> Vec<&Stage> {
+        let rule = self.definition_named(rule).and_then(|rule| self[rule].rule());
+        rule.map(|rule| Step::stages(&rule.steps)).unwrap_or_default()
     }
 
     pub fn askable_names(&self) -> impl Iterator<Item = &str> {

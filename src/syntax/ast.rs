@@ -313,6 +313,18 @@ pub struct Stage {
     pub span: Span,
 }
 
+impl Stage {
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        let operand = self.operation.iter().map(|operation| &operation.operand);
+        self.subject
+            .iter()
+            .chain(operand)
+            .chain(&self.addend)
+            .chain(&self.list)
+            .chain(&self.condition)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Operation {
     pub operator: Operator,
@@ -368,9 +380,14 @@ impl Expr {
 
     /// Whether this bare name stands anywhere in it.
     pub fn mentions(&self, word: &str) -> bool {
-        let inner: Vec<&Expr> = match &self.kind {
-            ExprKind::Name(name) => return name.text == word,
-            ExprKind::Number(_) | ExprKind::Bad => return false,
+        self.as_name().is_some_and(|name| name.text == word)
+            || self.children().into_iter().any(|expr| expr.mentions(word))
+    }
+
+    /// The expressions directly inside this one.
+    pub fn children(&self) -> Vec<&Expr> {
+        match &self.kind {
+            ExprKind::Name(_) | ExprKind::Number(_) | ExprKind::Bad => Vec::new(),
             ExprKind::Field(one, _) | ExprKind::Not(one) | ExprKind::Negate(one) => vec![one],
             ExprKind::Index(left, right)
             | ExprKind::Binary(_, left, right)
@@ -388,8 +405,7 @@ impl Expr {
             ExprKind::With(body, changes) => {
                 changes.iter().map(|change| &change.value).chain([&**body]).collect()
             }
-        };
-        inner.into_iter().any(|expr| expr.mentions(word))
+        }
     }
 }
 

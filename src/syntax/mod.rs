@@ -5,6 +5,7 @@ pub mod ast;
 mod characters;
 mod declarations;
 mod expressions;
+mod fingerprint;
 mod format;
 #[cfg(all(test, feature = "cli"))]
 mod format_tests;
@@ -16,6 +17,7 @@ mod stages;
 use pest::Parser;
 
 pub use characters::stray_character;
+pub use fingerprint::Fingerprint;
 pub use format::format;
 pub use prepare::DECLARATION_WORDS;
 

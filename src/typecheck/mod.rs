@@ -31,6 +31,7 @@ use crate::model::{
     Program, Role, Scalar, Settings, Symbol, Type,
 };
 use crate::source::{Sources, Span};
+use crate::syntax::Fingerprint;
 use crate::syntax::ast::{self, Name};
 
 /// A checked expression.
@@ -224,6 +225,7 @@ impl Checker<'_> {
         let typed = self.infer(&binding.value, is_bare_condition.then_some(Type::Flag));
         let id = self.define(binding.name.clone(), Role::Let, typed)?;
         self.program[id].text = binding.name.span.to(binding.value.span);
+        self.program[id].fingerprint = Some(Fingerprint::of_expr(&binding.value));
         Some(id)
     }
 
@@ -257,6 +259,7 @@ impl Checker<'_> {
         let reads = self.program.inputs_read(&roots);
         self.program.definitions.push(Definition {
             text: name.span,
+            fingerprint: None,
             name,
             ty,
             body,

@@ -12,6 +12,7 @@ use crate::model::{
     BlockId, Body, Branch, DefId, InputId, InputType, Role, Rule, Stage, Step, Symbol, Type,
 };
 use crate::source::Span;
+use crate::syntax::Fingerprint;
 use crate::syntax::ast::{self, Name};
 
 /// The input that the rule being checked is `per`.
@@ -39,7 +40,8 @@ impl Checker<'_> {
         let bounds = rule.bounds.iter().map(|bound| {
             let name = Name { text: rule.name.text.clone(), span: bound.span };
             let operation = self.operation(bound);
-            self.assemble(name, bound.span, Vec::new(), Some(operation), None)
+            let fingerprint = Fingerprint::of_operation(bound);
+            self.assemble(name, bound.span, fingerprint, Vec::new(), Some(operation), None)
         });
         let bounds: Vec<Stage> = bounds.collect();
         self.findings.extend(self.clashing_bounds(&bounds));
@@ -224,6 +226,7 @@ impl Checker<'_> {
                 }
                 let branch = |branch: &ast::Branch| Branch {
                     head: branch.head,
+                    fingerprint: branch.condition.as_ref().map(Fingerprint::of_expr),
                     block: self.new_block(),
                     label: label.as_ref().map(|label| label.span),
                     condition: branch

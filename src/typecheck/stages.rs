@@ -9,6 +9,7 @@ use crate::model::{
     Symbol, Type,
 };
 use crate::source::Span;
+use crate::syntax::Fingerprint;
 use crate::syntax::ast::{self, Expr, ExprKind, Name};
 
 impl Checker<'_> {
@@ -105,6 +106,7 @@ impl Checker<'_> {
         let assembled = self.assemble(
             name,
             stage.span,
+            Fingerprint::of_stage(stage),
             conditions,
             operation,
             stage.rounding.map(|(rounding, _)| rounding),
@@ -227,6 +229,7 @@ impl Checker<'_> {
         &mut self,
         name: Name,
         span: Span,
+        fingerprint: Fingerprint,
         conditions: Vec<Condition>,
         operation: Option<Operation>,
         rounding: Option<Rounding>,
@@ -256,7 +259,17 @@ impl Checker<'_> {
         }
         let guard = (!conditions.is_empty())
             .then(|| self.all(conditions.iter().map(|condition| condition.expr).collect(), span));
-        Stage { name, span, conditions, guard, result, operation, rounding, last: false }
+        Stage {
+            name,
+            span,
+            fingerprint,
+            conditions,
+            guard,
+            result,
+            operation,
+            rounding,
+            last: false,
+        }
     }
 
     /// A stage's result in a `float32` rule, where the running value is a float already.

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::space::Space;
 use super::{NEW, OLD};
-use crate::analysis::align::{Aligned, align, wording};
+use crate::analysis::align::{Aligned, align};
 use crate::analysis::cells::{CellId, changed_cells};
 use crate::analysis::guards::Guards;
 use crate::diagram::{Diagram, Provers};
@@ -59,7 +59,7 @@ pub struct Walker<'a> {
 }
 
 /// A stage with no partner in order.
-struct Stray<'a> {
+struct Unpaired<'a> {
     side: usize,
     stage: &'a Stage,
     region: Diagram,
@@ -71,7 +71,7 @@ struct Stray<'a> {
 #[derive(Default)]
 struct Found<'a> {
     regions: Regions,
-    strays: Vec<Stray<'a>>,
+    unpaired: Vec<Unpaired<'a>>,
     gaps: usize,
 }
 
@@ -107,11 +107,6 @@ impl<'a> Walker<'a> {
         Regions::from([(self.edits.insert_full(Edit { what, side, span }).0, region)])
     }
 
-    pub(super) fn is_reworded(&self, spans: [Span; 2]) -> bool {
-        let [old, new] = [OLD, NEW].map(|side| self.space.sides[side].sources.phrase(spans[side]));
-        old != new
-    }
-
     pub fn definition(&mut self, provers: &mut Provers, pair: [DefId; 2]) -> Regions {
         if let Some(regions) = self.done.get(&pair) {
             return regions.clone();
@@ -125,7 +120,7 @@ impl<'a> Walker<'a> {
         let regions = match (&old.body, &new.body) {
             (Body::Rule(old), Body::Rule(new)) => self.rule(provers, [old, new]),
             (Body::Expr(before), Body::Expr(after)) => {
-                let is_reworded = self.is_reworded([old.text, new.text]);
+                let is_reworded = old.fingerprint != new.fingerprint;
                 self.line(
                     provers,
                     &[(Some(*before), Some(*after))],
@@ -151,37 +146,39 @@ impl<'a> Walker<'a> {
             let what = What::Stage("bounds".to_owned(), StageEdit::Changed);
             found.regions.extend(self.region(what, NEW, rules[NEW].head, Diagram::YES));
         }
-        let Found { mut regions, strays, .. } = found;
-        for (index, stray) in strays.iter().enumerate() {
-            let (teller, edit) = self.story(&strays, index);
-            let what = What::Stage(teller.stage.name.text.clone(), edit);
-            let region = self.region(what, teller.side, teller.stage.span, stray.region);
+        let Found { mut regions, unpaired, .. } = found;
+        for (index, lone) in unpaired.iter().enumerate() {
+            let (reported, edit) = Self::edit_of(&unpaired, index);
+            let what = What::Stage(reported.stage.name.text.clone(), edit);
+            let region = self.region(what, reported.side, reported.stage.span, lone.region);
             add_regions(provers, &mut regions, region, Diagram::YES);
             match edit {
-                StageEdit::Added | StageEdit::Removed => self.lone_stages[stray.side] += 1,
+                StageEdit::Added | StageEdit::Removed => self.lone_stages[lone.side] += 1,
                 StageEdit::Moved | StageEdit::Changed => {
-                    self.shared_stages += usize::from(stray.side == NEW)
+                    self.shared_stages += usize::from(lone.side == NEW)
                 }
             }
         }
         regions
     }
 
-    /// A stray and its twin on the other side are one edit, told by the new one.
-    fn story<'s>(&self, strays: &'s [Stray<'a>], index: usize) -> (&'s Stray<'a>, StageEdit) {
-        let stray = &strays[index];
-        let wording = |one: &Stray| wording(one.stage, self.space.sides[one.side].sources);
-        let twin_of = |one: &Stray| {
-            let mut others = strays.iter().filter(|other| other.side != one.side);
+    /// An unpaired stage and its twin on the other side are one edit, reported at the new one.
+    fn edit_of<'s>(unpaired: &'s [Unpaired<'a>], index: usize) -> (&'s Unpaired<'a>, StageEdit) {
+        let lone = &unpaired[index];
+        let twin_of = |one: &Unpaired| {
+            let mut others = unpaired.iter().filter(|other| other.side != one.side);
             let named = others.clone().find(|other| other.stage.name.text == one.stage.name.text);
             named.or_else(|| {
-                others.find(|other| other.region == one.region && wording(other) == wording(one))
+                others.find(|other| {
+                    other.region == one.region && other.stage.fingerprint == one.stage.fingerprint
+                })
             })
         };
-        let in_gap: Vec<&Stray> = strays.iter().filter(|other| other.gap == stray.gap).collect();
-        let newer = |other: &'s Stray<'a>| if other.side == NEW { other } else { stray };
-        match (twin_of(stray), &in_gap[..]) {
-            (Some(twin), _) if twin.gap == stray.gap && in_gap.len() == 2 => {
+        let in_gap: Vec<&Unpaired> =
+            unpaired.iter().filter(|other| other.gap == lone.gap).collect();
+        let newer = |other: &'s Unpaired<'a>| if other.side == NEW { other } else { lone };
+        match (twin_of(lone), &in_gap[..]) {
+            (Some(twin), _) if twin.gap == lone.gap && in_gap.len() == 2 => {
                 (newer(twin), StageEdit::Changed)
             }
             (Some(twin), _) => (newer(twin), StageEdit::Moved),
@@ -192,8 +189,8 @@ impl<'a> Walker<'a> {
             {
                 (new, StageEdit::Changed)
             }
-            (None, _) if stray.side == NEW => (stray, StageEdit::Added),
-            (None, _) => (stray, StageEdit::Removed),
+            (None, _) if lone.side == NEW => (lone, StageEdit::Added),
+            (None, _) => (lone, StageEdit::Removed),
         }
     }
 
@@ -216,14 +213,14 @@ impl<'a> Walker<'a> {
                     for side in [OLD, NEW] {
                         lines[side]
                             .iter()
-                            .for_each(|step| self.strays(provers, side, step, around, found));
+                            .for_each(|step| self.add_unpaired(provers, side, step, around, found));
                     }
                 }
             }
         }
     }
 
-    fn strays(
+    fn add_unpaired(
         &self,
         provers: &mut Provers,
         side: usize,
@@ -234,7 +231,7 @@ impl<'a> Walker<'a> {
         match step {
             Step::Stage(stage) => {
                 let own = self.guards[side].may_hold(provers.side(side), stage.guard);
-                found.strays.push(Stray {
+                found.unpaired.push(Unpaired {
                     side,
                     stage,
                     region: provers.store().and(around, own),
@@ -248,7 +245,7 @@ impl<'a> Walker<'a> {
                     branch
                         .steps
                         .iter()
-                        .for_each(|step| self.strays(provers, side, step, inside, found));
+                        .for_each(|step| self.add_unpaired(provers, side, step, inside, found));
                 }
             }
             Step::Never(_) => {}
@@ -264,8 +261,7 @@ impl<'a> Walker<'a> {
     ) {
         let what = What::Stage(new.name.text.clone(), StageEdit::Changed);
         let parts = [(old.guard, new.guard), (Some(old.result), Some(new.result))];
-        let is_reworded = wording(old, self.space.sides[OLD].sources)
-            != wording(new, self.space.sides[NEW].sources);
+        let is_reworded = old.fingerprint != new.fingerprint;
         let regions =
             self.line(provers, &parts, Edit { what, side: NEW, span: new.span }, is_reworded);
         if !regions.is_empty() {
@@ -297,7 +293,7 @@ impl<'a> Walker<'a> {
             let [old, new] =
                 branches.map(|branch| branch.condition.map(|condition| condition.expr));
             let edit = Edit { what: What::Condition, side: NEW, span: branches[NEW].head };
-            let is_reworded = self.is_reworded(branches.map(|branch| branch.head));
+            let is_reworded = branches[OLD].fingerprint != branches[NEW].fingerprint;
             let regions = self.line(provers, &[(old, new)], edit, is_reworded);
             add_regions(provers, &mut found.regions, regions, around);
             let [old, new] = [OLD, NEW]

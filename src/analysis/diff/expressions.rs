@@ -313,7 +313,7 @@ impl Walker<'_> {
             .definitions
             .iter()
             .find(|one| one.role == Role::Let && one.name.text == new[id].name.text)?;
-        if new[id].role != Role::Let || !self.is_reworded([twin.text, new[id].text]) {
+        if new[id].role != Role::Let || twin.fingerprint == new[id].fingerprint {
             return None;
         }
         let (&Body::Expr(before), &Body::Expr(after)) = (&twin.body, &new[id].body) else {
