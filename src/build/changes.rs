@@ -1,7 +1,7 @@
 //! Works out a mod's changes, by setting the wanted rules beside the game's own.
 
 use crate::analysis::align::{Aligned, align};
-use crate::formats::job::{Cell, CellChange, Changes, NewMember, Placed, Requirement, StageChange};
+use crate::formats::emit::{CellChange, Changes, Clause, Content, NewMember, Placed, StageChange};
 use crate::load::Loaded;
 use crate::model::{Body, Branch, Column, KindId, Stage, Step};
 use crate::source::Span;
@@ -58,9 +58,9 @@ fn table_changes<'a>(
                 (&other.grid, &other.name.text) == (&column.grid, &column.name.text)
             };
             let Some(twin) = old_table.columns.iter().find(is_twin) else { continue };
-            let after = Cell::of(new, column, member as usize);
-            let before =
-                model.map_or_else(|| after.emptied(), |model| Cell::of(old, twin, model as usize));
+            let after = Content::of(new, column, member as usize);
+            let before = model
+                .map_or_else(|| after.emptied(), |model| Content::of(old, twin, model as usize));
             if before != after {
                 let written = column.spans.get(member as usize).copied().flatten();
                 changes.cells.push(CellChange {
@@ -88,31 +88,29 @@ struct Walk<'a> {
 }
 
 /// What taking a branch asks for, after what was asked already.
-fn entering(within: &[Requirement], branches: &[Branch], index: usize) -> Vec<Requirement> {
-    let condition = |branch: &Branch| branch.condition.map(|condition| condition.expr);
-    let earlier = branches[..index].iter().filter_map(condition).map(Requirement::Fails);
-    within
-        .iter()
-        .copied()
-        .chain(earlier)
-        .chain(condition(&branches[index]).map(Requirement::Holds))
-        .collect()
+fn entering(within: &[Clause], branches: &[Branch], index: usize) -> Vec<Clause> {
+    let clause = |(place, branch): (usize, &Branch)| {
+        Some(Clause { expr: branch.condition?.expr, holds: place == index })
+    };
+    let own = branches[..=index].iter().enumerate().filter_map(clause);
+    within.iter().copied().chain(own).collect()
 }
 
 impl<'a> Walk<'a> {
-    fn placed(&self, stage: &'a Stage, within: Vec<Requirement>) -> Placed<'a> {
+    fn placed(&self, stage: &'a Stage, within: Vec<Clause>, games_clauses: usize) -> Placed<'a> {
         let name = |place: usize| Some(self.own.get(place)?.name.text.as_str());
-        Placed { stage, within, follows: self.passed.checked_sub(1).and_then(name) }
+        Placed { stage, within, games_clauses, follows: self.passed.checked_sub(1).and_then(name) }
     }
 
-    fn steps(&mut self, steps: [&'a [Step]; 2], within: &[Vec<Requirement>; 2]) {
+    fn steps(&mut self, steps: [&'a [Step]; 2], within: &[Vec<Clause>; 2]) {
         let sources = self.sides.map(Loaded::sources);
         for aligned in align(steps, sources) {
             match aligned {
                 Aligned::Stages([old, new]) => {
                     if old.fingerprint != new.fingerprint {
-                        let old = Some(self.placed(old, within[0].clone()));
-                        let (span, new) = (new.span, Some(self.placed(new, within[1].clone())));
+                        let old = Some(self.placed(old, within[0].clone(), within[0].len()));
+                        let (span, new) =
+                            (new.span, Some(self.placed(new, within[1].clone(), within[1].len())));
                         self.found.push(StageChange { rule: self.rule, old, new, span });
                     }
                     self.passed += 1;
@@ -121,14 +119,15 @@ impl<'a> Walk<'a> {
                 Aligned::Gap([old, new]) => {
                     old.into_iter()
                         .for_each(|step| self.removed(std::slice::from_ref(step), &within[0]));
-                    new.into_iter()
-                        .for_each(|step| self.added(std::slice::from_ref(step), &within[1]));
+                    new.into_iter().for_each(|step| {
+                        self.added(std::slice::from_ref(step), &within[1], within[1].len())
+                    });
                 }
             }
         }
     }
 
-    fn groups(&mut self, groups: [&'a [Branch]; 2], within: &[Vec<Requirement>; 2]) {
+    fn groups(&mut self, groups: [&'a [Branch]; 2], within: &[Vec<Clause>; 2]) {
         let mut is_same = true;
         for index in 0..groups[0].len() {
             let [old, new] = groups.map(|group| group[index].fingerprint);
@@ -139,14 +138,15 @@ impl<'a> Walk<'a> {
                 self.steps(steps, &inside);
             } else {
                 self.removed(steps[0], &inside[0]);
-                self.added(steps[1], &inside[1]);
+                self.added(steps[1], &inside[1], within[1].len());
             }
         }
     }
 
-    fn removed(&mut self, steps: &'a [Step], within: &[Requirement]) {
+    fn removed(&mut self, steps: &'a [Step], within: &[Clause]) {
         for (stage, within) in stages_within(steps, within) {
-            let old = Some(self.placed(stage, within));
+            let games_clauses = within.len();
+            let old = Some(self.placed(stage, within, games_clauses));
             self.found.push(StageChange {
                 rule: self.rule,
                 old,
@@ -157,9 +157,9 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn added(&mut self, steps: &'a [Step], within: &[Requirement]) {
+    fn added(&mut self, steps: &'a [Step], within: &[Clause], games_clauses: usize) {
         for (stage, within) in stages_within(steps, within) {
-            let new = Some(self.placed(stage, within));
+            let new = Some(self.placed(stage, within, games_clauses));
             self.found.push(StageChange { rule: self.rule, old: None, new, span: stage.span });
         }
     }
@@ -174,13 +174,10 @@ impl<'a> Walk<'a> {
     }
 }
 
-fn stages_within<'a>(
-    steps: &'a [Step],
-    within: &[Requirement],
-) -> Vec<(&'a Stage, Vec<Requirement>)> {
+fn stages_within<'a>(steps: &'a [Step], within: &[Clause]) -> Vec<(&'a Stage, Vec<Clause>)> {
     let mut stages = Vec::new();
     Step::walk(steps, &mut |stage, path| {
-        let enter = |so_far: Vec<Requirement>, (branches, index): &(&[Branch], usize)| {
+        let enter = |so_far: Vec<Clause>, (branches, index): &(&[Branch], usize)| {
             entering(&so_far, branches, *index)
         };
         stages.push((stage, path.iter().fold(within.to_vec(), enter)));

@@ -3,7 +3,7 @@
 use super::proof::Gap;
 use super::{Draft, is_mods};
 use crate::analysis::diff::{Comparison, InputChange, NEW, OLD};
-use crate::formats::job::Task;
+use crate::formats::emit::Task;
 use crate::model::{InputId, InputType};
 
 /// How an input of the source differs from the game's.

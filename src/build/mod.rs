@@ -18,8 +18,8 @@ pub use self::proof::{Blame, Gap, Proof};
 use self::target::Target;
 use crate::analysis::conditions::Narrowing;
 use crate::error::Error;
-use crate::files::{Environment, Memory, Reader};
-use crate::formats::job::{Built, Entry, Job, Rules, Task};
+use crate::files::{Environment, Memory};
+use crate::formats::emit::{Built, Entry, GameFiles, Job, Refusal, Task};
 use crate::limits;
 use crate::load::{Imported, Loaded, Origin};
 use crate::source::Span;
@@ -54,26 +54,34 @@ pub struct Draft {
 pub fn draft(request: &Request, environment: &Environment) -> Result<Draft, Error> {
     // A mod may extend the game's files by their name alone.
     let environment = &with_neighbours_of(request.onto, environment);
-    let Target { task, game, onto, wanted, written } = Target::find(request, environment)?;
+    let Target { task, game, onto, wanted, written, is_of_builtin } =
+        Target::find(request, environment)?;
     let folder = environment.files.name_of(request.out);
     let top = wanted.stack.layers.len() - 1;
     let (name, manifest) = (&wanted.stack.layers[top].name, &wanted.stack.details[top].manifest);
+    let Some(objects) = &game.bindings.objects else {
+        return Err(Error::Usage(format!("`{}` holds nothing to build on", onto.name())));
+    };
     let job = Job {
         task,
         name,
         description: manifest.description.as_deref(),
         folder: &folder,
-        rules: &game.rules,
-        mods: &game.mods,
-        onto: Rules { program: &onto.program, sources: onto.sources() },
-        wanted: Rules { program: &wanted.program, sources: wanted.sources() },
+        game: files_of(&game, environment),
+        objects,
+        onto: &onto.program,
+        wanted: &wanted.program,
+        is_of_builtin,
         changes: changes::changes(&onto, &wanted),
     };
-    let built =
-        limits::with_deep_stack(|| game.format.build(&job, &mut Reader::new(environment.clone())))?;
+    let built = match limits::with_deep_stack(|| game.format.back_end.build(&job)) {
+        Ok(built) => built,
+        Err(Refusal::Error(error)) => return Err(error),
+        Err(Refusal::Finding(finding)) => return Err(onto.error(&finding)),
+    };
     let read_back = read_back(&built, &game, &folder, environment)?;
     let focus = match task {
-        Task::Port => Focus::new(game.format.port_focus(), [&wanted, &read_back]),
+        Task::Port => Focus::new(game.format.back_end.port_focus(), [&wanted, &read_back]),
         Task::Mod => None,
     };
     let names = [wanted.name(), "the build".to_owned()];
@@ -89,6 +97,12 @@ pub fn draft(request: &Request, environment: &Environment) -> Result<Draft, Erro
         names,
         everywhere: Narrowing::default(),
     })
+}
+
+fn files_of<'a>(game: &'a Imported, environment: &'a Environment) -> GameFiles<'a> {
+    let paths = std::iter::once(&game.rules).chain(&game.mods);
+    let names = paths.map(|path| game.format.reader.name(path, &*environment.files)).collect();
+    GameFiles { rules: &game.rules, mods: &game.mods, names, whole: game.whole, environment }
 }
 
 /// The environment with the folder that holds a path at the start of its data path.

@@ -7,7 +7,7 @@ use crate::analysis::diff::{
     self, Comparison, Effect, Example, InputChange, Lone, NEW, OLD, Options, Side,
 };
 use crate::diagnostic::{Diagnostic, Finding};
-use crate::formats::job::Task;
+use crate::formats::emit::Task;
 use crate::load::Loaded;
 use crate::model::{DefId, Step};
 use crate::source::Span;
@@ -47,8 +47,8 @@ pub enum Gap {
 /// A line of the source that did not come out as it is written.
 pub struct Blame<'a> {
     pub span: Span,
-    /// What the format said of it, if it foresaw this.
-    pub doubt: Option<&'a Finding>,
+    /// What the back end said of it, if it foresaw this.
+    pub caveat: Option<&'a Finding>,
     pub example: Option<([DefId; 2], &'a Example)>,
 }
 
@@ -191,12 +191,12 @@ impl Draft {
         let overlaps = |one: Span, other: Span| one.contains(other) || other.contains(one);
         let example = |effect: &'a Effect| Some((effect.pair, &effect.example));
         let mut blames = Vec::new();
-        for doubt in &self.built.doubts {
-            let effect = measured.iter().find(|(span, _)| overlaps(*span, doubt.span));
-            // A doubt about a line that came out right is no news.
+        for caveat in &self.built.caveats {
+            let effect = measured.iter().find(|(span, _)| overlaps(*span, caveat.span));
+            // A line that came out right needs no caveat.
             if effect.is_some() || measured.is_empty() || proof.changes_legality() {
                 let example = effect.and_then(|(_, effect)| example(effect));
-                blames.push(Blame { span: doubt.span, doubt: Some(doubt), example });
+                blames.push(Blame { span: caveat.span, caveat: Some(caveat), example });
             }
         }
         // A line that only ever applies together with a wrong one is the last to be suspected.
@@ -208,7 +208,7 @@ impl Draft {
                 measured.iter().filter(|(_, effect)| effect.is_shared == is_shared)
             {
                 if blames.iter().all(|blame| !overlaps(blame.span, *span)) {
-                    blames.push(Blame { span: *span, doubt: None, example: example(effect) });
+                    blames.push(Blame { span: *span, caveat: None, example: example(effect) });
                 }
             }
         }
@@ -216,7 +216,7 @@ impl Draft {
             let mut rules = proof.comparison.iter().flat_map(|comparison| &comparison.rules);
             let example = rules.find_map(|rule| Some((rule.pair, rule.simplest.as_ref()?)));
             let suspects = self.suspects(proof.changes_legality());
-            blames.extend(suspects.into_iter().map(|span| Blame { span, doubt: None, example }));
+            blames.extend(suspects.into_iter().map(|span| Blame { span, caveat: None, example }));
         }
         blames
     }

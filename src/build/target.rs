@@ -7,10 +7,12 @@ use crate::diagnostic::{Diagnostic, Finding};
 use crate::error::Error;
 use crate::files::{Environment, unreadable};
 use crate::formats;
-use crate::formats::job::{Rules, Task};
+use crate::formats::emit::{BackEnd, Task};
 use crate::layering::Layer;
-use crate::load::{Imported, Loaded, Origin, on_data_path};
-use crate::model::DEFAULT_RULE;
+use crate::load::{Imported, Loaded, Origin, Stack, on_data_path};
+use crate::model::{DEFAULT_RULE, Program};
+use crate::source::File;
+use crate::syntax;
 use crate::syntax::ast::{Declaration, Definition};
 
 pub struct Target {
@@ -19,6 +21,7 @@ pub struct Target {
     pub onto: Loaded,
     pub wanted: Loaded,
     pub written: Option<Loaded>,
+    pub is_of_builtin: bool,
 }
 
 /// The last layer that was read from a game's files, with its place in the stack.
@@ -38,6 +41,17 @@ fn remove_tests(layer: &mut Layer) {
     layer.declarations.retain(|it| !matches!(it, Declaration::Expect(_) | Declaration::Always(_)));
 }
 
+/// Fits mods of the back end's built-in to the game's rules, which are now the bottom layer.
+fn adapt(back_end: &dyn BackEnd, game: &Program, stack: &mut Stack) {
+    if let Some(text) = back_end.bridge(game, &stack.layers[1..]) {
+        let name = format!("builtin:{} (on a folder)", back_end.builtin().unwrap_or_default());
+        let file = stack.sources.add(File::new(name, None, text.clone()));
+        stack.layers[0].files.push(file);
+        stack.layers[0].declarations.extend(syntax::parse(file, &text, &mut Default::default()));
+    }
+    back_end.adapt(game, &mut stack.layers);
+}
+
 fn paths(paths: &[std::path::PathBuf]) -> Vec<Origin> {
     paths.iter().cloned().map(Origin::Path).collect()
 }
@@ -53,7 +67,7 @@ fn games_files(path: &Path, environment: &Environment) -> Result<Origin, Error> 
 
 /// The layers up to the game's files are replaced, so a mod among them would be lost.
 fn require_mods_on_top(given: &Loaded, place: usize, game: &Imported) -> Result<(), Error> {
-    let first = usize::from(game.format.extends_builtin());
+    let first = usize::from(game.format.reader.extends_builtin());
     if place <= first {
         return Ok(());
     }
@@ -102,26 +116,27 @@ impl Target {
         let bottom = &given.stack.details[0];
         // How many of the given layers the game's files take the place of.
         let replaced = match (&in_stack, &bottom.origin) {
-            (Some((place, own)), _) if own.format.title() == game.format.title() => {
+            (Some((place, own)), _) if own.format.title == game.format.title => {
                 require_mods_on_top(&given, *place, own)?;
                 Some(place + 1)
             }
-            (None, Origin::Builtin(name)) if game.format.builtin() == Some(name) => Some(1),
+            (None, Origin::Builtin(name)) if game.format.back_end.builtin() == Some(name) => {
+                Some(1)
+            }
             (None, _) if is_mod_of_any_base(&given.stack.layers[0]) => Some(0),
             _ => None,
         };
+        let is_of_builtin = in_stack.is_none() && replaced == Some(1);
         let (task, wanted, written) = match replaced {
             Some(count) if count < given.stack.details.len() => {
-                let is_of_builtin = in_stack.is_none() && count == 1;
                 let has_own_base = count > 0 && given.is_sound;
                 let moved = given.moved_onto(count, &rules, &game_mods, |stack| {
                     // Its tests are of the built-in's figures, and are run on those.
-                    if is_of_builtin && has_own_base && !game.format.extends_builtin() {
+                    if is_of_builtin && has_own_base && !game.format.reader.extends_builtin() {
                         stack.layers[1..].iter_mut().for_each(remove_tests);
                     }
                     if is_of_builtin {
-                        let rules = Rules { program: &onto.program, sources: onto.sources() };
-                        game.format.adapt(rules, &mut stack.layers, &mut stack.sources);
+                        adapt(game.format.back_end, &onto.program, stack);
                     }
                 })?;
                 if has_own_base && !moved.is_sound {
@@ -133,11 +148,11 @@ impl Target {
                 return Err(Error::Usage(format!(
                     "`{}` is already in {}'s own format; name a `.yield` mod of it, or add one with --mod",
                     given.sound()?.name(),
-                    game.format.title()
+                    game.format.title
                 )));
             }
             _ => (Task::Port, given, None),
         };
-        Ok(Target { task, game, onto, wanted: wanted.sound()?, written })
+        Ok(Target { task, game, onto, wanted: wanted.sound()?, written, is_of_builtin })
     }
 }

@@ -31,7 +31,7 @@ pub fn import(arguments: &Import) -> Outcome {
         ("rules.yield".to_owned(), formatted(&with_allows(&loaded, imported.text))),
     ];
     writing::create_folder(&arguments.out, &files)?;
-    let held = imported.format.coverage().read;
+    let held = imported.format.coverage.read;
     output::print(&format!("Made {}. It holds the {held} only.\n", DISK.shown(&arguments.out)))
 }
 

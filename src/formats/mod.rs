@@ -5,35 +5,35 @@
 //! save it, and diagnostics and explanations point into the modder's own files.
 
 mod colonization;
+pub mod emit;
 mod freeciv;
 mod freecol;
-#[cfg_attr(not(feature = "tools"), allow(dead_code))]
-pub mod job;
 pub mod tree;
 mod unciv;
 
 use std::path::{Path, PathBuf};
 
-use self::job::{Built, Job};
+use self::emit::BackEnd;
 use self::tree::Tree;
 use crate::error::Error;
 use crate::files::{Environment, FileSystem, Reader};
-use crate::layering::Layer;
-use crate::source::{Sources, Span};
+use crate::source::Span;
 
 /// The first that claims a path reads it.
-const FORMATS: &[&dyn Format] = &[
-    &freeciv::Freeciv, //
-    &freecol::FreeCol,
-    &unciv::Unciv,
-    &colonization::Colonization,
-];
+const FORMATS: [&Format; 4] =
+    [&freeciv::FORMAT, &freecol::FORMAT, &unciv::FORMAT, &colonization::FORMAT];
 
-#[cfg_attr(not(feature = "tools"), allow(dead_code))]
-pub trait Format: std::fmt::Debug + Sync {
+#[derive(Debug)]
+pub struct Format {
     /// The game's name.
-    fn title(&self) -> &'static str;
+    pub title: &'static str,
+    pub coverage: Coverage,
+    pub reader: &'static dyn GameReader,
+    pub back_end: &'static dyn BackEnd,
+}
 
+/// Finds a game's files, and reads them.
+pub trait GameReader: std::fmt::Debug + Sync {
     /// Whether a file or folder is in this format. It is asked often, so it only looks at names.
     fn claims(&self, path: &Path, files: &dyn FileSystem) -> bool;
 
@@ -48,7 +48,7 @@ pub trait Format: std::fmt::Debug + Sync {
     }
 
     /// Whether its files are mods of a built-in, each a layer of its own. If not, the game merges
-    /// mods into its own rules, and [`Format::read`] gets them all at once.
+    /// mods into its own rules, and [`GameReader::read`] gets them all at once.
     fn extends_builtin(&self) -> bool {
         false
     }
@@ -77,32 +77,6 @@ pub trait Format: std::fmt::Debug + Sync {
         whole: Span,
         reader: &mut Reader,
     ) -> Result<Tree, Error>;
-
-    fn coverage(&self) -> Coverage;
-
-    /// The built-in that describes the same engine. A mod of it can be built onto this format's files.
-    fn builtin(&self) -> Option<&'static str> {
-        None
-    }
-
-    /// Fits mods of that built-in to the names of `game`, which is now the first of the layers.
-    fn adapt(&self, _game: job::Rules, _layers: &mut [Layer], _sources: &mut Sources) {}
-
-    /// The changes that [`Format::build`] can make, in words that can follow "what can be built is".
-    fn buildable(&self) -> &'static str {
-        "nothing"
-    }
-
-    /// The settings under which a ported ruleset can be near its source, such as `rebels=0`.
-    fn port_focus(&self) -> Vec<String> {
-        Vec::new()
-    }
-
-    /// Writes the nearest thing to the wanted rules that the game can load. `reader` is for reading
-    /// the game's files again; its findings are not shown.
-    fn build(&self, _job: &Job, _reader: &mut Reader) -> Result<Built, Error> {
-        Err(Error::Usage(format!("{}'s files can't be built", self.title())))
-    }
 }
 
 pub enum Base {
@@ -123,20 +97,20 @@ pub struct Coverage {
 
 /// The folders in which a ruleset is looked up by name, in order.
 pub fn data_folders(environment: &Environment) -> Vec<PathBuf> {
-    let installed = FORMATS.iter().flat_map(|format| format.installed(&*environment.files));
-    let shelves = || std::iter::once(&"").chain(FORMATS.iter().flat_map(|format| format.shelves()));
+    let installed = FORMATS.iter().flat_map(|format| format.reader.installed(&*environment.files));
+    let shelves =
+        || std::iter::once(&"").chain(FORMATS.iter().flat_map(|format| format.reader.shelves()));
     let roots = environment.data_path.iter().cloned().chain(installed);
     roots.flat_map(|root| shelves().map(move |shelf| root.join(shelf))).collect()
 }
 
 /// The format of a file or folder.
-pub fn detect(path: &Path, files: &dyn FileSystem) -> Option<&'static dyn Format> {
-    FORMATS.iter().copied().find(|format| format.claims(path, files))
+pub fn detect(path: &Path, files: &dyn FileSystem) -> Option<&'static Format> {
+    FORMATS.into_iter().find(|format| format.reader.claims(path, files))
 }
 
 /// What `build` can build onto.
-#[cfg_attr(not(feature = "tools"), allow(dead_code))]
 pub fn build_targets() -> String {
-    let titles: Vec<&str> = FORMATS.iter().map(|format| format.title()).collect();
+    let titles: Vec<&str> = FORMATS.iter().map(|format| format.title).collect();
     format!("the rules of {}", crate::diagnostic::short_list(&titles, FORMATS.len(), "or"))
 }

@@ -59,7 +59,8 @@ fn belongs_in_tests(declaration: &Declaration) -> bool {
 /// Whether a folder inside `outer` is a game's ruleset, and not just where `outer` keeps its rules.
 fn is_other_game_folder(inner: &Path, outer: &Path, files: &dyn FileSystem) -> bool {
     formats::detect(inner, files).is_some()
-        && formats::detect(outer, files).is_none_or(|it| it.rules_folder(outer, files) != inner)
+        && formats::detect(outer, files)
+            .is_none_or(|it| it.reader.rules_folder(outer, files) != inner)
 }
 
 fn has_manifest(folder: &Path, files: &dyn FileSystem) -> bool {
@@ -159,7 +160,7 @@ fn stands_alone(folder: &Path, files: &dyn FileSystem) -> bool {
 }
 
 /// The game format of a path, unless a manifest and rules of ours make it a folder of ours.
-pub fn format_of(path: &Path, files: &dyn FileSystem) -> Option<&'static dyn Format> {
+pub fn format_of(path: &Path, files: &dyn FileSystem) -> Option<&'static Format> {
     let format = formats::detect(path, files)?;
     let is_ours = files.is_file(&path.join(manifest::FILE_NAME)) && stands_alone(path, files);
     (!is_ours).then_some(format)

@@ -1,6 +1,7 @@
 //! Gathers the files of one layer: embedded, a user's, or printed from a game's own.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::builtin::{self, Builtin};
 use super::companions::{self, Companion, Contents, format_of};
@@ -11,7 +12,8 @@ use crate::error::Error;
 use crate::files::FileSystem;
 use crate::formats::tree::Tree;
 use crate::formats::{Base, Format};
-use crate::source::{File, FileId};
+use crate::model::Bindings;
+use crate::source::{File, FileId, Span};
 
 /// A layer's files, before they are parsed.
 pub struct Files {
@@ -25,7 +27,7 @@ pub struct Files {
 /// What a layer was printed from.
 #[derive(Clone, Debug)]
 pub struct Imported {
-    pub format: &'static dyn Format,
+    pub format: &'static Format,
     pub rules: PathBuf,
     /// The game's own mods that were merged in, in order.
     pub mods: Vec<PathBuf>,
@@ -34,11 +36,14 @@ pub struct Imported {
     #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub text: FileId,
     pub manifest: Option<FileId>,
+    /// The place for what is wrong with the files as a whole.
+    pub whole: Span,
+    pub bindings: Arc<Bindings>,
 }
 
 /// The format of a path, if it is one whose mods the game merges into its rules.
-pub(super) fn merging_format(path: &Path, files: &dyn FileSystem) -> Option<&'static dyn Format> {
-    format_of(path, files).filter(|format| !format.extends_builtin())
+pub(super) fn merging_format(path: &Path, files: &dyn FileSystem) -> Option<&'static Format> {
+    format_of(path, files).filter(|format| !format.reader.extends_builtin())
 }
 
 impl Files {
@@ -122,21 +127,21 @@ impl StackBuilder {
         Ok(Files { manifest, ..Files::single(name, place.file) })
     }
 
-    fn imported(&mut self, format: &'static dyn Format, path: &Path) -> Result<Files, Error> {
+    fn imported(&mut self, format: &'static Format, path: &Path) -> Result<Files, Error> {
         let files = self.reader.files();
         let is_for_this = |other: &mut PathBuf| {
-            merging_format(other, &*files).is_some_and(|other| other.title() == format.title())
+            merging_format(other, &*files).is_some_and(|other| other.title == format.title)
         };
         let stacked: Vec<PathBuf> = self.game_mods.extract_if(.., is_for_this).collect();
         self.applied.extend(stacked.iter().map(|path| files.canonical(path)));
         let named = std::iter::once(path).chain(stacked.iter().map(PathBuf::as_path));
-        let names: Vec<String> = named.map(|path| format.name(path, &*files)).collect();
+        let names: Vec<String> = named.map(|path| format.reader.name(path, &*files)).collect();
 
         // As with mods of ours, a base is not held to its tests once a mod is on it.
         let own = if stacked.is_empty() { vec![path.to_owned()] } else { stacked.clone() };
         let whole = self.reader.place(path);
         let (mut rules, mut mods, mut is_found) = (path.to_owned(), Vec::new(), true);
-        match format.base(path, &self.reader.environment) {
+        match format.reader.base(path, &self.reader.environment) {
             Base::None => {}
             Base::Found { rules: base, mods: earlier } => {
                 mods = earlier;
@@ -149,17 +154,24 @@ impl StackBuilder {
         }
         mods.extend(stacked);
         let tree = if is_found {
-            format.read(&rules, &mods, whole, &mut self.reader)?
+            format.reader.read(&rules, &mods, whole, &mut self.reader)?
         } else {
             Tree::empty()
         };
-        let printed = tree.print(format!("{} (imported)", files.shown(path)), whole);
-        let text = self.reader.sources.add(printed);
-        let manifest = tree
-            .engine()
-            .map(|engine| self.add_text(manifest::FILE_NAME.to_owned(), engine.manifest));
-        let assumed_version = tree.assumed_version;
-        let imported = Some(Imported { format, rules, mods, assumed_version, text, manifest });
+        let (engine, assumed_version) = (tree.engine(), tree.assumed_version);
+        let (printed, bindings) = tree.print(format!("{} (imported)", files.shown(path)), whole);
+        let (text, bindings) = (self.reader.sources.add(printed), Arc::new(bindings));
+        let manifest = engine.map(|it| self.add_text(manifest::FILE_NAME.to_owned(), it.manifest));
+        let imported = Some(Imported {
+            format,
+            rules,
+            mods,
+            assumed_version,
+            text,
+            manifest,
+            whole,
+            bindings,
+        });
         let (mut sources, mut manifest, mut companions) = (vec![text], None, Vec::new());
         for folder in own.iter().filter(|folder| files.is_folder(folder)) {
             let contents = companions::of_game(folder, &*files)?;

@@ -192,7 +192,7 @@ impl Loaded {
     /// What is not read of the games' files in the stack.
     pub fn coverage(&self) -> Option<Coverage> {
         let mut imported = self.stack.details.iter().filter_map(|layer| layer.imported.as_ref());
-        Some(imported.next()?.format.coverage())
+        Some(imported.next()?.format.coverage)
     }
 }
 
@@ -217,7 +217,10 @@ impl Stack {
     fn compile_without(&self, depth: usize, changes: &[Span]) -> Compiled {
         let mut findings = Findings::default();
         let merged = layering::merge(&self.layers[..depth], changes, &mut findings);
-        let program = typecheck::check(&merged, &self.sources, &mut findings);
+        let mut program = typecheck::check(&merged, &self.sources, &mut findings);
+        if let Some(game) = self.details[..depth].iter().rev().find_map(|it| it.imported.as_ref()) {
+            program.bindings = game.bindings.clone();
+        }
         if !self.defers_proofs && !findings.has_errors() && !self.findings.has_errors() {
             findings.extend(fractions::fractions_in_whole_rules(&program));
         }

@@ -117,7 +117,7 @@ pub fn load(
         return Err(Error::Usage(format!(
             "`{}` is in {title}'s own format, so it can only go directly on a {title} folder",
             files.shown(unused),
-            title = merging_format(unused, files).map_or("a game", |format| format.title()),
+            title = merging_format(unused, files).map_or("a game", |format| format.title),
         )));
     }
     let own_files = builder.own_files(own_paths);
@@ -186,7 +186,7 @@ impl StackBuilder {
         for (layer, details) in self.layers.iter().zip(&self.details) {
             match &details.imported {
                 _ if !details.is_own => {}
-                Some(imported) if imported.format.extends_builtin() => {
+                Some(imported) if imported.format.reader.extends_builtin() => {
                     paths.push(imported.rules.clone());
                 }
                 Some(_) => {}

@@ -1,5 +1,6 @@
 //! The typed ruleset: what the type checker produces and everything after it reads.
 
+mod bindings;
 mod code;
 mod settings;
 mod shadows;
@@ -8,9 +9,11 @@ mod types;
 mod walk;
 
 use std::ops::{Index, IndexMut};
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+pub use bindings::{Bindings, InputBinding, Requirement, StageBinding};
 pub use code::{BlockId, Branch, Condition, Node, Operation, Rule, Stage, Step};
 pub use shadows::{Namespace, Shadow, Shadows};
 
@@ -90,6 +93,7 @@ pub struct Program {
     /// The types that have a member of each name.
     pub members: FxHashMap<String, Vec<(KindId, u32)>>,
     pub shadows: Shadows,
+    pub bindings: Arc<Bindings>,
 }
 
 /// A let, a rule or a part of an action. It is worked out once for each situation.

@@ -229,6 +229,10 @@ impl Program {
                 .filter(|input| self[*input].ty == InputType::Flag)
                 .map(|flag| (flag, InputValue::One(1))),
         );
+        if meanings.is_empty() && input.is_none() {
+            let inputs = self.inputs_with_any(&self.members_called(&name.text), |_| true);
+            meanings.extend(inputs.into_iter().map(|(it, one)| (it, self.member_value(it, one))));
+        }
         if meanings.len() > 1 {
             let spellings: Vec<String> =
                 meanings.iter().map(|(input, value)| self.spell_out(*input, value)).collect();
@@ -252,6 +256,15 @@ impl Program {
             .suggest(&name.text, self.setting_words())
             .or_help("`yieldc show RULESET` lists what can be set"),
         })
+    }
+
+    /// The members that the game's own files call this.
+    fn members_called(&self, name: &str) -> Vec<(super::KindId, u32)> {
+        let found = self.bindings.members_called(name).filter_map(|(table, member)| {
+            let kind = self.kind_named(table)?;
+            Some((kind, self.member_named(kind, member)?))
+        });
+        found.collect()
     }
 
     /// Every input's name, and every member that may stand alone.
@@ -301,7 +314,11 @@ impl Program {
         };
         let member = |kind, written: &Name| {
             let present = self.shadows.resolve(&super::Namespace::Member(kind), written);
-            self.member_named(kind, present).ok_or_else(|| {
+            let by_games_name = || {
+                let called = self.members_called(&written.text);
+                called.into_iter().find(|(own, _)| *own == kind).map(|(_, member)| member)
+            };
+            self.member_named(kind, present).or_else(by_games_name).ok_or_else(|| {
                 let owners = self.inputs_with_member(&written.text);
                 let elsewhere = if written.text == "none" { None } else { owners.first().copied() };
                 let code = if elsewhere.is_some() { Code::WrongMember } else { Code::UnknownName };

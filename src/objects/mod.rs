@@ -17,7 +17,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::check::Checker;
 pub use self::log::{Log, Outcome};
-pub use self::schema::{Kind, Property, Schema, Type, Version};
+pub use self::schema::{Kind, Property, Schema, Scope, Type, Version};
 pub use self::text::{Escape, Text};
 pub use self::value::{Field, Figure, Record, Shape, Value, java_float, number};
 pub use self::vocabulary::{Vocabulary, is_slip};

@@ -1,10 +1,11 @@
 //! What a game's objects may hold, read from `rulesets/engines/GAME/schema.toml`.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::Outcome;
 
@@ -20,6 +21,20 @@ pub struct Schema {
     #[serde(default)]
     lists: Map<Vec<String>>,
     kinds: Map<Kind>,
+    /// The engine's own inputs, by what they belong to.
+    #[serde(default)]
+    inputs: BTreeMap<Scope, Vec<String>>,
+}
+
+/// What an input belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Scope {
+    Tile,
+    City,
+    Unit,
+    Player,
+    Game,
 }
 
 /// How the game reads its files, and what it does with a mistake.
@@ -33,6 +48,8 @@ pub struct Loader {
     pub assignment: String,
     pub comment_start: Option<String>,
     pub ignores_case: bool,
+    /// An object's name is what players see, and not an id or an abbreviation.
+    pub has_titles: bool,
     /// Names are in quotes, which a fix must write too.
     pub quotes_names: bool,
     /// One value counts as a list, and a list as its first value.
@@ -258,6 +275,11 @@ impl Schema {
 
     pub fn kinds(&self) -> impl Iterator<Item = &Kind> + Clone {
         self.kinds.values()
+    }
+
+    pub fn scope_of(&self, input: &str) -> Option<Scope> {
+        let found = self.inputs.iter().find(|(_, names)| names.iter().any(|name| name == input));
+        found.map(|(scope, _)| *scope)
     }
 
     pub fn release(&self, version: Version) -> &Release {

@@ -11,7 +11,7 @@ use crate::build::{self, Draft, Request};
 use crate::diagnostic::Severity;
 use crate::error::Error;
 use crate::files::{FileSystem, unreadable};
-use crate::formats::job::Entry;
+use crate::formats::emit::Entry;
 use crate::load::Loaded;
 use crate::report;
 
@@ -72,7 +72,7 @@ impl Playground {
         let mut unused = &paths_read(&loaded, files) - &used;
         unused.retain(|path| self.changed(path).is_some());
         let built = Built {
-            game: draft.game.format.title(),
+            game: draft.game.format.title,
             is_identical: proof.is_identical(),
             is_playable: proof.is_playable(),
             obstacles: Finding::all(&obstacles),

@@ -160,7 +160,7 @@ pub fn summary(loaded: &Loaded) -> Summary {
         is_sound: loaded.is_sound,
         findings: Finding::all(&loaded.diagnostics),
         sources: sources.map(|(_, file)| file.name.clone()).collect(),
-        game: details.iter().find_map(|layer| Some(layer.imported.as_ref()?.format.title())),
+        game: details.iter().find_map(|layer| Some(layer.imported.as_ref()?.format.title)),
         is_source: details.last().is_some_and(|top| top.imported.is_none()),
         coverage: loaded
             .coverage()

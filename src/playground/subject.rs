@@ -93,7 +93,7 @@ pub fn rulesets(under: &[String], files: &dyn FileSystem) -> Vec<Found> {
     let mut level: Vec<PathBuf> = under.iter().map(PathBuf::from).collect();
     while !level.is_empty() {
         for path in std::mem::take(&mut level) {
-            let game = formats::detect(&path, files).map(|format| format.title());
+            let game = formats::detect(&path, files).map(|format| format.title);
             if game.is_some() || is_ours(&path, files) {
                 found.push(Found { path: files.shown(&path), game });
             } else if files.is_folder(&path) {

@@ -8,7 +8,7 @@ use super::{Document, Report, to_json};
 use crate::analysis::diff::Comparison;
 use crate::build::{Blame, Cause, Draft, Failure, Gap, InputGap, Proof};
 use crate::diagnostic::{Code, Diagnostic, Finding, Severity, quoted_list};
-use crate::formats::job::{Task, doubt};
+use crate::formats::emit::{Task, cannot_express};
 use crate::load::shell_words;
 use crate::source::Span;
 
@@ -29,8 +29,8 @@ struct BuildJson<'a> {
 }
 
 fn blamed(draft: &Draft, proof: &Proof, blame: &Blame) -> Finding {
-    let game = draft.game.format.title();
-    let mut finding = blame.doubt.cloned().unwrap_or_else(|| {
+    let game = draft.game.format.title;
+    let mut finding = blame.caveat.cloned().unwrap_or_else(|| {
         if proof.has_faulty_source() && blame.example.is_none() {
             let message = "the build can't be proved, since a rule has no value somewhere";
             return Finding::new(Code::CannotBuild, blame.span, message)
@@ -41,7 +41,7 @@ fn blamed(draft: &Draft, proof: &Proof, blame: &Blame) -> Finding {
             Task::Port => format!("{game} can't express all of this ruleset"),
         };
         Finding::new(Code::CannotBuild, blame.span, message)
-            .note(format!("what can be built is {}", draft.game.format.buildable()))
+            .note(format!("what can be built is {}", draft.game.format.back_end.buildable()))
             .help("say it in one of those ways, or add --approximate to build the nearest thing")
     });
     if let Some(((pair, example), comparison)) = blame.example.zip(proof.comparison.as_ref()) {
@@ -53,7 +53,7 @@ fn blamed(draft: &Draft, proof: &Proof, blame: &Blame) -> Finding {
             "`{rule}` should be {wanted}{place}, but the nearest build gives {built}"
         ));
     }
-    if blame.doubt.is_none() && !proof.errors.is_empty() {
+    if blame.caveat.is_none() && !proof.errors.is_empty() {
         finding = finding.with_message(format!("{game} would not load this mod"));
     }
     finding
@@ -95,12 +95,12 @@ fn input_gap(game: &str, name: &str, span: Span, gap: &InputGap) -> Finding {
             "declare every value that it can have in the game, or don't test it".to_owned(),
         ),
     };
-    doubt(game, span, &what, &why, &instead)
+    cannot_express(game, span, &what, &why, &instead)
 }
 
 /// The error as `check` shows it, with what it means for the build.
 fn failure(draft: &Draft, failure: &Failure, severity: Severity) -> Diagnostic {
-    let (game, base) = (draft.game.format.title(), draft.onto.name());
+    let (game, base) = (draft.game.format.title, draft.onto.name());
     let mut error = Diagnostic { severity, ..failure.error.clone() };
     error.notes.push(match failure.cause {
         Cause::Source => "only a mod that passes `yieldc check` is built".to_owned(),
@@ -124,14 +124,14 @@ fn gap(draft: &Draft, gap: &Gap) -> Finding {
         }
         Gap::Missing(lone, span) => (*span, format!("the rule `{}`", lone.name)),
         Gap::Remaining(lone, span) => (*span, format!("the removal of `{}`", lone.name)),
-        Gap::Input { name, span, gap } => return input_gap(format.title(), name, *span, gap),
+        Gap::Input { name, span, gap } => return input_gap(format.title, name, *span, gap),
         Gap::SideEffect(finding) => return finding.clone(),
     };
-    if let Some(doubt) = draft.built.doubts.iter().find(|doubt| doubt.span == span) {
-        return doubt.clone();
+    if let Some(caveat) = draft.built.caveats.iter().find(|caveat| caveat.span == span) {
+        return caveat.clone();
     }
-    Finding::new(Code::CannotBuild, span, format!("{} can't express {what}", format.title()))
-        .note(format!("what can be built is {}", format.buildable()))
+    Finding::new(Code::CannotBuild, span, format!("{} can't express {what}", format.title))
+        .note(format!("what can be built is {}", format.back_end.buildable()))
         .help("say it in one of those ways, or add --approximate to build the rest")
 }
 
@@ -194,7 +194,7 @@ fn remaining(draft: &Draft, whole: &Comparison) -> Document {
 /// `out` is the folder as the user knows it, or `None` if nothing was written.
 pub fn report(draft: &Draft, proof: &Proof, obstacles: &[Diagnostic], out: Option<&str>) -> Report {
     let (game, coverage, name) =
-        (draft.game.format.title(), draft.game.format.coverage(), draft.wanted.name());
+        (draft.game.format.title, draft.game.format.coverage, draft.wanted.name());
     let differing = proof.comparison.as_ref().filter(|_| !proof.is_identical());
     let mut document = Document::default();
     match out {

@@ -1,11 +1,14 @@
 //! The result of `show`: what there is to set and to ask.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::{Datum, Document, Place, Report, Table, json_input, json_location, to_json};
 use crate::diagnostic::Location;
 use crate::load::Loaded;
-use crate::model::{Branch, DefId, Definition, InputId, InputType, Program, Role, Step};
+use crate::model::{Branch, DefId, Definition, InputId, InputType, KindId, Program, Role, Step};
+use crate::objects::Scope;
 use crate::source::{Sources, Span};
 
 /// The width at which lists of members wrap.
@@ -38,6 +41,9 @@ struct InputJson<'a> {
     name: &'a str,
     r#type: String,
     members: Option<Vec<&'a str>>,
+    /// What the game's own files call each member that they declare.
+    game_names: BTreeMap<&'a str, &'a str>,
+    belongs_to: Option<Scope>,
     default: Option<Datum>,
     description: String,
 }
@@ -179,10 +185,19 @@ fn inputs_table(loaded: &Loaded) -> Table {
 fn ruleset_json<'a>(loaded: &'a Loaded, askable: &[&'a Definition]) -> RulesetJson<'a> {
     let (program, sources, manifest) = (&loaded.program, loaded.sources(), &loaded.manifest);
     let defaults = program.defaults();
+    let game_names = |kind: KindId| {
+        let table = &program[kind];
+        let named = |member| {
+            Some((member, program.bindings.member(&table.name.text, member)?.name.as_deref()?))
+        };
+        table.member_names().filter_map(named).collect()
+    };
     let input = |id: InputId| InputJson {
         name: &program[id].name.text,
         r#type: program.input_type_name(id),
         members: program[id].ty.kind().map(|kind| program[kind].member_names().collect()),
+        game_names: program[id].ty.kind().map(game_names).unwrap_or_default(),
+        belongs_to: program.bindings.scope(&program[id].name.text),
         default: program[id]
             .has_default
             .then(|| json_input(program, id, &defaults.get(program, id))),

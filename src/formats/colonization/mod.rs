@@ -7,44 +7,28 @@ mod import;
 use std::path::{Path, PathBuf};
 
 use self::files::SCHEMA;
-use super::job::{Built, Job};
+use self::files::path::file_at;
 use super::tree::Tree;
-use super::{Coverage, Format};
+use super::{Coverage, Format, GameReader};
 use crate::error::Error;
 use crate::files::{FileSystem, Reader};
 use crate::objects::{Objects, Version};
 use crate::source::Span;
 
-const TITLE: &str = "Colonization";
-const FILE_NAME: &str = "NAMES.TXT";
+pub const FORMAT: Format = Format {
+    title: "Colonization",
+    coverage: Coverage {
+        read: "terrain figures",
+        not_read: "units, buildings or the rest of the file",
+    },
+    reader: &ColonizationReader,
+    back_end: &emit::ColonizationBackEnd,
+};
 
 #[derive(Debug)]
-pub struct Colonization;
+struct ColonizationReader;
 
-/// The file that a path names, or that the game's folder holds.
-fn file_at(path: &Path, files: &dyn FileSystem) -> Option<PathBuf> {
-    let has_usual_name =
-        |path: &Path| path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(FILE_NAME));
-    let has_terrain = |path: &Path| {
-        let is_heading =
-            |line: &str| line.trim().eq_ignore_ascii_case(&SCHEMA.kind("unforested").tags[0]);
-        files.is_file(path) && files.peek(path).is_some_and(|text| text.lines().any(is_heading))
-    };
-    if files.is_folder(path) {
-        let mut inside = files.list(path).ok()?.into_iter();
-        return inside.find(|inner| has_usual_name(inner) && has_terrain(inner));
-    }
-    // Modders keep copies under other names, such as `NAMES.BAK`.
-    let is_names = has_usual_name(path) && files.is_file(path)
-        || !crate::files::is_yield_file(path) && path.extension().is_some() && has_terrain(path);
-    is_names.then(|| path.to_owned())
-}
-
-impl Format for Colonization {
-    fn title(&self) -> &'static str {
-        TITLE
-    }
-
+impl GameReader for ColonizationReader {
     fn claims(&self, path: &Path, files: &dyn FileSystem) -> bool {
         file_at(path, files).is_some()
     }
@@ -69,22 +53,6 @@ impl Format for Colonization {
         } else {
             Objects::new(&SCHEMA, Version::default())
         };
-        Ok(import::tree(&objects))
-    }
-
-    fn coverage(&self) -> Coverage {
-        Coverage { read: "terrain figures", not_read: "units, buildings or the rest of the file" }
-    }
-
-    fn builtin(&self) -> Option<&'static str> {
-        Some("col1")
-    }
-
-    fn buildable(&self) -> &'static str {
-        emit::BUILDABLE
-    }
-
-    fn build(&self, job: &Job, reader: &mut Reader) -> Result<Built, Error> {
-        emit::build(job, reader)
+        Ok(import::tree(objects))
     }
 }

@@ -5,32 +5,37 @@ mod files;
 mod import;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use self::files::data_path;
 use self::files::dialect::Dialect;
 use self::files::folder::{self, Folder};
 use self::import::model::Ruleset;
-use super::job::{Built, Job, Rules};
 use super::tree::{Engine, Tree, engine};
-use super::{Coverage, Format};
+use super::{Coverage, Format, GameReader};
 use crate::error::Error;
 use crate::files::{FileSystem, Reader};
-use crate::layering::Layer;
-use crate::source::{Sources, Span};
+use crate::source::Span;
 
 const ENGINE: Engine = engine!(
     "freeciv": "yield" "units" "movement" "defence" "work",
     "The tile yields, movement, defence and work of a Freeciv ruleset."
 );
 
+pub const FORMAT: Format = Format {
+    title: "Freeciv",
+    coverage: Coverage {
+        read: "tile yields, movement, defence and work",
+        not_read: "attacks, cities or the rest of the ruleset",
+    },
+    reader: &FreecivReader,
+    back_end: &emit::FreecivBackEnd,
+};
+
 #[derive(Debug)]
-pub struct Freeciv;
+struct FreecivReader;
 
-impl Format for Freeciv {
-    fn title(&self) -> &'static str {
-        "Freeciv"
-    }
-
+impl GameReader for FreecivReader {
     fn claims(&self, path: &Path, files: &dyn FileSystem) -> bool {
         let mut names = folder::NEEDED.iter().chain(&folder::OPTIONAL);
         names.any(|name| files.is_file(&path.join(format!("{name}.ruleset"))))
@@ -59,12 +64,15 @@ impl Format for Freeciv {
         if matches!(files.dialect, Dialect::Freeciv21 | Dialect::Web) {
             tree.assumed_version = Some(files.dialect.title());
         }
-        let objects = files.objects(&mut log);
+        let objects = Arc::new(files.objects(&mut log));
         let ruleset = files::objects::check(&objects, &mut log).and_then(|()| {
             Ruleset::read(&files, &objects, &folder, &mut import::names::namer(&mut tree), &mut log)
         });
         match ruleset {
-            Ok(ruleset) => import::fill(&mut tree, &ruleset, whole, &mut log),
+            Ok(ruleset) => {
+                import::fill(&mut tree, &ruleset, whole, &mut log);
+                tree.bindings.objects = Some(objects.clone());
+            }
             Err(finding) => {
                 reader.findings.push(finding);
                 tree = Tree::empty();
@@ -72,29 +80,5 @@ impl Format for Freeciv {
         }
         log.finish(&mut reader.findings);
         Ok(tree)
-    }
-
-    fn builtin(&self) -> Option<&'static str> {
-        Some("freeciv")
-    }
-
-    fn adapt(&self, game: Rules, layers: &mut [Layer], sources: &mut Sources) {
-        emit::builtin::adapt(game, layers, sources);
-    }
-
-    fn buildable(&self) -> &'static str {
-        "the cells of terrains and resources, new ones that are `like` another, and stages that \
-         stand where the engine's effects do"
-    }
-
-    fn build(&self, job: &Job, reader: &mut Reader) -> Result<Built, Error> {
-        emit::build(job, reader)
-    }
-
-    fn coverage(&self) -> Coverage {
-        Coverage {
-            read: "tile yields, movement, defence and work",
-            not_read: "attacks, cities or the rest of the ruleset",
-        }
     }
 }

@@ -9,22 +9,27 @@ use std::path::{Path, PathBuf};
 use self::files::{SCHEMA, loading, packages};
 use self::import::checks;
 use self::import::model::Specification;
-use super::job::{Built, Job};
 use super::tree::Tree;
-use super::{Base, Coverage, Format};
+use super::{Base, Coverage, Format, GameReader};
 use crate::error::Error;
 use crate::files::{Environment, FileSystem, Reader};
 use crate::objects::{Checker, Log};
 use crate::source::Span;
 
+pub const FORMAT: Format = Format {
+    title: "FreeCol",
+    coverage: Coverage {
+        read: "tile yields, movement, defence and work",
+        not_read: "units, combat or the rest of the ruleset",
+    },
+    reader: &FreeColReader,
+    back_end: &emit::FreeColBackEnd,
+};
+
 #[derive(Debug)]
-pub struct FreeCol;
+struct FreeColReader;
 
-impl Format for FreeCol {
-    fn title(&self) -> &'static str {
-        "FreeCol"
-    }
-
+impl GameReader for FreeColReader {
     fn claims(&self, path: &Path, files: &dyn FileSystem) -> bool {
         packages::is_package(path, files)
     }
@@ -65,26 +70,8 @@ impl Format for FreeCol {
             return Ok(Tree::empty());
         }
         checks::check(&specification, findings);
-        Ok(import::tree(&specification, whole, findings))
-    }
-
-    fn coverage(&self) -> Coverage {
-        Coverage {
-            read: "tile yields, movement, defence and work",
-            not_read: "units, combat or the rest of the ruleset",
-        }
-    }
-
-    fn buildable(&self) -> &'static str {
-        "the cells of `Terrain`, `Resource` and `Difficulty`, a building's `walls`, new resources, \
-         `road_move`, `river_move`, and stages of `yield` and `center_yield` that add or multiply"
-    }
-
-    fn port_focus(&self) -> Vec<String> {
-        emit::focus()
-    }
-
-    fn build(&self, job: &Job, reader: &mut Reader) -> Result<Built, Error> {
-        emit::build(job, reader)
+        let mut tree = import::tree(&specification, whole, findings);
+        tree.bindings.objects = Some(objects.into());
+        Ok(tree)
     }
 }

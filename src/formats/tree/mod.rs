@@ -15,13 +15,17 @@ pub use engine::Engine;
 pub(super) use engine::engine;
 pub use expr::Expr;
 pub use grid::{Cell, CellValue, Column, Grid, Row, Type};
-pub use names::{Ident, Member, Names, snake_case};
+pub use names::{Ident, Member, Names, snake_case, title_case};
 pub use rule::{Line, Never, Operation, Rule, Stage};
 
+use crate::model::Bindings;
+use crate::objects::Object;
 use crate::source::Span;
 
 pub struct Tree {
     pub names: Names,
+    /// Printing adds those of the stages, whose labels are chosen then.
+    pub bindings: Bindings,
     /// The game and its version, if the files leave the reader to assume one.
     pub assumed_version: Option<&'static str>,
     engine: Option<&'static Engine>,
@@ -136,11 +140,16 @@ impl Declaration {
 impl Tree {
     /// A tree with no engine: a mod of a built-in, or what is left of files that can't be read.
     pub fn empty() -> Self {
-        Tree { names: Names::default(), assumed_version: None, engine: None, items: Vec::new() }
+        let (names, bindings) = Default::default();
+        Tree { names, bindings, assumed_version: None, engine: None, items: Vec::new() }
     }
 
     pub fn engine(&self) -> Option<&'static Engine> {
         self.engine
+    }
+
+    pub fn bind(&mut self, member: &Member, object: &Object) {
+        self.bindings.bind_member(member.kind, member.as_str(), object);
     }
 
     /// Puts a declaration in place of the engine's example of the same name, or else adds it.

@@ -28,6 +28,11 @@ pub struct Member {
 }
 
 impl Ident {
+    /// An input that the reader has named already.
+    pub fn bound(name: &str) -> Self {
+        Ident(name.into())
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -36,6 +41,11 @@ impl Ident {
 impl Member {
     /// A member that the engine's source, or the built-in that is being extended, names.
     pub fn ours(kind: &'static str, name: &'static str) -> Self {
+        Member { kind, name: name.into() }
+    }
+
+    /// A member that the reader has named already, or that a mod adds.
+    pub fn bound(kind: &'static str, name: &str) -> Self {
         Member { kind, name: name.into() }
     }
 
@@ -67,11 +77,11 @@ pub struct Names {
     member_names: FxHashSet<Rc<str>>,
 }
 
-/// The first wish that is free, or else the last with a number after it.
-fn first_free(wishes: &[&str], is_free: impl Fn(&str) -> bool) -> Rc<str> {
-    let last = wishes.last().copied().unwrap_or("unnamed");
+/// The first choice that is free, or else the last with a number after it.
+fn first_free(choices: &[&str], is_free: impl Fn(&str) -> bool) -> Rc<str> {
+    let last = choices.last().copied().unwrap_or("unnamed");
     let numbered = (2..).map(|number| format!("{last}_{number}"));
-    let mut candidates = wishes.iter().map(|wish| (*wish).to_owned()).chain(numbered);
+    let mut candidates = choices.iter().map(|choice| (*choice).to_owned()).chain(numbered);
     let free = candidates.find(|name| !LANGUAGE_WORDS.contains(&name.as_str()) && is_free(name));
     free.unwrap_or_default().into()
 }
@@ -89,24 +99,24 @@ impl Names {
         self.values.contains(name) || self.rules.contains(name) || self.member_names.contains(name)
     }
 
-    /// A new input's or let's name. The wishes, here and below, are in [`snake_case`], best first.
-    pub fn value(&mut self, wishes: &[&str]) -> Ident {
-        let name = first_free(wishes, |name| !self.is_declared(name));
+    /// A new input's or let's name. The choices, here and below, are in [`snake_case`], best first.
+    pub fn value(&mut self, choices: &[&str]) -> Ident {
+        let name = first_free(choices, |name| !self.is_declared(name));
         self.values.insert(name.clone());
         Ident(name)
     }
 
     /// A new rule's or action's name.
-    pub fn rule(&mut self, wishes: &[&str]) -> Ident {
+    pub fn rule(&mut self, choices: &[&str]) -> Ident {
         let name =
-            first_free(wishes, |name| !self.values.contains(name) && !self.rules.contains(name));
+            first_free(choices, |name| !self.values.contains(name) && !self.rules.contains(name));
         self.rules.insert(name.clone());
         Ident(name)
     }
 
     /// A new member's name. Members of different types may share one.
-    pub fn member(&mut self, kind: &'static str, wishes: &[&str]) -> Member {
-        let name = first_free(wishes, |name| {
+    pub fn member(&mut self, kind: &'static str, choices: &[&str]) -> Member {
+        let name = first_free(choices, |name| {
             !self.values.contains(name)
                 && !self.members.contains(&Member { kind, name: name.into() })
         });
@@ -115,12 +125,12 @@ impl Names {
 
     /// The same, but it may share its name with one of `inputs`. The engine's source must never use
     /// those alone as a condition, or where a member of `kind` could stand.
-    pub fn member_beside(&mut self, kind: &'static str, wish: &str, inputs: &[&str]) -> Member {
-        let shared = Member { kind, name: wish.into() };
-        if inputs.contains(&wish) && !self.members.contains(&shared) {
+    pub fn member_beside(&mut self, kind: &'static str, choice: &str, inputs: &[&str]) -> Member {
+        let shared = Member { kind, name: choice.into() };
+        if inputs.contains(&choice) && !self.members.contains(&shared) {
             return self.keep(shared);
         }
-        self.member(kind, &[wish])
+        self.member(kind, &[choice])
     }
 
     /// Takes one of our own members' names, before a modder's thing can.
@@ -131,8 +141,8 @@ impl Names {
     }
 
     /// A stage's label. `used` holds those of its rule.
-    pub(super) fn label(&self, wish: &str, used: &mut FxHashSet<Rc<str>>) -> Rc<str> {
-        let name = first_free(&[wish], |name| !self.is_declared(name) && !used.contains(name));
+    pub(super) fn label(&self, choice: &str, used: &mut FxHashSet<Rc<str>>) -> Rc<str> {
+        let name = first_free(&[choice], |name| !self.is_declared(name) && !used.contains(name));
         used.insert(name.clone());
         name
     }
@@ -148,4 +158,15 @@ pub fn snake_case(name: &str) -> String {
     let words: Vec<&str> =
         lowered.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     if words.is_empty() { "unnamed".to_owned() } else { words.join("_") }
+}
+
+/// The title that [`snake_case`] turns back into a name. It has only letters, digits and spaces.
+pub fn title_case(name: &str) -> String {
+    let capitalised = |word: &str| {
+        let mut letters = word.chars();
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
+    };
+    let plain = snake_case(name);
+    let title = plain.split('_').map(capitalised).collect::<Vec<_>>().join(" ");
+    if snake_case(&title) == plain { title } else { plain.replace('_', " ") }
 }

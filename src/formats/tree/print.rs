@@ -8,6 +8,7 @@ use super::{
     Action, Cell, CellValue, Column, Declaration, Expr, Grid, Input, Line, Names, Never, Operation,
     Rule, Sort, Stage, Tree, Type,
 };
+use crate::model::Bindings;
 use crate::number::{Rounding, Scalar};
 use crate::source::{File, Provenance, Span};
 use crate::syntax::{DECLARATION_WORDS, spelled};
@@ -19,17 +20,21 @@ pub(super) struct Printer<'a> {
     pub names: &'a Names,
     text: String,
     provenance: Provenance,
-    /// The labels of the rule being printed.
+    bindings: Bindings,
+    /// The rule being printed, and its labels.
+    rule: String,
     labels: FxHashSet<Rc<str>>,
 }
 
 impl Tree {
     /// `whole` is the origin of whatever has no other.
-    pub fn print(&self, name: String, whole: Span) -> File {
+    pub fn print(self, name: String, whole: Span) -> (File, Bindings) {
         let mut printer = Printer {
             names: &self.names,
             text: String::new(),
             provenance: Provenance::default(),
+            bindings: self.bindings,
+            rule: String::new(),
             labels: FxHashSet::default(),
         };
         if let Some(engine) = self.engine {
@@ -48,7 +53,7 @@ impl Tree {
             printer.put("\n");
         }
         printer.provenance.origins.push((0..printer.text.len() + 1, whole));
-        File::new(name, None, printer.text).with_provenance(printer.provenance)
+        (File::new(name, None, printer.text).with_provenance(printer.provenance), printer.bindings)
     }
 }
 
@@ -230,6 +235,7 @@ impl Printer<'_> {
     }
 
     fn rule(&mut self, rule: &Rule) {
+        self.rule.clone_from(&rule.name);
         self.labels.clear();
         self.put(&rule.head);
         self.block(&rule.lines);
@@ -252,7 +258,7 @@ impl Printer<'_> {
                 self.put(&line.comment);
                 self.standing_for(line.origin, |printer| {
                     printer.unlinted(|printer| {
-                        line.label.iter().for_each(|label| printer.label(label));
+                        line.label.iter().for_each(|label| _ = printer.label(label));
                         printer.put(&line.text);
                     });
                 });
@@ -264,15 +270,19 @@ impl Printer<'_> {
         }
     }
 
-    fn label(&mut self, wish: &str) {
-        let label = self.names.label(wish, &mut self.labels);
+    fn label(&mut self, preferred: &str) -> Rc<str> {
+        let label = self.names.label(preferred, &mut self.labels);
         self.name(&label);
         self.put(": ");
+        label
     }
 
     fn stage(&mut self, stage: &Stage) {
         self.standing_for(stage.origin, |printer| {
-            printer.label(&stage.label);
+            let label = printer.label(&stage.label);
+            if let Some(binding) = &stage.binding {
+                printer.bindings.bind_stage(&printer.rule, &label, binding.clone());
+            }
             printer.operation(&stage.operation);
             printer.put(match stage.rounding {
                 None => "",

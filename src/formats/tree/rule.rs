@@ -1,7 +1,9 @@
 //! Rules: the engine's own steps, and the stages that a ruleset puts among them.
 
 use super::{Expr, Member};
+use crate::model::StageBinding;
 use crate::number::Rounding;
+use crate::objects::Object;
 use crate::source::Span;
 
 pub struct Rule {
@@ -30,7 +32,7 @@ pub struct EngineLine {
 
 #[derive(Clone, Debug)]
 pub struct Stage {
-    /// A wish. It gets a number if the name is taken.
+    /// It gets a number if the name is taken.
     pub label: String,
     pub operation: Operation,
     pub rounding: Option<Rounding>,
@@ -38,6 +40,7 @@ pub struct Stage {
     pub list: Vec<Member>,
     pub condition: Expr,
     pub origin: Option<Span>,
+    pub binding: Option<StageBinding>,
     /// False for a stage that the modder can't make less idle, or whose fault is reported already.
     pub is_linted: bool,
 }
@@ -69,8 +72,15 @@ impl Stage {
             list: Vec::new(),
             condition: Expr::Flag(true),
             origin,
+            binding: None,
             is_linted: true,
         }
+    }
+
+    /// Says that the stage's origin is a part of this object.
+    pub fn of(self, owner: &Object) -> Self {
+        let binding = self.origin.map(|part| StageBinding { owner: owner.clone(), part });
+        Stage { binding, ..self }
     }
 
     pub fn only(self, member: &Member) -> Self {

@@ -9,23 +9,28 @@ use std::path::{Path, PathBuf};
 use self::files::{folders, merge};
 use self::import::model::{Rules, is_matched};
 use self::import::tiles::Map;
-use super::job::{Built, Job};
 use super::tree::Tree;
-use super::{Base, Coverage, Format};
+use super::{Base, Coverage, Format, GameReader};
 use crate::diagnostic::{Code, Finding};
 use crate::error::Error;
 use crate::files::{Environment, FileSystem, Reader};
 use crate::objects::{Checker, Log};
 use crate::source::Span;
 
+pub const FORMAT: Format = Format {
+    title: "Unciv",
+    coverage: Coverage {
+        read: "tile yields",
+        not_read: "movement, work, units or the rest of the ruleset",
+    },
+    reader: &UncivReader,
+    back_end: &emit::UncivBackEnd,
+};
+
 #[derive(Debug)]
-pub struct Unciv;
+struct UncivReader;
 
-impl Format for Unciv {
-    fn title(&self) -> &'static str {
-        "Unciv"
-    }
-
+impl GameReader for UncivReader {
     fn claims(&self, path: &Path, files: &dyn FileSystem) -> bool {
         folders::is_ruleset(path, files)
     }
@@ -70,21 +75,8 @@ impl Format for Unciv {
             return Ok(Tree::empty());
         }
         import::checks::check(&map, findings);
-        Ok(import::tree(&map, findings))
-    }
-
-    fn coverage(&self) -> Coverage {
-        Coverage {
-            read: "tile yields",
-            not_read: "movement, work, units or the rest of the ruleset",
-        }
-    }
-
-    fn buildable(&self) -> &'static str {
-        emit::BUILDABLE
-    }
-
-    fn build(&self, job: &Job, reader: &mut Reader) -> Result<Built, Error> {
-        emit::build(job, reader)
+        let mut tree = import::tree(&map, findings);
+        tree.bindings.objects = Some(objects.into());
+        Ok(tree)
     }
 }

@@ -65,11 +65,17 @@ impl<'a> Wording<'a> {
         Wording { loaded, program: &loaded.program, tile: outline.tile, symbols, written }
     }
 
-    /// A name's label in the manifest, or else the name with spaces in it.
+    /// A name's label in the manifest, the game's own name for it, or else the name with spaces.
     pub fn name(&self, name: &str) -> String {
-        match self.loaded.manifest.page.labels.get(name) {
-            Some(label) => label.text.clone(),
-            None => name.replace(['_', '.'], " "),
+        if let Some(label) = self.loaded.manifest.page.labels.get(name) {
+            return label.text.clone();
+        }
+        let program = self.program;
+        let is_only_a_member =
+            || program.input_named(name).is_none() && program.definition_named(name).is_none();
+        match program.bindings.title(name) {
+            Some(title) if is_only_a_member() => title.to_owned(),
+            _ => name.replace(['_', '.'], " "),
         }
     }
 

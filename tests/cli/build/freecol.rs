@@ -81,7 +81,7 @@ fn a_refusal_says_what_would_work() {
         ("patch yield { after road_lumber { carts: road +1 lumber } }", "specialist_factor"),
         ("patch yield { after soil { zeal: +1 when rebels > 20 } }", "depends on `rebels`"),
         ("patch yield { remove government }", "the engine's own"),
-        ("patch Terrain {\n name move\n lea 1/2\n}", "a multiple of 1/3"),
+        ("patch Terrain {\n name move\n lea 1/2\n}", "steps of 1/3"),
         ("add Terrain {\n name food\n fen 1\n}", "add the type in a FreeCol mod"),
     ] {
         let folder = with_mod(changes);

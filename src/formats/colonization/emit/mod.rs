@@ -3,52 +3,60 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use super::FORMAT;
 use super::files::editor::Editor;
-use super::files::{self, LINE_LENGTH, SCHEMA, terrains};
-use super::import::shipped;
-use super::{FILE_NAME, TITLE, file_at};
-use crate::diagnostic::Finding;
+use super::files::path::FILE_NAME;
+use super::files::{LINE_LENGTH, SCHEMA, terrains};
+use super::import::{DEFENCE_STEP, shipped};
 use crate::error::Error;
-use crate::files::Reader;
-use crate::formats::job::{self, Built, Cell, CellChange, Entry, Job, Task};
-use crate::objects::{Object, Objects};
-use crate::source::Span;
+use crate::formats::emit::{
+    BackEnd, Built, Caveats, CellChange, Changes, Content, Entry, Job, Refusal, Task, Unit,
+};
+use crate::objects::{Object, Property};
 
-pub const BUILDABLE: &str = "a terrain's yields, `move`, `defence` and `work`";
 const PATCH_INSTEAD: &str =
     "use `patch Terrain` to change a terrain's yields, `move`, `defence` or `work` instead";
 
-fn doubt(place: Span, what: &str, why: &str, instead: &str) -> Finding {
-    job::doubt(TITLE, place, what, why, instead)
+#[derive(Debug)]
+pub struct ColonizationBackEnd;
+
+impl BackEnd for ColonizationBackEnd {
+    fn buildable(&self) -> &'static str {
+        "a terrain's yields, `move`, `defence` and `work`"
+    }
+
+    fn builtin(&self) -> Option<&'static str> {
+        Some("col1")
+    }
+
+    fn build(&self, job: &Job) -> Result<Built, Refusal> {
+        require_same_terrains(job)?;
+        let (mut caveats, mut editor) =
+            (beyond_the_figures(&job.changes), Editor::open(&job.game)?);
+        for (name, _) in terrains(job.objects) {
+            let Some(row) = job.onto.bindings.member("Terrain", name) else { continue };
+            write_row(&job.changes, name, row, &mut editor, &mut caveats);
+        }
+        Ok(Built {
+            files: BTreeMap::from([(PathBuf::from(FILE_NAME), editor.finish())]),
+            entry: Entry::File(FILE_NAME.into()),
+            caveats: caveats.findings,
+            side_effects: Vec::new(),
+            instructions: vec![
+                format!(
+                    "Keep a copy of the game's own {FILE_NAME}, to go back to and to build onto."
+                ),
+                format!("Copy {{DIR}}/{FILE_NAME} over it, in the DOS game's folder."),
+                "Start the game as usual.".to_owned(),
+            ],
+        })
+    }
 }
 
-pub fn build(job: &Job, reader: &mut Reader) -> Result<Built, Error> {
-    let path = file_at(job.rules, &*reader.files()).unwrap_or_else(|| job.rules.to_owned());
-    let id = reader.read(&path)?;
-    let objects = files::parse(id, reader.sources.file(id), &mut reader.findings);
-    require_same_terrains(job, &objects)?;
-    let (mut doubts, mut editor) =
-        (beyond_the_figures(job), Editor::open(&path, &*reader.files())?);
-    terrains(&objects).for_each(|(name, row)| write_row(job, name, row, &mut editor, &mut doubts));
-    let bytes = editor.finish();
-    Ok(Built {
-        files: BTreeMap::from([(PathBuf::from(FILE_NAME), bytes)]),
-        entry: Entry::File(FILE_NAME.into()),
-        doubts,
-        side_effects: Vec::new(),
-        instructions: vec![
-            format!("Keep a copy of the game's own {FILE_NAME}, to go back to and to build onto."),
-            format!("Copy {{DIR}}/{FILE_NAME} over it, in the DOS game's folder."),
-            "Start the game as usual.".to_owned(),
-        ],
-    })
-}
-
-fn require_same_terrains(job: &Job, objects: &Objects) -> Result<(), Error> {
-    let program = job.wanted.program;
-    let table = program.kind_named("Terrain");
-    let is_there = |(name, _)| table.and_then(|it| program.member_named(it, name)).is_some();
-    if job.task == Task::Mod || terrains(objects).all(is_there) {
+fn require_same_terrains(job: &Job) -> Result<(), Error> {
+    let table = job.wanted.kind_named("Terrain");
+    let is_there = |(name, _)| table.and_then(|it| job.wanted.member_named(it, name)).is_some();
+    if job.task == Task::Mod || terrains(job.objects).all(is_there) {
         return Ok(());
     }
     Err(Error::Usage(format!(
@@ -57,85 +65,73 @@ fn require_same_terrains(job: &Job, objects: &Objects) -> Result<(), Error> {
     )))
 }
 
-/// The key of the figure that holds a cell.
-fn key_of(change: &CellChange) -> Option<&'static str> {
+/// The figure that holds a cell.
+fn figure_of(change: &CellChange) -> Option<&'static Property> {
     let is_terrain = change.table == "Terrain" && change.grid.is_none();
-    Some(&SCHEMA.kind("terrain").stored_as(change.column).filter(|_| is_terrain)?.key)
+    SCHEMA.kind("terrain").stored_as(change.column).filter(|_| is_terrain)
 }
 
 /// All that the mod changes in what is the game's program, and not its file.
-fn beyond_the_figures(job: &Job) -> Vec<Finding> {
-    let (changes, mut doubts) = (&job.changes, Vec::new());
+fn beyond_the_figures(changes: &Changes) -> Caveats {
+    let mut caveats = Caveats::new(FORMAT.title);
     for member in &changes.members {
         let what = format!("the new member `{}` of `{}`", member.name, member.table);
         let why = "the game has a fixed list of each kind of thing";
-        doubts.push(doubt(member.span, &what, why, PATCH_INSTEAD));
+        caveats.add(member.span, &what, why, PATCH_INSTEAD);
     }
-    let is_new = |cell: &CellChange| {
-        changes.members.iter().any(|new| (new.table, new.name) == (cell.table, cell.member))
-    };
-    let fixed = |place: Span, what: String| {
-        let why = format!("that is in the game's program, and not in {FILE_NAME}");
-        doubt(place, &what, &why, PATCH_INSTEAD)
-    };
-    for cell in changes.cells.iter().filter(|cell| key_of(cell).is_none() && !is_new(cell)) {
-        doubts.push(fixed(cell.span, format!("a change to `{}.{}`", cell.member, cell.column)));
+    let why = format!("that is in the game's program, and not in {FILE_NAME}");
+    let mut fixed = |line, what: String| caveats.add(line, &what, &why, PATCH_INSTEAD);
+    for cell in changes.cells.iter().filter(|it| figure_of(it).is_none() && !changes.is_new(it)) {
+        fixed(cell.span, format!("a change to `{}.{}`", cell.member, cell.column));
     }
     for stage in &changes.stages {
-        doubts.push(fixed(stage.span, format!("a change to the stages of `{}`", stage.rule)));
+        fixed(stage.span, format!("a change to the stages of `{}`", stage.rule));
     }
-    for (name, span) in &changes.values {
-        doubts.push(fixed(*span, format!("a change to `{name}`")));
+    for (name, line) in &changes.values {
+        fixed(*line, format!("a change to `{name}`"));
     }
-    doubts
+    caveats
 }
 
-/// The byte that is nearest to a cell, with a doubt if it is not exact.
-fn nearest(change: &CellChange, doubts: &mut Vec<Finding>) -> Option<u8> {
-    let Cell::Number(number) = change.new else { return None };
-    let (steps, range) = match change.column {
-        "defence" => (4.0, "a multiple of 25%, from 0% to 6375%"),
-        _ => (1.0, "a whole number from 0 to 255"),
+fn unit_of(column: &str) -> Unit {
+    let unit = match column {
+        "defence" => Unit::new(format!("steps of {DEFENCE_STEP}%"), 100 / DEFENCE_STEP),
+        _ => Unit::ones(),
     };
-    let exact = number.to_f64() * steps;
-    let byte = exact.round() as u8;
-    if f64::from(byte) != exact {
-        let written = match change.column {
-            "defence" => format!("{}%", 25 * u32::from(byte)),
-            _ => byte.to_string(),
-        };
-        doubts.push(doubt(
-            change.span,
-            &format!("this `{}` of `{}`", change.column, change.member),
-            &format!("the game keeps it as {range}"),
-            &format!("write {written}, which is the nearest"),
-        ));
-    }
-    Some(byte)
+    unit.within(0..=u8::MAX.into())
 }
 
-fn write_row(job: &Job, name: &str, row: &Object, editor: &mut Editor, doubts: &mut Vec<Finding>) {
+fn write_row(
+    changes: &Changes,
+    name: &str,
+    row: &Object,
+    editor: &mut Editor,
+    caveats: &mut Caveats,
+) {
     let (mut figures, mut first) = (Vec::new(), None);
-    for change in job.changes.cells.iter().filter(|change| change.member == name) {
-        let Some(key) = key_of(change) else { continue };
+    for change in changes.cells.iter().filter(|change| change.member == name) {
+        let (Some(figure), Content::Number(number)) = (figure_of(change), &change.new) else {
+            continue;
+        };
         if change.column == "work" && shipped::Figures::read().is_water(name) {
             let why = "no work is done on water";
-            doubts.push(doubt(change.span, "work on water", why, "leave this cell as it is"));
-        } else if let Some(byte) = nearest(change, doubts) {
-            figures.push((key, byte));
-            first = first.or(Some(change.span));
+            caveats.add(change.span, "work on water", why, "leave this cell as it is");
+            continue;
         }
+        figures
+            .push((&*figure.key, caveats.nearest(*number, &unit_of(change.column), change.span)));
+        first = first.or(Some(change.span));
     }
     if let Some(first) = first
         && !editor.set(row, &figures)
     {
-        doubts.push(doubt(
+        caveats.add(
             first,
             &format!("these figures of `{name}`"),
             &format!(
                 "its row would be longer than the {LINE_LENGTH} characters that the game reads"
             ),
             &format!("shorten the row's name or its comment in {FILE_NAME}"),
-        ));
+        );
     }
 }

@@ -1,11 +1,12 @@
 //! Puts other figures into a copy of a `NAMES.TXT`, and keeps the rest of it as it is.
 
 use std::ops::Range;
-use std::path::Path;
 
 use super::LINE_LENGTH;
+use super::path::file_at;
 use crate::error::Error;
-use crate::files::{FileSystem, unreadable};
+use crate::files::unreadable;
+use crate::formats::emit::GameFiles;
 use crate::objects::Record;
 use crate::source::{File, Span, decode, edited};
 
@@ -16,8 +17,10 @@ pub struct Editor {
 }
 
 impl Editor {
-    pub fn open(path: &Path, files: &dyn FileSystem) -> Result<Self, Error> {
-        let bytes = files.read(path).map_err(|source| unreadable(path, source))?;
+    pub fn open(game: &GameFiles) -> Result<Self, Error> {
+        let files = &*game.environment.files;
+        let path = file_at(game.rules, files).unwrap_or_else(|| game.rules.to_owned());
+        let bytes = files.read(&path).map_err(|source| unreadable(&path, source))?;
         let file = File::new("", None, decode(&bytes).map(|it| it.text).unwrap_or_default());
         Ok(Editor { bytes, file, edits: Vec::new() })
     }
@@ -30,9 +33,9 @@ impl Editor {
 
     /// Sets some of a row's figures, by key. False, and nothing is set, if the row would be longer
     /// than the game reads even without its spaces.
-    pub fn set(&mut self, row: &Record, figures: &[(&str, u8)]) -> bool {
+    pub fn set(&mut self, row: &Record, figures: &[(&str, i64)]) -> bool {
         let place =
-            |(key, figure): &(&str, u8)| Some((row.value(key)?.span.range(), figure.to_string()));
+            |(key, figure): &(&str, i64)| Some((row.value(key)?.span.range(), figure.to_string()));
         let mut edits: Vec<(Range<usize>, String)> = figures.iter().filter_map(place).collect();
         let line = self.file.line(self.file.line_index(row.span.range().start)).trim_end();
         let removed: usize = edits.iter().map(|(range, _)| range.len()).sum();

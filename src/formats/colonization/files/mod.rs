@@ -4,6 +4,7 @@
 //! every later terrain. Each such slip is an error here.
 
 pub mod editor;
+pub mod path;
 
 use std::sync::LazyLock;
 

@@ -17,12 +17,14 @@ const ENGINE: Engine = engine!(
     "The terrain figures of a NAMES.TXT that differ from the game's own."
 );
 
-pub fn tree(objects: &Objects) -> Tree {
+pub fn tree(objects: Objects) -> Tree {
     let mut tree = Tree::new(&ENGINE);
     tree.define(Declaration::Extends("col1"));
-    if let Some(grid) = patch(objects) {
+    if let Some(grid) = patch(&objects) {
         tree.define(Declaration::Patch(grid));
     }
+    terrains(&objects).for_each(|(name, row)| tree.bind(&Member::ours("Terrain", name), row));
+    tree.bindings.objects = Some(objects.into());
     tree
 }
 

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::Doubts;
-use super::copy::Round;
-use super::editor::quoted;
-use super::shapes::{minus, times};
+use super::round::Round;
+use crate::formats::emit::{Caveats, CellChange, Content, Job, Unit};
 use crate::formats::freeciv::files::SCHEMA;
 use crate::formats::freeciv::files::dialect::Dialect;
-use crate::formats::freeciv::import::model::{self, Entity, ORDERS, Order, Terrain};
-use crate::formats::job::{Cell, CellChange, Job};
+use crate::formats::freeciv::files::editor::quoted;
+use crate::formats::freeciv::import::model::{
+    Activity, Entity, LAND, OCEANIC, ORDERS, Order, Terrain,
+};
 use crate::model::Program;
 use crate::number::Scalar;
 use crate::objects::{Record, Text, number};
@@ -18,21 +18,21 @@ use crate::source::Span;
 struct Cells<'r, 'a> {
     wanted: &'r Program,
     round: &'r mut Round<'a>,
-    doubts: &'r mut Doubts,
+    caveats: &'r mut Caveats,
     /// The orders that are written already, by terrain and key.
     orders: BTreeSet<(String, &'static str)>,
 }
 
-pub fn write(job: &Job, round: &mut Round, doubts: &mut Doubts) {
-    let wanted = job.wanted.program;
-    let mut cells = Cells { wanted, round, doubts, orders: BTreeSet::new() };
+pub fn write(job: &Job, round: &mut Round, caveats: &mut Caveats) {
+    let wanted = job.wanted;
+    let mut cells = Cells { wanted, round, caveats, orders: BTreeSet::new() };
     job.changes.cells.iter().for_each(|change| cells.write(change));
     // A terrain with no model was copied from some terrain all the same, so its empty cells count.
     let Some(kind) = wanted.kind_named("Terrain") else { return };
     for new in job.changes.members.iter().filter(|it| it.table == "Terrain" && it.like.is_none()) {
         let Some(member) = wanted.member_named(kind, new.name) else { continue };
         for column in &wanted[kind].columns {
-            let cell = Cell::of(wanted, column, member as usize);
+            let cell = Content::of(wanted, column, member as usize);
             if cell == cell.emptied() {
                 cells.write(&CellChange {
                     table: new.table,
@@ -80,31 +80,31 @@ impl<'r, 'a> Cells<'r, 'a> {
             _ if let Some(order) = ORDERS.iter().find(is_about).filter(|_| table == "Terrain") => {
                 self.order(member, order, span);
             }
-            ("defence", Some(key), Cell::Number(factor)) => {
-                self.percent(section, key, minus(*factor, 1), span);
+            ("defence", Some(key), Content::Number(factor)) => {
+                self.percent(section, key, factor.minus(Scalar::ONE), span);
             }
-            ("stranded_defence", Some(key), Cell::Number(factor)) => {
+            ("stranded_defence", Some(key), Content::Number(factor)) => {
                 self.percent(section, key, *factor, span);
             }
-            (_, Some(key), Cell::Number(amount)) => {
+            (_, Some(key), Content::Number(amount)) => {
                 self.number(section, key, *amount, span);
                 let is_time =
-                    [model::Job::Road, model::Job::Base].iter().any(|job| job.turns() == column);
-                let was_none = change.old == Cell::Number(Scalar::ZERO);
+                    [Activity::Road, Activity::Base].iter().any(|job| job.turns() == column);
+                let was_none = change.old == Content::Number(Scalar::ZERO);
                 if is_time && was_none != (*amount == Scalar::ZERO) {
-                    self.doubt_what_it_holds(span);
+                    self.warn_of_extras(span);
                 }
             }
-            ("water", Some(key), Cell::Flag(is_water)) => {
-                self.text(section, key, if *is_water { "Oceanic" } else { "Land" });
-                self.doubt_what_it_holds(span);
+            ("water", Some(key), Content::Flag(is_water)) => {
+                self.text(section, key, if *is_water { OCEANIC } else { LAND });
+                self.warn_of_extras(span);
             }
-            ("resources", Some(_), Cell::Set(names)) => self.resources(member, names),
-            ("native_to", Some(key), Cell::Set(names)) => {
+            ("resources", Some(_), Content::Set(names)) => self.resources(member, names),
+            ("native_to", Some(key), Content::Set(names)) => {
                 let titles = self.titles("UnitClass", names);
                 self.list(section, key, &titles);
             }
-            _ => self.doubts.add(
+            _ => self.caveats.add(
                 span,
                 &format!("a change to `{column}`"),
                 "that column follows from flags and requirements, and is no key of its own",
@@ -113,8 +113,8 @@ impl<'r, 'a> Cells<'r, 'a> {
         }
     }
 
-    fn doubt_what_it_holds(&mut self, span: Span) {
-        self.doubts.add(
+    fn warn_of_extras(&mut self, span: Span) {
+        self.caveats.add(
             span,
             "this change alone",
             "in the game it also changes which extras the terrain can hold, and in the mod it does not",
@@ -124,20 +124,18 @@ impl<'r, 'a> Cells<'r, 'a> {
     }
 
     fn number(&mut self, section: &Record, key: &str, amount: Scalar, span: Span) {
-        let amount = self.doubts.whole(amount, span, "whole numbers");
+        let amount = self.caveats.nearest(amount, &Unit::ones(), span);
         self.integer(section, key, amount, span);
     }
 
     fn percent(&mut self, section: &Record, key: &str, share: Scalar, span: Span) {
-        let percent = self.doubts.whole(times(share, 100), span, "whole hundredths");
-        let percent = self.doubts.sendable(percent, (section, key), self.round.ruleset, span);
-        self.round.editor.set(section, key, &percent.to_string());
+        let percent = self.caveats.nearest(share, &Unit::new("whole hundredths", 100), span);
+        self.round.set_figure((section, key), percent, span, self.caveats);
     }
 
     fn integer(&mut self, section: &Record, key: &str, amount: i64, span: Span) {
-        let amount = self.doubts.sendable(amount, (section, key), self.round.ruleset, span);
         if amount != 0 || section.has(key) {
-            self.round.editor.set(section, key, &amount.to_string());
+            self.round.set_figure((section, key), amount, span, self.caveats);
         }
     }
 
@@ -179,33 +177,31 @@ impl<'r, 'a> Cells<'r, 'a> {
     fn resources(&mut self, terrain: &str, names: &[&str]) {
         let Some(section) = self.terrain(terrain).map(|it| it.entity.section) else { return };
         let strays = match self.wanted_cell(terrain, "strays") {
-            Some(Cell::Set(strays)) => strays,
+            Some(Content::Set(strays)) => strays,
             _ => Vec::new(),
         };
         let listed: Vec<&str> = names.iter().copied().filter(|it| !strays.contains(it)).collect();
         let titles = self.titles("Resource", &listed);
         let places = self.list(section, "resources", &titles);
         if let Some(entry) = section.field("resource_freq") {
-            let editor = &mut self.round.editor;
             let frequency = |place: Option<usize>| {
-                place
-                    .and_then(|it| entry.value.items().get(it))
-                    .map_or("1", |it| editor.text(it.span))
+                let old = place.and_then(|it| entry.value.items().get(it)?.integer());
+                old.map_or(1, |(frequency, _)| frequency).to_string()
             };
-            let frequencies: Vec<&str> = places.into_iter().map(frequency).collect();
-            editor.set(section, "resource_freq", &frequencies.join(", "));
+            let frequencies: Vec<String> = places.into_iter().map(frequency).collect();
+            self.round.editor.set(section, "resource_freq", &frequencies.join(", "));
         }
     }
 
-    fn wanted_cell(&self, terrain: &str, column: &str) -> Option<Cell<'r>> {
-        let kind = self.wanted.kind_named("Terrain")?;
-        let column = self.wanted[kind].columns.iter().find(|it| it.name.text == column)?;
-        Some(Cell::of(self.wanted, column, self.wanted.member_named(kind, terrain)? as usize))
+    fn wanted_cell(&self, terrain: &str, column: &str) -> Option<Content<'r>> {
+        Content::at(self.wanted, "Terrain", terrain, column)
     }
 
     fn wanted_turns(&mut self, terrain: &str, column: &str, span: Span) -> i64 {
         match self.wanted_cell(terrain, column) {
-            Some(Cell::Number(turns)) => self.doubts.whole(turns, span, "whole turns"),
+            Some(Content::Number(turns)) => {
+                self.caveats.nearest(turns, &Unit::new("whole turns", 1), span)
+            }
             _ => 0,
         }
     }
@@ -215,14 +211,14 @@ impl<'r, 'a> Cells<'r, 'a> {
         let Some(terrain) = self.terrain(name) else { return };
         let (section, dialect) = (terrain.entity.section, self.round.ruleset.dialect);
         let result = match self.wanted_cell(name, order.result) {
-            Some(Cell::Member(Some(result))) => {
+            Some(Content::Member(Some(result))) => {
                 self.terrain(result).map(|it| it.entity.title.as_str())
             }
             _ => None,
         };
         let turns = result.map_or(0, |_| self.wanted_turns(name, order.job.turns(), span));
         if result.is_some() && (turns < 1 || result == Some(terrain.entity.title.as_str())) {
-            self.doubts.add(
+            self.caveats.add(
                 span,
                 "this work",
                 "a change of terrain takes at least a turn, and leaves another terrain",
@@ -238,7 +234,7 @@ impl<'r, 'a> Cells<'r, 'a> {
         if let Some(twin) = order.twin.as_ref().filter(|_| is_one_order && result.is_some())
             && (twin_turns > 0 || was_native)
         {
-            self.doubts.add(
+            self.caveats.add(
                 span,
                 &format!("a terrain with both `{}` and `{}`", twin.job.turns(), order.result),
                 "before 3.1 they are one order, which either improves a terrain or changes it",
@@ -248,7 +244,7 @@ impl<'r, 'a> Cells<'r, 'a> {
                 ),
             );
         } else if is_native != was_native {
-            self.doubt_what_it_holds(span);
+            self.warn_of_extras(span);
         }
         if !self.orders.insert((name.to_owned(), order.action)) {
             return;

@@ -1,8 +1,8 @@
 //! The text of an effect's section.
 
-use super::editor::quoted;
 use super::requirements::Row;
 use crate::formats::freeciv::files::dialect::Dialect;
+use crate::formats::freeciv::files::editor::quoted;
 use crate::formats::freeciv::import::model::EffectType;
 
 #[derive(Clone)]

@@ -3,15 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::Doubts;
-use super::copy::Round;
-use super::editor::{Headings, quoted};
+use super::round::Round;
+use crate::formats::emit::{Caveats, Job, NewMember};
+use crate::formats::freeciv::files::LONGEST_NAME;
 use crate::formats::freeciv::files::dialect::Dialect;
-use crate::formats::freeciv::import::model::{
-    EffectType, Extra, GOODS, LONGEST_NAME, ORDERS, Terrain,
-};
-use crate::formats::job::{Job, NewMember};
-use crate::formats::tree::snake_case;
+use crate::formats::freeciv::files::editor::{Headings, quoted};
+use crate::formats::freeciv::import::model::{EffectType, Extra, GOODS, ORDERS, Terrain};
+use crate::formats::tree::{snake_case, title_case};
 use crate::objects::{Object, Record, Value};
 
 /// Every identifier that needs no escape and that the server does not reserve.
@@ -25,16 +23,6 @@ struct Adder<'r, 'a> {
     resource_identifiers: BTreeSet<char>,
 }
 
-/// The name in the game, which the reader turns back into this one.
-fn title_for(name: &str) -> String {
-    let capital = |word: &str| {
-        let mut letters = word.chars();
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
-    };
-    let title = name.split('_').map(capital).collect::<Vec<_>>().join(" ");
-    if snake_case(&title) == name { title } else { name.replace('_', " ") }
-}
-
 /// A letter of the name if one is free. With none at all, the built files are found to be wrong.
 fn fresh_identifier(name: &str, taken: &mut BTreeSet<char>) -> String {
     let own = name.chars().flat_map(|letter| [letter.to_ascii_uppercase(), letter]);
@@ -42,7 +30,7 @@ fn fresh_identifier(name: &str, taken: &mut BTreeSet<char>) -> String {
     quoted(&candidates.find(|one| taken.insert(*one)).map(String::from).unwrap_or_default())
 }
 
-pub fn add(job: &Job, round: &mut Round, doubts: &mut Doubts) {
+pub fn add(job: &Job, round: &mut Round, caveats: &mut Caveats) {
     let files = round.files;
     let objects = round.ruleset.objects;
     let identifiers = |kind: &str| {
@@ -57,9 +45,9 @@ pub fn add(job: &Job, round: &mut Round, doubts: &mut Doubts) {
     };
     for member in &job.changes.members {
         let NewMember { table, name, like, span } = *member;
-        let title = title_for(name);
+        let title = title_case(name);
         if !["Terrain", "Resource"].contains(&table) {
-            doubts.add(
+            caveats.add(
                 span,
                 &format!("a new member of `{table}`"),
                 "a mod does not say all that the game needs of one, so only terrains and resources \
@@ -67,7 +55,7 @@ pub fn add(job: &Job, round: &mut Round, doubts: &mut Doubts) {
                 "add it to a copy of the ruleset's folder, and let the mod extend that",
             );
         } else if snake_case(&title) != name || title.len() > LONGEST_NAME {
-            doubts.add(
+            caveats.add(
                 span,
                 &format!("the name `{name}`"),
                 "a name in its files is read as short lower-case words, joined by `_`",
@@ -78,7 +66,7 @@ pub fn add(job: &Job, round: &mut Round, doubts: &mut Doubts) {
         } else {
             adder.terrain(member, &title);
             if like.is_none() {
-                doubts.add(
+                caveats.add(
                     span,
                     "a terrain that is like no other",
                     "a terrain needs graphics, and flags that say what can stand on it",
@@ -90,29 +78,6 @@ pub fn add(job: &Job, round: &mut Round, doubts: &mut Doubts) {
 }
 
 impl<'a> Adder<'_, 'a> {
-    /// The lines of a section whose keys are kept. Some get other values.
-    fn copied(
-        &self,
-        model: &Record,
-        values: &[(&str, String)],
-        is_kept: impl Fn(&str) -> bool,
-    ) -> String {
-        let editor = &self.round.editor;
-        let line = |(key, value): &(&str, String)| format!("{}{value}\n", editor.lead(model, key));
-        let missing = values.iter().filter(|(key, _)| !model.has(key));
-        let mut text: String = missing.map(line).collect();
-        for piece in editor.pieces(model) {
-            match values.iter().find(|(key, _)| *key == piece.key) {
-                Some(value) => text += &line(value),
-                None if is_kept(piece.key) => {
-                    text += &format!("{}\n", editor.text(piece.lines).trim_end());
-                }
-                None => {}
-            }
-        }
-        text
-    }
-
     fn terrain(&mut self, member: &NewMember, title: &str) {
         let terrains = &self.round.ruleset.terrains;
         let named = |name: &str| terrains.iter().find(|it| it.entity.member.as_str() == name);
@@ -128,7 +93,10 @@ impl<'a> Adder<'_, 'a> {
                 values.push((key, quoted("yes")));
             }
         }
-        let body = self.copied(section, &values, |key| !["rule_name", "helptext"].contains(&key));
+        let body = self
+            .round
+            .editor
+            .copied(section, &values, |key| !["rule_name", "helptext"].contains(&key));
         let heading = self.headings.fresh(&format!("terrain_{}", member.name));
         self.round.editor.insert_section(last.entity.section, &(heading + &body));
         if member.like.is_some() {
@@ -155,25 +123,12 @@ impl<'a> Adder<'_, 'a> {
                 .flat_map(|field| field.value.items())
                 .filter_map(Value::record);
             for row in rows.filter(names_model) {
-                let editor = &mut self.round.editor;
-                let Some(cell) = row.text("name").map(|text| text.span) else { continue };
-                let renamed = |lines| {
-                    let mut text = editor.text(lines).to_owned();
-                    if lines.contains(cell) {
-                        let start = cell.range().start - lines.range().start;
-                        text.replace_range(start..start + cell.range().len(), &quoted(title));
-                    }
-                    text
-                };
-                let is_ruled_out = row.flag("present") == Some(false);
-                if is_ruled_out && row.span.contains(cell) {
-                    let lines = editor.lines(row.span);
-                    editor.insert_after(lines, &renamed(lines));
-                } else if !is_ruled_out && section.kind != "extra" {
-                    let pieces = editor.pieces(section);
-                    let body: String = pieces.iter().map(|piece| renamed(piece.lines)).collect();
+                let Some(cell) = row.text("name") else { continue };
+                if row.flag("present") == Some(false) {
+                    self.round.editor.repeat_row(row, cell, title);
+                } else if section.kind != "extra" {
                     let heading = self.headings.fresh(&format!("{}_{name}", section.tag));
-                    editor.insert_section(section, &(heading + &body));
+                    self.round.editor.repeat_section(section, heading, cell, title);
                 }
             }
         }
@@ -189,7 +144,7 @@ impl<'a> Adder<'_, 'a> {
         let name = ("name", format!("_({})", quoted(title)));
         let identifier = fresh_identifier(member.name, &mut self.resource_identifiers);
         let body = |values: &[(&str, String)]| match model {
-            Some(model) => self.copied(model, values, is_look),
+            Some(model) => self.round.editor.copied(model, values, is_look),
             None => values.iter().map(|(key, value)| format!("{key} = {value}\n")).collect(),
         };
         let figures = like.map(figures_of).unwrap_or_default();
@@ -212,8 +167,8 @@ impl<'a> Adder<'_, 'a> {
         }
     }
 
-    fn section(&mut self, after: Option<&Object>, wish: &str, body: &str) {
-        let text = self.headings.fresh(wish) + body;
+    fn section(&mut self, after: Option<&Object>, preferred: &str, body: &str) {
+        let text = self.headings.fresh(preferred) + body;
         match after {
             Some(section) => self.round.editor.insert_section(section, &text),
             None => self.round.editor.append_section(&self.round.files.terrain, &text),

@@ -3,14 +3,13 @@
 //! The copy is read afresh for each of three rounds: new members, then cells, then stages. So each
 //! round finds what the earlier ones wrote, as if it had always been there.
 
-pub mod builtin;
+mod builtin;
 mod cells;
-mod copy;
-mod editor;
 mod effects;
 mod members;
 mod order;
 mod requirements;
+mod round;
 mod shapes;
 mod stages;
 mod steps;
@@ -18,114 +17,80 @@ mod steps;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use self::copy::RulesetCopy;
+use super::FORMAT;
+use super::files::copy::RulesetCopy;
 use super::files::dialect::Dialect;
-use super::import::model::Ruleset;
-use crate::diagnostic::{Code, Diagnostic, Finding, quoted_list};
+use crate::diagnostic::{Code, Finding, quoted_list};
 use crate::error::Error;
-use crate::files::Reader;
-use crate::formats::job::{Built, Entry, Job, Task, doubt};
-use crate::number::{Rounding, Scalar};
-use crate::objects::Record;
-use crate::source::Span;
+use crate::formats::emit::{BackEnd, Built, Caveats, Entry, Job, Refusal, Task};
+use crate::layering::Layer;
+use crate::model::Program;
 
 /// The files that the server needs, and that say nothing about tiles.
 const UNREAD: [&str; 3] = ["cities.ruleset", "nations.ruleset", "styles.ruleset"];
 
-/// At most one for each line, which is the first that was raised.
-#[derive(Default)]
-struct Doubts(Vec<Finding>);
+#[derive(Debug)]
+pub struct FreecivBackEnd;
 
-impl Doubts {
-    fn add(&mut self, line: Span, what: &str, why: &str, instead: &str) {
-        if self.0.iter().all(|earlier| earlier.span != line) {
-            self.0.push(doubt("Freeciv", line, what, why, instead));
+impl BackEnd for FreecivBackEnd {
+    fn buildable(&self) -> &'static str {
+        "the cells of terrains and resources, new ones that are `like` another, and stages that \
+         stand where the engine's effects do"
+    }
+
+    fn builtin(&self) -> Option<&'static str> {
+        Some("freeciv")
+    }
+
+    fn bridge(&self, game: &Program, mods: &[Layer]) -> Option<String> {
+        Some(builtin::bridge::text(game, mods))
+    }
+
+    fn adapt(&self, game: &Program, layers: &mut [Layer]) {
+        builtin::adapt(game, layers);
+    }
+
+    fn build(&self, job: &Job) -> Result<Built, Refusal> {
+        if job.task == Task::Port {
+            return Err(Refusal::Error(Error::Usage(format!(
+                "`{}` is a whole ruleset, and only a mod can be built for Freeciv; write one that \
+                 extends the folder or `freeciv`",
+                job.name
+            ))));
         }
-    }
-
-    /// The nearest number that the game's files can hold. `unit` is what they count.
-    fn whole(&mut self, number: Scalar, line: Span, unit: &str) -> i64 {
-        let farthest = i64::from(i32::MAX);
-        let nearest = number.rounded(Rounding::TowardZero).as_whole().unwrap_or(0);
-        if number.as_whole().is_none() {
-            let why = format!("its files hold only {unit}");
-            self.add(line, "this fraction", &why, &format!("write it in {unit}"));
-        } else if nearest.abs() > farthest {
-            let why = format!("its files hold numbers up to {farthest}");
-            self.add(line, "so large a number", &why, "write a smaller one");
+        let mut copy = RulesetCopy::of(&job.game, job.folder)?;
+        let (changes, mut caveats) = (&job.changes, Caveats::new(FORMAT.title));
+        let mut dialect = Dialect::V30;
+        round::edit(&mut copy, job, |round| {
+            members::add(job, round, &mut caveats);
+            dialect = round.ruleset.dialect;
+        })?;
+        if !changes.cells.is_empty() || !changes.members.is_empty() {
+            round::edit(&mut copy, job, |round| cells::write(job, round, &mut caveats))?;
         }
-        nearest.clamp(-farthest, farthest)
+        if !changes.stages.is_empty() {
+            round::edit(&mut copy, job, |round| stages::write(job, round, &mut caveats))?;
+        }
+        for (name, line) in &changes.values {
+            caveats.add(
+                *line,
+                &format!("a change to `{name}`"),
+                "the engine works that out, from the ruleset's figures and requirements",
+                "patch the cells that it reads, such as `road_turns` of `Terrain`, or make the \
+                 change in the folder's own files",
+            );
+        }
+        let files = copy.into_files();
+        let mut steps = Vec::from_iter(completion(job, &files, dialect).map_err(Refusal::Finding)?);
+        steps.extend(instructions(job.folder, dialect));
+        Ok(Built {
+            files,
+            entry: Entry::Ruleset,
+            caveats: caveats.findings,
+            side_effects: Vec::new(),
+            instructions: steps,
+        })
     }
-
-    /// The nearest figure for a key that the server can send to the players.
-    fn sendable(
-        &mut self,
-        figure: i64,
-        (section, key): (&Record, &str),
-        ruleset: &Ruleset,
-        line: Span,
-    ) -> i64 {
-        let Some(range) = ruleset.sendable(section, key) else { return figure };
-        let (least, most) = range.into_inner();
-        let (what, instead) = if figure < least {
-            (format!("below {least}"), "write a larger figure")
-        } else if figure > most {
-            (format!("above {most}"), "write a smaller figure")
-        } else {
-            return figure;
-        };
-        self.add(
-            line,
-            &format!("a figure {what} here"),
-            &format!(
-                "it would be `{key} = {figure}`, and the server can send the players only {least} \
-                 to {most}"
-            ),
-            &format!("{instead}; a stage in `yield` can add to a tile or take away any amount"),
-        );
-        figure.clamp(least, most)
-    }
-}
-
-pub fn build(job: &Job, reader: &mut Reader) -> Result<Built, Error> {
-    if job.task == Task::Port {
-        return Err(Error::Usage(format!(
-            "`{}` is a whole ruleset, and only a mod can be built for Freeciv; write one that \
-             extends the folder or `freeciv`",
-            job.name
-        )));
-    }
-    let mut copy = RulesetCopy::of(job, &reader.environment)?;
-    let (changes, mut doubts) = (&job.changes, Doubts::default());
-    let dialect = copy.edit(|round| {
-        members::add(job, round, &mut doubts);
-        round.ruleset.dialect
-    })?;
-    if !changes.cells.is_empty() || !changes.members.is_empty() {
-        copy.edit(|round| cells::write(job, round, &mut doubts))?;
-    }
-    if !changes.stages.is_empty() {
-        copy.edit(|round| stages::write(job, round, &mut doubts))?;
-    }
-    for (name, line) in &changes.values {
-        doubts.add(
-            *line,
-            &format!("a change to `{name}`"),
-            "the engine works that out, from the ruleset's figures and requirements",
-            "patch the cells that it reads, such as `road_turns` of `Terrain`, or make the change \
-             in the folder's own files",
-        );
-    }
-    let (files, dialect) = (copy.into_files(), dialect.unwrap_or(Dialect::V30));
-    let mut steps = Vec::from_iter(completion(job, &files, dialect, reader)?);
-    steps.extend(instructions(job.folder, dialect));
-    Ok(Built {
-        files,
-        entry: Entry::Ruleset,
-        doubts: doubts.0,
-        side_effects: Vec::new(),
-        instructions: steps,
-    })
 }
 
 /// The step that completes a folder which holds only the files about tiles. A whole ruleset that
@@ -134,8 +99,7 @@ fn completion(
     job: &Job,
     files: &BTreeMap<PathBuf, Vec<u8>>,
     dialect: Dialect,
-    reader: &mut Reader,
-) -> Result<Option<String>, Error> {
+) -> Result<Option<String>, Finding> {
     let mut lacking = [&UNREAD[..], &["units.ruleset"]].concat();
     lacking.extend((dialect >= Dialect::V32).then_some("actions.ruleset"));
     lacking.retain(|name| !files.contains_key(Path::new(name)));
@@ -148,14 +112,9 @@ fn completion(
             "Add {names} to {{DIR}}: the server needs them, and the base has none."
         )));
     }
-    let finding = Finding::new(
-        Code::GameFile,
-        reader.place(job.rules),
-        format!("this ruleset lacks {names}"),
-    )
-    .note("the server refuses to load it, so nothing is built on it")
-    .help("copy what is missing from the ruleset that this one is based on");
-    Err(Error::Invalid(vec![Diagnostic::new(&finding, &reader.sources)]))
+    Err(Finding::new(Code::GameFile, job.game.whole, format!("this ruleset lacks {names}"))
+        .note("the server refuses to load it, so nothing is built on it")
+        .help("copy what is missing from the ruleset that this one is based on"))
 }
 
 fn instructions(folder: &str, dialect: Dialect) -> Vec<String> {

@@ -1,66 +1,9 @@
 //! The engine's steps, and where a stage stands among them.
 
-use super::builtin::is_adapted;
+use crate::formats::emit::{Job, Placed};
+use crate::formats::freeciv::import::CENTER_FLOOR;
 use crate::formats::freeciv::import::model::{Effect, EffectType, Ruleset};
-use crate::formats::job::{Job, Placed, Rules};
-use crate::model::{DEFAULT_RULE, Program, Stage, Step};
-
-/// What the stages of a helper rule are in the files.
-#[derive(Clone, Copy)]
-pub enum Terms {
-    Effects(EffectType),
-    /// A road's key for a good, which ends like this.
-    RoadKeys(&'static str),
-    DefenceKeys,
-}
-
-/// A step of a rule that reads the total of a helper.
-pub struct Total {
-    pub rule: &'static str,
-    pub step: &'static str,
-    pub helper: &'static str,
-    pub terms: Terms,
-}
-
-const fn total(
-    rule: &'static str,
-    step: &'static str,
-    helper: &'static str,
-    terms: Terms,
-) -> Total {
-    Total { rule, step, helper, terms }
-}
-
-pub const TOTALS: [Total; 10] = [
-    total("yield", "mining", "mining_percent", Terms::Effects(EffectType::Mining)),
-    total("yield", "watering", "irrigation_percent", Terms::Effects(EffectType::Irrigation)),
-    total("yield", "roads", "road_increment", Terms::RoadKeys("incr")),
-    total("yield", "road_bonus", "road_percent", Terms::RoadKeys("bonus")),
-    total("yield", "percent_bonus", "bonus_percent", Terms::Effects(EffectType::Percent)),
-    total("yield", "penalty", "penalty_limit", Terms::Effects(EffectType::Penalty)),
-    total("yield", "loss", "loss_percent", Terms::Effects(EffectType::Punish)),
-    total("defence", "defences", "defend_percent", Terms::Effects(EffectType::Defend)),
-    total("defence", "works", "extras_defence", Terms::DefenceKeys),
-    total("defence", "fortifying", "fortify_percent", Terms::Effects(EffectType::Fortify)),
-];
-
-/// The steps that nothing in a ruleset's files stands for.
-pub const ENGINES_OWN: [&str; 14] = [
-    "terrain_output",
-    "resource_output",
-    "center_floor",
-    "flat_rate",
-    "transfer",
-    "slow_invasion",
-    "ground",
-    "light",
-    "long_diagonal",
-    "tenths",
-    "cover",
-    "stranded",
-    "dug_in",
-    "multiple",
-];
+use crate::model::{DEFAULT_RULE, Program, Stage};
 
 /// The parts of `yield`, in order. Within one, the order of stages that add makes no difference.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -87,37 +30,40 @@ pub struct Order {
     pub bonus_percent: &'static str,
 }
 
-pub fn stages_of<'p>(game: &'p Program, rule: &str) -> Vec<&'p Stage> {
-    let rule = game.definition_named(rule).and_then(|rule| game[rule].rule());
-    rule.map(|rule| Step::stages(&rule.steps)).unwrap_or_default()
-}
-
 /// The effect that one of the game's stages was read from.
 pub fn effect_behind<'a>(
-    onto: Rules,
+    game: &Program,
+    rule: &str,
     stage: &Stage,
     ruleset: &'a Ruleset<'a>,
 ) -> Option<&'a Effect<'a>> {
-    let heading = onto.sources.text(onto.sources.origin(stage.span));
-    let name = heading.strip_prefix('[')?.strip_suffix(']')?;
-    let is_step = TOTALS.iter().any(|total| total.step == stage.name.text);
-    ruleset.effects.iter().find(|effect| effect.section.tag == name && !is_step)
+    let owner = &game.bindings.stage(rule, &stage.name.text)?.owner;
+    let is_it =
+        |effect: &&Effect| (effect.section.kind, &effect.section.tag) == (owner.kind, &owner.tag);
+    ruleset.effects.iter().find(is_it)
+}
+
+/// Whether a stage of `yield` is one of the ruleset's minimums for a city's own tile.
+pub fn is_center_minimum(game: &Program, stage: &Stage) -> bool {
+    game.bindings
+        .stage(DEFAULT_RULE, &stage.name.text)
+        .is_some_and(|it| it.owner.kind == "civstyle")
 }
 
 impl Order {
     pub fn around(job: &Job, placed: &Placed, ruleset: &Ruleset) -> Order {
-        let (onto, program) = (job.onto, job.onto.program);
         let (mut phase, mut follows, mut last_addition) = (Phase::Tile, Phase::Tile, "");
         let (kept, mut last_kept, mut follows_kept) =
-            (stages_of(job.wanted.program, DEFAULT_RULE), Phase::Tile, Phase::Tile);
-        for stage in stages_of(program, DEFAULT_RULE) {
+            (job.wanted.stages_of(DEFAULT_RULE), Phase::Tile, Phase::Tile);
+        for stage in job.onto.stages_of(DEFAULT_RULE) {
             let name = stage.name.text.as_str();
-            phase = match (name, effect_behind(onto, stage, ruleset).map(|effect| effect.ty)) {
+            let effect = effect_behind(job.onto, DEFAULT_RULE, stage, ruleset);
+            phase = match (name, effect.map(|effect| effect.ty)) {
                 (_, Some(EffectType::Add)) => Phase::Additions,
                 (_, Some(_)) => Phase::Increases,
                 ("road_bonus", _) => Phase::RoadBonus,
                 ("percent_bonus" | "penalty" | "loss", _) => Phase::Percentages,
-                _ if name.starts_with("center_") => Phase::Minimums,
+                _ if name == CENTER_FLOOR || is_center_minimum(job.onto, stage) => Phase::Minimums,
                 _ => phase,
             };
             if phase <= Phase::Additions {
@@ -131,7 +77,7 @@ impl Order {
             }
         }
         let suits_increase = follows == Phase::Increases || placed.follows == Some(last_addition);
-        let (last_addition, bonus_percent) = if is_adapted(job.wanted.sources) {
+        let (last_addition, bonus_percent) = if job.is_of_builtin {
             ("king_richards_crusade", "building_percent")
         } else {
             (last_addition, "bonus_percent")

@@ -2,15 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::Doubts;
+use crate::formats::emit::{Bounds, Caveats, Test, conjunction};
 use crate::formats::freeciv::files::dialect::Dialect;
+use crate::formats::freeciv::import::bound_requirement;
 use crate::formats::freeciv::import::model::{
-    Bound, EffectType, Entity, Range, Requirement, Ruleset, Subject, Terrain,
+    Bound, CELEBRATION, CENTER, EVERY_RANGE, EffectType, Entity, FORTIFIED, Kind, LAND, OCEANIC,
+    Range, Requirement, Ruleset, Subject, Terrain, Topic,
 };
-use crate::formats::job::{Rules, Test};
-use crate::formats::tree::snake_case;
-use crate::limits;
-use crate::model::InputType;
+use crate::model::{InputType, Program};
 use crate::objects::Record;
 use crate::source::Span;
 
@@ -28,43 +27,12 @@ pub struct Row {
 /// Any one of the lists is enough.
 pub type Lists = Vec<Vec<Row>>;
 
-/// A test, by the names of what it tests.
-#[derive(Clone)]
-pub struct Named<'a> {
-    pub input: &'a str,
-    /// For a set, the one member whose presence is tested.
-    pub element: Option<&'a str>,
-    /// For an input that holds a member.
-    pub members: Vec<&'a str>,
-    pub test: Test,
+fn row(topic: Topic, name: &str, range: Range, present: bool) -> Row {
+    Row { kind: Kind::about(topic).name.clone(), name: name.to_owned(), range, present }
 }
 
-impl<'a> Named<'a> {
-    pub fn new(rules: Rules<'a>, test: &Test) -> Self {
-        let program = rules.program;
-        let input = &program[program[test.slot].input];
-        let members = match input.ty {
-            InputType::Member { kind, .. } => {
-                test.admitted.iter().map(|it| program[kind].member_name(*it as usize)).collect()
-            }
-            _ => Vec::new(),
-        };
-        let element = program.set_member(test.slot);
-        Named { input: &input.name.text, element, members, test: test.clone() }
-    }
-
-    /// For a flag or an element, whether it must be there.
-    pub fn is_present(&self) -> bool {
-        self.test.admitted == [1]
-    }
-
-    pub fn admits(&self, entity: &Entity) -> bool {
-        self.members.contains(&entity.member.as_str())
-    }
-}
-
-fn row(kind: &str, name: &str, range: Range, present: bool) -> Row {
-    Row { kind: kind.to_owned(), name: name.to_owned(), range, present }
+fn admits(test: &Test, entity: &Entity) -> bool {
+    test.admits(entity.member.as_str())
 }
 
 fn flags_of(section: &Record) -> impl Iterator<Item = &str> {
@@ -74,37 +42,36 @@ fn flags_of(section: &Record) -> impl Iterator<Item = &str> {
 /// Writes the requirements of one type of effect, for one line of a mod.
 pub struct Translator<'t> {
     pub ruleset: &'t Ruleset<'t>,
-    pub rules: Rules<'t>,
+    pub program: &'t Program,
     pub ty: EffectType,
     pub line: Span,
-    pub doubts: &'t mut Doubts,
+    pub caveats: &'t mut Caveats,
 }
 
 impl Translator<'_> {
-    pub fn lists(&mut self, tests: &[Named]) -> Lists {
+    pub fn lists(&mut self, tests: &[Test]) -> Lists {
         let mut lists = vec![Vec::new()];
         for test in tests {
             let ways = self.ways(test, tests).unwrap_or_else(|| self.by_default(test));
-            let joined = |list: &Vec<Row>| -> Lists {
-                ways.iter().map(|way| [&list[..], &way[..]].concat()).collect()
-            };
-            lists = lists.iter().flat_map(joined).collect();
             let most = self.ruleset.dialect.most_requirements();
-            if lists.len() > limits::CASES || lists.iter().any(|list| list.len() > most) {
-                self.doubts.add(
+            let joined = conjunction(&lists, &ways);
+            let Some(joined) = joined.filter(|lists| lists.iter().all(|it| it.len() <= most))
+            else {
+                self.caveats.add(
                     self.line,
                     "so long a condition",
                     &format!("an effect has at most {most} requirements, and no `or` among them"),
                     "test fewer things in one stage",
                 );
                 return Vec::new();
-            }
+            };
+            lists = joined;
         }
         lists
     }
 
     /// For a test that no requirement makes, the nearest thing is what it gives by default.
-    fn by_default(&mut self, test: &Named) -> Lists {
+    fn by_default(&mut self, test: &Test) -> Lists {
         let name = test.element.unwrap_or(test.input);
         let (why, instead) = match test.input {
             "celebrating" => (
@@ -126,14 +93,13 @@ impl Translator<'_> {
                  techs or `city_center`",
             ),
         };
-        self.doubts.add(self.line, &format!("a test of `{name}` here"), why, instead);
-        let default = self.rules.program[test.test.slot].default;
-        if test.test.admitted.contains(&default) { vec![Vec::new()] } else { Vec::new() }
+        self.caveats.add(self.line, &format!("a test of `{name}` here"), why, instead);
+        if test.is_met_by_default(self.program) { vec![Vec::new()] } else { Vec::new() }
     }
 
-    fn ways(&mut self, test: &Named, all: &[Named]) -> Option<Lists> {
+    fn ways(&mut self, test: &Test, all: &[Test]) -> Option<Lists> {
         let (ruleset, present) = (self.ruleset, test.is_present());
-        let one = |kind, name, range| Some(vec![vec![row(kind, name, range, present)]]);
+        let one = |topic, name, range| Some(vec![vec![row(topic, name, range, present)]]);
         let is_it = |entity: &&Entity| Some(entity.member.as_str()) == test.element;
         let sees_good =
             self.ty.is_output() && !matches!(self.ty, EffectType::Mining | EffectType::Irrigation);
@@ -142,39 +108,39 @@ impl Translator<'_> {
             ("terrain", _) => Some(self.terrains(test)),
             ("resource", _) => Some(self.resources(test)),
             ("government", _) => {
-                Some(by_name(test, ruleset.governments.iter(), "Gov", Range::Player))
+                Some(by_name(test, ruleset.governments.iter(), Topic::Government, Range::Player))
             }
             ("extras", _) => {
                 let extras = ruleset.extras.iter().map(|extra| &extra.entity);
                 let extra = extras.filter(|entity| !entity.is_resource()).find(is_it)?;
-                one("Extra", extra.title.as_str(), Range::Tile)
+                one(Topic::Extra, extra.title.as_str(), Range::Tile)
             }
             ("buildings", _) => {
                 let building = ruleset.buildings.iter().find(|it| is_it(&&it.entity))?;
-                self.doubt_obsolescence(&building.entity, &building.obsolete_by, all);
-                one("Building", building.entity.title.as_str(), Range::City)
+                self.warn_of_obsolescence(&building.entity, &building.obsolete_by, all);
+                one(Topic::Building, building.entity.title.as_str(), Range::City)
             }
             ("techs", _) => {
                 let tech = ruleset.techs.iter().position(|tech| is_it(&&tech.entity))?;
                 if !present && self.is_obsoleting(tech, all) {
                     return Some(vec![Vec::new()]);
                 }
-                one("Tech", ruleset.techs[tech].entity.title.as_str(), Range::Player)
+                one(Topic::Tech, ruleset.techs[tech].entity.title.as_str(), Range::Player)
             }
-            ("city_center", _) => one("CityTile", "Center", Range::Tile),
+            ("city_center", _) => one(Topic::CityTile, CENTER, Range::Tile),
             ("celebrating", _) if ruleset.dialect >= Dialect::V32 => {
-                one("CityStatus", "Celebration", Range::City)
+                one(Topic::CityStatus, CELEBRATION, Range::City)
             }
             ("attacker", EffectType::Defend) | ("unit", EffectType::Fortify) => {
                 Some(self.units(test))
             }
-            ("fortified", EffectType::Fortify) => one("Activity", "Fortified", Range::Local),
+            ("fortified", EffectType::Fortify) => one(Topic::Activity, FORTIFIED, Range::Local),
             _ => self.made_input(test),
         }
     }
 
     /// Whether a tech makes a building that is needed obsolete, so that it needs no row.
-    fn is_obsoleting(&self, tech: usize, all: &[Named]) -> bool {
+    fn is_obsoleting(&self, tech: usize, all: &[Test]) -> bool {
         self.ruleset.buildings.iter().any(|building| {
             let name = Some(building.entity.member.as_str());
             all.iter().any(|it| it.input == "buildings" && it.element == name && it.is_present())
@@ -185,7 +151,7 @@ impl Translator<'_> {
         })
     }
 
-    fn doubt_obsolescence(&mut self, building: &Entity, causes: &[Requirement], all: &[Named]) {
+    fn warn_of_obsolescence(&mut self, building: &Entity, causes: &[Requirement], all: &[Test]) {
         for cause in causes {
             let instead = match cause.subject {
                 Subject::Tech(tech) => {
@@ -197,7 +163,7 @@ impl Translator<'_> {
                 }
                 _ => "test that too, as the ruleset's own stages for the building do".to_owned(),
             };
-            self.doubts.add(
+            self.caveats.add(
                 self.line,
                 &format!("a test of `{}` alone", building.member),
                 &format!(
@@ -209,22 +175,23 @@ impl Translator<'_> {
         }
     }
 
-    fn goods(&self, test: &Named) -> Lists {
-        let names = ["Food", "Shield", "Trade", "Gold", "Luxury", "Science"];
-        let is_admitted = |name: &&str| test.members.contains(&name.to_lowercase().as_str());
-        let (admitted, refused): (Vec<&str>, Vec<&str>) = names.into_iter().partition(is_admitted);
-        listed(&admitted, &refused, "OutputType", Range::Local)
+    fn goods(&self, test: &Test) -> Lists {
+        let names = self.ruleset.objects.vocabulary(&Kind::about(Topic::Output).of).names();
+        let (admitted, refused): (Vec<&str>, Vec<&str>) =
+            names.partition(|name| test.admits(&name.to_lowercase()));
+        listed(&admitted, &refused, Topic::Output, Range::Local)
     }
 
-    fn resources(&self, test: &Named) -> Lists {
-        let kind = if self.ruleset.dialect == Dialect::V26 { "Resource" } else { "Extra" };
+    fn resources(&self, test: &Test) -> Lists {
+        let topic =
+            if self.ruleset.dialect == Dialect::V26 { Topic::Resource } else { Topic::Extra };
         let extras = self.ruleset.extras.iter().map(|extra| &extra.entity);
         let resources = extras.filter(|entity| entity.is_resource());
         let rows = |present: bool| {
-            let named = resources.clone().filter(move |entity| test.admits(entity) == present);
-            named.map(move |entity| row(kind, entity.title.as_str(), Range::Tile, present))
+            let named = resources.clone().filter(move |entity| admits(test, entity) == present);
+            named.map(move |entity| row(topic, entity.title.as_str(), Range::Tile, present))
         };
-        if test.members.contains(&"none") {
+        if test.admits("none") {
             vec![rows(false).collect()]
         } else {
             rows(true).map(|row| vec![row]).collect()
@@ -232,123 +199,111 @@ impl Translator<'_> {
     }
 
     /// A class or a flag where one says the same as the names.
-    fn terrains(&self, test: &Named) -> Lists {
+    fn terrains(&self, test: &Test) -> Lists {
         let all = &self.ruleset.terrains;
-        let count = all.iter().filter(|terrain| test.admits(&terrain.entity)).count();
+        let count = all.iter().filter(|terrain| admits(test, &terrain.entity)).count();
         let sense = |has: &dyn Fn(&Terrain) -> bool| {
             let agrees =
-                |sense: &bool| all.iter().all(|it| (has(it) == *sense) == test.admits(&it.entity));
+                |sense: &bool| all.iter().all(|it| (has(it) == *sense) == admits(test, &it.entity));
             [true, false].into_iter().find(agrees)
         };
-        let alone = |kind, name, present| vec![vec![row(kind, name, Range::Tile, present)]];
+        let alone = |topic, name, present| vec![vec![row(topic, name, Range::Tile, present)]];
         if let Some(is_water) = sense(&|terrain| terrain.is_water) {
-            return alone("TerrainClass", if is_water { "Oceanic" } else { "Land" }, true);
+            return alone(Topic::TerrainClass, if is_water { OCEANIC } else { LAND }, true);
         }
         if count.min(all.len() - count) >= LONG_LIST {
             for name in ["CanIrrigate", "CanMine"] {
                 if let Some(present) = sense(&|terrain| terrain.allows(name)) {
-                    return alone("TerrainAlter", name, present);
+                    return alone(Topic::Alteration, name, present);
                 }
             }
             let flags: BTreeSet<&str> =
                 all.iter().flat_map(|it| flags_of(it.entity.section)).collect();
             for flag in flags {
                 if let Some(present) = sense(&|terrain| terrain.flags.has(flag)) {
-                    return alone("TerrainFlag", flag, present);
+                    return alone(Topic::TerrainFlag, flag, present);
                 }
             }
         }
-        by_name(test, all.iter().map(|terrain| &terrain.entity), "Terrain", Range::Tile)
+        by_name(test, all.iter().map(|terrain| &terrain.entity), Topic::Terrain, Range::Tile)
     }
 
-    fn units(&self, test: &Named) -> Lists {
+    fn units(&self, test: &Test) -> Lists {
         let Ruleset { units, classes, .. } = self.ruleset;
-        let admitted = || units.iter().filter(|unit| test.admits(&unit.entity));
+        let admitted = || units.iter().filter(|unit| admits(test, &unit.entity));
         let own: BTreeSet<usize> = admitted().map(|unit| unit.class).collect();
-        if units.iter().all(|unit| own.contains(&unit.class) == test.admits(&unit.entity)) {
+        if units.iter().all(|unit| own.contains(&unit.class) == admits(test, &unit.entity)) {
             let title = |class: usize| classes[class].entity.title.as_str();
             let others = (0..classes.len()).filter(|class| !own.contains(class));
             let others: Vec<&str> = others.map(title).collect();
             let own: Vec<&str> = own.into_iter().map(title).collect();
-            return listed(&own, &others, "UnitClass", Range::Local);
+            return listed(&own, &others, Topic::UnitClass, Range::Local);
         }
         let flags: BTreeSet<&str> =
             units.iter().flat_map(|it| flags_of(it.entity.section)).collect();
         for flag in flags.into_iter().filter(|_| admitted().count() > 1) {
             for present in [true, false] {
-                if units.iter().all(|it| (it.flags.has(flag) == present) == test.admits(&it.entity))
+                if units
+                    .iter()
+                    .all(|it| (it.flags.has(flag) == present) == admits(test, &it.entity))
                 {
-                    return vec![vec![row("UnitFlag", flag, Range::Local, present)]];
+                    return vec![vec![row(Topic::UnitFlag, flag, Range::Local, present)]];
                 }
             }
         }
-        by_name(test, units.iter().map(|unit| &unit.entity), "UnitType", Range::Local)
+        by_name(test, units.iter().map(|unit| &unit.entity), Topic::UnitType, Range::Local)
     }
 
     /// An input that the reader made of a requirement, or would make of one.
-    fn made_input(&self, test: &Named) -> Option<Lists> {
-        let Rules { program, sources } = self.rules;
-        let input = &program[program[test.test.slot].input];
-        let ruleset = self.ruleset;
-        let mut rows = ruleset.effects.iter().flat_map(|effect| &effect.requirements);
-        if input.ty == InputType::Flag {
-            let made = rows.find(|it| {
-                let range = it.range.word(ruleset.dialect);
-                snake_case(&format!("{range} {} {}", it.kind_name, it.name)) == test.input
-            })?;
-            return Some(vec![vec![row(
-                &made.kind_name,
-                &made.name,
-                made.range,
-                test.is_present(),
-            )]]);
-        }
-        let (kind, range, bound) = match (test.input, input.ty) {
-            ("city_size", InputType::Range(..)) => ("MinSize", Range::City, Bound::AtLeast),
-            ("year", InputType::Range(..)) => ("MinYear", Range::World, Bound::AtLeast),
-            ("tile_units", InputType::Range(..)) => ("MaxUnitsOnTile", Range::Tile, Bound::AtMost),
-            _ => {
-                let origin = sources.text(sources.origin(input.name.span)).to_lowercase();
-                rows.find_map(|it| {
-                    let Subject::Threshold(_, bound, _) = it.subject else { return None };
-                    let words = [it.kind_name.as_str(), it.range.word(ruleset.dialect)];
-                    let is_origin = words.iter().all(|word| origin.contains(&word.to_lowercase()));
-                    is_origin.then_some((it.kind_name.as_str(), it.range, bound))
-                })?
+    fn made_input(&self, test: &Test) -> Option<Lists> {
+        let (program, dialect) = (self.program, self.ruleset.dialect);
+        let thresholds = || Kind::all().filter(|it| it.threshold().is_some() && it.is_in(dialect));
+        let unmade = thresholds().flat_map(|kind| {
+            let made = |range: &Range| {
+                (kind.input_name(*range), bound_requirement(&kind.name, "", *range))
+            };
+            kind.ranges().iter().map(made)
+        });
+        let asked = program.bindings.requirement(test.input, unmade)?;
+        let range = EVERY_RANGE.into_iter().rfind(|it| it.word(Dialect::V32) == asked.range)?;
+        let row = |name: String, present| Row { kind: asked.kind.clone(), name, range, present };
+        let threshold = thresholds().find(|it| it.name == asked.kind).and_then(Kind::threshold);
+        match (program[program[test.slot].input].ty, threshold) {
+            (InputType::Flag, None) => Some(vec![vec![row(asked.name.clone(), test.is_present())]]),
+            (InputType::Range(..), Some((_, bound))) => {
+                let is_floor = bound == Bound::AtLeast;
+                let between = |Bounds { least, most }| {
+                    let lower = least.map(|it| (it - i32::from(!is_floor), is_floor));
+                    let upper = most.map(|it| (it + i32::from(is_floor), !is_floor));
+                    let limits = lower.into_iter().chain(upper);
+                    limits.map(|(limit, present)| row(limit.to_string(), present)).collect()
+                };
+                Some(test.bounds(program).map(between).collect())
             }
-        };
-        let slot = program[test.test.slot];
-        let between = |run: &[i32]| {
-            let (low, high) = (run[0], run[run.len() - 1]);
-            let is_floor = bound == Bound::AtLeast;
-            let limit = |limit: i32, present| row(kind, &limit.to_string(), range, present);
-            let lower = (low > slot.low).then(|| limit(low - i32::from(!is_floor), is_floor));
-            let upper = (high < slot.high).then(|| limit(high + i32::from(is_floor), !is_floor));
-            lower.into_iter().chain(upper).collect()
-        };
-        Some(test.test.admitted.chunk_by(|one, next| one + 1 == *next).map(between).collect())
+            _ => None,
+        }
     }
 }
 
 /// A list for each name that is admitted, or one that rules out the rest if that is shorter.
-fn listed(admitted: &[&str], refused: &[&str], kind: &str, range: Range) -> Lists {
+fn listed(admitted: &[&str], refused: &[&str], topic: Topic, range: Range) -> Lists {
     const MOST_NEGATED: usize = 10;
     if admitted.len() > 1 && refused.len() <= admitted.len().min(MOST_NEGATED) {
-        return vec![refused.iter().map(|name| row(kind, name, range, false)).collect()];
+        return vec![refused.iter().map(|name| row(topic, name, range, false)).collect()];
     }
-    admitted.iter().map(|name| vec![row(kind, name, range, true)]).collect()
+    admitted.iter().map(|name| vec![row(topic, name, range, true)]).collect()
 }
 
 fn by_name<'e>(
-    test: &Named,
+    test: &Test,
     entities: impl Iterator<Item = &'e Entity<'e>>,
-    kind: &str,
+    topic: Topic,
     range: Range,
 ) -> Lists {
     let (mut admitted, mut refused) = (Vec::new(), Vec::new());
     for entity in entities {
-        (if test.admits(entity) { &mut admitted } else { &mut refused })
+        (if admits(test, entity) { &mut admitted } else { &mut refused })
             .push(entity.title.as_str());
     }
-    listed(&admitted, &refused, kind, range)
+    listed(&admitted, &refused, topic, range)
 }

@@ -1,7 +1,10 @@
 //! What a stage does, in the few terms that the engine has.
 
-use crate::formats::job::{Case, Cases, Obstacle, Placed, Requirement};
+use crate::formats::emit::{Case, Cases, Clause, Obstacle, Placed, through_lets};
 use crate::model::{ExprId, Node, Operation, Operator, Program, Scalar};
+
+/// The let for the least output that counts as making something.
+const GRANULARITY: &str = "granularity";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Verb {
@@ -20,18 +23,14 @@ pub enum Gate {
     Other,
 }
 
-pub struct Shape {
+pub struct Shape<'a> {
     pub verb: Verb,
     pub gate: Gate,
-    pub cases: Vec<Case>,
+    pub cases: Vec<Case<'a>>,
 }
 
-pub fn times(number: Scalar, factor: i64) -> Scalar {
-    Operator::Multiply.apply(number, Scalar::whole(factor), ExprId(0))
-}
-
-pub fn minus(number: Scalar, less: i64) -> Scalar {
-    number.minus(Scalar::whole(less))
+fn times(number: Scalar, factor: i64) -> Scalar {
+    number.times(Scalar::whole(factor))
 }
 
 /// An expression that is `value` times `factor` times `scale`, rounded or not.
@@ -48,7 +47,6 @@ fn constant(program: &Program, expr: ExprId) -> Option<Scalar> {
 }
 
 fn share(program: &Program, expr: ExprId) -> Option<Share> {
-    let apply = |operator: Operator, left, right| operator.apply(left, right, expr);
     match program[expr] {
         Node::Running => Some(Share { factor: None, scale: Scalar::ONE }),
         Node::Round(_, inner) => share(program, inner),
@@ -59,7 +57,7 @@ fn share(program: &Program, expr: ExprId) -> Option<Share> {
             Some(match factor {
                 None => Share { factor: Some(other), scale },
                 Some(_) => {
-                    let scale = apply(Operator::Multiply, scale, constant(program, other)?);
+                    let scale = scale.times(constant(program, other)?);
                     Share { factor, scale }
                 }
             })
@@ -67,12 +65,10 @@ fn share(program: &Program, expr: ExprId) -> Option<Share> {
         Node::Binary(Operator::Divide | Operator::Quotient(_), left, right) => {
             let (Share { factor, scale }, divisor) =
                 (share(program, left)?, constant(program, right)?);
-            let scale = apply(Operator::Divide, scale, divisor);
+            let scale = scale.divided_by(divisor);
             Some(match factor {
                 // The cases need an expression for their amount, and the divisor is the only one.
-                None => {
-                    Share { factor: Some(right), scale: apply(Operator::Divide, scale, divisor) }
-                }
+                None => Share { factor: Some(right), scale: scale.divided_by(divisor) },
                 Some(_) => Share { factor, scale },
             })
         }
@@ -80,15 +76,19 @@ fn share(program: &Program, expr: ExprId) -> Option<Share> {
     }
 }
 
-fn gate(program: &Program, requirements: &[Requirement]) -> Gate {
-    let floor = |requirement: &Requirement| {
-        let Requirement::Holds(expr) = requirement else { return None };
-        let Node::Binary(operator, left, right) = program[*expr] else { return None };
+fn gate(program: &Program, clauses: &[Clause]) -> Gate {
+    let floor = |clause: &Clause| {
+        let (Node::Binary(operator, left, right), true) = (&program[clause.expr], clause.holds)
+        else {
+            return None;
+        };
+        let (operator, left, right) =
+            (*operator, *left, through_lets(program, *right, &[GRANULARITY]));
         let limit = constant(program, right).and_then(Scalar::as_whole);
         match (&program[left], operator, &program[right]) {
             (Node::Running, Operator::Greater, _) => limit,
             (Node::Running, Operator::AtLeast, Node::Read(read))
-                if program[*read].name.text == "granularity" =>
+                if program[*read].name.text == GRANULARITY =>
             {
                 Some(0)
             }
@@ -96,14 +96,15 @@ fn gate(program: &Program, requirements: &[Requirement]) -> Gate {
             _ => None,
         }
     };
-    match requirements.iter().map(floor).collect::<Option<Vec<i64>>>() {
+    match clauses.iter().map(floor).collect::<Option<Vec<i64>>>() {
         Some(floors) => floors.into_iter().max().map_or(Gate::Open, Gate::Above),
         None => Gate::Other,
     }
 }
 
-impl Shape {
-    pub fn of(program: &Program, placed: &Placed) -> Result<Shape, Obstacle> {
+impl<'a> Shape<'a> {
+    pub fn of(program: &'a Program, placed: &Placed) -> Result<Self, Obstacle> {
+        let clauses = placed.clauses(program, &[]);
         let operation = placed.stage.operation.ok_or(Obstacle::NoFixedAmount)?;
         let sign = if operation.operator == Operator::Subtract { -1 } else { 1 };
         let is_sum = matches!(operation.operator, Operator::Add | Operator::Subtract);
@@ -111,13 +112,12 @@ impl Shape {
             && is_sum
             && !operation.is_percent
         {
-            let cases = Cases::with_operation(program, placed, Operation { operand, ..operation })?;
-            let scaled = |amount| Operator::Multiply.apply(amount, scale, operand);
+            let cases = Cases::of(program, Some(Operation { operand, ..operation }), clauses)?;
             return Ok(Shape::new(program, Verb::Percent, cases, |it| {
-                times(scaled(it), 100 * sign)
+                times(it.times(scale), 100 * sign)
             }));
         }
-        let cases = Cases::of(program, placed)?;
+        let cases = Cases::of(program, Some(operation), clauses)?;
         let is_zero = cases.cases.iter().all(|case| case.amount == Scalar::ZERO);
         Ok(match operation.operator {
             _ if operation.is_percent => {
@@ -125,7 +125,7 @@ impl Shape {
             }
             _ if is_sum => Shape::new(program, Verb::Add, cases, |it| times(it, sign)),
             Operator::Multiply => {
-                Shape::new(program, Verb::Percent, cases, |it| times(minus(it, 1), 100))
+                Shape::new(program, Verb::Percent, cases, |it| times(it.minus(Scalar::ONE), 100))
             }
             Operator::Replace if is_zero => {
                 Shape::new(program, Verb::Percent, cases, |_| Scalar::whole(-100))
@@ -136,9 +136,14 @@ impl Shape {
         })
     }
 
-    fn new(program: &Program, verb: Verb, cases: Cases, amount: impl Fn(Scalar) -> Scalar) -> Self {
+    fn new(
+        program: &Program,
+        verb: Verb,
+        cases: Cases<'a>,
+        amount: impl Fn(Scalar) -> Scalar,
+    ) -> Self {
         let gate = gate(program, &cases.on_value);
-        let converted = |case: Case| Case { amount: amount(case.amount), ..case };
+        let converted = |case: Case<'a>| Case { amount: amount(case.amount), ..case };
         Shape { verb, gate, cases: cases.cases.into_iter().map(converted).collect() }
     }
 }

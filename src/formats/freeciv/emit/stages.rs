@@ -4,14 +4,16 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::Doubts;
-use super::copy::Round;
-use super::editor::Headings;
 use super::effects::NewEffect;
-use super::order::{ENGINES_OWN, Order, TOTALS, effect_behind, stages_of};
-use super::steps::{Part, Setting, Site};
+use super::order::{Order, effect_behind};
+use super::round::Round;
+use super::steps::{Part, Setting, StageWriter};
+use crate::formats::emit::{Caveats, Job, Placed, StageChange};
+use crate::formats::freeciv::FORMAT;
+use crate::formats::freeciv::files::editor::Headings;
 use crate::formats::freeciv::import::model::{Effect, Ruleset};
-use crate::formats::job::{Job, Placed, Rules, StageChange};
+use crate::formats::freeciv::import::totals::TOTALS;
+use crate::model::Program;
 use crate::objects::{Record, number};
 use crate::source::Span;
 
@@ -46,7 +48,7 @@ struct Plan<'a> {
     figures: BTreeMap<(Span, String), Figure<'a>>,
 }
 
-pub fn write(job: &Job, round: &mut Round, doubts: &mut Doubts) {
+pub fn write(job: &Job, round: &mut Round, caveats: &mut Caveats) {
     let mut plan = Plan {
         job,
         ruleset: round.ruleset,
@@ -64,43 +66,43 @@ pub fn write(job: &Job, round: &mut Round, doubts: &mut Doubts) {
     };
     for change in changes.iter().filter(is_in_use) {
         if let Some(old) = &change.old {
-            plan.remove(change.rule, old, change.span, doubts);
+            plan.remove(change.rule, old, change.span, caveats);
         }
     }
     for change in changes.iter().filter(is_in_use) {
         if let Some(new) = &change.new {
-            plan.add(change.rule, new, change.span, doubts);
+            plan.add(change.rule, new, change.span, caveats);
         }
     }
-    plan.write(round, doubts);
+    plan.write(round, caveats);
 }
 
 impl<'a> Plan<'a> {
     fn parts(
         &self,
-        rules: Rules,
+        program: &Program,
         rule: &str,
         placed: &Placed,
         line: Span,
-        doubts: &mut Doubts,
+        caveats: &mut Caveats,
     ) -> Vec<Part<'a>> {
         let Plan { job, ruleset, civstyle, .. } = *self;
         let order = Order::around(job, placed, ruleset);
-        Site { ruleset, civstyle, rules, order, line, doubts, parts: Vec::new() }.of(rule, placed)
+        StageWriter { ruleset, civstyle, program, order, line, caveats, parts: Vec::new() }
+            .of(rule, placed)
     }
 
-    fn remove(&mut self, rule: &str, placed: &Placed, line: Span, doubts: &mut Doubts) {
+    fn remove(&mut self, rule: &str, placed: &Placed, line: Span, caveats: &mut Caveats) {
         let (onto, name) = (self.job.onto, placed.stage.name.text.as_str());
         if let Some(total) = TOTALS.iter().find(|it| (it.rule, it.step) == (rule, name)) {
-            for stage in stages_of(onto.program, total.helper) {
-                let placed = Placed { stage, within: Vec::new(), follows: None };
-                self.remove(total.helper, &placed, line, doubts);
+            for stage in onto.stages_of(total.helper) {
+                self.remove(total.helper, &Placed::alone(stage), line, caveats);
             }
             return;
         }
-        let effect = effect_behind(onto, placed.stage, self.ruleset);
-        if effect.is_none() && ENGINES_OWN.contains(&name) {
-            return doubts.add(
+        let effect = effect_behind(onto, rule, placed.stage, self.ruleset);
+        if onto.bindings.stage(rule, name).is_none() {
+            return caveats.add(
                 line,
                 &format!("a change to `{name}`"),
                 "that step is the engine's own, and no ruleset can change it",
@@ -108,7 +110,7 @@ impl<'a> Plan<'a> {
             );
         }
         let mut meaning = Vec::new();
-        for part in self.parts(onto, rule, placed, line, &mut Doubts::default()) {
+        for part in self.parts(onto, rule, placed, line, &mut Caveats::new(FORMAT.title)) {
             match part {
                 Part::Effect(new) => meaning.push(new),
                 Part::Key { .. } if effect.is_some() => {}
@@ -125,8 +127,8 @@ impl<'a> Plan<'a> {
         self.removed.extend(effect.map(|effect| Removed { effect, meaning, line }));
     }
 
-    fn add(&mut self, rule: &'a str, placed: &'a Placed<'a>, line: Span, doubts: &mut Doubts) {
-        for part in self.parts(self.job.wanted, rule, placed, line, doubts) {
+    fn add(&mut self, rule: &'a str, placed: &'a Placed<'a>, line: Span, caveats: &mut Caveats) {
+        for part in self.parts(self.job.wanted, rule, placed, line, caveats) {
             match part {
                 Part::Effect(effect) => {
                     self.added.push(Added { effect, stage: &placed.stage.name.text, line });
@@ -168,11 +170,10 @@ impl<'a> Plan<'a> {
         Some(value)
     }
 
-    fn write(mut self, round: &mut Round, doubts: &mut Doubts) {
+    fn write(mut self, round: &mut Round, caveats: &mut Caveats) {
         for ((_, key), Figure { section, old, new, line }) in &self.figures {
             if old != new {
-                let new = doubts.sendable(*new, (section, key), self.ruleset, *line);
-                round.editor.set(section, key, &new.to_string());
+                round.set_figure((section, key), *new, *line, caveats);
             }
         }
         let mut gone = Vec::new();
@@ -193,9 +194,9 @@ impl<'a> Plan<'a> {
             headings.fresh(&format!("effect_{name}")) + &added.effect.text(self.ruleset.dialect)
         };
         for removed in &gone {
-            let heirs = self.added.extract_if(.., |added| added.line == removed.line);
-            let heirs: Vec<String> = heirs.map(|added| text(&added)).collect();
-            round.editor.replace_section(removed.effect.section, &heirs.join("\n"));
+            let successors = self.added.extract_if(.., |added| added.line == removed.line);
+            let successors: Vec<String> = successors.map(|added| text(&added)).collect();
+            round.editor.replace_section(removed.effect.section, &successors.join("\n"));
         }
         let rest: Vec<String> = self.added.iter().map(text).collect();
         if !rest.is_empty() {

@@ -3,15 +3,18 @@
 
 use std::collections::BTreeMap;
 
-use super::Doubts;
 use super::effects::NewEffect;
-use super::order::{Order, Phase, TOTALS, Terms};
-use super::requirements::{Named, Translator};
-use super::shapes::{Gate, Shape, Verb, times};
+use super::order::{Order, Phase};
+use super::requirements::Translator;
+use super::shapes::{Gate, Shape, Verb};
+use crate::formats::emit::{Case, Caveats, Obstacle, Placed, Test, Unit, test_of, without};
 use crate::formats::freeciv::files::dialect::Dialect;
-use crate::formats::freeciv::import::model::{EffectType, Extra, GOODS, Job, Road, Ruleset};
-use crate::formats::job::{Case, Obstacle, Placed, Rules, Test};
-use crate::model::{DEFAULT_RULE, Rounding};
+use crate::formats::freeciv::import::model::{
+    Activity, CENTER_MINIMUM, DEFENCE_BONUS, EffectType, Extra, GOODS, MOVE_COST, ROAD_CONSTANT,
+    ROAD_PERCENT, Road, Ruleset, good_key,
+};
+use crate::formats::freeciv::import::totals::{TOTALS, Terms};
+use crate::model::{DEFAULT_RULE, Program, Rounding};
 use crate::objects::{Object, Record, number};
 use crate::source::Span;
 
@@ -28,44 +31,36 @@ pub enum Setting {
 }
 
 /// One stage, being turned into parts.
-pub struct Site<'a, 's> {
+pub struct StageWriter<'a, 's> {
     pub ruleset: &'a Ruleset<'a>,
     pub civstyle: Option<&'a Record>,
-    /// Those that the stage is in.
-    pub rules: Rules<'s>,
+    /// The rules that the stage is in.
+    pub program: &'s Program,
     pub order: Order,
     pub line: Span,
-    pub doubts: &'s mut Doubts,
+    pub caveats: &'s mut Caveats,
     pub parts: Vec<Part<'a>>,
 }
 
-fn without<'n>(tests: &[Named<'n>], input: &str) -> Vec<Named<'n>> {
-    tests.iter().filter(|test| test.input != input).cloned().collect()
+fn goods(tests: &[Test]) -> Vec<&'static str> {
+    let test = test_of(tests, "good");
+    GOODS.into_iter().filter(|good| test.is_none_or(|it| it.admits(good))).collect()
 }
 
-fn find<'t, 'n>(tests: &'t [Named<'n>], input: &str) -> Option<&'t Named<'n>> {
-    tests.iter().find(|test| test.input == input)
-}
-
-fn goods(tests: &[Named]) -> Vec<&'static str> {
-    let test = find(tests, "good");
-    GOODS.into_iter().filter(|good| test.is_none_or(|it| it.members.contains(good))).collect()
-}
-
-impl<'a, 's> Site<'a, 's> {
+impl<'a, 's> StageWriter<'a, 's> {
     pub fn of(mut self, rule: &str, placed: &Placed) -> Vec<Part<'a>> {
-        match Shape::of(self.rules.program, placed) {
+        match Shape::of(self.program, placed) {
             Ok(shape) => {
                 for case in &shape.cases {
                     self.case(rule, placed, &shape, case);
                 }
             }
-            Err(Obstacle::NoFixedAmount) => self.doubt(
+            Err(Obstacle::NoFixedAmount) => self.caveat(
                 "this operation",
                 "an effect adds a fixed amount, or a fixed percentage",
                 "write `+N`, or add a stage to `bonus_percent` or `loss_percent`",
             ),
-            Err(Obstacle::TooManyCases) => self.doubt(
+            Err(Obstacle::TooManyCases) => self.caveat(
                 "so many cases",
                 "each amount, and each side of an `or`, needs an effect of its own",
                 "test fewer things in one stage",
@@ -74,50 +69,49 @@ impl<'a, 's> Site<'a, 's> {
         self.parts
     }
 
-    fn doubt(&mut self, what: &str, why: &str, instead: &str) {
-        self.doubts.add(self.line, what, why, instead);
+    fn caveat(&mut self, what: &str, why: &str, instead: &str) {
+        self.caveats.add(self.line, what, why, instead);
     }
 
     fn case(&mut self, rule: &str, placed: &Placed, shape: &Shape, case: &Case) {
-        let tests: Vec<Named> =
-            case.tests.iter().map(|test| Named::new(self.rules, test)).collect();
+        let tests = &case.tests;
         if rule == "move_cost" {
-            return self.move_cost(shape, case, &tests);
+            return self.move_cost(shape, case, tests);
         }
         let unit = if shape.verb == Verb::Percent { "whole percentages" } else { "whole numbers" };
-        let amount = self.doubts.whole(case.amount, self.line, unit);
+        let amount = self.caveats.nearest(case.amount, &Unit::new(unit, 1), self.line);
         let total = TOTALS.iter().find(|total| total.helper == rule);
         match (rule, shape.verb, total) {
-            (DEFAULT_RULE, Verb::Add, _) => self.addition(shape.gate, amount, &tests),
-            (DEFAULT_RULE, Verb::Percent, _) => self.percentage(placed, shape.gate, amount, &tests),
-            (DEFAULT_RULE, Verb::AtLeast, _) => self.minimum(amount, &tests),
-            (DEFAULT_RULE, Verb::AtMost, _) => self.doubt(
+            (DEFAULT_RULE, Verb::Add, _) => self.addition(shape.gate, amount, tests),
+            (DEFAULT_RULE, Verb::Percent, _) => self.percentage(placed, shape.gate, amount, tests),
+            (DEFAULT_RULE, Verb::AtLeast, _) => self.minimum(amount, tests),
+            (DEFAULT_RULE, Verb::AtMost, _) => self.caveat(
                 "a limit on a tile's output",
                 "the engine has none; its penalty takes only 1 from output above a threshold",
                 "set such a threshold, with a stage in `penalty_limit`",
             ),
             (_, Verb::Add, Some(total)) if shape.gate == Gate::Open => match total.terms {
-                Terms::Effects(ty) => self.effects(ty, amount, &tests),
-                Terms::RoadKeys(ending) => self.road_total(ending, amount, &tests),
-                Terms::DefenceKeys => self.extra_defence(amount, &tests),
+                Terms::Effects(ty) => self.effects(ty, amount, tests),
+                Terms::RoadKeys(keys) => self.road_total(keys, amount, tests),
+                Terms::DefenceKeys => self.extra_defence(amount, tests),
             },
-            (.., Some(_)) => self.doubt(
+            (.., Some(_)) => self.caveat(
                 &format!("this in `{rule}`"),
                 "the engine only sums that rule's effects",
                 "write stages that add or take away a fixed amount, whatever `value` is",
             ),
             ("defence", verb, _) => {
                 if verb == Verb::Percent {
-                    self.effects(EffectType::Defend, amount, &tests);
+                    self.effects(EffectType::Defend, amount, tests);
                 }
-                self.doubt(
+                self.caveat(
                     "this change to defence",
                     "the engine sums the percentages of its effects, and applies them together, \
                      rounding down, straight after the terrain's",
                     "add the percentage to that sum: `patch defend_percent { add { NAME: +25 when … } }`",
                 );
             }
-            _ => self.doubt(
+            _ => self.caveat(
                 &format!("a change to `{rule}`"),
                 "its stages are the unit types' own bonuses, which are not built",
                 "make the change in `units.ruleset`, in a copy of the ruleset's folder",
@@ -125,9 +119,9 @@ impl<'a, 's> Site<'a, 's> {
         }
     }
 
-    fn effects(&mut self, ty: EffectType, value: i64, tests: &[Named]) {
-        let (ruleset, rules, line) = (self.ruleset, self.rules, self.line);
-        let lists = Translator { ruleset, rules, ty, line, doubts: self.doubts }.lists(tests);
+    fn effects(&mut self, ty: EffectType, value: i64, tests: &[Test]) {
+        let (ruleset, program, line) = (self.ruleset, self.program, self.line);
+        let lists = Translator { ruleset, program, ty, line, caveats: self.caveats }.lists(tests);
         self.parts
             .extend(lists.into_iter().map(|rows| Part::Effect(NewEffect { ty, value, rows })));
     }
@@ -137,7 +131,7 @@ impl<'a, 's> Site<'a, 's> {
     }
 
     /// The extras that the tests need on the tile.
-    fn needed_extras(&self, tests: &[Named]) -> Vec<&'a Extra<'a>> {
+    fn needed_extras(&self, tests: &[Test]) -> Vec<&'a Extra<'a>> {
         let is_needed = |extra: &&Extra| {
             let name = Some(extra.entity.member.as_str());
             !extra.entity.is_resource()
@@ -149,21 +143,21 @@ impl<'a, 's> Site<'a, 's> {
     }
 
     /// The road, if the tests ask for nothing but that and some goods.
-    fn only_road(&self, tests: &[Named]) -> Option<&'a Road<'a>> {
+    fn only_road(&self, tests: &[Test]) -> Option<&'a Road<'a>> {
         let is_alone = without(tests, "good").len() == 1;
         self.needed_extras(tests).first().filter(|_| is_alone)?.road.as_ref()
     }
 
-    fn road_keys(&mut self, road: &'a Road, ending: &str, amount: i64, tests: &[Named]) {
+    fn road_keys(&mut self, road: &'a Road, keys: &str, amount: i64, tests: &[Test]) {
         for good in goods(tests) {
-            self.key(road.section, format!("{good}_{ending}"), Setting::Add(amount));
+            self.key(road.section, good_key(keys, good), Setting::Add(amount));
         }
     }
 
-    fn road_total(&mut self, ending: &str, amount: i64, tests: &[Named]) {
+    fn road_total(&mut self, keys: &str, amount: i64, tests: &[Test]) {
         match self.only_road(tests) {
-            Some(road) => self.road_keys(road, ending, amount, tests),
-            None => self.doubt(
+            Some(road) => self.road_keys(road, keys, amount, tests),
+            None => self.caveat(
                 "this condition on a road's figure",
                 "a road has one figure for each good, with no requirements",
                 "test only the road and the good, or add a stage to `yield` or `bonus_percent`",
@@ -171,26 +165,26 @@ impl<'a, 's> Site<'a, 's> {
         }
     }
 
-    fn extra_defence(&mut self, amount: i64, tests: &[Named]) {
+    fn extra_defence(&mut self, amount: i64, tests: &[Test]) {
         if let [extra] = self.needed_extras(tests)[..] {
-            self.key(extra.entity.section, "defense_bonus".to_owned(), Setting::Add(amount));
+            self.key(extra.entity.section, DEFENCE_BONUS.to_owned(), Setting::Add(amount));
         }
-        self.doubt(
+        self.caveat(
             "this condition on an extra's defence",
             "an extra has one bonus, for all the unit classes that it is native to",
             "keep the condition of the extra's own stage, or add a stage to `defend_percent`",
         );
     }
 
-    fn move_cost(&mut self, shape: &Shape, case: &Case, tests: &[Named]) {
+    fn move_cost(&mut self, shape: &Shape, case: &Case, tests: &[Test]) {
         let roads = self.needed_extras(tests).into_iter().filter_map(|extra| extra.road.as_ref());
         let fragments = self.ruleset.parameters.move_fragments;
         if let ([road], Verb::AtMost) = (&roads.collect::<Vec<_>>()[..], shape.verb) {
-            let unit = format!("steps of 1/{fragments} of a move");
-            let cost = self.doubts.whole(times(case.amount, fragments), self.line, &unit);
-            self.key(road.section, "move_cost".to_owned(), Setting::MoveCost(cost));
+            let unit = Unit::new(format!("steps of 1/{fragments} of a move"), fragments);
+            let cost = self.caveats.nearest(case.amount, &unit, self.line);
+            self.key(road.section, MOVE_COST.to_owned(), Setting::MoveCost(cost));
         }
-        self.doubt(
+        self.caveat(
             "this change to movement",
             "no effect bears on the cost of a step; only the terrain's cost and the roads' do",
             "patch `move` of `Terrain`, or replace a road's stage with one that differs only in \
@@ -198,8 +192,8 @@ impl<'a, 's> Site<'a, 's> {
         );
     }
 
-    fn addition(&mut self, gate: Gate, amount: i64, tests: &[Named]) {
-        let celebrating = find(tests, "celebrating").map(Named::is_present);
+    fn addition(&mut self, gate: Gate, amount: i64, tests: &[Test]) {
+        let celebrating = test_of(tests, "celebrating").map(Test::is_present);
         let has_status = self.ruleset.dialect >= Dialect::V32;
         match gate {
             Gate::Above(limit) if limit > 0 && amount == -1 => self.penalty(limit, tests),
@@ -216,31 +210,31 @@ impl<'a, 's> Site<'a, 's> {
                     }
                     _ => self.effects(EffectType::Increase, amount, tests),
                 }
-                self.doubt_increase(gate);
+                self.warn_of_increase(gate);
             }
         }
     }
 
-    fn doubt_increase(&mut self, gate: Gate) {
+    fn warn_of_increase(&mut self, gate: Gate) {
         let instead = format!(
             "write `after {} {{ … when value > 0 and … }}`, or put it among the stages that the \
              ruleset has inside `when value > 0`",
             self.order.last_addition
         );
         match gate {
-            Gate::Open => self.doubt(
+            Gate::Open => self.caveat(
                 "this test of `celebrating`",
                 "before 3.2, a celebration adds only to a tile that makes something already",
                 &instead,
             ),
             Gate::Above(0) if self.order.suits_increase => {}
-            Gate::Above(0) => self.doubt(
+            Gate::Above(0) => self.caveat(
                 "this addition here",
                 "the engine tests `value > 0` once, after its plain additions and before its \
                  percentages and its penalty",
                 &instead,
             ),
-            _ => self.doubt(
+            _ => self.caveat(
                 "this test of `value`",
                 "the engine tests only whether a tile makes anything, and whether it is above the \
                  penalty's threshold",
@@ -249,12 +243,12 @@ impl<'a, 's> Site<'a, 's> {
         }
     }
 
-    fn penalty(&mut self, limit: i64, tests: &[Named]) {
+    fn penalty(&mut self, limit: i64, tests: &[Test]) {
         let is_lifted = self.ruleset.dialect < Dialect::V32
-            && find(tests, "celebrating").is_some_and(|test| !test.is_present());
+            && test_of(tests, "celebrating").is_some_and(|test| !test.is_present());
         let tests = if is_lifted { without(tests, "celebrating") } else { tests.to_vec() };
         self.effects(EffectType::Penalty, limit, &tests);
-        self.doubt(
+        self.caveat(
             "this penalty",
             "the engine has one penalty, whose thresholds add up; before 3.2 it never hits a \
              celebrating city",
@@ -264,10 +258,10 @@ impl<'a, 's> Site<'a, 's> {
         );
     }
 
-    fn plain_addition(&mut self, amount: i64, tests: &[Named]) {
+    fn plain_addition(&mut self, amount: i64, tests: &[Test]) {
         let is_early = self.order.follows == Phase::Tile;
         if let Some(road) = self.only_road(tests).filter(|_| is_early) {
-            return self.road_keys(road, "incr_const", amount, tests);
+            return self.road_keys(road, ROAD_CONSTANT, amount, tests);
         }
         let has_bonus = |good: &&str| {
             let mut roads = self.ruleset.extras.iter().filter_map(|extra| extra.road.as_ref());
@@ -280,41 +274,41 @@ impl<'a, 's> Site<'a, 's> {
         left.retain(|good| !(scaled.contains(good) && self.before_roads(good, amount, &rest)));
         if left == goods(tests) {
             self.effects(EffectType::Add, amount, tests);
-        } else if let Some(good) = self.test_of("good", left).filter(|it| !it.members.is_empty()) {
+        } else if let Some(good) =
+            Test::for_members(self.program, "good", &left).filter(|it| !it.members.is_empty())
+        {
             self.effects(EffectType::Add, amount, &[rest, vec![good]].concat());
         }
         let instead = format!("put it in `after {} {{ … }}`", self.order.last_addition);
         if !scaled.is_empty() {
             let why = "the engine's effects add after the roads' percentage, such as a railroad's";
-            self.doubt("this addition so early", why, &instead);
+            self.caveat("this addition so early", why, &instead);
         } else if self.order.follows > Phase::Additions {
             let why = "the engine adds before it tests `value > 0`, and before its percentages, \
                        penalty, losses and minimums";
-            self.doubt("this addition so late", why, &instead);
+            self.caveat("this addition so late", why, &instead);
         }
     }
 
-    fn test_of(&self, input: &'s str, members: Vec<&'s str>) -> Option<Named<'s>> {
-        let slot = self.rules.program[self.rules.program.input_named(input)?].slot();
-        let test = Test { slot, admitted: Vec::new(), refused: Vec::new() };
-        Some(Named { input, element: None, members, test })
-    }
-
     /// Makes an addition part of a figure that the roads' percentage applies to, if one will do.
-    fn before_roads(&mut self, good: &str, amount: i64, tests: &[Named]) -> bool {
+    fn before_roads(&mut self, good: &str, amount: i64, tests: &[Test]) -> bool {
         let ruleset = self.ruleset;
-        let terrain = find(tests, "terrain");
+        let terrain = test_of(tests, "terrain");
         let terrains = || {
-            ruleset.terrains.iter().filter(|it| terrain.is_none_or(|test| test.admits(&it.entity)))
+            ruleset
+                .terrains
+                .iter()
+                .filter(|it| terrain.is_none_or(|test| test.admits(it.entity.member.as_str())))
         };
         let is_mined =
-            self.needed_extras(tests).iter().any(|it| it.jobs().any(|job| job == Job::Mine));
+            self.needed_extras(tests).iter().any(|it| it.jobs().any(|job| job == Activity::Mine));
         let sections: Vec<&Object> = match tests {
             _ if without(tests, "terrain").is_empty() => {
                 terrains().map(|it| it.entity.section).collect()
             }
-            [test] if test.input == "resource" && !test.members.contains(&"none") => {
-                let resources = ruleset.extras.iter().filter(|extra| test.admits(&extra.entity));
+            [test] if test.input == "resource" && !test.admits("none") => {
+                let resources =
+                    ruleset.extras.iter().filter(|extra| test.admits(extra.entity.member.as_str()));
                 resources.filter_map(|extra| Some(extra.resource.as_ref()?.section)).collect()
             }
             _ if is_mined && good == "shield" => {
@@ -325,8 +319,8 @@ impl<'a, 's> Site<'a, 's> {
                     by_percent.entry(share).or_default().push(terrain.entity.member.as_str());
                 }
                 for (percent, names) in by_percent {
-                    let Some(test) = self.test_of("terrain", Vec::new()) else { continue };
-                    let tests = [vec![Named { members: names, ..test }], without(tests, "terrain")];
+                    let test = Test::for_members(self.program, "terrain", &names);
+                    let tests = [Vec::from_iter(test), without(tests, "terrain")];
                     self.effects(EffectType::Mining, percent, &tests.concat());
                 }
                 return true;
@@ -343,11 +337,11 @@ impl<'a, 's> Site<'a, 's> {
         fits
     }
 
-    fn percentage(&mut self, placed: &Placed, gate: Gate, percent: i64, tests: &[Named]) {
+    fn percentage(&mut self, placed: &Placed, gate: Gate, percent: i64, tests: &[Test]) {
         let is_early = gate == Gate::Open && self.order.follows_kept <= Phase::RoadBonus;
         let is_loss = percent < 0 && (gate == Gate::Open || placed.within.is_empty());
         match self.only_road(tests).filter(|_| is_early) {
-            Some(road) => self.road_keys(road, "bonus", percent, tests),
+            Some(road) => self.road_keys(road, ROAD_PERCENT, percent, tests),
             None if is_loss => self.effects(EffectType::Punish, -percent, tests),
             None => self.effects(EffectType::Percent, percent, tests),
         }
@@ -359,7 +353,7 @@ impl<'a, 's> Site<'a, 's> {
         } else {
             "the engine sums its percentages, and applies each sum at a fixed step, rounding toward zero"
         };
-        let instead = if self.rules.program.definition_named(helper).is_some() {
+        let instead = if self.program.definition_named(helper).is_some() {
             let helper = if is_loss { helper } else { self.order.bonus_percent };
             format!("add it to that sum: `patch {helper} {{ add {{ NAME: {amount:+} when … }} }}`")
         } else if is_loss {
@@ -367,17 +361,17 @@ impl<'a, 's> Site<'a, 's> {
         } else {
             format!("write `{percent:+}% round down` inside `when value > 0`, after its additions")
         };
-        self.doubt("this percentage here", why, &instead);
+        self.caveat("this percentage here", why, &instead);
     }
 
-    fn minimum(&mut self, least: i64, tests: &[Named]) {
+    fn minimum(&mut self, least: i64, tests: &[Test]) {
         let is_center = matches!(&without(tests, "good")[..], [only] if only.input == "city_center" && only.is_present());
         if let Some(section) = self.civstyle.filter(|_| is_center) {
             for good in goods(tests) {
-                self.key(section, format!("min_city_center_{good}"), Setting::Minimum(least));
+                self.key(section, good_key(CENTER_MINIMUM, good), Setting::Minimum(least));
             }
         }
-        self.doubt(
+        self.caveat(
             "this minimum",
             "the engine's only minimums are for a city's own tile, and come last of all",
             "write `add { NAME: at least N GOOD when city_center }`, with no other condition",

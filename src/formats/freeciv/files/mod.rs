@@ -1,8 +1,10 @@
-//! Finds a ruleset's files, and reads their sections as objects.
+//! Finds a ruleset's files, reads their sections as objects, and edits a copy of them.
 
 pub mod conflicts;
+pub mod copy;
 pub mod data_path;
 pub mod dialect;
+pub mod editor;
 pub mod folder;
 pub mod objects;
 pub mod syntax;
@@ -11,6 +13,9 @@ use std::sync::LazyLock;
 
 use crate::formats::tree::engine;
 use crate::objects::Schema;
+
+/// The bytes of the longest name that the server keeps whole.
+pub const LONGEST_NAME: usize = 47;
 
 pub static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
     Schema::embedded(

@@ -7,7 +7,7 @@ use super::Writer;
 use super::inputs::Place;
 use crate::diagnostic::{Code, Finding};
 use crate::formats::freeciv::files::dialect::Dialect;
-use crate::formats::freeciv::import::model::{Range, Requirement, Subject, Target};
+use crate::formats::freeciv::import::model::{FORTIFIED, Range, Requirement, Subject, Target};
 use crate::formats::tree::{Expr, Member};
 
 /// A building with more ways to become obsolete than this has a let for them.
@@ -200,7 +200,7 @@ impl Writer<'_> {
             Subject::Unit(_) | Subject::UnitFlag | Subject::Class(_) | Subject::ClassFlag => {
                 self.unit_is(row, view.unit())
             }
-            _ if view == View::Fortifying && row.is_named("Fortified") => Expr::from("fortified"),
+            _ if view == View::Fortifying && row.is_named(FORTIFIED) => Expr::from("fortified"),
             // A city works only tiles that its owner has claimed.
             Subject::Claimed if view.has_city() => Expr::Flag(true),
             Subject::Claimed => Expr::any(["city_center".into(), self.flags(row, Place::Tile)]),

@@ -1,8 +1,7 @@
 //! The rule `defence`.
 
 use super::Writer;
-use super::conditions::View;
-use crate::formats::freeciv::import::model::{BonusType, EffectType, UnitClass};
+use crate::formats::freeciv::import::model::{BonusType, UnitClass};
 use crate::formats::tree::{Expr, Operation, Stage, snake_case};
 use crate::objects::number;
 
@@ -37,13 +36,9 @@ impl Writer<'_> {
             self.total("defence", "scramble", "city_defence", scrambles);
         }
         self.total("defence", "matchup", "unit_defence", matchups);
-        let effects = self.effects(EffectType::Defend, View::Attack);
-        self.total("defence", "defences", "defend_percent", effects);
         let weaknesses = self.bonuses(BonusType::Divider, "attacker", "unit");
         self.total("defence", "weakness", "attacker_percent", weaknesses);
-        self.total("defence", "works", "extras_defence", self.works());
-        let effects = self.effects(EffectType::Fortify, View::Fortifying);
-        self.total("defence", "fortifying", "fortify_percent", effects);
+        self.totals("defence");
     }
 
     /// The bonuses of one type that the unit in the input `owner` has against that in `enemy`.
@@ -59,7 +54,7 @@ impl Writer<'_> {
                         format!("{}_against_{}", unit.entity.member, snake_case(bonus.flag));
                     let stage =
                         Stage::new(label, Operation::Add(bonus.percent.into()), Some(bonus.span));
-                    stages.push(stage.when(condition).unlinted());
+                    stages.push(stage.of(unit.entity.section).when(condition).unlinted());
                 }
             }
         }
@@ -67,7 +62,7 @@ impl Writer<'_> {
     }
 
     /// The server means to multiply by natural defences, but adds them with the rest.
-    fn works(&self) -> Vec<Stage> {
+    pub(super) fn works(&self) -> Vec<Stage> {
         let mut stages = Vec::new();
         for (index, extra) in self.ruleset.extras.iter().enumerate() {
             let condition = Expr::all([self.extra(index), self.is_native(&extra.native_to)]);
@@ -75,7 +70,7 @@ impl Writer<'_> {
                 let add = Operation::Add(number(extra.defence_bonus).into());
                 let origin = extra.defence_bonus.map(|(_, origin)| origin);
                 let stage = Stage::new(format!("{}_defence", extra.entity.member), add, origin);
-                stages.push(stage.when(condition).unlinted());
+                stages.push(stage.of(extra.entity.section).when(condition).unlinted());
             }
         }
         stages

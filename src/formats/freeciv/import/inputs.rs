@@ -13,14 +13,16 @@ use crate::formats::freeciv::import::model::{
     Bound, Multiplier, Quantity, Range, Requirement, Ruleset, Subject,
 };
 use crate::formats::tree::{Cell, Declaration, Expr, Ident, Input, Type, snake_case};
+use crate::model::{self, InputBinding};
 use crate::number::{Operator, Scalar};
+use crate::objects::Scope;
 use crate::source::Span;
 
 /// No made input reaches further from 0, whatever the thresholds on it.
 const FARTHEST: i64 = 1_000_000;
 
 pub struct MadeInputs {
-    /// By the name wished for each.
+    /// By the name that each has unless that is taken.
     made: IndexMap<String, MadeInput>,
     /// What the effects ask about, and what `obsolete_by` rows do, each as a [`topic`].
     of_effects: FxHashSet<String>,
@@ -33,8 +35,34 @@ struct MadeInput {
     input: Input,
     /// What it stands for, as a sentence.
     meaning: String,
+    binding: InputBinding,
     /// A name in it that nothing at hand declares.
     unchecked: Option<String>,
+}
+
+/// What a new input stands for.
+struct Meaning {
+    sentence: String,
+    origin: Span,
+    binding: InputBinding,
+}
+
+impl Meaning {
+    fn new(sentence: impl Into<String>, origin: Span, scope: Scope) -> Self {
+        let binding = InputBinding { scope, requirement: None };
+        Meaning { sentence: sentence.into(), origin, binding }
+    }
+
+    fn standing_for(mut self, requirement: model::Requirement) -> Self {
+        self.binding.requirement = Some(requirement);
+        self
+    }
+}
+
+/// A requirement as an input's binding has it. A threshold's has no name.
+pub fn bound_requirement(kind: &str, name: &str, range: Range) -> model::Requirement {
+    let range = range.word(Dialect::V32).to_owned();
+    model::Requirement { range, ..model::Requirement::new(kind, name) }
 }
 
 /// Whose surroundings a flag describes.
@@ -76,25 +104,30 @@ impl MadeInputs {
 }
 
 impl Writer<'_> {
-    fn made(&mut self, wish: &str, ty: Type, origin: Span, meaning: String) -> &mut MadeInput {
-        self.inputs.made.entry(wish.to_owned()).or_insert_with(|| {
-            let input = Input::new(self.tree.names.value(&[wish]), ty);
-            MadeInput { input: Input { origin: Some(origin), ..input }, meaning, unchecked: None }
+    fn made(&mut self, name: &str, ty: Type, meaning: Meaning) -> &mut MadeInput {
+        let Meaning { sentence: meaning, origin, binding } = meaning;
+        self.inputs.made.entry(name.to_owned()).or_insert_with(|| {
+            let input = Input::new(self.tree.names.value(&[name]), ty);
+            MadeInput {
+                input: Input { origin: Some(origin), ..input },
+                meaning,
+                binding,
+                unchecked: None,
+            }
         })
     }
 
     /// A number whose range is widened, if need be, to hold `values`.
     fn number(
         &mut self,
-        wish: &str,
+        name: &str,
         values: RangeInclusive<i64>,
         default: i64,
-        origin: Span,
-        meaning: String,
+        meaning: Meaning,
     ) -> Expr {
         let [low, high, default] =
             [*values.start(), *values.end(), default].map(|end| end.clamp(-FARTHEST, FARTHEST));
-        let input = &mut self.made(wish, Type::Range(default, default), origin, meaning).input;
+        let input = &mut self.made(name, Type::Range(default, default), meaning).input;
         if let Type::Range(lowest, highest) = &mut input.ty {
             (*lowest, *highest) = (low.min(*lowest), high.max(*highest));
             input.default.get_or_insert(Cell::number(Scalar::whole(default)));
@@ -106,7 +139,7 @@ impl Writer<'_> {
         let dialect = self.ruleset.dialect;
         let topic = topic(row, range, dialect);
         let is_shared = self.inputs.of_effects.contains(&topic);
-        let (wish, whose) = match place {
+        let (name, whose) = match place {
             Place::Center if is_shared || range == Range::Tile => {
                 (format!("center_{topic}"), " for the city's own tile")
             }
@@ -114,11 +147,16 @@ impl Writer<'_> {
             Place::Attacker => (topic.replacen("local", "attacker", 1), " for the attacker"),
             Place::Tile => (topic, ""),
         };
-        let (kind, name, range) = (&row.kind_name, &row.name, range.word(dialect));
-        let meaning = format!("The requirement {kind} `{name}` is met at {range} range{whose}.");
-        let made = self.made(&wish, Type::Flag, row.span, meaning);
+        let (kind, asked, word) = (&row.kind_name, &row.name, range.word(dialect));
+        let sentence = format!("The requirement {kind} `{asked}` is met at {word} range{whose}.");
+        let meaning = match place {
+            Place::Center => Meaning::new(sentence, row.span, Scope::City),
+            Place::Tile | Place::Attacker => Meaning::new(sentence, row.span, range.scope())
+                .standing_for(bound_requirement(kind, asked, range)),
+        };
+        let made = self.made(&name, Type::Flag, meaning);
         if row.subject == Subject::Unchecked {
-            made.unchecked = Some(name.clone());
+            made.unchecked = Some(asked.clone());
         }
         Expr::from(&made.input.name)
     }
@@ -189,24 +227,17 @@ impl Writer<'_> {
     ) -> Expr {
         let noun = row.kind.of.as_str();
         let words = noun.replace('_', " ");
-        let whose = match range {
-            Range::Local => "unit".to_owned(),
-            other => other.word(Dialect::V32).to_lowercase(),
-        };
-        let (wish, meaning) = match (range, bound) {
-            _ if row.is_global() => (noun.to_owned(), format!("The {words}.")),
+        let whose = range.owner();
+        let sentence = match (range, bound) {
+            _ if row.is_global() => format!("The {words}."),
             (Range::Local | Range::Tile | Range::City | Range::Player, _) => {
-                (format!("{whose}_{noun}"), format!("The {whose}'s {words}."))
+                format!("The {whose}'s {words}.")
             }
-            (_, Bound::AtLeast) => (
-                format!("{whose}_{noun}"),
-                format!("The highest figure for {words} at {whose} range."),
-            ),
-            (_, Bound::AtMost) => (
-                format!("{whose}_least_{noun}"),
-                format!("The lowest figure for {words} at {whose} range."),
-            ),
+            (_, Bound::AtLeast) => format!("The highest figure for {words} at {whose} range."),
+            (_, Bound::AtMost) => format!("The lowest figure for {words} at {whose} range."),
         };
+        let meaning = Meaning::new(sentence, row.span, range.scope());
+        let meaning = meaning.standing_for(bound_requirement(&row.kind_name, "", range));
         let [low, high] = quantity.values;
         let default = if noun == "year" { self.ruleset.parameters.start_year } else { low.max(0) };
         // Each threshold needs a value on either side of it.
@@ -215,14 +246,14 @@ impl Writer<'_> {
             Bound::AtLeast => low..=high.max(limit),
             Bound::AtMost => low..=high.max(limit + 1),
         };
-        self.number(&wish, values, default, row.span, meaning)
+        self.number(&row.kind.input_name(range), values, default, meaning)
     }
 
     /// Whether the worked tile is within a row's range of the city's own. By default it is.
     pub(super) fn is_beside_city(&mut self, row: &Requirement) -> Expr {
-        let mut is_not = |wish: &str, meaning: &str| {
-            Expr::from(&self.made(wish, Type::Flag, row.span, meaning.to_owned()).input.name)
-                .negated()
+        let mut is_not = |name: &str, meaning: &str| {
+            let meaning = Meaning::new(meaning, row.span, Scope::Tile);
+            Expr::from(&self.made(name, Type::Flag, meaning).input.name).negated()
         };
         let is_inner = is_not("outer_tile", "The tile is not one of those beside its city.");
         if row.range == Range::Adjacent {
@@ -238,16 +269,17 @@ impl Writer<'_> {
 
     pub(super) fn policy(&mut self, multiplier: &Multiplier) -> Expr {
         let Multiplier { entity, start, stop, default, .. } = multiplier;
-        let wish = format!("policy_{}", snake_case(entity.title.as_str()));
+        let name = format!("policy_{}", snake_case(entity.title.as_str()));
         let meaning = format!("The setting of the policy `{}`.", entity.title);
-        self.number(&wish, *start..=*stop, *default, entity.section.span, meaning)
+        let meaning = Meaning::new(meaning, entity.section.span, Scope::Player);
+        self.number(&name, *start..=*stop, *default, meaning)
     }
 
     pub(super) fn penalty_switch(&mut self, default: bool, origin: Span) -> Expr {
         let meaning = "The engine itself lifts the penalty while a city celebrates, as freecivx's \
                        does and Freeciv's own does not.";
-        let input =
-            &mut self.made("celebration_lifts_penalty", Type::Flag, origin, meaning.into()).input;
+        let meaning = Meaning::new(meaning, origin, Scope::Game);
+        let input = &mut self.made("celebration_lifts_penalty", Type::Flag, meaning).input;
         input.default = default.then(|| Cell::flag(true));
         Expr::from(&input.name)
     }
@@ -271,7 +303,8 @@ impl Writer<'_> {
         if let Some(note) = note {
             self.log.loads(note);
         }
-        for MadeInput { input, meaning, .. } in made {
+        for MadeInput { input, meaning, binding, .. } in made {
+            self.tree.bindings.bind_input(input.name.as_str(), binding);
             let meaning = meaning.replace(char::is_control, " ");
             self.tree.define_with_comment(Declaration::Input(input), &meaning);
         }

@@ -10,6 +10,7 @@ mod nativity;
 mod output;
 mod permission;
 mod tables;
+pub mod totals;
 mod units;
 mod work;
 
@@ -18,7 +19,10 @@ use rustc_hash::FxHashMap;
 
 use self::conditions::View;
 use self::inputs::MadeInputs;
-use self::model::{Effect, EffectType, Multiplier, Ruleset, Terrain};
+pub use self::inputs::bound_requirement;
+use self::model::{Effect, EffectType, Multiplier, ROAD_INCREMENT, Ruleset, Terrain};
+pub use self::output::CENTER_FLOOR;
+use self::totals::{TOTALS, Terms};
 use self::units::Classes;
 use crate::formats::tree::{Declaration, Expr, Ident, Member, Operation, Stage, Tree, snake_case};
 use crate::number::{Operator, Scalar};
@@ -58,8 +62,7 @@ pub fn fill(tree: &mut Tree, ruleset: &Ruleset, whole: Span, log: &mut Log) {
 }
 
 fn ratio(numerator: i64, denominator: i64) -> Scalar {
-    let (numerator, denominator) = (Scalar::whole(numerator), Scalar::whole(denominator));
-    Operator::Divide.apply(numerator, denominator, crate::number::ExprId(0))
+    Scalar::whole(numerator).divided_by(Scalar::whole(denominator))
 }
 
 /// `None` if every term is 0.
@@ -72,8 +75,8 @@ impl<'a> Writer<'a> {
         self.tree.define(Declaration::Let(name.into(), value));
     }
 
-    fn new_let(&mut self, wish: &str, value: Expr) -> Ident {
-        let name = self.tree.names.value(&[wish]);
+    fn new_let(&mut self, preferred: &str, value: Expr) -> Ident {
+        let name = self.tree.names.value(&[preferred]);
         self.tree.define(Declaration::Let(name.clone(), value));
         name
     }
@@ -107,7 +110,14 @@ impl<'a> Writer<'a> {
     }
 
     /// A stage for each effect of a type.
-    fn effects(&mut self, ty: EffectType, view: View) -> Vec<Stage> {
+    fn effects(&mut self, ty: EffectType) -> Vec<Stage> {
+        let view = match ty {
+            EffectType::Mining | EffectType::Irrigation => View::Improvement,
+            EffectType::Defend => View::Attack,
+            EffectType::Fortify => View::Fortifying,
+            EffectType::Allows(_) | EffectType::WorkTime => View::WorkTime,
+            _ => View::Output,
+        };
         self.effects_of(ty).map(|effect| self.effect(effect, view)).collect()
     }
 
@@ -122,7 +132,7 @@ impl<'a> Writer<'a> {
             None => effect.value.into(),
         };
         let (label, origin) = (snake_case(&effect.section.tag), Some(effect.section.span));
-        let stage = Stage::new(label, Operation::Add(amount), origin);
+        let stage = Stage::new(label, Operation::Add(amount), origin).of(effect.section);
         Stage { is_linted, ..stage.when(self.all(&effect.requirements, view)) }
     }
 
@@ -134,6 +144,20 @@ impl<'a> Writer<'a> {
             .apply(Operator::Multiply, multiplier.factor)
             .apply(Operator::Divide, 100);
         Expr::Call("round_toward_zero", vec![scaled])
+    }
+
+    fn totals(&mut self, rule: &str) {
+        for total in TOTALS.iter().filter(|total| total.rule == rule) {
+            let stages = match total.terms {
+                Terms::Effects(ty) => self.effects(ty),
+                Terms::RoadKeys(ROAD_INCREMENT) => {
+                    self.road_stages("_increment", |road| &road.increment)
+                }
+                Terms::RoadKeys(_) => self.road_stages("_percent", |road| &road.percent),
+                Terms::DefenceKeys => self.works(),
+            };
+            self.total(rule, total.step, total.helper, stages);
+        }
     }
 
     /// Fills a helper rule, and keeps the step of `rule` that reads it. With no stages, both go.

@@ -99,7 +99,7 @@ impl Writer<'_> {
             let cost = ratio(fragments, self.ruleset.parameters.move_fragments);
             let label = format!("{prefix}_{}", extra.entity.member);
             let stage = Stage::new(label, Operation::AtMost(cost.into()), Some(origin));
-            stage.when(is_on_road.clone()).unlinted()
+            stage.of(extra.entity.section).when(is_on_road.clone()).unlinted()
         };
         let straight = stage("by", fragments).when(Expr::from("diagonal").negated());
         match road.move_mode {

@@ -13,20 +13,22 @@ pub fn namer(tree: &mut Tree) -> impl FnMut(&'static str, &Object, &Text) -> Mem
     for good in GOODS {
         tree.names.keep(Member::ours("Good", good));
     }
-    move |table, _, title| {
+    move |table, object, title| {
         let name = snake_case(title);
-        match table {
+        let member = match table {
             "Unit" if settings.contains(&name) => {
                 tree.names.member(table, &[&format!("{name}_unit")])
             }
             "Unit" | "UnitClass" => tree.names.member(table, &[&name]),
             // No type is made of these, so they take no name from anything else.
-            "Policy" => Names::default().member(table, &[&name]),
+            "Policy" => return Names::default().member(table, &[&name]),
             _ => {
                 let member = tree.names.member(table, &[&name]);
                 settings.insert(member.to_string());
                 member
             }
-        }
+        };
+        tree.bind(&member, object);
+        member
     }
 }

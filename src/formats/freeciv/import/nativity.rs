@@ -2,7 +2,7 @@
 
 use super::Writer;
 use crate::formats::freeciv::import::model::{
-    Extra, FlagOwner, Job, Range, Requirement, Subject, Terrain,
+    Activity, Extra, FlagOwner, Range, Requirement, Subject, Terrain,
 };
 use crate::formats::tree::Expr;
 
@@ -31,8 +31,8 @@ impl Writer<'_> {
 
     /// What it takes to build the extra, such as a tech, is not enforced.
     pub(super) fn can_hold(&self, terrain: &Terrain, extra: &Extra) -> bool {
-        let suits = |job: Job| match job {
-            Job::Road if extra.has_flag(FlagOwner::Road, "River") => {
+        let suits = |job: Activity| match job {
+            Activity::Road if extra.has_flag(FlagOwner::Road, "River") => {
                 terrain.flags.has("CanHaveRiver")
             }
             _ => terrain.work(job).is_some_and(|work| work.is_native),

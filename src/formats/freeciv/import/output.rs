@@ -1,7 +1,6 @@
 //! The rule `yield`.
 
 use super::Writer;
-use super::conditions::View;
 use super::tables::goods;
 use crate::formats::freeciv::files::dialect::Dialect;
 use crate::formats::freeciv::import::model::{Effect, EffectType, Figures, Road, Subject};
@@ -9,29 +8,19 @@ use crate::formats::tree::{Cell, Declaration, Expr, Input, Operation, Stage, Typ
 use crate::number::{Operator, Scalar};
 use crate::source::Span;
 
+/// The step that keeps a city's own tile from making less than nothing.
+pub const CENTER_FLOOR: &str = "center_floor";
+
 impl Writer<'_> {
     pub(super) fn yield_rule(&mut self) {
         self.terrain_and_resource();
         self.granularity();
         self.penalty();
-        for (helper, step, ty, view) in [
-            ("mining_percent", "mining", EffectType::Mining, View::Improvement),
-            ("irrigation_percent", "watering", EffectType::Irrigation, View::Improvement),
-            ("bonus_percent", "percent_bonus", EffectType::Percent, View::Output),
-            ("penalty_limit", "penalty", EffectType::Penalty, View::Output),
-            ("loss_percent", "loss", EffectType::Punish, View::Output),
-        ] {
-            let stages = self.effects(ty, view);
-            self.total("yield", step, helper, stages);
-        }
-        let increments = self.road_stages("_increment", |road| &road.increment);
-        self.total("yield", "roads", "road_increment", increments);
-        let percents = self.road_stages("_percent", |road| &road.percent);
-        self.total("yield", "road_bonus", "road_percent", percents);
-        let additions = self.effects(EffectType::Add, View::Output);
-        let celebrations = self.effects(EffectType::Celebrate, View::Output).into_iter();
+        self.totals("yield");
+        let additions = self.effects(EffectType::Add);
+        let celebrations = self.effects(EffectType::Celebrate).into_iter();
         let celebrations = celebrations.map(|stage| stage.when("celebrating".into())).collect();
-        let increases = self.effects(EffectType::Increase, View::Output);
+        let increases = self.effects(EffectType::Increase);
         let mut constants = self.road_stages("", |road| &road.constant);
         constants.extend(self.unread_output());
         for (place, stages) in [
@@ -60,7 +49,7 @@ impl Writer<'_> {
         self.tree.rule("yield").fill("resource_output", [stage]);
     }
 
-    fn road_stages(
+    pub(super) fn road_stages(
         &self,
         suffix: &str,
         figures: for<'r> fn(&'r Road) -> &'r Figures,
@@ -75,7 +64,7 @@ impl Writer<'_> {
                 let name = snake_case(extra.entity.title.as_str());
                 let add = Operation::Add(amount.into());
                 let stage = Stage::new(format!("{name}_{good}{suffix}"), add, Some(origin));
-                stages.push(stage.only(good).when(self.extra(index)));
+                stages.push(stage.of(extra.entity.section).only(good).when(self.extra(index)));
             }
         }
         stages
@@ -145,13 +134,13 @@ impl Writer<'_> {
             match minimum {
                 None | Some((0, _)) => rest.push(good),
                 Some((least, origin)) => {
-                    stages
-                        .push(at_least(format!("center_{good}"), least, Some(origin)).only(&good));
+                    let stage = at_least(format!("center_{good}"), least, Some(origin)).only(&good);
+                    stages.extend(self.ruleset.objects.only("civstyle").map(|it| stage.of(it)));
                 }
             }
         }
         if !rest.is_empty() {
-            let floor = at_least("center_floor".to_owned(), 0, self.first_terrain());
+            let floor = at_least(CENTER_FLOOR.to_owned(), 0, self.first_terrain());
             stages.push(Stage { list: rest, ..floor.when(Expr::Running.apply(Operator::Less, 0)) });
         }
         stages

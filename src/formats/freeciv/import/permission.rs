@@ -3,7 +3,7 @@
 use super::{Writer, sum};
 use crate::formats::freeciv::files::dialect::Dialect;
 use crate::formats::freeciv::import::model::{
-    EffectType, Job, Range, Requirement, Subject, Terrain,
+    Activity, EffectType, Range, Requirement, Subject, Terrain,
 };
 use crate::formats::tree::Expr;
 use crate::number::Operator;
@@ -55,7 +55,7 @@ impl Writer<'_> {
     }
 
     /// Whether the ruleset's effects, or from the forks on its action enablers, allow a job.
-    pub(super) fn is_allowed(&self, job: Job) -> Expr {
+    pub(super) fn is_allowed(&self, job: Activity) -> Expr {
         let effects: Vec<_> = self.effects_of(EffectType::Allows(job)).collect();
         let dialect = self.ruleset.dialect;
         if dialect > Dialect::V30 && effects.is_empty() {
@@ -63,7 +63,7 @@ impl Writer<'_> {
             let enablers = enablers.iter().filter(|enabler| enabler.job == job);
             return self.may_any_hold(enablers.map(|enabler| &enabler.requirements[..]));
         }
-        if matches!(job, Job::Road | Job::Base) {
+        if matches!(job, Activity::Road | Activity::Base) {
             return Expr::Flag(true);
         }
         // An effect that takes away counts only where the tile alone makes it apply.

@@ -17,10 +17,10 @@ pub fn row(entity: &Entity, cells: Vec<Cell>) -> Row {
 }
 
 /// The built-in ruleset's default, where this one has it.
-fn usual<'e, T>(all: &'e [T], member: impl Fn(&T) -> &Member, wish: &str) -> &'e T {
+fn usual<'e, T>(all: &'e [T], member: impl Fn(&T) -> &Member, preferred: &str) -> &'e T {
     let is_playable = |one: &&T| !["inaccessible", "anarchy"].contains(&member(one).as_str());
-    let wished = all.iter().find(|one| member(one).as_str() == wish);
-    wished.or_else(|| all.iter().find(is_playable)).unwrap_or(&all[0])
+    let found = all.iter().find(|one| member(one).as_str() == preferred);
+    found.or_else(|| all.iter().find(is_playable)).unwrap_or(&all[0])
 }
 
 pub fn usual_terrain<'r, 'a>(ruleset: &'r Ruleset<'a>) -> &'r Terrain<'a> {

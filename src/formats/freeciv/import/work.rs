@@ -8,15 +8,16 @@ use super::nativity::on_tile;
 use super::tables::row;
 use super::{Writer, sum};
 use crate::formats::freeciv::import::model::{
-    Change, EffectType, Entity, Extra, Job, ORDERS, Order, Range, Requirement, Subject, Target,
-    Terrain,
+    Activity, Change, EffectType, Entity, Extra, ORDERS, Order, Range, Requirement, Subject,
+    Target, Terrain,
 };
 use crate::formats::tree::{Action, Cell, Column, Declaration, Expr, Grid, Ident, Member, Type};
 use crate::number::{Operator, Scalar};
 use crate::objects::number;
 
 /// The jobs that build an extra.
-const BUILDING: [Job; 4] = [Job::Irrigate, Job::Mine, Job::Road, Job::Base];
+const BUILDING: [Activity; 4] =
+    [Activity::Irrigate, Activity::Mine, Activity::Road, Activity::Base];
 
 fn cell_of(column: &str) -> Expr {
     Expr::from("terrain").field(column)
@@ -72,7 +73,7 @@ impl Writer<'_> {
     }
 
     fn work_cells(&self, terrain: &Terrain) -> Vec<Cell> {
-        let time = |job: &Job| Cell::written(terrain.work(*job).and_then(|work| work.time));
+        let time = |job: &Activity| Cell::written(terrain.work(*job).and_then(|work| work.time));
         let mut cells: Vec<Cell> = BUILDING.iter().map(time).collect();
         for order in &ORDERS {
             cells.extend(match terrain.change(order.job) {
@@ -116,7 +117,7 @@ impl Writer<'_> {
     }
 
     /// The needs that every job has, or `None` if nothing allows it.
-    fn general_needs(&self, job: Job) -> Option<Vec<(Expr, String)>> {
+    fn general_needs(&self, job: Activity) -> Option<Vec<(Expr, String)>> {
         let mut needs = Vec::new();
         match self.is_allowed(job) {
             Expr::Flag(false) => return None,
@@ -133,12 +134,12 @@ impl Writer<'_> {
     }
 
     /// From 3.2, a total above 0 of `Activity_Time` effects takes the place of the usual work.
-    fn turns(&mut self, job: Job, target: Option<&Extra>, usual: Expr) -> Expr {
+    fn turns(&mut self, job: Activity, target: Option<&Extra>, usual: Expr) -> Expr {
         let mut terms = Vec::new();
         for effect in self.effects_of(EffectType::WorkTime) {
             let rows = effect.requirements.iter().map(|row| {
                 let is_there = match (row.subject, row.target(), target) {
-                    (Subject::Activity, ..) => row.is_named(job.activity()),
+                    (Subject::Activity, ..) => row.is_named(job.name()),
                     (Subject::Extra(named), Target::Extra, Some(extra)) => {
                         self.ruleset.extras[named].entity.member == extra.entity.member
                     }

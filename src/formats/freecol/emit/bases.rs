@@ -4,6 +4,7 @@ use super::element::Element;
 use super::patch::Patch;
 use super::setting::Setting;
 use crate::formats::freecol::files::options::DIFFICULTIES;
+use crate::formats::freecol::import::productions::Square;
 use crate::formats::freecol::import::vocabulary::{Named, Vocabulary};
 use crate::interpreter::Machine;
 use crate::model::{Program, Scalar};
@@ -38,10 +39,7 @@ impl Bases {
         let bases = vocabulary.terrains.iter().map(|terrain| {
             let mut levels =
                 |lets| DIFFICULTIES.iter().map(|(_, name)| outputs(terrain, name, lets)).collect();
-            Bases {
-                worked: levels(["soil", "listed"]),
-                center: levels(["center_soil", "center_listed"]),
-            }
+            Bases { worked: levels(Square::Worked.lets()), center: levels(Square::Center.lets()) }
         });
         bases.collect()
     }

@@ -4,21 +4,18 @@ use super::Builder;
 use super::bases::Bases;
 use super::effect::{Effect, Step};
 use super::element::Element;
+use crate::formats::emit::{CellChange, Content, Unit};
 use crate::formats::freecol::files::options::DIFFICULTIES;
 use crate::formats::freecol::import::combat::{self, main_cover};
 use crate::formats::freecol::import::model::{DEFENCE, Family, GameType, Modifier};
 use crate::formats::freecol::import::modifiers::{RESOURCE_BONUS, plain_bonus};
+use crate::formats::freecol::import::movement::{MOVEMENT_COST, PATHS, STEPS_IN_A_MOVE};
 use crate::formats::freecol::import::tables::LIMITS;
-use crate::formats::freecol::import::vocabulary::{Named, name_of};
+use crate::formats::freecol::import::vocabulary::Named;
 use crate::formats::freecol::import::work::{CLEARING, LUMBER};
-use crate::formats::job::{Cell, CellChange};
 use crate::interpreter::Machine;
 use crate::model::Scalar;
 use crate::source::Span;
-
-/// The lets that are an improvement's `movement-cost`.
-const PATHS: [(&str, &str); 2] =
-    [("road_move", "model.improvement.road"), ("river_move", "model.improvement.river")];
 
 pub fn named<'a>(all: &'a [Named<'a>], name: &str) -> Option<&'a Named<'a>> {
     all.iter().find(|one| one.member.as_str() == name)
@@ -32,14 +29,14 @@ impl<'a> Builder<'a> {
                 self.new_resource(new.name, new.like);
                 continue;
             }
-            self.doubt(
+            self.caveats.add(
                 new.span,
                 &format!("a new member of `{}`", new.table),
                 "a new type needs much that these rules don't say, such as where it comes from",
                 "add the type in a FreeCol mod, and let this mod extend that one",
             );
         }
-        let [old, new] = [job.onto, job.wanted].map(|side| Bases::all(side.program, vocabulary));
+        let [old, new] = [job.onto, job.wanted].map(|side| Bases::all(side, vocabulary));
         for (terrain, (old, new)) in vocabulary.terrains.iter().zip(old.iter().zip(&new)) {
             new.write(old, terrain, vocabulary, &mut self.patch);
         }
@@ -68,20 +65,21 @@ impl<'a> Builder<'a> {
                     self.terrain_cell(terrain, change);
                 }
             }
-            ("Resource", Cell::Number(amount)) => self.resource_cell(change, *amount),
-            ("Difficulty", Cell::Number(limit)) => {
+            ("Resource", Content::Number(amount)) => self.resource_cell(change, *amount),
+            ("Difficulty", Content::Number(limit)) => {
                 let level = DIFFICULTIES.iter().find(|(_, name)| *name == change.member);
                 let option = LIMITS.iter().find(|(_, column, _)| *column == change.column);
                 if let Some(((level, _), (option, ..))) = level.zip(option) {
-                    let limit = self.whole(limit.to_f64(), change.span);
+                    let limit = self.whole(*limit, change.span);
                     self.patch.set_limit(level, option, limit);
                 }
             }
-            ("Settlement", Cell::Number(share)) if change.column == "walls" => {
-                let mut buildings = vocabulary.specification.all(Family::Building);
-                match buildings.find(|ty| name_of(&ty.id.text) == change.member) {
+            ("Settlement", Content::Number(share)) if change.column == "walls" => {
+                let bound = self.job.onto.bindings.member(change.table, change.member);
+                let id = bound.and_then(|building| building.name.as_deref());
+                match id.and_then(|id| vocabulary.specification.get(Family::Building, id)) {
                     Some(building) => self.cover(building, *share),
-                    None => self.doubt(
+                    None => self.caveats.add(
                         change.span,
                         &format!("walls for `{}`", change.member),
                         "walls are a building's bonus, and this settlement has no such building",
@@ -89,7 +87,7 @@ impl<'a> Builder<'a> {
                     ),
                 }
             }
-            _ => self.doubt(
+            _ => self.caveats.add(
                 change.span,
                 &format!("a change to the column `{}` of `{}`", change.column, change.table),
                 "this figure is part of the engine, or of types that a build leaves alone",
@@ -98,36 +96,28 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn whole(&mut self, figure: f64, place: Span) -> i64 {
-        if figure.fract() != 0.0 {
-            let instead = format!("write {} or {}", figure.floor(), figure.ceil());
-            self.doubt(place, "this fraction", "the game reads a whole number here", &instead);
-        }
-        figure.round() as i64
+    fn whole(&mut self, figure: Scalar, place: Span) -> i64 {
+        self.caveats.nearest(figure, &Unit::ones(), place)
     }
 
     fn thirds(&mut self, moves: Scalar, place: Span) -> i64 {
-        let (above, below) = moves.parts();
-        if 3 % below != 0 || above <= 0 {
-            let why = "the game counts movement in whole thirds of a move";
-            self.doubt(place, "this cost", why, "write a multiple of 1/3, such as 2/3 or 2");
-        }
-        ((moves.to_f64() * 3.0).round() as i64).max(1)
+        let unit = Unit::new(format!("steps of 1/{STEPS_IN_A_MOVE} of a move"), STEPS_IN_A_MOVE);
+        self.caveats.nearest(moves, &unit.within(1..=i32::MAX.into()), place)
     }
 
     fn terrain_cell(&mut self, terrain: &'a Named<'a>, change: &CellChange) {
         let (mut attribute, stored) = (None, terrain.ty.family.kind().stored_as(change.column));
         match (change.column, &change.old, &change.new) {
-            ("move", _, Cell::Number(cost)) => {
+            ("move", _, Content::Number(cost)) => {
                 attribute = Some(self.thirds(*cost, change.span).to_string());
             }
-            ("work", _, Cell::Number(turns)) => {
-                let turns = self.whole(turns.to_f64(), change.span);
+            ("work", _, Content::Number(turns)) => {
+                let turns = self.whole(*turns, change.span);
                 attribute = Some(turns.to_string());
             }
-            ("defence", _, Cell::Number(share)) => self.cover(terrain.ty, *share),
+            ("defence", _, Content::Number(share)) => self.cover(terrain.ty, *share),
             ("clears_to" | "timber", ..) => self.clearing(terrain, change),
-            ("resources", Cell::Set(old), Cell::Set(new)) => {
+            ("resources", Content::Set(old), Content::Set(new)) => {
                 for name in new.iter().filter(|name| !old.contains(name)) {
                     let id = self.resource_id(name);
                     id.iter().for_each(|id| self.patch.list_resource(terrain.ty, id));
@@ -137,9 +127,9 @@ impl<'a> Builder<'a> {
                     self.patch.edit(&terrain.ty.id.text).lost_resources.extend(id);
                 }
             }
-            (column, _, Cell::Flag(value)) => {
+            (column, _, Content::Flag(value)) => {
                 attribute = Some(value.to_string());
-                self.doubt(
+                self.caveats.add(
                     change.span,
                     &format!("a change to `{column}` alone"),
                     "the game's scopes ask for it too, so it also changes what can be built there",
@@ -147,11 +137,11 @@ impl<'a> Builder<'a> {
                 );
             }
             // The goods' figures are in the productions already.
-            (_, _, Cell::Number(figure)) if figure.signum() < 0 => {
+            (_, _, Content::Number(figure)) if figure.signum() < 0 => {
                 let why = "the game takes a negative production for 0";
-                self.doubt(change.span, "a figure below 0", why, "write 0");
+                self.caveats.add(change.span, "a figure below 0", why, "write 0");
             }
-            (_, _, Cell::Number(figure)) => _ = self.whole(figure.to_f64(), change.span),
+            (_, _, Content::Number(figure)) => _ = self.whole(*figure, change.span),
             _ => {}
         }
         self.patch
@@ -178,7 +168,7 @@ impl<'a> Builder<'a> {
     fn resource_cell(&mut self, change: &CellChange, amount: Scalar) {
         let Some(good) = named(&self.vocabulary.goods, change.column) else { return };
         let Some(id) = self.resource_id(change.member) else {
-            return self.doubt(
+            return self.caveats.add(
                 change.span,
                 "a bonus for having no resource",
                 "only a resource that is there can add something",
@@ -196,20 +186,15 @@ impl<'a> Builder<'a> {
 
     /// A later `tile-type-change` takes the place of an earlier one from the same terrain.
     fn clearing(&mut self, terrain: &Named, change: &CellChange) {
-        let program = self.job.wanted.program;
-        let cell = |name: &str| {
-            let kind = program.kind_named("Terrain")?;
-            let column = program[kind].columns.iter().find(|column| column.name.text == name)?;
-            let member = program.member_named(kind, terrain.member.as_str())?;
-            Some(Cell::of(program, column, member as usize))
-        };
+        let program = self.job.wanted;
+        let cell = |column| Content::at(program, "Terrain", terrain.member.as_str(), column);
         let job = self.vocabulary.specification.get(Family::Improvement, CLEARING);
         let target = match cell("clears_to") {
-            Some(Cell::Member(Some(name))) => named(&self.vocabulary.terrains, name),
+            Some(Content::Member(Some(name))) => named(&self.vocabulary.terrains, name),
             _ => None,
         };
         let (Some(target), true) = (target, job.is_some_and(|job| job.fits(terrain.ty))) else {
-            return self.doubt(
+            return self.caveats.add(
                 change.span,
                 "this change to what can be cleared",
                 "the game clears every forest and nothing else",
@@ -218,12 +203,11 @@ impl<'a> Builder<'a> {
         };
         let mut element =
             Element::new("tile-type-change").with("from", &terrain.ty.id).with("to", &target.ty.id);
-        if let Some(Cell::Number(timber)) = cell("timber")
+        if let Some(Content::Number(timber)) = cell("timber")
             && timber != Scalar::ZERO
         {
             let lumber = Element::new("production").with("goods-type", LUMBER);
-            element =
-                element.holding([lumber.with("value", self.whole(timber.to_f64(), change.span))]);
+            element = element.holding([lumber.with("value", self.whole(timber, change.span))]);
         }
         let children = &mut self.patch.edit(CLEARING).children;
         if !children.contains(&element) {
@@ -232,10 +216,10 @@ impl<'a> Builder<'a> {
     }
 
     fn value(&mut self, name: &str, place: Span) {
-        let program = self.job.wanted.program;
-        let path = PATHS.iter().find(|(known, _)| *known == name);
-        let Some(((_, id), definition)) = path.zip(program.definition_named(name)) else {
-            return self.doubt(
+        let program = self.job.wanted;
+        let path = PATHS.iter().find(|(_, known, _)| *known == name);
+        let Some(((id, ..), definition)) = path.zip(program.definition_named(name)) else {
+            return self.caveats.add(
                 place,
                 &format!("a change to `{name}`"),
                 "the engine works this out in its own way",
@@ -244,12 +228,12 @@ impl<'a> Builder<'a> {
         };
         if !program[definition].reads.is_empty() {
             let why = "an improvement has one movement cost";
-            self.doubt(place, "a cost that varies", why, "write one figure, such as 2/3");
+            self.caveats.add(place, "a cost that varies", why, "write one figure, such as 2/3");
         }
         let cost = Machine::plain(program).definition(definition);
         if !cost.is_fault() {
             let thirds = self.thirds(cost, place);
-            self.patch.edit(id).attributes.push(("movement-cost", thirds.to_string()));
+            self.patch.edit(id).attributes.push((MOVEMENT_COST, thirds.to_string()));
         }
     }
 }

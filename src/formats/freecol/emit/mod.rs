@@ -17,40 +17,27 @@ use std::path::PathBuf;
 
 use self::element::Element;
 use self::patch::Patch;
-pub use self::port::focus;
-use super::FreeCol;
+use super::FORMAT;
+use super::files::SCHEMA;
 use super::files::packages::SPECIFICATION;
-use super::files::{SCHEMA, loading};
-use super::import::ENGINE;
 use super::import::model::Specification;
 use super::import::vocabulary::Vocabulary;
-use crate::diagnostic::Finding;
-use crate::error::Error;
-use crate::files::Reader;
-use crate::formats::Format;
-use crate::formats::job::{self, Built, Entry, Job, Task};
-use crate::formats::tree::Tree;
+use crate::diagnostic::{Finding, Findings};
+use crate::formats::emit::{BackEnd, Built, Caveats, Entry, Job, Refusal, Task};
 use crate::objects::Log;
-use crate::source::{Sources, Span};
 
-/// A mod in the making.
+#[derive(Debug)]
+pub struct FreeColBackEnd;
+
 struct Builder<'a> {
     job: &'a Job<'a>,
     vocabulary: &'a Vocabulary<'a>,
-    /// The files that the vocabulary's spans point into.
-    sources: &'a Sources,
     patch: Patch<'a>,
-    doubts: Vec<Finding>,
+    caveats: Caveats,
     side_effects: Vec<Finding>,
 }
 
 impl Builder<'_> {
-    fn doubt(&mut self, place: Span, what: &str, why: &str, instead: &str) {
-        if self.doubts.iter().all(|doubt| doubt.span != place) {
-            self.doubts.push(job::doubt(FreeCol.title(), place, what, why, instead));
-        }
-    }
-
     /// The id of one of the game's resources, or of one that has been added.
     fn resource_id(&self, name: &str) -> Option<String> {
         let own = self.vocabulary.resources.iter().find(|one| one.member.as_str() == name);
@@ -59,39 +46,44 @@ impl Builder<'_> {
     }
 }
 
-pub fn build(job: &Job, reader: &mut Reader) -> Result<Built, Error> {
-    let unreadable = || Error::Usage("FreeCol's rules changed while they were read".to_owned());
-    let whole = reader.place(job.rules);
-    let log = &mut Log::new(&SCHEMA);
-    let objects = loading::read(job.rules, job.mods, whole, reader, log)?.ok_or_else(unreadable)?;
-    let specification = Specification::of(&objects, &mut reader.findings, log);
-    let vocabulary = Vocabulary::new(&specification, whole, &mut Tree::new(&ENGINE).names);
-    let mut builder = Builder {
-        job,
-        vocabulary: &vocabulary.map_err(|_| unreadable())?,
-        sources: &reader.sources,
-        patch: Patch::new(&specification),
-        doubts: Vec::new(),
-        side_effects: Vec::new(),
-    };
-    match job.task {
-        Task::Mod => {
-            builder.cells();
-            builder.stages();
-        }
-        Task::Port => builder.port()?,
+impl BackEnd for FreeColBackEnd {
+    fn buildable(&self) -> &'static str {
+        "the cells of `Terrain`, `Resource` and `Difficulty`, a building's `walls`, new resources, \
+         `road_move`, `river_move`, and stages of `yield` and `center_yield` that add or multiply"
     }
-    let names: Vec<String> = std::iter::once(job.rules)
-        .chain(job.mods.iter().map(PathBuf::as_path))
-        .map(|path| FreeCol.name(path, &*reader.files()))
-        .collect();
-    Ok(Built {
-        files: files(&builder, &names[names.len() - 1]),
-        entry: Entry::Mod,
-        instructions: instructions(job.name, &names),
-        doubts: builder.doubts,
-        side_effects: builder.side_effects,
-    })
+
+    fn port_focus(&self) -> Vec<String> {
+        port::focus()
+    }
+
+    fn build(&self, job: &Job) -> Result<Built, Refusal> {
+        // Its mistakes were reported when the files were read.
+        let specification =
+            Specification::of(job.objects, &mut Findings::default(), &mut Log::new(&SCHEMA));
+        let vocabulary = Vocabulary::new(&specification, job.game.whole, &mut &*job.onto.bindings);
+        let mut builder = Builder {
+            job,
+            vocabulary: &vocabulary.map_err(Refusal::Finding)?,
+            patch: Patch::new(&specification),
+            caveats: Caveats::new(FORMAT.title),
+            side_effects: Vec::new(),
+        };
+        match job.task {
+            Task::Mod => {
+                builder.cells();
+                builder.stages();
+            }
+            Task::Port => builder.port()?,
+        }
+        let names = &job.game.names;
+        Ok(Built {
+            files: files(&builder, &names[names.len() - 1]),
+            entry: Entry::Mod,
+            instructions: instructions(job.name, names),
+            caveats: builder.caveats.findings,
+            side_effects: builder.side_effects,
+        })
+    }
 }
 
 /// One line of text in which the game finds no escape, template or markup.

@@ -3,12 +3,11 @@
 use super::Builder;
 use super::bases::Outputs;
 use super::effect::{Effect, Step};
-use super::owners::{Owner, Square};
+use super::owners::Owner;
 use crate::formats::freecol::import::model::{Family, GameType, Modifier, ModifierType};
-use crate::formats::freecol::import::modifiers::{COLONY_BONUS, RESOURCE_BONUS};
-use crate::formats::freecol::import::vocabulary::name_of;
-use crate::model::{self, Stage};
-use crate::source::{Sources, Span};
+use crate::formats::freecol::import::modifiers::{COLONY_BONUS, OTHER_BONUS, RESOURCE_BONUS};
+use crate::formats::freecol::import::productions::Square;
+use crate::model::Stage;
 
 /// The indexes that are tried. The game does not save a negative one.
 const INDEXES: std::ops::RangeInclusive<i64> = 0..=200;
@@ -41,40 +40,27 @@ pub struct Rule<'a> {
     pub figures: Vec<&'a [Outputs]>,
 }
 
-fn same_place(one: (&Sources, Span), other: (&Sources, Span)) -> bool {
-    one.1.range() == other.1.range()
-        && one.0.file(one.1.file).name == other.0.file(other.1.file).name
-}
-
 impl<'a> Builder<'a> {
-    pub(super) fn stages_of(&self, rule: &str) -> Vec<&'a Stage> {
-        let program = self.job.onto.program;
-        let rule = program.definition_named(rule).and_then(|id| program[id].rule());
-        rule.map_or(Vec::new(), |rule| model::Step::stages(&rule.steps))
-    }
-
     /// The modifier that one of the game's stages was read from.
-    pub(super) fn behind(&self, stage: &Stage) -> Option<(&'a GameType, &'a Modifier)> {
-        let sources = self.job.onto.sources;
-        let origin = (sources, sources.origin(stage.span));
-        let types = self.vocabulary.specification.types.values();
-        let all = types.flat_map(|ty| ty.contents.modifiers.iter().map(move |one| (ty, one)));
-        // Heirs share a modifier's place, but each has a stage under its own name.
-        all.filter(|(_, one)| same_place(origin, (self.sources, one.span))).max_by_key(|(ty, _)| {
-            let name = name_of(&ty.id.text);
-            if stage.name.text.starts_with(&name) { name.len() } else { 0 }
-        })
+    pub(super) fn behind(
+        &self,
+        square: Square,
+        stage: &Stage,
+    ) -> Option<(&'a GameType, &'a Modifier)> {
+        let binding = self.job.onto.bindings.stage(square.rule(), &stage.name.text)?;
+        let owner = self.vocabulary.specification.types.get(binding.owner.name.as_deref()?)?;
+        Some((owner, owner.contents.modifiers.iter().find(|it| it.span == binding.part)?))
     }
 
-    pub(super) fn neighbours(&self, stages: &[&Stage]) -> Vec<Neighbour> {
+    pub(super) fn neighbours(&self, square: Square, stages: &[&Stage]) -> Vec<Neighbour> {
         let neighbour = |(place, stage): (usize, &&Stage)| {
-            let (ids, step) = match (self.behind(stage), stage.name.text.as_str()) {
+            let (ids, step) = match (self.behind(square, stage), stage.name.text.as_str()) {
                 (Some((ty, modifier)), _) => (
                     Some((modifier.id.text.clone(), ty.id.text.clone())),
                     Effect::of(modifier).step,
                 ),
                 (None, "government") => (None, Step::adding(COLONY_BONUS.index, 1.0)),
-                (None, "other_bonus") => (None, Step::adding(RESOURCE_BONUS.index, 1.0)),
+                (None, OTHER_BONUS) => (None, Step::adding(RESOURCE_BONUS.index, 1.0)),
                 (None, _) => return None,
             };
             Some(Neighbour { place, ids, step })
@@ -82,14 +68,14 @@ impl<'a> Builder<'a> {
         stages.iter().enumerate().filter_map(neighbour).collect()
     }
 
-    /// The index nearest to `wish` at which a step keeps its order with all that it must.
+    /// The index nearest to `preferred` at which a step keeps its order with all that it must.
     pub(super) fn index(
         &self,
         rule: &Rule,
         place: usize,
         (good, owner): (&str, &Owner),
         step: Step,
-        wish: i64,
+        preferred: i64,
     ) -> Option<i64> {
         let types = &self.vocabulary.specification.types;
         let is_alone = matches!(owner.family, Family::Unit | Family::Resource | Family::Nation);
@@ -104,6 +90,6 @@ impl<'a> Builder<'a> {
         let fits = |index: &i64| {
             bounds.iter().all(|it| (it.step.order() < (*index, step.ty)) == (it.place < place))
         };
-        INDEXES.filter(fits).min_by_key(|index| index.abs_diff(wish))
+        INDEXES.filter(fits).min_by_key(|index| index.abs_diff(preferred))
     }
 }

@@ -5,16 +5,11 @@
 
 use super::Builder;
 use super::bases::Outputs;
+use crate::formats::emit::{Case, Content, Test, test_of};
 use crate::formats::freecol::import::model::Family;
+use crate::formats::freecol::import::productions::Square;
 use crate::formats::freecol::import::vocabulary::{COAST_FISH, Named, RIVER, RIVER_FISH, Switch};
-use crate::formats::job::{Case, Cell, Test};
 use crate::model::Program;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Square {
-    Worked,
-    Center,
-}
 
 /// A type that gets a modifier.
 pub struct Owner<'a> {
@@ -25,7 +20,7 @@ pub struct Owner<'a> {
 }
 
 /// What the game can't express, why, and what would work.
-pub struct Trouble {
+pub struct Reason {
     pub what: String,
     pub why: &'static str,
     pub instead: &'static str,
@@ -37,9 +32,9 @@ const WHAT_SCOPES_ASK: &str = "a modifier belongs to one worker, resource, impro
 const ONE_THING: &str = "test one of those things, with the good and what its modifier can ask for";
 
 /// One case of a stage, for one good.
-pub struct Question<'q, 'a> {
+pub struct OwnerSearch<'q, 'a> {
     pub builder: &'q Builder<'a>,
-    pub case: &'q Case,
+    pub case: &'q Case<'q>,
     pub square: Square,
     /// The good's place in the vocabulary.
     pub good: usize,
@@ -47,23 +42,17 @@ pub struct Question<'q, 'a> {
     pub figures: &'q [&'q [Outputs]],
 }
 
-impl<'a> Question<'_, 'a> {
+impl<'a> OwnerSearch<'_, 'a> {
     fn program(&self) -> &'a Program {
-        self.builder.job.wanted.program
+        self.builder.job.wanted
     }
 
-    fn input_of(&self, test: &Test) -> &'a str {
-        &self.program()[self.program()[test.slot].input].name.text
-    }
-
-    fn test(&self, input: &str) -> Option<&Test> {
-        self.case.tests.iter().find(|test| self.input_of(test) == input)
+    fn test(&self, input: &str) -> Option<&Test<'_>> {
+        test_of(&self.case.tests, input)
     }
 
     pub fn admits(&self, input: &str, member: &str) -> bool {
-        let setting = super::setting::Setting::member(self.program(), input, member);
-        let refusal = self.test(input).zip(setting);
-        !refusal.is_some_and(|(test, setting)| test.refused.contains(&setting.value))
+        self.test(input).is_none_or(|test| !test.other_members.contains(&member))
     }
 
     fn needs(&self, input: &str) -> bool {
@@ -79,15 +68,14 @@ impl<'a> Question<'_, 'a> {
 
     /// The resources that a terrain can have, and `none`.
     fn resources_on(&self, terrain: &Named) -> Vec<&'a str> {
-        let program = self.program();
-        let listed = |terrain: &Named| {
-            let kind = program.kind_named("Terrain")?;
-            let column = program[kind].columns.iter().find(|it| it.name.text == "resources")?;
-            let member = program.member_named(kind, terrain.member.as_str())?;
-            match Cell::of(program, column, member as usize) {
-                Cell::Set(names) => Some(names),
-                _ => None,
-            }
+        let listed = |terrain: &Named| match Content::at(
+            self.program(),
+            "Terrain",
+            terrain.member.as_str(),
+            "resources",
+        ) {
+            Some(Content::Set(names)) => Some(names),
+            _ => None,
         };
         let shares = |other: &&Named| {
             other.member == terrain.member || (other.ty.is("is-water") && terrain.ty.is("is-water"))
@@ -96,7 +84,7 @@ impl<'a> Question<'_, 'a> {
         std::iter::once("none").chain(sharing.filter_map(listed).flatten()).collect()
     }
 
-    fn workers(&self, troubles: &mut Vec<Trouble>) -> Vec<&'a Named<'a>> {
+    fn workers(&self, reasons: &mut Vec<Reason>) -> Vec<&'a Named<'a>> {
         let vocabulary = self.builder.vocabulary;
         let is_expert = |worker: &&Named| {
             let craft = vocabulary.expertise(worker.ty);
@@ -107,7 +95,7 @@ impl<'a> Question<'_, 'a> {
         let expert = expert.or(vocabulary.workers.iter().find(usual)).map(|one| &one.member);
         let admits = |worker: &str| self.admits("worker", worker);
         if expert.is_some_and(|expert| admits(expert.as_str()) != admits("expert")) {
-            troubles.push(Trouble {
+            reasons.push(Reason {
                 what: "a difference between `expert` and the good's specialist".to_owned(),
                 why: "`expert` stands for that unit type, so the game can't tell them apart",
                 instead: "write `when is_specialist`, or test `colonist`, as in `when colonist == \
@@ -131,8 +119,8 @@ impl<'a> Question<'_, 'a> {
         })
     }
 
-    /// The nearest owners. What keeps them from being exact goes to `troubles`.
-    pub fn owners(&self, troubles: &mut Vec<Trouble>) -> Vec<Owner<'a>> {
+    /// The nearest owners. What keeps them from being exact goes to `reasons`.
+    pub fn owners(&self, reasons: &mut Vec<Reason>) -> Vec<Owner<'a>> {
         let vocabulary = self.builder.vocabulary;
         let mut terrains = self.fertile();
         terrains.retain(|terrain| self.admits("terrain", terrain.member.as_str()));
@@ -144,7 +132,7 @@ impl<'a> Question<'_, 'a> {
         if resources.is_empty() {
             return Vec::new();
         }
-        let workers = self.workers(troubles);
+        let workers = self.workers(reasons);
         let owner = |id: &str, family, subjects: &[&'a Named<'a>]| Owner {
             id: id.to_owned(),
             family,
@@ -152,12 +140,12 @@ impl<'a> Question<'_, 'a> {
         };
         let father = vocabulary.fathers.iter().find(|one| self.needs(one.input.as_str()));
         let (own_input, owners) = if let Some(improvement) = self.improvement(&terrains) {
-            return self.of_improvement(improvement, troubles);
+            return self.of_improvement(improvement, reasons);
         } else if !resources.contains(&"none") {
             let ids = resources.iter().filter_map(|name| self.builder.resource_id(name));
             ("resource", ids.map(|id| owner(&id, Family::Resource, &workers)).collect())
         } else if self.square == Square::Center {
-            troubles.push(Trouble {
+            reasons.push(Reason {
                 what: "this stage on the colony's tile".to_owned(),
                 why: "nobody works that tile, so only a resource's or an improvement's modifiers count",
                 instead: "patch the grid `center` of `Terrain`, or test a resource",
@@ -176,24 +164,24 @@ impl<'a> Question<'_, 'a> {
         let is_heeded = |input: &str| {
             ["good", "worker", "docks", own_input].contains(&input) || input == "terrain"
         };
-        let mut inputs = self.case.tests.iter().map(|test| self.input_of(test));
+        let mut inputs = self.case.tests.iter().map(|test| test.input);
         if let Some(input) = inputs.find(|input| !is_heeded(input)) {
             let what = format!("a stage that depends on `{input}` in this way");
-            troubles.push(Trouble { what, why: WHAT_SCOPES_ASK, instead: ONE_THING });
+            reasons.push(Reason { what, why: WHAT_SCOPES_ASK, instead: ONE_THING });
             // A bonus that was meant for a few situations is nearer left out than given in all.
             if input != "resource" && !self.is_usual(input) {
                 return Vec::new();
             }
         } else if own_input != "terrain" && self.is_partial(&terrains, own_input, &resources) {
             let what = format!("a stage that depends on both `{own_input}` and the terrain");
-            troubles.push(Trouble { what, why: WHAT_SCOPES_ASK, instead: ONE_THING });
+            reasons.push(Reason { what, why: WHAT_SCOPES_ASK, instead: ONE_THING });
         }
         owners
     }
 
     /// Whether the case holds at an input's default.
     fn is_usual(&self, input: &str) -> bool {
-        self.test(input).is_none_or(|it| it.admitted.contains(&self.program()[it.slot].default))
+        self.test(input).is_none_or(|it| it.is_met_by_default(self.program()))
     }
 
     /// Whether the owner's modifier would also count on a terrain that the case refuses.
@@ -206,8 +194,8 @@ impl<'a> Question<'_, 'a> {
     }
 
     /// The engine scales an improvement's value itself, so only the plainest case gives it.
-    fn of_improvement(&self, improvement: &Switch, troubles: &mut Vec<Trouble>) -> Vec<Owner<'a>> {
-        troubles.push(Trouble {
+    fn of_improvement(&self, improvement: &Switch, reasons: &mut Vec<Reason>) -> Vec<Owner<'a>> {
+        reasons.push(Reason {
             what: format!("this stage for `{}`", improvement.word),
             why: "an improvement has one modifier for a good, wherever it is. The engine \
                   multiplies it by a river's size and by a specialist's multiplier, and counts it \

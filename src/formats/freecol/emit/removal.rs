@@ -3,9 +3,9 @@
 use super::Builder;
 use super::effect::{Effect, Step, Subjects, center_scopes};
 use super::order::Rule;
-use super::owners::Square;
+use crate::formats::emit::{Placed, StageChange};
 use crate::formats::freecol::import::model::{Family, ModifierType};
-use crate::formats::job::{Placed, StageChange};
+use crate::formats::freecol::import::productions::Square;
 
 impl Builder<'_> {
     /// Whether the mod also changes a stage of this name in another rule.
@@ -34,8 +34,8 @@ impl Builder<'_> {
         rule: &mut Rule,
     ) -> Option<i64> {
         let label = old.stage.name.text.as_str();
-        let Some((ty, modifier)) = self.behind(old.stage) else {
-            self.doubt(
+        let Some((ty, modifier)) = self.behind(rule.square, old.stage) else {
+            self.caveats.add(
                 change.span,
                 &format!("a change to the stage `{label}`"),
                 "this step is the engine's own, and not in the game's files",
@@ -48,11 +48,10 @@ impl Builder<'_> {
             self.factor_of(owner, good).filter(|_| old.step.ty == ModifierType::Multiplicative);
         // Where the mod leaves what else a multiplier does, it stays and is undone.
         let stays = factor.is_some_and(|factor| !self.also_changes(factor, label));
-        let other_rule = if rule.square == Square::Worked { "center_yield" } else { "yield" };
-        let is_shared = self
-            .stages_of(other_rule)
-            .iter()
-            .any(|other| self.behind(other).is_some_and(|(_, other)| other.span == modifier.span));
+        let (other_square, other_rule) = (rule.square.other(), rule.square.other().rule());
+        let is_shared = self.job.onto.stages_of(other_rule).iter().any(|other| {
+            self.behind(other_square, other).is_some_and(|(_, other)| other.span == modifier.span)
+        });
         let is_kept_there = is_shared && !self.also_changes(other_rule, label);
         let workers = self.vocabulary.workers.iter().map(|worker| worker.ty);
         let (accepted, refused) = workers.partition(|worker| modifier.applies_to(Some(worker)));
@@ -80,7 +79,7 @@ impl Builder<'_> {
             (Square::Worked, _) => effects.retain(|effect| *effect != old),
         }
         if ty.family == Family::Improvement && is_kept_there {
-            self.doubt(
+            self.caveats.add(
                 change.span,
                 "this change on one kind of tile alone",
                 "an improvement's modifier counts both on worked tiles and on the colony's",

@@ -4,13 +4,13 @@ use super::Builder;
 use super::bases::Bases;
 use super::effect::{Effect, Step, Subjects, center_scopes};
 use super::order::{Neighbour, Rule, usual_index};
-use super::owners::{Owner, Question, Square};
-use crate::formats::Format;
-use crate::formats::freecol::FreeCol;
+use super::owners::{Owner, OwnerSearch};
+use crate::formats::emit::{Cases, Obstacle, Placed, cannot_express};
+use crate::formats::freecol::FORMAT;
 use crate::formats::freecol::import::model::{Family, ModifierType};
+use crate::formats::freecol::import::productions::Square;
 use crate::formats::freecol::import::vocabulary::Named;
-use crate::formats::job::{self, Cases, Obstacle, Placed};
-use crate::model::{self, Operation, Operator, Scalar};
+use crate::model::{Operation, Operator, Scalar};
 use crate::source::Span;
 
 /// A modifier for one good.
@@ -34,17 +34,18 @@ fn step_of(operation: Operation, amount: Scalar) -> Option<Step> {
     }
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
     pub(super) fn stages(&mut self) {
         let changes = &self.job.changes.stages;
-        let bases = Bases::all(self.job.wanted.program, self.vocabulary);
-        for (name, square) in [("yield", Square::Worked), ("center_yield", Square::Center)] {
+        let bases = Bases::all(self.job.wanted, self.vocabulary);
+        let squares = [Square::Worked, Square::Center];
+        for (name, square) in squares.map(|square| (square.rule(), square)) {
             let figures = bases.iter().map(|bases| match square {
                 Square::Worked => &bases.worked[..],
                 Square::Center => &bases.center[..],
             });
-            let stages = self.stages_of(name);
-            let neighbours = self.neighbours(&stages);
+            let stages = self.job.onto.stages_of(name);
+            let neighbours = self.neighbours(square, &stages);
             let mut rule = Rule { square, stages, neighbours, figures: figures.collect() };
             for change in changes.iter().filter(|change| change.rule == name) {
                 let old_index =
@@ -54,8 +55,8 @@ impl Builder<'_> {
                 }
             }
         }
-        for change in changes.iter().filter(|it| !["yield", "center_yield"].contains(&it.rule)) {
-            self.doubt(
+        for change in changes.iter().filter(|it| !squares.map(Square::rule).contains(&it.rule)) {
+            self.caveats.add(
                 change.span,
                 &format!("a change to the stages of `{}`", change.rule),
                 "only the stages of `yield` and `center_yield` become modifiers",
@@ -64,16 +65,15 @@ impl Builder<'_> {
         }
     }
 
-    fn cases(&mut self, new: &Placed) -> Option<Cases> {
-        let (program, place) = (self.job.wanted.program, new.stage.span);
+    fn cases(&mut self, new: &Placed) -> Option<Cases<'a>> {
+        let (program, place) = (self.job.wanted, new.stage.span);
         // The engine's own condition holds for every modifier.
-        let is_mods = |expr: model::ExprId| program.node_spans[expr.index()].file == place.file;
-        let mut placed = new.clone();
-        placed.within.retain(|requirement| is_mods(requirement.expr()));
-        let (what, why, instead) = match Cases::of(program, &placed) {
+        let own = Placed { within: new.within[new.games_clauses..].to_vec(), ..new.clone() };
+        let cases = Cases::of(program, new.stage.operation, own.clauses(program, &[]));
+        let (what, why, instead) = match cases {
             Ok(cases) if step_of(cases.operation, Scalar::ONE).is_some() => {
                 if !cases.on_value.is_empty() {
-                    self.doubt(
+                    self.caveats.add(
                         place,
                         "a condition on `value`",
                         "a modifier can't see the running value",
@@ -94,7 +94,7 @@ impl Builder<'_> {
                 "let the stage depend on fewer things",
             ),
         };
-        self.doubt(place, what, why, instead);
+        self.caveats.add(place, what, why, instead);
         None
     }
 
@@ -103,22 +103,22 @@ impl Builder<'_> {
         let position = |name| rule.stages.iter().position(|stage| Some(&*stage.name.text) == name);
         let place = position(new.follows).map_or(0, |follows| follows + 1);
         for (number, good) in self.vocabulary.goods.iter().enumerate() {
-            let (mut planned, mut troubles) = (Vec::<Planned>::new(), Vec::new());
+            let (mut planned, mut reasons) = (Vec::<Planned>::new(), Vec::new());
             let mut fertile = Vec::new();
             for case in &cases.cases {
                 let (square, figures) = (rule.square, &rule.figures[..]);
-                let question = Question { builder: self, case, square, good: number, figures };
+                let search = OwnerSearch { builder: self, case, square, good: number, figures };
                 let Some(step) = step_of(cases.operation, case.amount) else { continue };
-                if question.admits("good", good.member.as_str()) {
-                    fertile = question.fertile();
-                    question
-                        .owners(&mut troubles)
+                if search.admits("good", good.member.as_str()) {
+                    fertile = search.fertile();
+                    search
+                        .owners(&mut reasons)
                         .into_iter()
                         .for_each(|it| join(&mut planned, it, step));
                 }
             }
-            for trouble in troubles {
-                self.doubt(new.stage.span, &trouble.what, trouble.why, trouble.instead);
+            for reason in reasons {
+                self.caveats.add(new.stage.span, &reason.what, reason.why, reason.instead);
             }
             let mut added = Vec::new();
             for Planned { owner, mut step } in planned {
@@ -131,15 +131,15 @@ impl Builder<'_> {
                 {
                     step = Step::scaling(0, step.value.into());
                 }
-                let wish = old_index.unwrap_or(usual_index(owner.family));
-                step.index = self.index(rule, place, (good, &owner), step, wish).unwrap_or_else(|| {
-                    self.doubt(
+                let preferred = old_index.unwrap_or(usual_index(owner.family));
+                step.index = self.index(rule, place, (good, &owner), step, preferred).unwrap_or_else(|| {
+                    self.caveats.add(
                         new.stage.span,
                         "a stage at this place",
                         "the engine orders modifiers by index, and no index lies between its neighbours'",
                         "put it in `before government { … }` or `after government { … }`",
                     );
-                    wish
+                    preferred
                 });
                 self.write(&owner, good, step, rule.square, &fertile);
                 self.check_chance(&owner, good, new.stage.span);
@@ -149,11 +149,7 @@ impl Builder<'_> {
             rule.neighbours
                 .extend(added.into_iter().map(|it| Neighbour { place: place.max(1) - 1, ..it }));
         }
-        let is_inside = new.within.iter().any(|requirement| {
-            self.job.wanted.program.node_spans[requirement.expr().index()].file
-                != new.stage.span.file
-        });
-        let (what, why, instead) = if is_inside {
+        let (what, why, instead) = if new.games_clauses > 0 {
             (
                 "this stage exactly",
                 "the game works in 32-bit floats, and a resource's own modifiers decide whether a \
@@ -168,14 +164,14 @@ impl Builder<'_> {
                 "put it in `before government { … }` or `after government { … }`",
             )
         };
-        self.doubt(new.stage.span, what, why, instead);
+        self.caveats.add(new.stage.span, what, why, instead);
     }
 
     /// The proof takes the first of an improvement's modifiers for a good, but the game may not.
     fn check_chance(&mut self, owner: &Owner, good: &str, place: Span) {
         if owner.family == Family::Improvement && self.patch.modifiers(&owner.id, good).len() > 1 {
-            self.side_effects.push(job::doubt(
-                FreeCol.title(),
+            self.side_effects.push(cannot_express(
+                FORMAT.title,
                 place,
                 "this stage for certain",
                 &format!(

@@ -86,6 +86,7 @@ struct Site<'a> {
     ground: Cover<'a>,
     /// That of its building.
     walls: Cover<'a>,
+    building: Option<&'a GameType>,
     is_colony: bool,
 }
 
@@ -104,13 +105,20 @@ fn sites<'a>(specification: &'a Specification) -> Vec<Site<'a>> {
     let usual = specification.get(Family::Nation, USUAL_NATION).or(nations.clone().next());
     let colony = usual.and_then(|nation| settlement(nation, false));
     let ground = colony.map(|colony| Cover::of(&colony.modifiers)).unwrap_or_default();
-    let site =
-        |word, origin, walls| Site { word, origin, ground: ground.clone(), walls, is_colony: true };
+    let site = |word, origin, walls| Site {
+        word,
+        origin,
+        ground: ground.clone(),
+        walls,
+        building: None,
+        is_colony: true,
+    };
     let mut sites = vec![site("colony".to_owned(), colony.map(|it| it.id.span), Cover::default())];
     for building in specification.all(Family::Building).filter(|ty| !is_automatic(ty)) {
         let walls = Cover::of(&building.contents.modifiers);
         if walls.all().next().is_some() || USUAL_WALLS.contains(&building.id.text.as_str()) {
-            sites.push(site(name_of(&building.id.text), Some(building.id.span), walls));
+            let site = site(name_of(&building.id.text), Some(building.id.span), walls);
+            sites.push(Site { building: Some(building), ..site });
         }
     }
     let mut seen = Vec::from_iter(colony.map(|colony| (&colony.id.text, ground.figures())));
@@ -126,7 +134,14 @@ fn sites<'a>(specification: &'a Specification) -> Vec<Site<'a>> {
             }
             seen.push((id, ground.figures()));
             let (origin, is_colony) = (Some(own.id.span), nation.family == Family::Nation);
-            sites.push(Site { word, origin, ground, walls: Cover::default(), is_colony });
+            sites.push(Site {
+                word,
+                origin,
+                ground,
+                walls: Cover::default(),
+                building: None,
+                is_colony,
+            });
         }
     }
     sites
@@ -156,8 +171,9 @@ pub fn write(vocabulary: &Vocabulary, tree: &mut Tree) {
 
     let mut rows = vec![our_row("Settlement", "none", vec![Cover::default().cell(); 2])];
     let mut colonies = Vec::new();
-    for Site { word, origin, ground, walls, is_colony } in sites(specification) {
+    for Site { word, origin, ground, walls, building, is_colony } in sites(specification) {
         let member = tree.names.member("Settlement", &[&word]);
+        building.iter().for_each(|building| tree.bind(&member, &building.object));
         let is_here = settlement.clone().equals(&member);
         let others = ground.others.iter().chain(&walls.others).copied();
         defence.extend(stages(&format!("{member}_cover"), others, &is_here));

@@ -6,6 +6,7 @@ pub mod idle;
 pub mod model;
 pub mod modifiers;
 pub mod movement;
+pub mod naming;
 pub mod productions;
 pub mod tables;
 pub mod vocabulary;
@@ -18,7 +19,7 @@ use crate::diagnostic::Findings;
 use crate::formats::tree::{Engine, Tree, engine};
 use crate::source::Span;
 
-pub const ENGINE: Engine = engine!(
+const ENGINE: Engine = engine!(
     "freecol": "yield" "movement" "combat" "work",
     "A FreeCol rule set's tile yields, movement, defence and work. The rest of it is not here."
 );
@@ -27,7 +28,8 @@ pub fn tree(specification: &Specification, whole: Span, findings: &mut Findings)
     let mut tree = Tree::new(&ENGINE);
     tree.assumed_version =
         Some(specification.objects.schema.release(specification.objects.version).title.as_str());
-    let vocabulary = Vocabulary::new(specification, whole, &mut tree.names);
+    naming::keep_ours(&mut tree);
+    let vocabulary = Vocabulary::new(specification, whole, &mut tree);
     let Some(vocabulary) = findings.accept(vocabulary) else { return Tree::empty() };
     let figures = Figures::new(&vocabulary);
     tables::write(&vocabulary, &figures, &mut tree, findings);

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::productions::Square;
 use super::vocabulary::{COAST_FISH, Named, RIVER, RIVER_FISH, ROAD, Switch, Vocabulary, members};
 use crate::formats::freecol::import::model::{GameType, Modifier, ModifierType};
 use crate::formats::tree::{Declaration, Expr, Member, Operation, Stage, Tree};
@@ -21,6 +22,9 @@ pub const COLONY_BONUS: Order =
     Order { index: 35, ty: ModifierType::Additive, source: "model.source.solModifier" };
 /// Where the shipped rules have what resources add.
 pub const RESOURCE_BONUS: Order = Order { index: 10, ty: ModifierType::Additive, source: "" };
+
+/// The stage for the cells of `Resource` that no modifier stands behind, which a patch may fill.
+pub const OTHER_BONUS: &str = "other_bonus";
 
 #[derive(Clone)]
 pub struct Ordered<'a> {
@@ -104,11 +108,12 @@ struct Stages<'a> {
 impl<'a> Stages<'a> {
     fn stage(
         &self,
-        owner: &str,
+        (word, owner): (&str, &GameType),
         (modifier, good): (&'a Modifier, &Named),
         amount: impl FnOnce(Scalar) -> Expr,
     ) -> Ordered<'a> {
-        let mut new = Ordered::new(format!("{owner}_{}", good.member), modifier, amount);
+        let mut new = Ordered::new(format!("{word}_{}", good.member), modifier, amount);
+        new.stage = new.stage.of(&owner.object);
         if self.rounded.contains(&good.member) {
             new.order.source = &modifier.source;
         }
@@ -121,7 +126,7 @@ impl<'a> Stages<'a> {
     fn of_player(&self, owner: &str, ty: &'a GameType, is_there: &Expr) -> Vec<Ordered<'a>> {
         let stages = self.vocabulary.modifiers(ty).map(|found| {
             let in_scope = in_scope(found.0, "colonist", &self.vocabulary.workers);
-            self.stage(owner, found, Expr::from).when(Expr::all([is_there.clone(), in_scope]))
+            self.stage((owner, ty), found, Expr::from).when(Expr::all([is_there.clone(), in_scope]))
         });
         possible(stages)
     }
@@ -136,7 +141,8 @@ impl<'a> Stages<'a> {
                 let cell = Expr::from("resource").index("good");
                 let amount = |value: Scalar| if is_cell { cell } else { value.into() };
                 let is_there = Expr::from("resource").equals(&resource.member);
-                let stage = self.stage(resource.member.as_str(), (modifier, good), amount);
+                let stage =
+                    self.stage((resource.member.as_str(), resource.ty), (modifier, good), amount);
                 stages.push(stage.when(Expr::all([is_there, accepts(modifier)])));
             }
         }
@@ -150,7 +156,7 @@ impl<'a> Stages<'a> {
             for found in vocabulary.modifiers(worker.ty).filter(|(one, _)| keep(worker, one)) {
                 let is_there = Expr::from("colonist").equals(&worker.member);
                 let in_scope = in_scope(found.0, "terrain", &vocabulary.terrains);
-                let stage = self.stage(worker.member.as_str(), found, Expr::from);
+                let stage = self.stage((worker.member.as_str(), worker.ty), found, Expr::from);
                 stages.push(stage.when(Expr::all([is_there, in_scope])));
             }
         }
@@ -184,7 +190,7 @@ impl<'a> Stages<'a> {
                 // Of several for one good the engine uses one, by chance. This takes the first.
                 if counts && modifier.applies_to(None) && done.insert(&good.member) {
                     let amount = |value| self.scaled(value, owner, good, crafts);
-                    let stage = self.stage(&owner.word, (modifier, good), amount);
+                    let stage = self.stage((&owner.word, owner.ty), (modifier, good), amount);
                     stages.push(stage.when(presence(owner, crafts.is_none())));
                 }
             }
@@ -262,7 +268,6 @@ fn presence(improvement: &Switch, is_center: bool) -> Expr {
     }
 }
 
-/// The stage for the cells of `Resource` that no modifier stands behind, which a patch may fill.
 fn patched_bonus(vocabulary: &Vocabulary, tree: &mut Tree) -> Ordered<'static> {
     let has_stage = vocabulary.goods.iter().map(|good| {
         let owners = vocabulary.resources.iter().filter(|one| plain_bonus(one.ty, good).is_some());
@@ -279,7 +284,7 @@ fn patched_bonus(vocabulary: &Vocabulary, tree: &mut Tree) -> Ordered<'static> {
     tree.define_with_comment(Declaration::Let(name.clone(), Expr::any(has_stage)), comment);
     let cell = Expr::from("resource").index("good");
     let is_new = [cell.clone().apply(Operator::NotEqual, 0), Expr::from(&name).negated()];
-    let stage = Stage::new("other_bonus", Operation::Add(cell), None).when(Expr::all(is_new));
+    let stage = Stage::new(OTHER_BONUS, Operation::Add(cell), None).when(Expr::all(is_new));
     Ordered { order: RESOURCE_BONUS, stage: stage.unlinted() }
 }
 
@@ -311,8 +316,8 @@ pub fn write(vocabulary: &Vocabulary, idle: &FxHashSet<Span>, tree: &mut Tree) {
         worked.extend(stages.of_player(nation.member.as_str(), nation.ty, &is_there));
     }
     worked.extend(stages.of_improvements(Some(&crafts)));
-    fill_around(tree, "yield", COLONY_BONUS, worked);
+    fill_around(tree, Square::Worked.rule(), COLONY_BONUS, worked);
     let mut center = [unworked, stages.of_improvements(None)].concat();
     center.iter_mut().for_each(|one| one.stage.is_linted = false);
-    fill_around(tree, "center_yield", COLONY_BONUS, center);
+    fill_around(tree, Square::Center.rule(), COLONY_BONUS, center);
 }

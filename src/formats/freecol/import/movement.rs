@@ -6,9 +6,17 @@ use crate::formats::freecol::import::model::Family;
 use crate::formats::tree::{Cell, Column, Declaration, Expr, Tree, Type};
 use crate::number::Scalar;
 
+/// The improvements that join a square to the next, each with its let and its stage.
+pub const PATHS: [(&str, &str, &str); 2] = [
+    ("model.improvement.road", "road_move", "by_road"),
+    ("model.improvement.river", "river_move", "by_river"),
+];
+pub const MOVEMENT_COST: &str = "movement-cost";
 /// The files count in thirds of a move.
+pub const STEPS_IN_A_MOVE: i64 = 3;
+
 fn moves(thirds: i64) -> Scalar {
-    Scalar::parse(&format!("{thirds}/3")).unwrap_or(Scalar::ZERO)
+    Scalar::whole(thirds).divided_by(Scalar::whole(STEPS_IN_A_MOVE))
 }
 
 pub fn write(vocabulary: &Vocabulary, tree: &mut Tree) {
@@ -18,13 +26,9 @@ pub fn write(vocabulary: &Vocabulary, tree: &mut Tree) {
     });
     let columns = [Column::Named("move", Type::Number)];
     tree.define(Declaration::Columns(grid("Terrain", &columns, rows)));
-    // No other improvement is ever joined to the next square's.
-    for (id, cost, stage) in [
-        ("model.improvement.road", "road_move", "by_road"),
-        ("model.improvement.river", "river_move", "by_river"),
-    ] {
+    for (id, cost, stage) in PATHS {
         let improvement = vocabulary.specification.get(Family::Improvement, id);
-        let written = improvement.map(|ty| ty.number("movement-cost"));
+        let written = improvement.map(|ty| ty.number(MOVEMENT_COST));
         match written {
             Some((thirds, origin)) if thirds > 0 => {
                 tree.define(Declaration::Let(cost.into(), Expr::from(moves(thirds)).at(origin)));

@@ -26,10 +26,26 @@ pub struct Figures {
     pub center: Vec<Variant>,
 }
 
+/// A tile that a colonist works, or the colony's own.
 #[derive(Clone, Copy, PartialEq)]
-enum Square {
+pub enum Square {
     Worked,
     Center,
+}
+
+impl Square {
+    pub fn rule(self) -> &'static str {
+        if self == Square::Worked { "yield" } else { "center_yield" }
+    }
+
+    pub fn other(self) -> Square {
+        if self == Square::Worked { Square::Center } else { Square::Worked }
+    }
+
+    /// The lets for a terrain's figure, and for whether it lists the good.
+    pub fn lets(self) -> [&'static str; 2] {
+        if self == Square::Worked { ["soil", "listed"] } else { ["center_soil", "center_listed"] }
+    }
 }
 
 /// Where the usual worked figures are.
@@ -105,9 +121,8 @@ impl Figures {
     }
 
     pub fn write(&self, vocabulary: &Vocabulary, layout: Layout, tree: &mut Tree) {
-        write(vocabulary, &self.worked, WORKED, layout, ["soil", "listed"], tree);
-        let lets = ["center_soil", "center_listed"];
-        write(vocabulary, &self.center, "center", Layout::InGrid, lets, tree);
+        write(vocabulary, &self.worked, WORKED, layout, Square::Worked.lets(), tree);
+        write(vocabulary, &self.center, "center", Layout::InGrid, Square::Center.lets(), tree);
     }
 }
 

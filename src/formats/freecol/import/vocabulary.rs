@@ -2,11 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::naming::Naming;
 use crate::diagnostic::{Code, Finding};
 use crate::formats::freecol::files::limits;
-use crate::formats::freecol::files::options::DIFFICULTIES;
 use crate::formats::freecol::import::model::{Family, GameType, Modifier, Specification};
-use crate::formats::tree::{Cell, Ident, Member, Names, Row, snake_case};
+use crate::formats::tree::{Cell, Ident, Member, Row, snake_case};
 use crate::source::Span;
 
 pub const STORED_FOOD: &str = "model.goods.food";
@@ -89,7 +89,7 @@ pub fn members<'a>(named: &'a [Named]) -> Vec<&'a Member> {
 fn switches<'a>(
     types: impl Iterator<Item = &'a GameType>,
     usual: &[&'static str],
-    names: &mut Names,
+    names: &mut impl Naming,
 ) -> Vec<Switch<'a>> {
     let mut switches: Vec<Switch> = Vec::new();
     for ty in types {
@@ -100,7 +100,7 @@ fn switches<'a>(
         let usual = usual.iter().find(|usual| **usual == word);
         let input = match usual {
             Some(usual) => (*usual).into(),
-            None => names.value(&[&word, &format!("has_{word}")]),
+            None => names.input(ty, &[&word, &format!("has_{word}")]),
         };
         switches.push(Switch { word, input, is_usual: usual.is_some(), ty });
     }
@@ -122,7 +122,7 @@ impl<'a> Vocabulary<'a> {
     pub fn new(
         specification: &'a Specification<'a>,
         whole: Span,
-        names: &mut Names,
+        names: &mut impl Naming,
     ) -> Result<Self, Finding> {
         let goods = tile_goods(specification);
         let matters = |ty: &GameType| {
@@ -135,14 +135,6 @@ impl<'a> Vocabulary<'a> {
                 || ty.has_ability("model.ability.person")
                 || ty.id.text.ends_with("freeColonist")
         };
-        for (kind, name) in [("Worker", "expert"), ("River", "minor"), ("River", "major")] {
-            names.keep(Member::ours(kind, name));
-        }
-        // The engine's source counts terrains under this name.
-        names.value(&["other_water"]);
-        for (_, name) in DIFFICULTIES {
-            names.keep(Member::ours("Difficulty", name));
-        }
         let improvements = specification.all(Family::Improvement);
         let required = improvements.clone().map(|ty| ty.attribute("required-improvement"));
         let required: FxHashSet<&String> = required.flatten().map(|id| &id.text).collect();
@@ -163,8 +155,8 @@ impl<'a> Vocabulary<'a> {
             let name = |ty: &'a GameType| {
                 let (short, long) = (name_of(&ty.id.text), snake_case(&ty.id.text));
                 let is_taken = short == "expert" || taken.contains(&short);
-                let wishes = [short.as_str(), long.as_str()];
-                Named { member: names.member(kind, &wishes[usize::from(is_taken)..]), ty }
+                let choices = [short.as_str(), long.as_str()];
+                Named { member: names.member(kind, ty, &choices[usize::from(is_taken)..]), ty }
             };
             specification.all(family).filter(|ty| keep(ty)).map(name).collect::<Vec<_>>()
         };
@@ -244,8 +236,8 @@ impl<'a> Vocabulary<'a> {
 }
 
 /// The member of this name, or else the first.
-pub fn usual<'a>(named: &'a [Named], wish: &str) -> &'a Member {
-    &named.iter().find(|one| one.member.as_str() == wish).unwrap_or(&named[0]).member
+pub fn usual<'a>(named: &'a [Named], preferred: &str) -> &'a Member {
+    &named.iter().find(|one| one.member.as_str() == preferred).unwrap_or(&named[0]).member
 }
 
 impl Named<'_> {

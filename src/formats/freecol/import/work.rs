@@ -51,7 +51,7 @@ pub fn write(vocabulary: &Vocabulary, tree: &mut Tree) {
     for ty in jobs {
         let switch = vocabulary.improvements.iter().find(|one| one.ty.id.text == ty.id.text);
         let switch = switch.filter(|one| ![RIVER, COAST_FISH, RIVER_FISH].contains(&&*one.word));
-        let job = Job { vocabulary, ty, switch };
+        let job = ActionWriter { vocabulary, ty, switch };
         // Any other leaves a tile as it was, for all that is read here.
         if switch.is_some() || job.changes().next().is_some() {
             let action = job.action(tree);
@@ -121,14 +121,14 @@ fn delivery(specification: &Specification, tree: &mut Tree) {
     }
 }
 
-struct Job<'a> {
+struct ActionWriter<'a> {
     vocabulary: &'a Vocabulary<'a>,
     ty: &'a GameType,
     /// The input that says whether the improvement is there, if it has one.
     switch: Option<&'a Switch<'a>>,
 }
 
-impl<'a> Job<'a> {
+impl<'a> ActionWriter<'a> {
     /// Each terrain that it can change, and what that becomes.
     fn changes(&self) -> impl Iterator<Item = (&'a Named<'a>, &'a Named<'a>)> {
         let terrain = |id: &str| self.vocabulary.terrain(id);

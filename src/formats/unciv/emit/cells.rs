@@ -2,13 +2,17 @@
 
 use serde_json::{Value as Json, json};
 
-use super::extension::{File, Object, UNIQUES, edit_strings, set_strings};
-use super::{Builder, doubt};
-use crate::formats::job::{Cell, CellChange};
+use super::Builder;
+use super::extension::{File, Object, UNIQUES, edit_strings, key_of, set_strings};
+use crate::formats::emit::{CellChange, Content};
+use crate::formats::unciv::files::forms;
 use crate::formats::unciv::files::stats::{self, STATS};
+use crate::formats::unciv::files::unique::Unique;
 use crate::formats::unciv::import::NULLIFIES;
 use crate::formats::unciv::import::tiles::{BY_FRESH_WATER, NEEDS_RESOURCE, RIVER, ROADS};
 use crate::model::{Scalar, Type};
+use crate::objects::Text;
+use crate::source::Span;
 
 /// What a cell does to its object.
 enum Edit {
@@ -44,20 +48,23 @@ fn tag(text: &str, is_on: bool) -> Edit {
     Edit::Tags { gained: if is_on { lost.clone() } else { Vec::new() }, lost }
 }
 
-/// The feature that an improvement's unique lets it stand on.
-fn exempted(unique: &str) -> Option<&str> {
-    Some(unique.strip_prefix("Does not need removal of [")?.split_once(']')?.0)
+/// The feature that an improvement's unique known it stand on.
+fn exempted(unique: &str, place: Span) -> Option<String> {
+    let unique = Unique::parse(Text::new(unique, place));
+    Some(unique.parameters.first().filter(|_| unique.form == forms::NO_REMOVAL)?.text.clone())
 }
 
 impl Edit {
-    fn apply(self, object: &mut Object) {
+    /// `place` is any span, for text that is read again.
+    fn apply(self, object: &mut Object, place: Span) {
         match self {
             Edit::Field(key, value) => put(object, key, value),
             Edit::ImprovementStat(key, value) => {
-                let earlier = object.get("improvementStats").and_then(Json::as_object);
+                let own_key = key_of("Resource", "improved");
+                let earlier = object.get(own_key).and_then(Json::as_object);
                 let mut stats = earlier.cloned().unwrap_or_default();
                 put(&mut stats, key, value);
-                object.insert("improvementStats".to_owned(), stats.into());
+                object.insert(own_key.to_owned(), stats.into());
             }
             Edit::List(key, items) => set_strings(object, key, items),
             Edit::Tags { lost, gained } => edit_strings(object, UNIQUES, |uniques| {
@@ -68,7 +75,7 @@ impl Edit {
             }),
             Edit::Improvers(titles) => {
                 let first = object.shift_remove("improvement");
-                edit_strings(object, "improvedBy", |all| {
+                edit_strings(object, key_of("Resource", "improved_by"), |all| {
                     all.extend(first.as_ref().and_then(Json::as_str).map(str::to_owned));
                     all.retain(|title| ROADS.contains(&title.as_str()));
                     all.extend(titles);
@@ -77,36 +84,32 @@ impl Edit {
             Edit::Site { mut layers, features } => {
                 let mut listed = features.clone();
                 edit_strings(object, UNIQUES, |uniques| {
-                    uniques.retain(|it| {
-                        exempted(it).is_none_or(|one| features.iter().any(|it| it == one))
+                    uniques
+                        .retain(|it| exempted(it, place).is_none_or(|one| features.contains(&one)));
+                    listed.retain(|feature| {
+                        uniques.iter().all(|it| exempted(it, place).as_ref() != Some(feature))
                     });
-                    listed.retain(|feature| uniques.iter().all(|it| exempted(it) != Some(feature)));
                 });
                 layers.extend(listed);
-                set_strings(object, "terrainsCanBeBuiltOn", layers);
+                set_strings(object, key_of("Improvement", "terrains"), layers);
             }
         }
     }
 }
 
 impl<'a> Builder<'a> {
-    /// A cell of the wanted rules, outside any named grid.
-    pub(super) fn cell(&self, table: &str, member: &str, column: &str) -> Option<Cell<'a>> {
-        let program = self.program;
-        let kind = program.kind_named(table)?;
-        let mut columns = program[kind].columns.iter();
-        let column = columns.find(|it| it.grid.is_none() && it.name.text == column)?;
-        Some(Cell::of(program, column, program.member_named(kind, member)? as usize))
+    pub(super) fn cell(&self, table: &str, member: &str, column: &str) -> Option<Content<'a>> {
+        Content::at(self.program, table, member, column)
     }
 
     pub(super) fn is_set(&self, table: &str, member: &str, column: &str) -> bool {
-        self.cell(table, member, column) == Some(Cell::Flag(true))
+        self.cell(table, member, column) == Some(Content::Flag(true))
     }
 
     /// The members of a wanted set.
     pub(super) fn listed(&self, table: &str, member: &str, column: &str) -> Vec<&'a str> {
         match self.cell(table, member, column) {
-            Some(Cell::Set(members)) => members,
+            Some(Content::Set(members)) => members,
             _ => Vec::new(),
         }
     }
@@ -117,7 +120,7 @@ impl<'a> Builder<'a> {
         let ty =
             columns.into_iter().flatten().find(|it| it.name.text == column).and_then(|it| it.ty);
         let Some(Type::Set(kind)) = ty else { return Vec::new() };
-        members.iter().map(|member| self.titles.of(&self.program[kind].name.text, member)).collect()
+        members.iter().map(|member| self.title(&self.program[kind].name.text, member)).collect()
     }
 
     fn titles_listed(&self, change: &CellChange, column: &str) -> Vec<String> {
@@ -126,7 +129,7 @@ impl<'a> Builder<'a> {
 
     pub(super) fn write_cells(&mut self) {
         for change in &self.job.changes.cells {
-            let title = self.titles.of(change.table, change.member);
+            let title = self.title(change.table, change.member);
             if change.table == "River" && !self.extension.object_exists(File::Terrains, RIVER) {
                 let usual = json!({ "type": "TerrainFeature", "gold": 1 });
                 self.extension.add(
@@ -136,9 +139,8 @@ impl<'a> Builder<'a> {
                 );
             }
             let file = File::of_table(change.table);
-            let mut members = self.job.changes.members.iter();
-            let is_new = members.any(|it| (it.table, it.name) == (change.table, change.member));
-            // A member that was refused has its doubt already.
+            let is_new = self.job.changes.is_new(change);
+            // A member that was refused has its caveat already.
             if is_new && !file.is_some_and(|file| self.extension.is_new(file, &title)) {
                 continue;
             }
@@ -146,13 +148,13 @@ impl<'a> Builder<'a> {
             let object =
                 file.filter(|_| edit.is_some()).and_then(|it| self.extension.object(it, &title));
             match (edit, object) {
-                (Some(edit), Some(object)) => edit.apply(object),
-                _ => self.doubts.push(doubt(
+                (Some(edit), Some(object)) => edit.apply(object, change.span),
+                _ => self.caveats.add(
                     change.span,
                     &format!("a change to `{}.{}`", change.member, change.column),
                     "no field of the game's files holds that cell",
                     "leave it as it is, or change the game's own files and extend those",
-                )),
+                ),
             }
         }
         for member in self.job.changes.members.iter().filter(|it| it.table == "Resource") {
@@ -163,33 +165,34 @@ impl<'a> Builder<'a> {
     fn edit(&mut self, change: &CellChange) -> Option<Edit> {
         let stat = STATS.into_iter().find(|stat| stat.key == change.column);
         Some(match (change.table, change.column, &change.new) {
-            (_, _, Cell::Number(number)) if change.grid.is_some() => {
+            (_, _, Content::Number(number)) if change.grid.is_some() => {
                 Edit::ImprovementStat(stat?.key, self.figure(change, *number))
             }
-            (_, _, Cell::Number(number)) => Edit::Field(stat?.key, self.figure(change, *number)),
+            (_, _, Content::Number(number)) => Edit::Field(stat?.key, self.figure(change, *number)),
             ("Improvement", "terrains" | "features" | "any_land" | "any_water", _) => {
                 self.site(change)
             }
-            (_, column, Cell::Flag(is_on)) => match (column, *is_on) {
+            (_, column, Content::Flag(is_on)) => match (column, *is_on) {
                 ("water", true) => Edit::Field("type", Some("Water".into())),
                 ("water", false) => Edit::Field("type", Some("Land".into())),
-                ("impassable", is_on) => flag("impassable", is_on),
-                ("unbuildable", is_on) => flag("unbuildable", is_on),
-                ("overrides", is_on) => flag("overrideStats", is_on),
+                ("impassable" | "unbuildable" | "overrides", is_on) => {
+                    flag(key_of("Terrain", column), is_on)
+                }
                 ("nullifies", is_on) => tag(NULLIFIES, is_on),
                 ("by_fresh_water", is_on) => tag(BY_FRESH_WATER, is_on),
                 ("needs_resource", is_on) => tag(NEEDS_RESOURCE, is_on),
                 _ => return None,
             },
-            (_, "type", Cell::Member(kind)) => Edit::Field(
-                "resourceType",
-                kind.map(|it| self.titles.of("ResourceType", it).into()),
+            (_, "type", Content::Member(kind)) => Edit::Field(
+                key_of("Resource", "type"),
+                kind.map(|it| self.title("ResourceType", it).into()),
             ),
-            (_, "revealed_by", Cell::Member(tech)) => {
-                Edit::Field("revealedBy", tech.map(|it| self.titles.of("Tech", it).into()))
-            }
-            (_, "tags", Cell::Set(new)) => {
-                let Cell::Set(old) = &change.old else { return None };
+            (_, "revealed_by", Content::Member(tech)) => Edit::Field(
+                key_of("Resource", "revealed_by"),
+                tech.map(|it| self.title("Tech", it).into()),
+            ),
+            (_, "tags", Content::Set(new)) => {
+                let Content::Set(old) = &change.old else { return None };
                 let only = |these: &[&str], others: &[&str]| {
                     let own: Vec<&str> =
                         these.iter().copied().filter(|it| !others.contains(it)).collect();
@@ -202,7 +205,7 @@ impl<'a> Builder<'a> {
             }
             ("Resource", "terrains" | "features", _) => {
                 let layers = ["terrains", "features"].map(|it| self.titles_listed(change, it));
-                Edit::List("terrainsCanBeFoundOn", layers.concat())
+                Edit::List(key_of("Resource", "terrains"), layers.concat())
             }
             ("Feature", "terrains", _) => self.occurrence(change),
             _ => return None,
@@ -213,12 +216,12 @@ impl<'a> Builder<'a> {
     fn figure(&mut self, change: &CellChange, number: Scalar) -> Option<Json> {
         let figure = number.as_whole().map_or_else(|| number.to_f64().into(), Json::from);
         if stats::float(&figure.to_string()) != Some(number) {
-            self.doubts.push(doubt(
+            self.caveats.add(
                 change.span,
                 &format!("the yield {number}"),
                 "the game keeps a decimal of about seven digits",
                 "write a short decimal, such as `0.5` or `0.33`",
-            ));
+            );
         }
         (number != Scalar::ZERO).then_some(figure)
     }
@@ -230,18 +233,18 @@ impl<'a> Builder<'a> {
         terrains
             .retain(|it| !if self.is_set("Terrain", it, "water") { any_water } else { any_land });
         let mut layers = self.titles_in(change, "terrains", &terrains);
-        layers.extend(any_land.then(|| "Land".to_owned()));
-        layers.extend(any_water.then(|| "Water".to_owned()));
+        layers.extend(any_land.then(|| forms::LAND.to_owned()));
+        layers.extend(any_water.then(|| forms::WATER.to_owned()));
         Edit::Site { layers, features: self.titles_listed(change, "features") }
     }
 
     /// A feature's list of terrains also names the features that it may lie on.
     fn occurrence(&self, change: &CellChange) -> Edit {
-        let title = self.titles.of(change.table, change.member);
+        let title = self.title(change.table, change.member);
         let listed = self.map.rules.terrains.get(&title).into_iter().flat_map(|it| &it.occurs_on);
         let beneath = listed.filter(|layer| self.map.features.iter().any(|it| it.is_named(layer)));
         let mut layers = self.titles_listed(change, "terrains");
         layers.extend(beneath.map(|layer| layer.as_str().to_owned()));
-        Edit::List("occursOn", layers)
+        Edit::List(key_of("Feature", "terrains"), layers)
     }
 }

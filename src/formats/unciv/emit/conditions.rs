@@ -1,153 +1,164 @@
-//! A stage's whole condition, as what each of its uniques asks for.
+//! A stage's whole condition, as what each of its uniques terms for.
+
+use std::sync::Arc;
 
 use super::Builder;
-use super::asks::{Ask, Ways, tile};
-use crate::formats::job::{Cases, Cell, Obstacle, Placed, Requirement, Rules, Test};
+use super::terms::{Term, Ways, tile};
+use crate::formats::emit::{
+    Cases, Clause, Content, Obstacle, Placed, Test, conjunction, through_lets,
+};
 use crate::formats::unciv::files::filter::Filter;
+use crate::formats::unciv::files::forms;
 use crate::formats::unciv::import::model::TerrainType;
 use crate::formats::unciv::import::tiles::{self, Sight};
-use crate::limits;
-use crate::model::{Node, Stage};
+use crate::model::{ExprId, Node, Program};
 use crate::objects::Text;
 use crate::source::Span;
 
+const IS_VISIBLE: &str = "resource_is_visible";
+const HAS_FRESH_WATER: &str = "has_fresh_water";
+const IS_NULLIFIED: &str = "is_nullified";
+const TERRAIN_COUNTS: &str = "terrain_counts";
+const TOP_FEATURE: &str = "top_feature";
+/// The engine's lets that are not opened.
+const KEPT: [&str; 5] = [IS_VISIBLE, HAS_FRESH_WATER, IS_NULLIFIED, TERRAIN_COUNTS, TOP_FEATURE];
+
 /// The conditions that the game has a word or a place for. Taken apart, each would be many tests.
 #[derive(Default)]
-pub struct Lets {
+pub struct KnownConditions {
     is_visible: bool,
-    words: Vec<Ask>,
+    words: Vec<Term>,
     pub is_not_nullified: bool,
     pub terrain_counts: bool,
 }
 
-impl Lets {
-    /// Takes in a requirement if it is one of them.
-    fn take(&mut self, rules: Rules, rule: &str, requirement: Requirement) -> bool {
-        let program = rules.program;
-        let (mut expr, mut holds) =
-            (requirement.expr(), matches!(requirement, Requirement::Holds(_)));
-        if let Node::Not(inner) = program[expr] {
-            (expr, holds) = (inner, !holds);
-        }
-        let text = match program[expr] {
-            Node::Read(read) => program[read].name.text.as_str(),
-            Node::Lookup { .. } => rules.sources.text(program.node_spans[expr.index()]),
-            _ => return false,
-        };
-        match (text, holds, rule) {
-            ("resource_is_visible", true, _) => self.is_visible = true,
-            ("has_fresh_water", ..) => self.words.push(tile("Fresh Water", holds)),
-            ("top_feature.wonder", ..) => self.words.push(tile("Natural Wonder", holds)),
-            ("is_nullified", false, "improvement_yield" | "road_yield" | "minimum_yield") => {
+fn let_read(program: &Program, expr: ExprId) -> Option<&str> {
+    match program[through_lets(program, expr, &KEPT)] {
+        Node::Read(read) => Some(&program[read].name.text),
+        _ => None,
+    }
+}
+
+/// Whether an expression is `top_feature.wonder`.
+fn is_wonder(program: &Program, expr: ExprId) -> bool {
+    let Node::Lookup { cells, row } = &program[expr] else { return false };
+    let columns = program.kind_named("Feature").into_iter().flat_map(|it| &program[it].columns);
+    let mut wonder = columns.filter(|it| it.name.text == "wonder").flat_map(|it| &it.shared);
+    let_read(program, *row) == Some(TOP_FEATURE) && wonder.any(|it| Arc::ptr_eq(it, cells))
+}
+
+impl KnownConditions {
+    /// Takes in a clause if it is one of them.
+    fn take(&mut self, program: &Program, rule: &str, Clause { expr, holds }: Clause) -> bool {
+        match (let_read(program, expr), holds, rule) {
+            (Some(IS_VISIBLE), true, _) => self.is_visible = true,
+            (Some(HAS_FRESH_WATER), ..) => self.words.push(tile(forms::HAS_FRESH_WATER, holds)),
+            (Some(IS_NULLIFIED), false, "improvement_yield" | "road_yield" | "minimum_yield") => {
                 self.is_not_nullified = true;
             }
-            ("terrain_counts", true, "yield") => self.terrain_counts = true,
+            (Some(TERRAIN_COUNTS), true, "yield") => self.terrain_counts = true,
+            _ if is_wonder(program, expr) => self.words.push(tile(forms::NATURAL_WONDER, holds)),
             _ => return false,
         }
         true
     }
 }
 
-pub fn cases_of(rules: Rules, rule: &str, placed: &Placed) -> (Result<Cases, Obstacle>, Lets) {
-    let program = rules.program;
-    let own = placed.stage.conditions.iter().map(|condition| Requirement::Holds(condition.expr));
-    let parts = |requirement: Requirement| match requirement {
-        Requirement::Holds(expr) => {
-            program.conjuncts(expr).into_iter().map(Requirement::Holds).collect()
-        }
-        Requirement::Fails(_) => vec![requirement],
-    };
-    let mut within: Vec<Requirement> =
-        placed.within.iter().copied().chain(own).flat_map(parts).collect();
-    let mut lets = Lets::default();
-    within.retain(|requirement| !lets.take(rules, rule, *requirement));
-    let stage = &Stage { conditions: Vec::new(), ..placed.stage.clone() };
-    (Cases::of(program, &Placed { stage, within, ..placed.clone() }), lets)
+pub fn cases_of<'a>(
+    program: &'a Program,
+    rule: &str,
+    placed: &Placed,
+) -> (Result<Cases<'a>, Obstacle>, KnownConditions) {
+    let (mut clauses, mut known) = (placed.clauses(program, &KEPT), KnownConditions::default());
+    clauses.retain(|clause| !known.take(program, rule, *clause));
+    (Cases::of(program, placed.stage.operation, clauses), known)
 }
 
-impl Builder<'_> {
-    /// The ways to pass all the tests, and the lets that were kept apart from them.
-    pub(super) fn all_ways(&mut self, tests: Vec<Test>, lets: &Lets, line: Span) -> Option<Ways> {
-        let mut all: Ways = vec![lets.words.clone()];
-        let mut lacks_resource = lets.is_visible;
+impl<'a> Builder<'a> {
+    /// The ways to pass all the tests, and the known conditions that were kept apart from them.
+    pub(super) fn all_ways(
+        &mut self,
+        tests: Vec<Test<'a>>,
+        known: &KnownConditions,
+        line: Span,
+    ) -> Option<Ways> {
+        let mut all: Ways = vec![known.words.clone()];
+        let mut lacks_resource = known.is_visible;
         for mut test in tests {
-            let input = &self.program[self.program[test.slot].input].name.text;
-            if input == "resource" {
-                self.see_resources(&mut test, lets, line);
+            if test.input == "resource" {
+                test = self.as_seen(test, known, line);
                 lacks_resource = false;
             }
             let Some(ways) = self.ways(&test, line) else {
                 let why = "no conditional of a unique is known to test that";
                 let instead = "test the tile, its neighbours, or the civilization's era, nation, \
                                techs, policies, buildings or beliefs";
-                self.refuse(line, &format!("this test of `{input}`"), why, instead);
+                self.caveats.add(line, &format!("this test of `{}`", test.input), why, instead);
                 return None;
             };
-            if all.len() * ways.len() > limits::CASES {
+            let Some(joined) = conjunction(&all, &ways) else {
                 self.refuse_as_too_many(line);
                 return None;
-            }
-            all = all
-                .iter()
-                .flat_map(|asks| ways.iter().map(|more| [&asks[..], more].concat()))
-                .collect();
+            };
+            all = joined;
         }
         if lacks_resource {
-            all.iter_mut().for_each(|asks| asks.push(Ask::Tile("resource".to_owned())));
+            all.iter_mut().for_each(|terms| terms.push(tile(forms::ANY_RESOURCE, true)));
         }
-        Some(all.into_iter().filter_map(|asks| self.tidied(asks, line)).collect())
+        Some(all.into_iter().filter_map(|terms| self.tidied(terms, line)).collect())
     }
 
     /// A filter sees a resource only once it is revealed.
-    fn see_resources(&mut self, test: &mut Test, lets: &Lets, line: Span) {
-        let Some(kind) = self.program.kind_named("Resource") else { return };
-        let none = self.program[kind].none as i32;
-        if lets.is_visible {
-            test.refused.extend(test.admitted.extract_if(.., |value| *value == none));
-            return;
+    fn as_seen(&mut self, test: Test<'a>, known: &KnownConditions, line: Span) -> Test<'a> {
+        if known.is_visible {
+            let seen: Vec<&str> = test.members.iter().copied().filter(|it| *it != "none").collect();
+            return Test::for_members(self.program, test.input, &seen).unwrap_or(test);
         }
-        let named = if test.admitted.contains(&none) { &test.refused } else { &test.admitted };
+        let named = if test.admits("none") { &test.other_members } else { &test.members };
         let is_hidden =
-            |it: &&str| self.cell("Resource", it, "revealed_by") != Some(Cell::Member(None));
-        if let Some(hidden) = self.member_names(kind, named).into_iter().find(is_hidden) {
+            |it: &&&str| self.cell("Resource", it, "revealed_by") != Some(Content::Member(None));
+        if let Some(hidden) = named.iter().find(is_hidden) {
             let why = "a unique sees a resource only after the tech that reveals it";
-            let instead = "test it together with `resource_is_visible`";
-            self.refuse(line, &format!("a test of `{hidden}` while it is hidden"), why, instead);
+            let instead = format!("test it together with `{IS_VISIBLE}`");
+            let what = format!("a test of `{hidden}` while it is hidden");
+            self.caveats.add(line, &what, why, &instead);
         }
+        test
     }
 
     /// Without what goes without saying, or `None` if no tile is all of this.
-    fn tidied(&self, mut asks: Vec<Ask>, place: Span) -> Option<Vec<Ask>> {
+    fn tidied(&self, mut terms: Vec<Term>, place: Span) -> Option<Vec<Term>> {
         // The map is the game's own, so it holds only while the mod changes nothing but figures.
         let changes = &self.job.changes;
         if !changes.members.is_empty()
-            || changes.cells.iter().any(|it| !matches!(it.new, Cell::Number(_)))
+            || changes.cells.iter().any(|it| !matches!(it.new, Content::Number(_)))
         {
-            return Some(asks);
+            return Some(terms);
         }
-        for (kind, word) in
-            [(TerrainType::Feature, "Terrain Feature"), (TerrainType::Wonder, "Natural Wonder")]
-        {
+        for (kind, word) in [
+            (TerrainType::Feature, forms::TERRAIN_FEATURE),
+            (TerrainType::Wonder, forms::NATURAL_WONDER),
+        ] {
             let features = self.map.features.iter().filter(|it| it.kind == kind);
-            let lacks: Vec<Ask> =
-                features.map(|it| Ask::Without(it.name.as_str().to_owned())).collect();
-            if lacks.len() > 1 && lacks.iter().all(|lack| asks.contains(lack)) {
-                asks.retain(|ask| !lacks.contains(ask));
-                asks.push(Ask::Without(word.to_owned()));
+            let lacks: Vec<Term> =
+                features.map(|it| Term::Without(it.name.as_str().to_owned())).collect();
+            if lacks.len() > 1 && lacks.iter().all(|lack| terms.contains(lack)) {
+                terms.retain(|term| !lacks.contains(term));
+                terms.push(Term::Without(word.to_owned()));
             }
         }
         let test =
             |word: &str| self.map.tile_filter(&Filter::Word(Text::new(word, place)), Sight::OWN);
-        let wanted = tiles::Test::all(asks.iter().filter_map(|ask| match ask {
-            Ask::Tile(word) | Ask::Work(word) => Some(test(word)),
+        let wanted = tiles::Test::all(terms.iter().filter_map(|term| match term {
+            Term::Tile(word) | Term::Work(word) => Some(test(word)),
             _ => None,
         }));
-        asks.retain(|ask| match ask {
-            Ask::Without(word) => {
+        terms.retain(|term| match term {
+            Term::Without(word) => {
                 self.map.may_pass(&tiles::Test::all([wanted.clone(), test(word)]))
             }
             _ => true,
         });
-        self.map.may_pass(&wanted).then_some(asks)
+        self.map.may_pass(&wanted).then_some(terms)
     }
 }

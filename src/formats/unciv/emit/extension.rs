@@ -50,6 +50,11 @@ impl File {
     }
 }
 
+/// The key that holds a column of one of the tables of terrains, resources and improvements.
+pub fn key_of(table: &str, column: &str) -> &'static str {
+    SCHEMA.kind(File::of_table(table).unwrap_or(File::Terrains).kind()).key_of(column)
+}
+
 fn file_of(kind: &str) -> &'static str {
     &SCHEMA.kind(kind).files[0]
 }

@@ -1,10 +1,11 @@
 //! New terrains, features, resources and improvements.
 
+use crate::formats::unciv::files::forms;
 use serde_json::{Value as Json, json};
 
-use super::extension::{File, Object, UNIQUES, edit_strings, strings};
-use super::{Builder, doubt};
-use crate::formats::job::{Cell, NewMember};
+use super::Builder;
+use super::extension::{File, Object, UNIQUES, edit_strings, key_of, strings};
+use crate::formats::emit::{Content, NewMember};
 use crate::formats::tree::snake_case;
 use crate::formats::unciv::files::filter::Filter;
 use crate::formats::unciv::files::stats::Stat;
@@ -17,12 +18,12 @@ const NOT_CELLS: [&str; 15] = [
     "[]",
     "[] from [] tiles",
     "[] for each adjacent []",
-    "Ensures a minimum tile yield of []",
-    "[] from [] tiles []",
+    forms::MINIMUM,
+    forms::STATS_FROM_TILES,
     "[] from [] tiles without [] []",
     "[] from every []",
-    "[]% Yield from every []",
-    "[]% [] from every []",
+    forms::PERCENT_FROM_EVERY,
+    forms::STAT_PERCENT_FROM_EVERY,
     "Cannot be built on [] tiles",
     "Can only be built on [] tiles",
     "Must be next to []",
@@ -39,7 +40,7 @@ const TILES_FOR_EACH: u32 = 25;
 const TURNS_TO_BUILD: u32 = 7;
 
 /// The least that the game needs of an object that has no model.
-fn blank(table: &str) -> Json {
+fn least_fields(table: &str) -> Json {
     match table {
         "Terrain" => json!({ "type": "Land" }),
         "Feature" => json!({ "type": "TerrainFeature" }),
@@ -52,7 +53,7 @@ impl Builder<'_> {
     pub(super) fn write_members(&mut self) {
         for member in &self.job.changes.members {
             let what = format!("the new member `{}` of `{}`", member.name, member.table);
-            let title = self.titles.of(member.table, member.name);
+            let title = self.title(member.table, member.name);
             let (why, instead) = match (member.table, File::of_table(member.table)) {
                 ("Tag", _) => continue,
                 ("Good" | "ResourceType" | "Road" | "River", _) => (
@@ -79,7 +80,7 @@ impl Builder<'_> {
                     continue;
                 }
             };
-            self.doubts.push(doubt(member.span, &what, &why, &instead));
+            self.caveats.add(member.span, &what, &why, &instead);
         }
     }
 
@@ -103,10 +104,10 @@ impl Builder<'_> {
     }
 
     fn write_member(&mut self, member: &NewMember, file: File, title: &str) {
-        let model = member.like.map(|like| self.titles.of(member.table, like));
+        let model = member.like.map(|like| self.title(member.table, like));
         let copy = model.as_ref().and_then(|model| self.extension.original(file, model));
         let mut object: Object =
-            copy.or_else(|| blank(member.table).as_object().cloned()).unwrap_or_default();
+            copy.or_else(|| least_fields(member.table).as_object().cloned()).unwrap_or_default();
         object.retain(|key, _| !NOT_COPIED.contains(&key.as_str()));
         let is_kept = |text: &String| {
             let unique = Unique::parse(Text::new(text, member.span));
@@ -117,7 +118,7 @@ impl Builder<'_> {
         if member.table == "Feature" {
             // The mod's rules know of no stack that holds a new feature.
             let terrains = &self.map.terrains;
-            edit_strings(&mut object, "occursOn", |layers| {
+            edit_strings(&mut object, key_of("Feature", "terrains"), |layers| {
                 layers.retain(|layer| terrains.iter().any(|terrain| terrain.is_named(layer)));
             });
             let order = |feature: &str| format!("Remove {feature}");
@@ -125,7 +126,7 @@ impl Builder<'_> {
                 model.and_then(|it| self.extension.original(File::Improvements, &order(&it)));
             if let Some(mut removal) = removal {
                 removal.retain(|key, _| !NOT_COPIED.contains(&key.as_str()));
-                removal.insert("terrainsCanBeBuiltOn".to_owned(), json!([title]));
+                removal.insert(key_of("Improvement", "terrains").to_owned(), json!([title]));
                 self.extension.add(File::Improvements, &order(title), removal);
             }
         }
@@ -138,19 +139,19 @@ impl Builder<'_> {
             (cell.table, cell.member) == (member.table, member.name)
                 && matches!(cell.column, "terrains" | "features" | "type")
         });
-        if matches!(self.cell("Resource", member.name, "type"), Some(Cell::Member(None))) {
-            self.doubts.push(doubt(
+        if matches!(self.cell("Resource", member.name, "type"), Some(Content::Member(None))) {
+            self.caveats.add(
                 member.span,
                 "a resource without a `type`",
                 "the game takes it for a bonus resource",
                 "give it a `type`: bonus, luxury or strategic",
-            ));
+            );
         }
-        let title = self.titles.of(member.table, member.name);
+        let title = self.title(member.table, member.name);
         let Some(resource) = self.extension.object(File::Resources, &title) else { return };
-        let is_bonus = resource.get("resourceType").is_none_or(|kind| kind == "Bonus");
+        let is_bonus = resource.get(key_of("Resource", "type")).is_none_or(|kind| kind == "Bonus");
         if has_moved && is_bonus {
-            let habitats = strings(resource, "terrainsCanBeFoundOn");
+            let habitats = strings(resource, key_of("Resource", "terrains"));
             let generated =
                 |layer| format!("{GENERATED}{TILES_FOR_EACH}] tiles <in [{layer}] tiles>");
             edit_strings(resource, UNIQUES, |uniques| {

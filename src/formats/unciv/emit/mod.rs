@@ -1,31 +1,28 @@
 //! Writes a mod as an extension that holds only the objects that changed.
 
-mod asks;
 mod cells;
 mod conditions;
 mod extension;
 mod members;
 mod removals;
 mod stages;
+mod terms;
 mod titles;
 mod uniques;
 
 use std::path::PathBuf;
 
 use self::extension::Extension;
-use self::titles::Titles;
-use super::files::merge;
-use super::import::model::{Rules, is_matched};
+use super::FORMAT;
+use super::import::model::Rules;
 use super::import::tiles::Map;
-use crate::diagnostic::{Finding, printable};
+use crate::diagnostic::{Findings, printable};
 use crate::error::Error;
-use crate::files::Reader;
-use crate::formats::job::{self, Built, Entry, Job, Task};
+use crate::formats::emit::{BackEnd, Built, Caveats, Entry, Job, Refusal, Task};
 use crate::model::Program;
-use crate::source::Span;
 
-pub const BUILDABLE: &str = "cells, new terrains, features, resources and improvements, and stages \
-                             that add whole numbers";
+#[derive(Debug)]
+pub struct UncivBackEnd;
 
 struct Builder<'a> {
     job: &'a Job<'a>,
@@ -33,67 +30,51 @@ struct Builder<'a> {
     program: &'a Program,
     /// The game's own objects.
     map: &'a Map<'a>,
-    titles: Titles,
     extension: Extension<'a>,
-    doubts: Vec<Finding>,
+    caveats: Caveats,
 }
 
-fn doubt(place: Span, what: &str, why: &str, instead: &str) -> Finding {
-    job::doubt("Unciv", place, what, why, instead)
-}
+impl BackEnd for UncivBackEnd {
+    fn buildable(&self) -> &'static str {
+        "cells, new terrains, features, resources and improvements, and stages that add whole \
+         numbers"
+    }
 
-impl Builder<'_> {
-    /// Adds a doubt, unless the line has it already.
-    fn refuse(&mut self, line: Span, what: &str, why: &str, instead: &str) {
-        let doubt = doubt(line, what, why, instead);
-        if !self.doubts.iter().any(|it| it.span == line && it.message == doubt.message) {
-            self.doubts.push(doubt);
+    fn build(&self, job: &Job) -> Result<Built, Refusal> {
+        if job.task == Task::Port {
+            return Err(Refusal::Error(Error::Usage(format!(
+                "`{}` is not a mod of an Unciv ruleset; start one with `yieldc new NAME --extends \
+                 FOLDER`",
+                job.name
+            ))));
         }
+        let (rules, mut caveats) = (Rules::of(job.objects), Caveats::new(FORMAT.title));
+        // Its mistakes were reported when the files were read.
+        let map = &Map::new(&rules, &mut Findings::default());
+        let removals = removals::find(job, &rules, &mut caveats);
+        let extension = Extension::new(job.objects, &removals);
+        let mut builder = Builder { job, program: job.wanted, map, extension, caveats };
+        builder.write_members();
+        builder.write_cells();
+        builder.write_stages();
+        for (name, line) in &job.changes.values {
+            builder.caveats.add(
+                *line,
+                &format!("a change to `{name}`"),
+                "that is part of the game's program",
+                "change a table's cells, or add a stage, instead",
+            );
+        }
+        let in_folder =
+            |(name, text): (_, String)| (PathBuf::from("jsons").join(name), text.into());
+        Ok(Built {
+            files: builder.extension.files().map(in_folder).collect(),
+            entry: Entry::Mod,
+            caveats: builder.caveats.findings,
+            side_effects: removals.side_effects,
+            instructions: instructions(job, &rules),
+        })
     }
-}
-
-pub fn build(job: &Job, reader: &mut Reader) -> Result<Built, Error> {
-    if job.task == Task::Port {
-        return Err(Error::Usage(format!(
-            "`{}` is not a mod of an Unciv ruleset; start one with `yieldc new NAME --extends FOLDER`",
-            job.name
-        )));
-    }
-    let whole = reader.place(job.rules);
-    let objects = merge::read(job.rules, job.mods, whole, is_matched, reader)?;
-    let rules = Rules::of(&objects);
-    let map = Map::new(&rules, &mut reader.findings);
-    let removals = removals::find(job, &objects, &rules, &reader.sources);
-    let mut builder = Builder {
-        job,
-        program: job.wanted.program,
-        map: &map,
-        titles: Titles::new(&map),
-        extension: Extension::new(&objects, &removals),
-        doubts: removals.doubts,
-    };
-    builder.write_members();
-    builder.write_cells();
-    builder.write_stages();
-    for (name, span) in &job.changes.values {
-        builder.doubts.push(doubt(
-            *span,
-            &format!("a change to `{name}`"),
-            "that is part of the game's program",
-            "change a table's cells, or add a stage, instead",
-        ));
-    }
-    let files = builder
-        .extension
-        .files()
-        .map(|(name, text)| (PathBuf::from("jsons").join(name), text.into_bytes()));
-    Ok(Built {
-        files: files.collect(),
-        entry: Entry::Mod,
-        doubts: builder.doubts,
-        side_effects: removals.side_effects,
-        instructions: instructions(job, &rules),
-    })
 }
 
 fn instructions(job: &Job, rules: &Rules) -> Vec<String> {

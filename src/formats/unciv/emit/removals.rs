@@ -2,18 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use super::doubt;
 use super::uniques::Stats;
 use crate::diagnostic::{Finding, quoted_list};
-use crate::formats::job::{Job, StageChange};
+use crate::formats::emit::{Caveats, Job, StageChange, cannot_express};
+use crate::formats::unciv::FORMAT;
+use crate::formats::unciv::files::GLOBAL_UNIQUES;
 use crate::formats::unciv::files::stats::{STATS, Stat};
 use crate::formats::unciv::files::unique::Unique;
-use crate::formats::unciv::import::model::Rules;
-use crate::formats::unciv::import::model::Table;
+use crate::formats::unciv::import::model::{Rules, unique_texts};
 use crate::interpreter::Machine;
-use crate::model::{InputValue, Program, Scalar, Stage, Step};
-use crate::objects::{Object, Objects, Text};
-use crate::source::{Sources, Span};
+use crate::model::{InputValue, Program, Scalar, Stage, StageBinding, Step};
+use crate::objects::{Object, Text};
+use crate::source::Span;
 
 /// The new text of the unique at each place, or `None` if it is gone.
 pub type Rewrites = BTreeMap<Span, Option<String>>;
@@ -25,17 +25,7 @@ pub struct Removals {
     pub holders: Vec<Object>,
     /// A global unique can't be taken away, so these cancel it.
     pub opposites: Vec<String>,
-    pub doubts: Vec<Finding>,
     pub side_effects: Vec<Finding>,
-}
-
-/// The uniques that can become stages.
-fn all_uniques(rules: &Rules) -> impl Iterator<Item = &Unique> {
-    fn of<T>(table: &Table<T>) -> impl Iterator<Item = &Unique> {
-        table.values().flat_map(|object| &object.uniques)
-    }
-    let of_tiles = of(&rules.terrains).chain(of(&rules.resources)).chain(of(&rules.improvements));
-    rules.civ_uniques().flatten().chain(of_tiles).chain(of(&rules.others))
 }
 
 /// The goods that one of the game's own stages is for.
@@ -52,50 +42,52 @@ fn goods(program: &Program, stage: &Stage) -> Vec<Stat> {
 
 /// Whether a change is to a step of the engine's, which no unique stands behind.
 pub fn is_engines(job: &Job, change: &StageChange) -> bool {
-    let is_from_unique = |stage: &Stage| {
-        let origin = job.onto.sources.origin(stage.span);
-        origin != stage.span && job.onto.sources.text(origin).contains('[')
-    };
-    change.old.as_ref().is_some_and(|old| !is_from_unique(old.stage))
+    change.old.as_ref().is_some_and(|old| binding(job, change.rule, old.stage).is_none())
 }
 
-pub fn find(job: &Job, objects: &Objects, rules: &Rules, sources: &Sources) -> Removals {
+fn binding<'a>(job: &Job<'a>, rule: &str, stage: &Stage) -> Option<&'a StageBinding> {
+    job.onto.bindings.stage(rule, &stage.name.text)
+}
+
+fn unique_of(binding: &StageBinding) -> Option<Unique> {
+    let text = unique_texts(&binding.owner).into_iter().find(|text| text.span == binding.part)?;
+    Some(Unique::parse(text.clone()))
+}
+
+pub fn find(job: &Job, rules: &Rules, caveats: &mut Caveats) -> Removals {
     let mut removals = Removals::default();
-    let mut lost: BTreeMap<Span, (&Unique, Vec<Stat>)> = BTreeMap::new();
+    let mut lost: BTreeMap<Span, (&Object, Unique, Vec<Stat>)> = BTreeMap::new();
     for change in &job.changes.stages {
         let Some(old) = &change.old else { continue };
-        let origin = job.onto.sources.origin(old.stage.span);
-        let is_it = |unique: &&Unique| {
-            let place = unique.text.span;
-            place.range() == origin.range()
-                && sources.file(place.file).path == job.onto.sources.file(origin.file).path
-        };
-        let Some(unique) = all_uniques(rules).find(is_it) else {
-            removals.doubts.push(doubt(
+        let bound = binding(job, change.rule, old.stage);
+        let Some((bound, unique)) = bound.zip(bound.and_then(unique_of)) else {
+            caveats.add(
                 change.span,
                 &format!("a change to the stage `{}`", old.stage.name),
                 "that stage is part of the game's program; only those made from uniques can change",
                 "change a table's cells, or add a stage of your own beside it",
-            ));
+            );
             continue;
         };
-        removals.side_effects.extend(beyond_tiles(change, old.stage, unique, rules));
-        let goods = goods(job.onto.program, old.stage);
-        removals.doubts.extend(twins_left(job, change, old.stage, &goods));
-        lost.entry(unique.text.span).or_insert((unique, Vec::new())).1.extend(goods);
+        removals.side_effects.extend(beyond_tiles(change, old.stage, &unique, rules));
+        let goods = goods(job.onto, old.stage);
+        let left = rules_with_twins(job, old.stage, bound, &goods);
+        if !left.is_empty() {
+            caveats.add(
+                change.span,
+                &format!("a change to `{}` in `{}` alone", old.stage.name, change.rule),
+                "one unique is that stage in several rules",
+                &format!("make the same change in {}", quoted_list(&left, "and")),
+            );
+        }
+        lost.entry(bound.part).or_insert((&bound.owner, unique, Vec::new())).2.extend(goods);
     }
-    for (place, (unique, goods)) in lost {
-        if rules.global_uniques.iter().any(|global| global.text.span == place) {
-            removals.opposites.extend(opposite(unique, &goods));
+    for (place, (owner, unique, goods)) in lost {
+        if owner.kind == GLOBAL_UNIQUES {
+            removals.opposites.extend(opposite(&unique, &goods));
         } else {
-            let holds = |it: &&Object| {
-                let records = std::iter::once(&it.record).chain(it.records("choices"));
-                let mut values =
-                    records.flat_map(|record| &record.fields).flat_map(|it| it.value.items());
-                values.any(|value| value.text().is_some_and(|text| text.span == place))
-            };
-            removals.holders.extend(objects.iter().find(holds).cloned());
-            removals.rewrites.insert(place, without(unique, &goods));
+            removals.holders.push(owner.clone());
+            removals.rewrites.insert(place, without(&unique, &goods));
         }
     }
     removals
@@ -113,7 +105,8 @@ fn beyond_tiles(
         Some(building) => format!("the building `{}`", building.name),
         None => format!("the specialist `{}`", rules.specialists.get(filter.as_str())?.name),
     };
-    Some(doubt(
+    Some(cannot_express(
+        FORMAT.title,
         change.span,
         &format!("a change to `{}` for tiles alone", stage.name),
         &format!("its unique, `{}`, also applies to {other}", unique.text),
@@ -122,32 +115,30 @@ fn beyond_tiles(
 }
 
 /// One unique may be a stage in several rules, and it goes from all of them.
-fn twins_left(job: &Job, change: &StageChange, stage: &Stage, lost: &[Stat]) -> Option<Finding> {
-    let (program, sources) = (job.onto.program, job.onto.sources);
+fn rules_with_twins<'a>(
+    job: &Job<'a>,
+    stage: &Stage,
+    bound: &StageBinding,
+    lost: &[Stat],
+) -> Vec<&'a str> {
     let removed = job.changes.stages.iter().filter_map(|other| other.old.as_ref());
     let removed: Vec<Span> = removed.map(|old| old.stage.span).collect();
-    let origin = sources.origin(stage.span);
-    let is_left = |twin: &&Stage| {
-        twin.name.text == stage.name.text
-            && sources.origin(twin.span) == origin
-            && !removed.contains(&twin.span)
-            && goods(program, twin) == lost
-    };
     let mut rules = Vec::new();
-    for definition in &program.definitions {
-        if definition.rule().is_some_and(|rule| Step::stages(&rule.steps).iter().any(is_left)) {
-            rules.push(definition.name.text.as_str());
+    for definition in &job.onto.definitions {
+        let (name, Some(rule)) = (definition.name.text.as_str(), definition.rule()) else {
+            continue;
+        };
+        let is_left = |twin: &&Stage| {
+            twin.name.text == stage.name.text
+                && binding(job, name, twin).is_some_and(|other| other.part == bound.part)
+                && !removed.contains(&twin.span)
+                && goods(job.onto, twin) == lost
+        };
+        if Step::stages(&rule.steps).iter().any(is_left) {
+            rules.push(name);
         }
     }
-    if rules.is_empty() {
-        return None;
-    }
-    Some(doubt(
-        change.span,
-        &format!("a change to `{}` in `{}` alone", stage.name, change.rule),
-        "one unique is that stage in several rules",
-        &format!("make the same change in {}", quoted_list(&rules, "and")),
-    ))
+    rules
 }
 
 fn with_first_parameter(unique: &Unique, old: &Text, new: &str) -> String {

@@ -1,12 +1,13 @@
 //! The stages that a mod adds, as uniques.
 
 use super::Builder;
-use super::asks::{Ask, tile};
-use super::conditions::{Lets, cases_of};
+use super::conditions::{KnownConditions, cases_of};
 use super::extension::File;
 use super::removals::is_engines;
-use super::uniques::{Blank, Pot, Uniques};
-use crate::formats::job::{Case, Obstacle, Placed, Test};
+use super::terms::{Term, condition, tile};
+use super::uniques::{Share, Template, Uniques};
+use crate::formats::emit::{Case, Obstacle, Placed, Test, Unit};
+use crate::formats::unciv::files::forms;
 use crate::formats::unciv::files::stats::{STATS, Stat};
 use crate::limits;
 use crate::model::{Operation, Operator, Scalar};
@@ -20,32 +21,33 @@ const PERCENT_INSTEAD: &str = "for 50% more, add a stage of `+50` to `terrain_pe
 
 /// The kind of unique that a stage becomes.
 #[derive(Clone, Copy, PartialEq)]
-enum Home {
+enum Target {
     /// One of each terrain's, improvement's or road's own, by table.
     Own(&'static str),
     Minimum,
-    Flat(Pot),
-    Percent(&'static [Pot]),
+    Flat(Share),
+    Percent(&'static [Share]),
 }
 
 /// A stage that is being written.
-struct Line {
+struct StageLine {
     span: Span,
-    home: Home,
-    lets: Lets,
+    target: Target,
+    known: KnownConditions,
 }
 
 /// What an operation adds, as a number or as a percentage.
-fn added(operation: Operation, amount: Scalar) -> f64 {
+fn added(operation: Operation, amount: Scalar) -> Scalar {
+    let hundred = Scalar::whole(100);
     match operation.operator {
-        Operator::Subtract => -amount.to_f64(),
-        Operator::Multiply => (amount.to_f64() - 1.0) * 100.0,
-        Operator::Divide => 100.0 / amount.to_f64() - 100.0,
-        _ => amount.to_f64(),
+        Operator::Subtract => Scalar::ZERO.minus(amount),
+        Operator::Multiply => amount.times(hundred).minus(hundred),
+        Operator::Divide => hundred.divided_by(amount).minus(hundred),
+        _ => amount,
     }
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
     pub(super) fn write_stages(&mut self) {
         let (job, mut uniques) = (self.job, Uniques::default());
         for change in job.changes.stages.iter().filter(|change| !is_engines(job, change)) {
@@ -58,78 +60,75 @@ impl Builder<'_> {
 
     fn write_stage(&mut self, rule: &str, placed: &Placed, uniques: &mut Uniques) {
         let span = placed.stage.span;
-        let (cases, lets) = cases_of(self.job.wanted, rule, placed);
+        let (cases, known) = cases_of(self.job.wanted, rule, placed);
         let cases = match cases {
             Ok(cases) => cases,
             Err(Obstacle::TooManyCases) => return self.refuse_as_too_many(span),
             Err(Obstacle::NoFixedAmount) => {
                 let why = "a unique adds a fixed amount, whatever the yield is so far";
-                return self.refuse(span, "this amount", why, PERCENT_INSTEAD);
+                return self.caveats.add(span, "this amount", why, PERCENT_INSTEAD);
             }
         };
-        let Some(home) = self.home(rule, placed, cases.operation, &lets) else { return };
+        let Some(target) = self.target(rule, placed, cases.operation, &known) else { return };
         if !cases.on_value.is_empty() {
             let (why, instead) = ("a unique can't see the yield so far", "test the tile instead");
-            self.refuse(span, "a condition on `value`", why, instead);
+            self.caveats.add(span, "a condition on `value`", why, instead);
         }
         if placed.stage.rounding.is_some() {
-            self.refuse(
+            self.caveats.add(
                 span,
                 "rounding",
                 "the game keeps a tile's fractions",
                 "leave the rounding out",
             );
         }
-        let line = Line { span, home, lets };
+        let line = StageLine { span, target, known };
         for (case, each) in self.with_multipliers(cases.cases) {
             let exact = added(cases.operation, case.amount);
-            if (exact - exact.round()).abs() > 1e-9 {
-                let instead = "write a whole number, or put the fraction in a table's cell";
-                self.refuse(
-                    span,
-                    "a fraction here",
-                    "a unique's amounts are whole numbers",
-                    instead,
-                );
-            }
-            self.write_case(&line, case.tests, each, exact.round() as i64, uniques);
+            let amount = self.caveats.nearest(exact, &Unit::ones(), span);
+            self.write_case(&line, case.tests, each, amount, uniques);
         }
     }
 
     pub(super) fn refuse_as_too_many(&mut self, line: Span) {
         let why = format!("it would take more than {} uniques", limits::CASES);
-        self.refuse(line, "so many cases", &why, "give it fewer amounts, or a plainer condition");
+        self.caveats.add(
+            line,
+            "so many cases",
+            &why,
+            "give it fewer amounts, or a plainer condition",
+        );
     }
 
-    fn home(
+    fn target(
         &mut self,
         rule: &str,
         placed: &Placed,
         operation: Operation,
-        lets: &Lets,
-    ) -> Option<Home> {
+        known: &KnownConditions,
+    ) -> Option<Target> {
         let span = placed.stage.span;
         let is_sum = matches!(operation.operator, Operator::Add | Operator::Subtract);
         let is_scaling = operation.is_percent
             || matches!(operation.operator, Operator::Multiply | Operator::Divide);
         if is_scaling {
             let why = "its percentages add up with one another, and apply last";
-            self.refuse(span, "a stage that multiplies", why, PERCENT_INSTEAD);
+            self.caveats.add(span, "a stage that multiplies", why, PERCENT_INSTEAD);
             return match rule {
-                "yield" => Some(Home::Percent(&[Pot::Tile, Pot::Improvement])),
-                "improvement_yield" => Some(Home::Percent(&[Pot::Improvement])),
+                "yield" => Some(Target::Percent(&[Share::Tile, Share::Improvement])),
+                "improvement_yield" => Some(Target::Percent(&[Share::Improvement])),
                 _ => None,
             };
         }
         if !is_sum {
             let instead =
                 "add or subtract; for a least yield, add to `minimum_yield` for an improvement";
-            self.refuse(span, "this operation", "a unique can only add to a yield", instead);
+            self.caveats.add(span, "this operation", "a unique can only add to a yield", instead);
             return None;
         }
         if rule == "yield" && placed.follows.is_some_and(|stage| LATE.contains(&stage)) {
             let why = "a unique counts before the minimum, the golden age and the percentages";
-            self.refuse(
+            self.caveats.add(
                 span,
                 "a stage this late",
                 why,
@@ -137,23 +136,23 @@ impl Builder<'_> {
             );
         }
         Some(match rule {
-            "yield" if lets.terrain_counts => Home::Own("Terrain"),
-            "yield" => Home::Flat(Pot::Tile),
-            "improvement_yield" if lets.is_not_nullified => Home::Own("Improvement"),
-            "improvement_yield" => Home::Flat(Pot::Improvement),
+            "yield" if known.terrain_counts => Target::Own("Terrain"),
+            "yield" => Target::Flat(Share::Tile),
+            "improvement_yield" if known.is_not_nullified => Target::Own("Improvement"),
+            "improvement_yield" => Target::Flat(Share::Improvement),
             "road_yield" | "minimum_yield" => {
-                if !lets.is_not_nullified {
+                if !known.is_not_nullified {
                     let why =
                         "a feature that nullifies turns off what an improvement or a road gives";
-                    self.refuse(span, "this on every tile", why, "add `and not is_nullified`");
+                    self.caveats.add(span, "this on every tile", why, "add `and not is_nullified`");
                 }
-                if rule == "road_yield" { Home::Own("Road") } else { Home::Minimum }
+                if rule == "road_yield" { Target::Own("Road") } else { Target::Minimum }
             }
-            "terrain_percent" => Home::Percent(&[Pot::Tile]),
-            "improvement_percent" => Home::Percent(&[Pot::Improvement]),
+            "terrain_percent" => Target::Percent(&[Share::Tile]),
+            "improvement_percent" => Target::Percent(&[Share::Improvement]),
             _ => {
                 let instead = "add it to `yield`, `improvement_yield`, `terrain_percent` or `improvement_percent`";
-                self.refuse(
+                self.caveats.add(
                     span,
                     &format!("a stage of `{rule}`"),
                     "no unique counts just there",
@@ -165,7 +164,7 @@ impl Builder<'_> {
     }
 
     /// The six cases of "so much for each neighbour" become one, with a multiplier.
-    fn with_multipliers(&self, mut cases: Vec<Case>) -> Vec<(Case, Option<Ask>)> {
+    fn with_multipliers(&self, mut cases: Vec<Case<'a>>) -> Vec<(Case<'a>, Option<Term>)> {
         let mut merged = Vec::new();
         while let Some((place, filter, family)) =
             cases.iter().find_map(|it| self.family(it, &cases))
@@ -173,7 +172,7 @@ impl Builder<'_> {
             cases.retain(|case| !family.contains(case));
             let mut first = family[0].clone();
             first.tests.remove(place);
-            merged.push((first, Some(Ask::Condition(format!("for every adjacent [{filter}]")))));
+            merged.push((first, Some(condition(forms::FOR_EVERY_ADJACENT, &[&filter]))));
         }
         merged.extend(cases.into_iter().map(|case| (case, None)));
         merged
@@ -181,19 +180,21 @@ impl Builder<'_> {
 
     /// If a case is for one neighbour and its multiples are for more: that test's place, its
     /// filter, and all of those cases.
-    fn family(&self, first: &Case, cases: &[Case]) -> Option<(usize, String, Vec<Case>)> {
+    fn family(
+        &self,
+        first: &Case<'a>,
+        cases: &[Case<'a>],
+    ) -> Option<(usize, String, Vec<Case<'a>>)> {
         let is_count = |test: &Test| test.admitted == [1] && test.refused == [0, 2, 3, 4, 5, 6];
         let place = first.tests.iter().position(is_count)?;
-        let filter =
-            self.neighbour_filter(&self.program[self.program[first.tests[place].slot].input])?;
+        let filter = self.neighbour_filter(first.tests[place].input)?;
         // This multiplier looks at neighbours without a civilization, and so misses most resources.
-        if filter.contains("resource") {
+        if filter.contains(forms::ANY_RESOURCE) {
             return None;
         }
         let multiple = |count: i32| {
             let mut tests = first.tests.clone();
-            tests[place].admitted = vec![count];
-            tests[place].refused = (0..=6).filter(|other| *other != count).collect();
+            tests[place] = Test::new(self.program, tests[place].slot, |other| other == count);
             let amount = Scalar::whole(first.amount.as_whole()?.checked_mul(count.into())?);
             cases.iter().find(|case| case.tests == tests && case.amount == amount).cloned()
         };
@@ -201,13 +202,11 @@ impl Builder<'_> {
     }
 
     /// Takes out the test of an input, and gives the members that it admits, `none` aside.
-    fn take_members(&self, tests: &mut Vec<Test>, table: &str) -> Vec<&str> {
+    fn take_members(&self, tests: &mut Vec<Test<'a>>, table: &str) -> Vec<&'a str> {
         let (program, name) = (self.program, table.to_lowercase());
         let Some(kind) = program.kind_named(table) else { return Vec::new() };
-        let place =
-            tests.iter().position(|test| program[program[test.slot].input].name.text == name);
-        let mut members = match place {
-            Some(place) => self.member_names(kind, &tests.remove(place).admitted),
+        let mut members = match tests.iter().position(|test| test.input == name) {
+            Some(place) => tests.remove(place).members,
             None => program[kind].member_names().collect(),
         };
         members.retain(|member| *member != "none");
@@ -216,57 +215,63 @@ impl Builder<'_> {
 
     fn write_case(
         &mut self,
-        line: &Line,
-        mut tests: Vec<Test>,
-        each: Option<Ask>,
+        line: &StageLine,
+        mut tests: Vec<Test<'a>>,
+        each: Option<Term>,
         amount: i64,
         uniques: &mut Uniques,
     ) {
         let goods = self.take_members(&mut tests, "Good");
         let goods: Vec<Stat> = STATS.into_iter().filter(|stat| goods.contains(&stat.key)).collect();
-        let table = match line.home {
-            Home::Own(table) => table,
-            Home::Minimum => "Improvement",
-            Home::Flat(_) | Home::Percent(_) => "",
+        let table = match line.target {
+            Target::Own(table) => table,
+            Target::Minimum => "Improvement",
+            Target::Flat(_) | Target::Percent(_) => "",
         };
         let owners = self.take_members(&mut tests, table);
-        let owners: Vec<String> =
-            owners.iter().map(|member| self.titles.of(table, member)).collect();
-        for mut asks in self.all_ways(tests, &line.lets, line.span).unwrap_or_default() {
-            asks.extend(each.clone());
+        let owners: Vec<String> = owners.iter().map(|member| self.title(table, member)).collect();
+        for mut terms in self.all_ways(tests, &line.known, line.span).unwrap_or_default() {
+            terms.extend(each.clone());
             let is_improved =
-                |ask: &Ask| matches!(ask, Ask::Work(_)) || *ask == tile("improved", true);
-            if line.home == Home::Flat(Pot::Improvement) && !asks.iter().any(is_improved) {
+                |term: &Term| matches!(term, Term::Work(_)) || *term == tile(forms::IMPROVED, true);
+            if line.target == Target::Flat(Share::Improvement) && !terms.iter().any(is_improved) {
                 let why = "a bonus joins the improvement's part only where there is one";
-                self.refuse(line.span, "this on a bare tile", why, "add `and improvement != none`");
+                self.caveats.add(
+                    line.span,
+                    "this on a bare tile",
+                    why,
+                    "add `and improvement != none`",
+                );
             }
-            let blanks: Vec<Blank> = match line.home {
-                Home::Own(_) => {
+            let templates: Vec<Template> = match line.target {
+                Target::Own(_) => {
                     let file = if table == "Terrain" { File::Terrains } else { File::Improvements };
-                    owners.iter().map(|title| Blank::own(file, title.clone(), &asks)).collect()
+                    owners.iter().map(|title| Template::own(file, title.clone(), &terms)).collect()
                 }
-                Home::Minimum if asks.is_empty() => {
-                    owners.iter().cloned().map(Blank::minimum).collect()
+                Target::Minimum if terms.is_empty() => {
+                    owners.iter().cloned().map(Template::minimum).collect()
                 }
-                Home::Minimum => {
+                Target::Minimum => {
                     let why =
                         "an improvement's minimums don't add up; the first that applies counts";
-                    return self.refuse(
+                    return self.caveats.add(
                         line.span,
                         "this minimum",
                         why,
                         "test only the improvement",
                     );
                 }
-                Home::Flat(pot) => vec![Blank::flat(pot, asks)],
-                Home::Percent(pots) => {
-                    let is_bare = asks.contains(&tile("unimproved", true));
-                    let pots = pots.iter().filter(|pot| **pot == Pot::Tile || !is_bare);
+                Target::Flat(share) => vec![Template::flat(share, terms)],
+                Target::Percent(shares) => {
+                    let is_bare = terms.contains(&tile(forms::UNIMPROVED, true));
+                    let shares = shares.iter().filter(|share| **share == Share::Tile || !is_bare);
                     let rules = self.map.rules;
-                    pots.map(|pot| Blank::percent(*pot, asks.clone(), rules, line.span)).collect()
+                    shares
+                        .map(|share| Template::percent(*share, terms.clone(), rules, line.span))
+                        .collect()
                 }
             };
-            blanks.into_iter().for_each(|blank| uniques.add(blank, &goods, amount));
+            templates.into_iter().for_each(|template| uniques.add(template, &goods, amount));
         }
     }
 }

@@ -2,14 +2,14 @@
 
 use indexmap::IndexMap;
 
-use super::asks::Ask;
 use super::extension::{Extension, File, UNIQUES, edit_strings};
+use super::terms::Term;
+use crate::formats::unciv::files::forms::{self, filled};
 use crate::formats::unciv::files::stats::{self, STATS, Stat};
+use crate::formats::unciv::files::unique::Unique;
 use crate::formats::unciv::import::model::Rules;
 use crate::objects::Text;
 use crate::source::Span;
-
-const MINIMUM: &str = "Ensures a minimum tile yield of ";
 
 /// A whole amount for each of [`STATS`].
 #[derive(Clone, Copy, Default)]
@@ -52,30 +52,30 @@ impl Stats {
 
 /// The part of a tile's yield that a civilization's bonus joins.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Pot {
+pub enum Share {
     Tile,
     Improvement,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Form {
-    /// What follows the stats.
-    Flat(String),
-    /// What follows the name of the good.
-    Percent(String),
+    Own,
+    Flat { filter: String, cities: &'static str },
+    Percent { filter: String },
     Minimum,
 }
 
 /// A unique without its amounts.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Blank {
+pub struct Template {
     /// `None` for a global unique.
     owner: Option<(File, String)>,
     form: Form,
+    conditionals: String,
 }
 
-fn conditionals(asks: &[Ask]) -> String {
-    asks.iter().map(|ask| format!(" <{}>", ask.conditional())).collect()
+fn conditionals(terms: &[Term]) -> String {
+    terms.iter().map(|term| format!(" <{}>", term.conditional())).collect()
 }
 
 fn joined(words: &[String]) -> String {
@@ -85,108 +85,116 @@ fn joined(words: &[String]) -> String {
     }
 }
 
-impl Pot {
+impl Share {
     /// The word that everything in it matches.
     fn word(self) -> &'static str {
         match self {
-            Pot::Tile => "Terrain",
-            Pot::Improvement => "Improvement",
+            Share::Tile => forms::ANY_TERRAIN,
+            Share::Improvement => forms::ANY_IMPROVEMENT,
         }
     }
 }
 
 /// Takes the words of the tile filter out of what is asked. A bonus joins the improvement's part if the
 /// improvement matches the whole filter by itself, and otherwise the tile's.
-fn take_filter(asks: &mut Vec<Ask>, pot: Pot) -> Vec<String> {
-    let has_tile_word = asks.iter().any(|ask| matches!(ask, Ask::Tile(_)));
+fn take_filter(terms: &mut Vec<Term>, share: Share) -> Vec<String> {
+    let has_tile_word = terms.iter().any(|term| matches!(term, Term::Tile(_)));
     let mut words = Vec::new();
-    asks.retain(|ask| {
-        match (ask, pot) {
-            (Ask::Work(word), Pot::Improvement) | (Ask::Tile(word), Pot::Tile) => {
+    terms.retain(|term| {
+        match (term, share) {
+            (Term::Work(word), Share::Improvement) | (Term::Tile(word), Share::Tile) => {
                 words.push(word.clone());
             }
-            (Ask::Work(word), Pot::Tile) if has_tile_word => words.push(word.clone()),
+            (Term::Work(word), Share::Tile) if has_tile_word => words.push(word.clone()),
             _ => return true,
         }
         false
     });
     if words.is_empty() {
-        words.push(pot.word().to_owned());
-        if pot == Pot::Improvement {
+        words.push(share.word().to_owned());
+        if share == Share::Improvement {
             // A road is an `Improvement` too.
-            let improved = Ask::Tile("improved".to_owned());
-            asks.retain(|ask| *ask != improved);
-            asks.push(improved);
+            let improved = Term::Tile(forms::IMPROVED.to_owned());
+            terms.retain(|term| *term != improved);
+            terms.push(improved);
         }
     }
     words
 }
 
 /// A bonus that needs a building or a belief is one of that object's own, where players see it.
-fn take_owner(asks: &mut Vec<Ask>) -> Option<(File, String)> {
-    let owner = |ask: &Ask| match ask {
-        Ask::Building(title) => Some((File::Buildings, title.clone())),
-        Ask::Belief(title) => Some((File::Beliefs, title.clone())),
+fn take_owner(terms: &mut Vec<Term>) -> Option<(File, String)> {
+    let owner = |term: &Term| match term {
+        Term::Building(title) => Some((File::Buildings, title.clone())),
+        Term::Belief(title) => Some((File::Beliefs, title.clone())),
         _ => None,
     };
-    let place = asks.iter().position(|ask| owner(ask).is_some())?;
-    owner(&asks.remove(place))
+    let place = terms.iter().position(|term| owner(term).is_some())?;
+    owner(&terms.remove(place))
 }
 
-impl Blank {
-    pub fn own(file: File, title: String, asks: &[Ask]) -> Blank {
-        Blank { owner: Some((file, title)), form: Form::Flat(conditionals(asks)) }
+impl Template {
+    pub fn own(file: File, title: String, terms: &[Term]) -> Template {
+        Template { owner: Some((file, title)), form: Form::Own, conditionals: conditionals(terms) }
     }
 
-    pub fn minimum(improvement: String) -> Blank {
-        Blank { owner: Some((File::Improvements, improvement)), form: Form::Minimum }
+    pub fn minimum(improvement: String) -> Template {
+        Template {
+            owner: Some((File::Improvements, improvement)),
+            form: Form::Minimum,
+            conditionals: String::new(),
+        }
     }
 
-    pub fn flat(pot: Pot, mut asks: Vec<Ask>) -> Blank {
-        let (owner, filter) = (take_owner(&mut asks), take_filter(&mut asks, pot));
+    pub fn flat(share: Share, mut terms: Vec<Term>) -> Template {
+        let (owner, filter) = (take_owner(&mut terms), take_filter(&mut terms, share));
         let cities = match owner {
-            Some((File::Buildings, _)) => "in this city",
-            Some(_) => "in cities following this religion",
-            None => "in all cities",
+            Some((File::Buildings, _)) => forms::IN_THIS_CITY,
+            Some(_) => forms::IN_FOLLOWING_CITIES,
+            None => forms::IN_ALL_CITIES,
         };
-        let rest = format!(" from [{}] tiles [{cities}]{}", joined(&filter), conditionals(&asks));
-        Blank { owner, form: Form::Flat(rest) }
+        let form = Form::Flat { filter: joined(&filter), cities };
+        Template { owner, form, conditionals: conditionals(&terms) }
     }
 
     /// `place` is any span, for text that is read again.
-    pub fn percent(pot: Pot, mut asks: Vec<Ask>, rules: &Rules, place: Span) -> Blank {
-        let (owner, mut words) = (take_owner(&mut asks), take_filter(&mut asks, pot));
+    pub fn percent(share: Share, mut terms: Vec<Term>, rules: &Rules, place: Span) -> Template {
+        let (owner, mut words) = (take_owner(&mut terms), take_filter(&mut terms, share));
         // This unique also raises each building that matches all of the words.
         if rules.building_matching(&Text::new(&joined(&words), place)).is_some() {
-            words.push(pot.word().to_owned());
+            words.push(share.word().to_owned());
         }
         let filter = joined(&words);
         if let Some((File::Buildings, _)) = owner {
-            asks.push(Ask::Condition("in this city".to_owned()));
+            terms.push(Term::Condition(forms::IN_THIS_CITY.to_owned()));
         }
-        Blank {
-            owner,
-            form: Form::Percent(format!(" from every [{filter}]{}", conditionals(&asks))),
-        }
+        Template { owner, form: Form::Percent { filter }, conditionals: conditionals(&terms) }
     }
 }
 
 #[derive(Default)]
-pub struct Uniques(IndexMap<Blank, Stats>);
+pub struct Uniques(IndexMap<Template, Stats>);
 
 impl Uniques {
-    pub fn add(&mut self, blank: Blank, goods: &[Stat], amount: i64) {
-        let stats = self.0.entry(blank).or_default();
+    pub fn add(&mut self, template: Template, goods: &[Stat], amount: i64) {
+        let stats = self.0.entry(template).or_default();
         goods.iter().for_each(|good| stats.add(*good, amount));
     }
 
     /// `place` is any span, for text that is read again.
     pub fn write(self, extension: &mut Extension, place: Span) {
-        for (Blank { owner, form }, stats) in self.0 {
-            let write = |uniques: &mut Vec<String>| match form {
-                Form::Flat(rest) => uniques.extend(stats.text().map(|it| format!("[{it}]{rest}"))),
-                Form::Percent(rest) => uniques.extend(percentages(stats, &rest)),
-                Form::Minimum => raise_minimum(uniques, stats, place),
+        for (Template { owner, form, conditionals }, stats) in self.0 {
+            let write = |uniques: &mut Vec<String>| {
+                let texts = match form {
+                    Form::Own => Vec::from_iter(stats.text().map(|it| format!("[{it}]"))),
+                    Form::Flat { filter, cities } => {
+                        let text = |it| filled(forms::STATS_FROM_TILES, &[&it, &filter, &cities]);
+                        Vec::from_iter(stats.text().map(text))
+                    }
+                    Form::Percent { filter } => percentages(stats, &filter),
+                    Form::Minimum => Vec::from_iter(raised_minimum(uniques, stats, place)),
+                };
+                uniques.extend(texts.into_iter().map(|text| text + &conditionals));
             };
             match owner {
                 None => write(&mut extension.global_uniques),
@@ -200,24 +208,25 @@ impl Uniques {
     }
 }
 
-fn percentages(stats: Stats, rest: &str) -> Vec<String> {
+fn percentages(stats: Stats, filter: &str) -> Vec<String> {
     let first = stats.0[0];
     if first != 0 && stats.0.iter().all(|percent| *percent == first) {
-        return vec![format!("[{first:+}]% Yield{rest}")];
+        return vec![filled(forms::PERCENT_FROM_EVERY, &[&format!("{first:+}"), &filter])];
     }
-    stats
-        .amounts()
-        .map(|(stat, percent)| format!("[{percent:+}]% [{}]{rest}", stat.title))
-        .collect()
+    let of_stat = |(stat, percent): (Stat, i64)| {
+        filled(forms::STAT_PERCENT_FROM_EVERY, &[&format!("{percent:+}"), &stat.title, &filter])
+    };
+    stats.amounts().map(of_stat).collect()
 }
 
-/// Only an improvement's first minimum counts, so one that it has already takes in the new one.
-fn raise_minimum(uniques: &mut Vec<String>, mut stats: Stats, place: Span) {
-    let written = |unique: &str| Text::new(unique, place).between(&format!("{MINIMUM}["), "]");
-    let plain = uniques.iter().enumerate().find_map(|(at, unique)| Some((at, written(unique)?)));
-    if let Some((at, earlier)) = plain {
+/// Only an improvement's first minimum counts, so one that it has already joins the new one.
+fn raised_minimum(uniques: &mut Vec<String>, mut stats: Stats, place: Span) -> Option<String> {
+    let parsed = uniques.iter().map(|text| Unique::parse(Text::new(text, place)));
+    let is_plain = |it: &Unique| it.form == forms::MINIMUM && it.modifiers.is_empty();
+    if let Some((at, earlier)) = parsed.enumerate().find(|(_, unique)| is_plain(unique)) {
         uniques.remove(at);
-        Stats::read(&earlier).amounts().for_each(|(stat, amount)| stats.add(stat, amount));
+        let amounts = earlier.parameters.iter().flat_map(|it| Stats::read(it).amounts());
+        amounts.for_each(|(stat, amount)| stats.add(stat, amount));
     }
-    uniques.extend(stats.text().map(|text| format!("{MINIMUM}[{text}]")));
+    Some(filled(forms::MINIMUM, &[&stats.text()?]))
 }

@@ -4,6 +4,7 @@ mod conflicts;
 mod escapes;
 pub mod filter;
 pub mod folders;
+pub mod forms;
 pub mod json;
 mod loading;
 pub mod merge;
@@ -13,6 +14,7 @@ pub mod unique;
 
 use std::sync::LazyLock;
 
+pub use self::loading::GLOBAL_UNIQUES;
 use crate::formats::tree::engine;
 use crate::objects::Schema;
 

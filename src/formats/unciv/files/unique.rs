@@ -1,5 +1,6 @@
 //! A unique, taken apart as the game does it.
 
+use crate::formats::unciv::files::forms;
 use pest::Parser;
 
 use super::json::{Grammar, Rule};
@@ -36,7 +37,7 @@ const REMARKS: [&str; 16] = [
     "after which this unit is consumed",
 ];
 
-const MULTIPLIERS: [&str; 3] = ["for every []", "for every [] []", "for every adjacent []"];
+const MULTIPLIERS: [&str; 3] = ["for every []", "for every [] []", forms::FOR_EVERY_ADJACENT];
 
 impl Unique {
     pub fn parse(text: Text) -> Unique {

@@ -7,18 +7,19 @@ use super::{Writer, holds_any, placed};
 use crate::diagnostic::{Code, Finding};
 use crate::formats::tree::Expr;
 use crate::formats::unciv::files::filter::Filter;
+use crate::formats::unciv::files::forms;
 use crate::formats::unciv::files::unique::Unique;
 use crate::formats::unciv::import::checks::{self, names_of};
 use crate::formats::unciv::import::model::{Building, Object, ReligionStage};
 use crate::number::Operator;
-use crate::objects::Text;
+use crate::objects::{Scope, Text};
 
 /// The words of a city filter that hold for each of one's own cities.
 const ANY_CITY: [&str; 7] = [
-    "in this city",
-    "in all cities",
+    forms::IN_THIS_CITY,
+    forms::IN_ALL_CITIES,
     "in your cities",
-    "in cities following this religion",
+    forms::IN_FOLLOWING_CITIES,
     "Your",
     "All",
     "all",
@@ -62,14 +63,18 @@ impl<'a> Writer<'a> {
         {
             let description = format!("Whether the city matches {state:?}.");
             let is_usual = matches!(*state, "Capital" | "Non-occupied");
-            return self.flag_input(meaning(format!("{state} city"), description, span), is_usual);
+            return self.flag_input(
+                meaning(Scope::City, format!("{state} city"), description, span),
+                is_usual,
+            );
         }
         match text {
             _ if ANY_CITY.contains(&text) => Expr::Flag(true),
             _ if NO_OWN_CITY.contains(&text) => Expr::Flag(false),
-            "in all coastal cities" | "Coastal" => {
+            "in all coastal cities" | forms::COASTAL => {
                 let description = "Whether the city is coastal, if it stands on another tile.";
-                let elsewhere = self.flag_input(meaning("coastal_city", description, span), false);
+                let elsewhere =
+                    self.flag_input(meaning(Scope::City, "coastal_city", description, span), false);
                 let test = self.engine_flag("city").choose(self.engine_flag("coastal"), elsewhere);
                 self.shared(
                     "city_is_coastal",
@@ -150,14 +155,14 @@ impl<'a> Writer<'a> {
         let span = conditional.text.span;
         let elsewhere = |building: &Text, place: &str| {
             let description = format!("Whether {:?} holds {place}.", conditional.text.as_str());
-            meaning(format!("{} {place}", building.as_str()), description, span)
+            meaning(Scope::Player, format!("{} {place}", building.as_str()), description, span)
         };
         Some(match conditional.parts() {
             ("in [] cities", [filter]) => self.city_filter(filter),
-            ("if [] is constructed" | "in cities with a []", [building]) => {
+            ("if [] is constructed" | forms::WITH_BUILDING, [building]) => {
                 self.has_building(building)
             }
-            ("if [] is not constructed" | "in cities without a []", [building]) => {
+            ("if [] is not constructed" | forms::WITHOUT_BUILDING, [building]) => {
                 self.has_building(building).negated()
             }
             (
@@ -166,7 +171,12 @@ impl<'a> Writer<'a> {
             ) => {
                 let description =
                     format!("Whether another civilization has {:?}.", building.as_str());
-                let abroad = meaning(format!("{} abroad", building.as_str()), description, span);
+                let abroad = meaning(
+                    Scope::Game,
+                    format!("{} abroad", building.as_str()),
+                    description,
+                    span,
+                );
                 let anywhere =
                     Expr::any([self.has_building(building), self.flag_input(abroad, false)]);
                 anywhere.unless_negated(!form.contains("not"))
@@ -182,7 +192,12 @@ impl<'a> Writer<'a> {
                 let (building, filter) = (building.as_str(), filter.as_str());
                 let description =
                     format!("How many other cities match {filter:?} and have {building:?}.");
-                let others = meaning(format!("other cities with {building}"), description, span);
+                let others = meaning(
+                    Scope::Player,
+                    format!("other cities with {building}"),
+                    description,
+                    span,
+                );
                 let others = self.count_input(others, Count::FEW);
                 self.inputs.widen(&others, least);
                 let at_least = |least: i64| others.clone().apply(Operator::AtLeast, least);
@@ -198,13 +213,11 @@ impl<'a> Writer<'a> {
             ("in cities not following a [] religion", [filter]) => {
                 self.religion_filter(filter).negated()
             }
-            ("in cities with at least [] []", [least, who]) => {
+            (forms::AT_LEAST_CITIZENS, [least, who]) => {
                 self.people(who, Operator::AtLeast, least)?
             }
             ("in cities with [] []", [number, who]) => self.people(who, Operator::Equal, number)?,
-            ("in cities with less than [] []", [bound, who]) => {
-                self.people(who, Operator::Less, bound)?
-            }
+            (forms::FEWER_CITIZENS, [bound, who]) => self.people(who, Operator::Less, bound)?,
             ("in cities with between [] and [] []", [least, most, who]) => Expr::all([
                 self.people(who, Operator::AtLeast, least)?,
                 self.people(who, Operator::AtMost, most)?,
@@ -223,7 +236,10 @@ impl<'a> Writer<'a> {
             "enhanced" => self.religion_reaches(ReligionStage::Enhanced, filter.span),
             word => {
                 let description = format!("Whether the city's religion matches {word:?}.");
-                self.flag_input(meaning(format!("follows {word}"), description, filter.span), false)
+                self.flag_input(
+                    meaning(Scope::City, format!("follows {word}"), description, filter.span),
+                    false,
+                )
             }
         }
     }
@@ -231,15 +247,17 @@ impl<'a> Writer<'a> {
     fn people(&mut self, who: &Text, operator: Operator, bound: &Text) -> Option<Expr> {
         let (bound, span) = (self.whole_number(bound)?, who.span);
         let count = match who.as_str() {
-            "Population" => self.count_input(
-                meaning("population", "The city's population.", span),
+            forms::POPULATION => self.count_input(
+                meaning(Scope::City, "population", "The city's population.", span),
                 Count::ONE_OR_MORE,
             ),
             "Followers of the Majority Religion" | "Followers of this Religion" => {
                 let description =
                     "How many in the city follow its religion, besides its first citizen.";
-                let others =
-                    self.count_input(meaning("other_followers", description, span), Count::FEW);
+                let others = self.count_input(
+                    meaning(Scope::City, "other_followers", description, span),
+                    Count::FEW,
+                );
                 total([others, self.religion_reaches(ReligionStage::Pantheon, span).choose(1, 0)])
             }
             word => {
@@ -247,12 +265,15 @@ impl<'a> Writer<'a> {
                     && !self.rules.specialists.contains_key(word)
                 {
                     let known =
-                        names_of(&self.rules.specialists).chain(["Population", "Specialists"]);
+                        names_of(&self.rules.specialists).chain([forms::POPULATION, "Specialists"]);
                     self.report(checks::unknown(who, "kind of citizen", known));
                     return None;
                 }
                 let description = format!("How many in the city are {word:?}.");
-                self.count_input(meaning(format!("{word} in city"), description, span), Count::FEW)
+                self.count_input(
+                    meaning(Scope::City, format!("{word} in city"), description, span),
+                    Count::FEW,
+                )
             }
         };
         self.inputs.widen(&count, bound);

@@ -7,11 +7,12 @@ use super::stages::{Effect, Payment, Slot};
 use super::{Writer, holds_any, is_among};
 use crate::formats::tree::Expr;
 use crate::formats::unciv::files::filter::Filter;
+use crate::formats::unciv::files::forms;
 use crate::formats::unciv::files::stats::Stat;
 use crate::formats::unciv::files::unique::{TIMER, Unique};
 use crate::formats::unciv::import::model::Table;
 use crate::formats::unciv::import::tiles::{Part, Sight, Test};
-use crate::objects::Text;
+use crate::objects::{Scope, Text};
 
 /// What a civilization must have for a unique to be its own.
 #[derive(Clone)]
@@ -101,10 +102,12 @@ impl<'a> Writer<'a> {
     fn write_civ_unique(&mut self, unique: &'a Unique, holder: &Holder) {
         let (text, pots) = match unique.parts() {
             (
-                "[] from [] tiles []" | "[] from [] tiles without [] []" | "[] from every []",
+                forms::STATS_FROM_TILES | "[] from [] tiles without [] []" | "[] from every []",
                 [_, text, ..],
             ) => (text, FLAT),
-            ("[]% Yield from every []" | "[]% [] from every []", [.., text]) => (text, PERCENT),
+            (forms::PERCENT_FROM_EVERY | forms::STAT_PERCENT_FROM_EVERY, [.., text]) => {
+                (text, PERCENT)
+            }
             _ => return,
         };
         let filter = Filter::parse(text);
@@ -171,10 +174,10 @@ impl<'a> Writer<'a> {
 
     fn read_parameters(&mut self, effect: &mut Effect<'a>) {
         effect.payments = match effect.unique.parts() {
-            ("[]% Yield from every []", [percent, _]) => {
+            (forms::PERCENT_FROM_EVERY, [percent, _]) => {
                 Vec::from_iter(self.percentage(percent, None))
             }
-            ("[]% [] from every []", [percent, stat, _]) => {
+            (forms::STAT_PERCENT_FROM_EVERY, [percent, stat, _]) => {
                 Vec::from_iter(self.percentage(percent, Some(stat)))
             }
             (_, parameters) => self.payments(&parameters[0]),
@@ -187,7 +190,7 @@ impl<'a> Writer<'a> {
             effect.subject += &format!(" without {}", unwanted.as_str());
             effect.filter = effect.filter.to(unwanted.span);
         }
-        if let ("[] from [] tiles []" | "[] from [] tiles without [] []", [.., cities]) =
+        if let (forms::STATS_FROM_TILES | "[] from [] tiles without [] []", [.., cities]) =
             effect.unique.parts()
         {
             effect.last_tests.push(self.needed_city_filter(cities));
@@ -199,7 +202,10 @@ impl<'a> Writer<'a> {
         let test = match holder.source.clone() {
             _ if effect.unique.has_modifier(TIMER) => {
                 let description = format!("Whether a timed effect of {name:?} is running.");
-                self.flag_input(meaning(format!("{name} timed"), description, origin), false)
+                self.flag_input(
+                    meaning(Scope::Player, format!("{name} timed"), description, origin),
+                    false,
+                )
             }
             Source::Test(test) => test,
             Source::Speed(place) => self.speed(origin).is_at(|it| it == place),
@@ -209,7 +215,7 @@ impl<'a> Writer<'a> {
                 let description =
                     format!("How many city-states of the type {name:?} are {relation}.");
                 let count = self.usual_count(
-                    meaning(format!("{name} {relation}"), description, origin),
+                    meaning(Scope::Player, format!("{name} {relation}"), description, origin),
                     most as i64,
                 );
                 if most > 1 {

@@ -8,12 +8,13 @@ use super::{Writer, holds_any, is_among, placed};
 use crate::diagnostic::{Code, Finding, closest};
 use crate::formats::tree::Expr;
 use crate::formats::unciv::files::filter;
+use crate::formats::unciv::files::forms;
 use crate::formats::unciv::files::unique::Unique;
 use crate::formats::unciv::import::checks::{self, names_of};
 use crate::formats::unciv::import::model::{Object, ReligionStage, Table, Tech};
 use crate::formats::unciv::import::tiles::{Sight, Test};
 use crate::number::Operator;
-use crate::objects::Text;
+use crate::objects::{Scope, Text};
 use crate::source::Span;
 
 #[derive(Default)]
@@ -50,7 +51,7 @@ const NEVER_FOR_TILES: [&str; 20] = [
 
 /// And these hold for the same reason.
 const ALWAYS_FOR_TILES: [&str; 4] = [
-    "in this city",
+    forms::IN_THIS_CITY,
     "if it hasn't used other actions yet",
     "when not stacked with a [] unit",
     "in all except [] Regions",
@@ -58,31 +59,31 @@ const ALWAYS_FOR_TILES: [&str; 4] = [
 
 /// The conditionals that are offered in place of a misspelt one.
 const USUAL: [&str; 25] = [
-    "after discovering []",
-    "before discovering []",
-    "after adopting []",
-    "before adopting []",
-    "during the []",
-    "before the []",
-    "starting from the []",
+    forms::AFTER_DISCOVERING,
+    forms::BEFORE_DISCOVERING,
+    forms::AFTER_ADOPTING,
+    forms::BEFORE_ADOPTING,
+    forms::DURING_ERA,
+    forms::BEFORE_ERA,
+    forms::FROM_ERA,
     "if [] is constructed",
     "if [] is not constructed",
-    "in cities with a []",
-    "in cities without a []",
-    "in [] tiles",
-    "in tiles without []",
-    "with [] to [] neighboring [] tiles",
+    forms::WITH_BUILDING,
+    forms::WITHOUT_BUILDING,
+    forms::IN_TILES,
+    forms::IN_TILES_WITHOUT,
+    forms::WITH_NEIGHBOURS,
     "within [] tiles of a []",
     "in tiles adjacent to [] tiles",
     "in tiles not adjacent to [] tiles",
-    "during a Golden Age",
-    "when not in a Golden Age",
-    "for [] Civilizations",
+    forms::IN_GOLDEN_AGE,
+    forms::NOT_IN_GOLDEN_AGE,
+    forms::FOR_CIVILIZATIONS,
     "for every []",
-    "for every adjacent []",
+    forms::FOR_EVERY_ADJACENT,
     "hidden from users",
     "while the empire is happy",
-    "on [] game speed",
+    forms::ON_SPEED,
 ];
 
 impl<'a> Writer<'a> {
@@ -125,8 +126,8 @@ impl<'a> Writer<'a> {
 
     fn about_this_tile(&mut self, conditional: &Unique) -> Option<Test<'a>> {
         match conditional.parts() {
-            ("in [] tiles", [filter]) => Some(self.needed_filter(filter, Sight::OWN)),
-            ("in tiles without []", [filter]) => {
+            (forms::IN_TILES, [filter]) => Some(self.needed_filter(filter, Sight::OWN)),
+            (forms::IN_TILES_WITHOUT, [filter]) => {
                 Some(self.tile_filter(filter, Sight::OWN).negated())
             }
             _ => None,
@@ -166,7 +167,7 @@ impl<'a> Writer<'a> {
             ("in tiles not adjacent to [] tiles", [filter]) => {
                 self.is_next_to(filter, Sight::NEIGHBOUR).negated()
             }
-            ("with [] to [] neighboring [] tiles", [least, most, filter]) => {
+            (forms::WITH_NEIGHBOURS, [least, most, filter]) => {
                 let (least, most) = (self.whole_number(least)?, self.whole_number(most)?);
                 match self.neighbours(filter, Sight::NEIGHBOUR) {
                     Expr::Number(_) => Expr::Flag((least..=most).contains(&0)),
@@ -198,12 +199,13 @@ impl<'a> Writer<'a> {
                         Expr::any([here, is_positive(count)])
                     }
                     _ => {
-                        let wish = format!("{} within {distance}", text.as_str());
+                        let name = format!("{} within {distance}", text.as_str());
                         let description = format!(
                             "Whether a tile 2 to {distance} away matches {:?}.",
                             text.as_str()
                         );
-                        let further = self.flag_input(meaning(wish, description, text.span), false);
+                        let further = self
+                            .flag_input(meaning(Scope::Tile, name, description, text.span), false);
                         Expr::any([here, is_positive(count), further])
                     }
                 }
@@ -262,24 +264,25 @@ impl<'a> Writer<'a> {
         let span = conditional.text.span;
         let is_after = conditional.form.starts_with("after ");
         Some(match conditional.parts() {
-            ("after discovering []" | "before discovering []", [tech]) => {
+            (forms::AFTER_DISCOVERING | forms::BEFORE_DISCOVERING, [tech]) => {
                 self.has_discovered(tech).unless_negated(is_after)
             }
-            ("after adopting []" | "before adopting []", [name]) => {
+            (forms::AFTER_ADOPTING | forms::BEFORE_ADOPTING, [name]) => {
                 self.has_adopted(name).unless_negated(is_after)
             }
             ("if no Civilization has adopted []", [name]) => {
                 let description =
                     format!("Whether another civilization has adopted {:?}.", name.as_str());
-                let others = meaning(format!("{} abroad", name.as_str()), description, span);
+                let others =
+                    meaning(Scope::Game, format!("{} abroad", name.as_str()), description, span);
                 Expr::any([self.has_adopted(name), self.flag_input(others, false)]).negated()
             }
-            ("during the []", [era]) => self.in_eras(era, usize::eq)?,
-            ("before the []", [era]) => self.in_eras(era, usize::lt)?,
-            ("starting from the []", [era]) => self.in_eras(era, usize::ge)?,
-            ("during a Golden Age", _) => self.engine_flag("golden_age"),
-            ("when not in a Golden Age", _) => self.engine_flag("golden_age").negated(),
-            ("for [] Civilizations", [filter]) => self.civ_filter(filter),
+            (forms::DURING_ERA, [era]) => self.in_eras(era, usize::eq)?,
+            (forms::BEFORE_ERA, [era]) => self.in_eras(era, usize::lt)?,
+            (forms::FROM_ERA, [era]) => self.in_eras(era, usize::ge)?,
+            (forms::IN_GOLDEN_AGE, _) => self.engine_flag("golden_age"),
+            (forms::NOT_IN_GOLDEN_AGE, _) => self.engine_flag("golden_age").negated(),
+            (forms::FOR_CIVILIZATIONS, [filter]) => self.civ_filter(filter),
             ("after founding a Pantheon" | "before founding a Pantheon", _) => {
                 self.religion_reaches(ReligionStage::Pantheon, span).unless_negated(is_after)
             }
@@ -296,8 +299,10 @@ impl<'a> Writer<'a> {
     /// A belief implies the stage at which it is chosen.
     pub(super) fn religion_reaches(&mut self, stage: ReligionStage, origin: Span) -> Expr {
         let description = "1 with a pantheon, 2 with a religion, 3 with an enhanced one.";
-        let stated =
-            self.count_input(meaning("religion_stage", description, origin), Count::up_to(3));
+        let stated = self.count_input(
+            meaning(Scope::Player, "religion_stage", description, origin),
+            Count::up_to(3),
+        );
         let beliefs =
             chosen(&self.members.beliefs, &self.rules.beliefs, |it| it.stage >= Some(stage));
         let test = Expr::any([

@@ -1,11 +1,12 @@
 //! What a unique can count, and the multipliers and conditionals that count it.
 
+use crate::formats::unciv::files::forms;
 use pest::Parser;
 use pest::iterators::Pair;
 
 use super::Writer;
 use super::filters::{is_positive, total};
-use super::inputs::{Count, meaning};
+use super::inputs::{Count, Counted, meaning};
 use super::members::chosen;
 use crate::diagnostic::{Code, Finding};
 use crate::formats::tree::{Expr, Member};
@@ -18,7 +19,7 @@ use crate::formats::unciv::import::checks::{self, names_of};
 use crate::formats::unciv::import::model::{Building, Object, Speed};
 use crate::formats::unciv::import::tiles::Sight;
 use crate::number::{Operator, Scalar};
-use crate::objects::Text;
+use crate::objects::{Scope, Text};
 use crate::source::Span;
 
 /// Bytes in a formula, which also bounds its depth.
@@ -46,7 +47,7 @@ impl<'a> Writer<'a> {
     /// `None` if the modifier is not a multiplier. One with a mistake is 0.
     pub(super) fn multiplier(&mut self, modifier: &Unique) -> Option<Expr> {
         let factor = match modifier.parts() {
-            ("for every adjacent []", [filter]) => {
+            (forms::FOR_EVERY_ADJACENT, [filter]) => {
                 Some(self.each_neighbour(filter, Sight::NEIGHBOUR.without_civ()))
             }
             ("for every []", [countable]) => self.countable(countable),
@@ -78,10 +79,10 @@ impl<'a> Writer<'a> {
             ("while the empire is happy", _) => {
                 self.reserve(HAPPINESS, span).apply(Operator::AtLeast, 0)
             }
-            ("when above [] []", [bound, what]) => {
+            (forms::WHEN_ABOVE, [bound, what]) => {
                 self.has_amount(what, Operator::Greater, bound, by_speed)?
             }
-            ("when below [] []", [bound, what]) => {
+            (forms::WHEN_BELOW, [bound, what]) => {
                 self.has_amount(what, Operator::Less, bound, by_speed)?
             }
             ("when between [] and [] []", [least, most, what]) => Expr::all([
@@ -92,7 +93,7 @@ impl<'a> Writer<'a> {
                 let period = self.divisor(period)?;
                 self.turn(span).apply(Operator::Modulo, period).equals(0)
             }
-            (form @ ("after turn number []" | "before turn number []"), [number]) => {
+            (form @ (forms::AFTER_TURN | forms::BEFORE_TURN), [number]) => {
                 let (number, turn) = (self.whole_number(number)?, self.turn(span));
                 self.inputs.widen(&turn, number);
                 turn.apply(Operator::AtLeast, number).unless_negated(form.starts_with("after"))
@@ -164,19 +165,24 @@ impl<'a> Writer<'a> {
     }
 
     fn turn(&mut self, origin: Span) -> Expr {
-        self.count_input(meaning("turn", "The number of the turn.", origin), Count::up_to(500))
+        self.count_input(
+            meaning(Scope::Game, "turn", "The number of the turn.", origin),
+            Count::up_to(500),
+        )
     }
 
     fn reserve(&mut self, stat: Stat, origin: Span) -> Expr {
         let count =
             if stat == HAPPINESS { Count { least: -50, ..Count::FEW } } else { Count::up_to(1000) };
         let description = format!("How much {} the civilization has.", stat.key);
-        self.count_input(meaning(format!("{} reserve", stat.key), description, origin), count)
+        self.count_input(
+            meaning(Scope::Player, format!("{} reserve", stat.key), description, origin),
+            count,
+        )
     }
 
     pub(super) fn stock(&mut self, resource: &str, origin: Span) -> Expr {
-        let description = format!("How much {resource:?} the civilization has.");
-        self.usual_count(meaning(format!("{resource} stock"), description, origin), Count::FEW.most)
+        self.usual_count(Counted::Stock.meaning(resource, origin), Count::FEW.most)
     }
 
     fn known_stock(&mut self, resource: &Text) -> Expr {
@@ -213,12 +219,15 @@ impl<'a> Writer<'a> {
             ("Era number", _) => return Some(Expr::from("era").field("number")),
             ("year", _) => {
                 let years = Count { least: -4000, most: 2100, default: -4000 };
-                return Some(self.count_input(meaning("year", "The year.", span), years));
+                return Some(
+                    self.count_input(meaning(Scope::Game, "year", "The year.", span), years),
+                );
             }
             ("Cities" | "Remaining [] Civilizations", _) => {
-                return Some(
-                    self.count_input(meaning(text.as_str(), how_many, span), Count::ONE_OR_MORE),
-                );
+                return Some(self.count_input(
+                    meaning(Scope::Player, text.as_str(), how_many, span),
+                    Count::ONE_OR_MORE,
+                ));
             }
             ("Speed modifier for []", [stat]) => {
                 let stat = self.accept(Stat::named_by(stat))?;
@@ -257,7 +266,10 @@ impl<'a> Writer<'a> {
                 self.lower(&test, span).choose(1, 0)
             }
             (form, _) if ELSEWHERE.contains(&form) => {
-                return Some(self.count_input(meaning(text.as_str(), how_many, span), Count::FEW));
+                return Some(self.count_input(
+                    meaning(Scope::Player, text.as_str(), how_many, span),
+                    Count::FEW,
+                ));
             }
             _ if rules.resources.contains_key(text.as_str()) => {
                 return Some(self.stock(text, span));
@@ -267,7 +279,7 @@ impl<'a> Writer<'a> {
         let description =
             format!("The count of {:?}, besides this tile and its city.", text.as_str());
         let others = self.count_input(
-            meaning(format!("other {}", text.as_str()), description, span),
+            meaning(Scope::Player, format!("other {}", text.as_str()), description, span),
             Count::FEW,
         );
         Some(total([self.shared(&format!("{} here", text.as_str()), how_many, span, here), others]))
@@ -296,9 +308,10 @@ impl<'a> Writer<'a> {
             }
             // Roots and the like are not exact, so the user gives the result.
             let description = format!("The value of {:?}.", text.as_str());
-            return Some(
-                self.count_input(meaning(text.as_str(), description, text.span), Count::FEW),
-            );
+            return Some(self.count_input(
+                meaning(Scope::Player, text.as_str(), description, text.span),
+                Count::FEW,
+            ));
         };
         if !text.contains(['/', '.']) {
             return Some(value);

@@ -6,12 +6,13 @@ use super::{Writer, holds_any, is_among};
 use crate::diagnostic::{Code, Finding};
 use crate::formats::tree::{Expr, Member, snake_case};
 use crate::formats::unciv::files::filter::Filter;
+use crate::formats::unciv::files::forms;
 use crate::formats::unciv::files::unique::Unique;
 use crate::formats::unciv::import::checks::{self, words};
 use crate::formats::unciv::import::model::Object;
 use crate::formats::unciv::import::tiles::{Fact, Part, Sight, Spelling, Test, civ_words};
 use crate::number::Operator;
-use crate::objects::Text;
+use crate::objects::{Scope, Text};
 use crate::source::Span;
 
 /// Tags whose conditionals name further tags with conditionals.
@@ -108,14 +109,14 @@ impl<'a> Writer<'a> {
             Test::Fact(Fact::Flag(name)) => self.engine_flag(name),
             Test::Fact(Fact::Worked) => {
                 let worked = self.flag_input(
-                    meaning("worked", "Whether a citizen works the tile.", origin),
+                    meaning(Scope::Tile, "worked", "Whether a citizen works the tile.", origin),
                     true,
                 );
                 Expr::all([worked, self.engine_flag("city").negated()])
             }
             Test::Fact(Fact::Pillaged) => {
                 let description = "Whether the tile has pillaged works, which count as absent.";
-                self.flag_input(meaning("pillaged", description, origin), false)
+                self.flag_input(meaning(Scope::Tile, "pillaged", description, origin), false)
             }
             Test::Fact(Fact::Owner(word)) => self.civ_word(word, origin),
             Test::Fact(Fact::Holds(tag)) => self.tag_holds(tag),
@@ -183,10 +184,12 @@ impl<'a> Writer<'a> {
             "Major" => {
                 return is_among("nation", chosen(members, nations, |it| !it.is(word))).negated();
             }
-            "Human player" | "AI player" => {
-                let is_ai = self
-                    .flag_input(meaning("ai_player", "Whether the computer plays.", origin), false);
-                return is_ai.unless_negated(word == "AI player");
+            forms::HUMAN_PLAYER | forms::AI_PLAYER => {
+                let is_ai = self.flag_input(
+                    meaning(Scope::Player, "ai_player", "Whether the computer plays.", origin),
+                    false,
+                );
+                return is_ai.unless_negated(word == forms::AI_PLAYER);
             }
             _ => {}
         }

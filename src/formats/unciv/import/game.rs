@@ -3,8 +3,9 @@
 use super::Writer;
 use super::inputs::meaning;
 use crate::formats::tree::{Expr, snake_case};
+use crate::formats::unciv::files::forms;
 use crate::formats::unciv::files::unique::Unique;
-use crate::objects::Text;
+use crate::objects::{Scope, Text};
 use crate::source::Span;
 
 /// A conditional about something that no other input tells.
@@ -14,6 +15,7 @@ pub struct Switch {
     /// The input's name, before the parameters.
     pub name: &'static str,
     default: bool,
+    scope: Scope,
 }
 
 const fn switch(
@@ -21,37 +23,70 @@ const fn switch(
     off: Option<&'static str>,
     name: &'static str,
     default: bool,
+    scope: Scope,
 ) -> Switch {
-    Switch { on, off, name, default }
+    Switch { on, off, name, default, scope }
 }
 
 pub const SWITCHES: [Switch; 16] = [
-    switch("when at war", Some("when not at war"), "at_war", false),
-    switch("during We Love The King Day", None, "we_love_the_king", false),
-    switch("on foreign continents", None, "foreign_continent", false),
-    switch("with a garrison", None, "garrisoned_city", false),
-    switch("in cities connected to the capital", None, "connected_city", false),
-    switch("in cities following our religion", None, "city_follows_our_religion", true),
-    switch("after generating a Great Prophet", None, "had_great_prophet", false),
-    switch("while researching []", None, "researching", false),
-    switch("if no other Civilization has researched this", None, "first_to_research", true),
-    switch("if no other Civilization has adopted this", None, "first_to_adopt", true),
-    switch("when religion is enabled", Some("when religion is disabled"), "religion_enabled", true),
+    switch("when at war", Some("when not at war"), "at_war", false, Scope::Player),
+    switch("during We Love The King Day", None, "we_love_the_king", false, Scope::City),
+    switch("on foreign continents", None, "foreign_continent", false, Scope::Tile),
+    switch("with a garrison", None, "garrisoned_city", false, Scope::City),
+    switch("in cities connected to the capital", None, "connected_city", false, Scope::City),
+    switch(
+        "in cities following our religion",
+        None,
+        "city_follows_our_religion",
+        true,
+        Scope::City,
+    ),
+    switch("after generating a Great Prophet", None, "had_great_prophet", false, Scope::Player),
+    switch("while researching []", None, "researching", false, Scope::Player),
+    switch(
+        "if no other Civilization has researched this",
+        None,
+        "first_to_research",
+        true,
+        Scope::Player,
+    ),
+    switch(
+        "if no other Civilization has adopted this",
+        None,
+        "first_to_adopt",
+        true,
+        Scope::Player,
+    ),
+    switch(
+        "when religion is enabled",
+        Some("when religion is disabled"),
+        "religion_enabled",
+        true,
+        Scope::Game,
+    ),
     switch(
         "when espionage is enabled",
         Some("when espionage is disabled"),
         "espionage_enabled",
         false,
+        Scope::Game,
     ),
     switch(
         "when nuclear weapons are enabled",
         Some("when nuclear weapons are disabled"),
         "nuclear_weapons_enabled",
         true,
+        Scope::Game,
     ),
-    switch("when [] Victory is enabled", Some("when [] Victory is disabled"), "victory", true),
-    switch("if tutorials are enabled", None, "tutorials_enabled", true),
-    switch("if tutorial [] is completed", None, "completed_tutorial", false),
+    switch(
+        "when [] Victory is enabled",
+        Some("when [] Victory is disabled"),
+        "victory",
+        true,
+        Scope::Game,
+    ),
+    switch("if tutorials are enabled", None, "tutorials_enabled", true, Scope::Game),
+    switch("if tutorial [] is completed", None, "completed_tutorial", false, Scope::Game),
 ];
 
 impl Writer<'_> {
@@ -62,10 +97,10 @@ impl Writer<'_> {
             Some(self.difficulty(span).is_at(|place| is_chosen(&place, &named)))
         };
         Some(match conditional.parts() {
-            ("on [] difficulty", [name]) => on_difficulty(name, usize::eq)?,
+            (forms::ON_DIFFICULTY, [name]) => on_difficulty(name, usize::eq)?,
             ("on [] difficulty or higher", [name]) => on_difficulty(name, usize::ge)?,
             ("on [] difficulty or lower", [name]) => on_difficulty(name, usize::le)?,
-            ("on [] game speed", [name]) => {
+            (forms::ON_SPEED, [name]) => {
                 let named = self.place_in(name, "speed", &rules.speeds)?;
                 self.speed(span).is_at(|place| place == named)
             }
@@ -73,7 +108,7 @@ impl Writer<'_> {
                 let is_first = self.place_in(era, "era", &rules.eras)? == 0;
                 let description = format!("Whether the game started in the {:?}.", era.as_str());
                 self.flag_input(
-                    meaning(format!("started in {}", era.as_str()), description, span),
+                    meaning(Scope::Game, format!("started in {}", era.as_str()), description, span),
                     is_first,
                 )
             }
@@ -82,7 +117,10 @@ impl Writer<'_> {
                 100.0.. => Expr::Flag(true),
                 chance => {
                     let description = format!("Whether a chance of {chance}% comes up.");
-                    self.flag_input(meaning(format!("chance {chance}"), description, span), false)
+                    self.flag_input(
+                        meaning(Scope::Game, format!("chance {chance}"), description, span),
+                        false,
+                    )
                 }
             },
             (form @ ("if [] is enabled" | "if [] is not enabled"), [name]) => {
@@ -90,7 +128,7 @@ impl Writer<'_> {
                     rules.mod_names.iter().any(|it| snake_case(it) == snake_case(name));
                 let description = format!("Whether the mod {:?} is enabled.", name.as_str());
                 let is_on = self.flag_input(
-                    meaning(format!("mod {}", name.as_str()), description, span),
+                    meaning(Scope::Game, format!("mod {}", name.as_str()), description, span),
                     is_stacked,
                 );
                 is_on.unless_negated(form == "if [] is enabled")
@@ -105,8 +143,12 @@ impl Writer<'_> {
         let parameter = conditional.parameters.first().map_or("", Text::as_str);
         let description =
             format!("Whether {:?} holds.", switch.on.replace("[]", &format!("[{parameter}]")));
-        let meaning =
-            meaning(format!("{} {parameter}", switch.name), description, conditional.text.span);
+        let meaning = meaning(
+            switch.scope,
+            format!("{} {parameter}", switch.name),
+            description,
+            conditional.text.span,
+        );
         Some(self.flag_input(meaning, switch.default).unless_negated(switch.on == form))
     }
 

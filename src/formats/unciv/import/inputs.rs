@@ -8,7 +8,9 @@ use crate::diagnostic::{Code, Finding};
 use crate::formats::tree::{Cell, Declaration, Expr, Input, Member, Tree, Type, snake_case};
 use crate::formats::unciv::import::model::Table;
 use crate::limits;
+use crate::model::{InputBinding, Requirement};
 use crate::number::Scalar;
+use crate::objects::Scope;
 use crate::source::Span;
 
 #[derive(Default)]
@@ -21,13 +23,56 @@ pub struct Inputs {
 
 /// What a new input is called, what it stands for, and the text that reads it.
 pub struct Meaning {
-    pub wish: String,
-    pub description: String,
-    pub origin: Span,
+    name: String,
+    description: String,
+    origin: Span,
+    binding: InputBinding,
 }
 
-pub fn meaning(wish: impl Into<String>, description: impl Into<String>, origin: Span) -> Meaning {
-    Meaning { wish: wish.into(), description: description.into(), origin }
+/// The kind of its requirement is the name that it has unless that is taken.
+pub fn meaning(scope: Scope, name: impl AsRef<str>, about: impl Into<String>, at: Span) -> Meaning {
+    let name = snake_case(name.as_ref());
+    let binding = InputBinding { scope, requirement: Some(Requirement::new(&name, "")) };
+    Meaning { name, description: about.into(), origin: at, binding }
+}
+
+/// What an input counts, for the two sorts that a `.yield` mod may declare too.
+#[derive(Clone, Copy)]
+pub enum Counted {
+    /// The neighbours that match a filter.
+    Neighbours,
+    /// The civilization's stock of a resource.
+    Stock,
+}
+
+impl Counted {
+    pub fn kind(self) -> &'static str {
+        match self {
+            Counted::Neighbours => "neighbouring tiles",
+            Counted::Stock => "resource in stock",
+        }
+    }
+
+    /// The input's name, and what it stands for.
+    pub fn input(self, subject: &str) -> (String, Requirement) {
+        let name = match self {
+            Counted::Neighbours => format!("adjacent {subject}"),
+            Counted::Stock => format!("{subject} stock"),
+        };
+        (snake_case(&name), Requirement::new(self.kind(), subject))
+    }
+
+    pub fn meaning(self, subject: &str, origin: Span) -> Meaning {
+        let (scope, description) = match self {
+            Counted::Neighbours => (Scope::Tile, format!("How many neighbours match {subject:?}.")),
+            Counted::Stock => {
+                (Scope::Player, format!("How much {subject:?} the civilization has."))
+            }
+        };
+        let (name, requirement) = self.input(subject);
+        let binding = InputBinding { scope, requirement: Some(requirement) };
+        Meaning { name, description, origin, binding }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -80,12 +125,11 @@ impl Inputs {
 
 impl Writer<'_> {
     fn input(&mut self, meaning: Meaning, ty: Type, default: Option<Cell>) -> Expr {
-        let input = self.inputs.inputs.entry(meaning.description).or_insert_with(|| Input {
-            name: self.tree.names.value(&[&snake_case(&meaning.wish)]),
-            ty,
-            default,
-            is_secondary: matches!(ty, Type::Member(_)),
-            origin: Some(meaning.origin),
+        let input = self.inputs.inputs.entry(meaning.description).or_insert_with(|| {
+            let name = self.tree.names.value(&[&meaning.name]);
+            self.tree.bindings.bind_input(name.as_str(), meaning.binding);
+            let is_secondary = matches!(ty, Type::Member(_));
+            Input { name, ty, default, is_secondary, origin: Some(meaning.origin) }
         });
         (&input.name).into()
     }
@@ -141,11 +185,11 @@ impl Writer<'_> {
         origin: Span,
     ) -> Choice {
         let members = (self.inputs.choices.entry(kind))
-            .or_insert_with(|| members::named(kind, table, &mut self.tree.names))
+            .or_insert_with(|| members::named(kind, table, &mut self.tree))
             .clone();
         let default = members.get(usual).unwrap_or(&members[members.len() / 2]);
         let word = kind.to_lowercase();
-        let meaning = meaning(&word, format!("The game's {word}."), origin);
+        let meaning = meaning(Scope::Game, &word, format!("The game's {word}."), origin);
         let shown = format!("`{default}`");
         Choice {
             input: self.noted_input(meaning, Type::Member(kind), Cell::members([default]), &shown),

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use crate::formats::tree::{Member, Names, snake_case};
+use crate::formats::tree::{Member, Tree, snake_case};
 use crate::formats::unciv::files::stats::STATS;
 use crate::formats::unciv::import::model::{Object, RESOURCE_TYPES, Table};
 use crate::formats::unciv::import::tiles::{Map, Part};
@@ -43,13 +43,18 @@ pub struct Members {
 
 pub const ROAD_MEMBERS: [&str; 2] = ["road", "railroad"];
 
-fn listed<T>(kind: &'static str, objects: &[&Object<T>], names: &mut Names) -> Vec<Member> {
-    objects.iter().map(|it| names.member_beside(kind, &snake_case(&it.name), &INPUTS)).collect()
+fn listed<T>(kind: &'static str, objects: &[&Object<T>], tree: &mut Tree) -> Vec<Member> {
+    let member = |object: &&Object<T>| {
+        let member = tree.names.member_beside(kind, &snake_case(&object.name), &INPUTS);
+        tree.bind(&member, &object.fields);
+        member
+    };
+    objects.iter().map(member).collect()
 }
 
-pub fn named<T>(kind: &'static str, table: &Table<T>, names: &mut Names) -> Named {
+pub fn named<T>(kind: &'static str, table: &Table<T>, tree: &mut Tree) -> Named {
     let objects: Vec<&Object<T>> = table.values().collect();
-    table.keys().cloned().zip(listed(kind, &objects, names)).collect()
+    table.keys().cloned().zip(listed(kind, &objects, tree)).collect()
 }
 
 /// The members of the objects that pass a test.
@@ -62,43 +67,29 @@ pub fn chosen<'m, T>(
 }
 
 impl Members {
-    pub fn new(map: &Map, names: &mut Names) -> Self {
+    pub fn new(map: &Map, tree: &mut Tree) -> Self {
         let types = RESOURCE_TYPES.map(|kind| Member::ours("ResourceType", kind.member));
         let roads = ROAD_MEMBERS.map(|name| Member::ours("Road", name));
         let ours = STATS.map(|stat| stat.good()).into_iter().chain(types).chain(roads.clone());
         for member in ours.chain([Member::ours("River", "bank")]) {
-            names.keep(member);
+            tree.names.keep(member);
         }
         let is_in_ruleset =
             |road: &Member| map.roads.iter().any(|it| snake_case(&it.name) == road.as_str());
         let rules = map.rules;
         Members {
-            terrains: listed("Terrain", &map.terrains, names),
-            features: listed("Feature", &map.features, names),
-            resources: listed("Resource", &map.resources, names),
-            improvements: listed("Improvement", &map.improvements, names),
+            terrains: listed("Terrain", &map.terrains, tree),
+            features: listed("Feature", &map.features, tree),
+            resources: listed("Resource", &map.resources, tree),
+            improvements: listed("Improvement", &map.improvements, tree),
             roads: roads.into_iter().filter(is_in_ruleset).collect(),
-            eras: named("Era", &rules.eras, names),
-            nations: named("Nation", &rules.nations, names),
-            techs: named("Tech", &rules.techs, names),
-            policies: named("Policy", &rules.policies, names),
-            buildings: named("Building", &rules.buildings, names),
-            beliefs: named("Belief", &rules.beliefs, names),
+            eras: named("Era", &rules.eras, tree),
+            nations: named("Nation", &rules.nations, tree),
+            techs: named("Tech", &rules.techs, tree),
+            policies: named("Policy", &rules.policies, tree),
+            buildings: named("Building", &rules.buildings, tree),
+            beliefs: named("Belief", &rules.beliefs, tree),
         }
-    }
-
-    pub fn titles(self, map: &Map) -> Vec<(Member, String)> {
-        fn titled<T>(members: Vec<Member>, objects: &[&Object<T>]) -> Vec<(Member, String)> {
-            members.into_iter().zip(objects.iter().map(|it| it.name.as_str().to_owned())).collect()
-        }
-        let mut titles = titled(self.terrains, &map.terrains);
-        titles.extend(titled(self.features, &map.features));
-        titles.extend(titled(self.resources, &map.resources));
-        titles.extend(titled(self.improvements, &map.improvements));
-        let tables =
-            [self.eras, self.nations, self.techs, self.policies, self.buildings, self.beliefs];
-        titles.extend(tables.into_iter().flatten().map(|(title, member)| (member, title)));
-        titles
     }
 
     pub fn of(&self, part: Part) -> &[Member] {

@@ -23,6 +23,7 @@ use rustc_hash::FxHashMap;
 
 use self::checks::words::Lexicon;
 pub use self::game::SWITCHES;
+pub use self::inputs::Counted;
 use self::inputs::Inputs;
 pub use self::layers::NULLIFIES;
 use self::members::Members;
@@ -37,7 +38,7 @@ use crate::formats::tree::{
 use crate::formats::unciv::import::model::Rules;
 use crate::limits;
 use crate::number::Scalar;
-use crate::objects::Text;
+use crate::objects::{self, Text};
 use crate::source::Span;
 
 const ENGINE: Engine = engine!(
@@ -60,6 +61,8 @@ struct Writer<'a> {
     /// The lets that stages share, by their descriptions.
     lets: FxHashMap<String, Ident>,
     stages: FxHashMap<Slot, Vec<Stage>>,
+    /// The object that each unique is written in, by the unique's place.
+    owners: FxHashMap<Span, &'a objects::Object>,
     /// The tags whose conditionals are being written.
     open_tags: Vec<&'a Unique>,
 }
@@ -70,7 +73,7 @@ pub fn tree<'a>(map: &'a Map<'a>, findings: &'a mut Findings) -> Tree {
         rules: map.rules,
         map,
         lexicon: Lexicon::new(map),
-        members: Members::new(map, &mut tree.names),
+        members: Members::new(map, &mut tree),
         tree,
         findings,
         faults: 0,
@@ -78,6 +81,7 @@ pub fn tree<'a>(map: &'a Map<'a>, findings: &'a mut Findings) -> Tree {
         tags: IndexMap::new(),
         lets: FxHashMap::default(),
         stages: FxHashMap::default(),
+        owners: map.rules.owners().collect(),
         open_tags: Vec::new(),
     };
     writer.write_placement();
@@ -88,11 +92,6 @@ pub fn tree<'a>(map: &'a Map<'a>, findings: &'a mut Findings) -> Tree {
     writer.write_tables();
     writer.inputs.declare(&mut writer.tree);
     writer.tree
-}
-
-/// Each member that [`tree`] makes of an object, with the game's name for it.
-pub fn titles(map: &Map) -> Vec<(Member, String)> {
-    Members::new(map, &mut Tree::new(&ENGINE).names).titles(map)
 }
 
 impl Writer<'_> {
@@ -117,11 +116,11 @@ impl Writer<'_> {
     }
 
     /// A let that is declared when it is first needed.
-    fn shared(&mut self, wish: &str, description: String, origin: Span, value: Expr) -> Expr {
+    fn shared(&mut self, name: &str, description: String, origin: Span, value: Expr) -> Expr {
         if let Some(name) = self.lets.get(&description) {
             return name.into();
         }
-        let name = self.tree.names.value(&[&snake_case(wish)]);
+        let name = self.tree.names.value(&[&snake_case(name)]);
         self.tree
             .define_with_comment(Declaration::Let(name.clone(), value.at(origin)), &description);
         self.lets.insert(description, name.clone());

@@ -2,12 +2,12 @@
 
 use super::Writer;
 use super::filters::{is_positive, total};
-use super::inputs::meaning;
+use super::inputs::{Counted, meaning};
 use crate::formats::tree::Expr;
 use crate::formats::unciv::files::filter::Filter;
 use crate::formats::unciv::import::checks::words;
 use crate::formats::unciv::import::tiles::{FRESH_WATER, RIVER, Sight, Test};
-use crate::objects::Text;
+use crate::objects::{Scope, Text};
 use crate::source::Span;
 
 const NEIGHBOURS: i64 = 6;
@@ -34,9 +34,7 @@ impl Writer<'_> {
         if !self.map.may_match(text, sight) {
             return 0.into();
         }
-        let wish = format!("adjacent {}", text.as_str());
-        let description = format!("How many neighbours match {:?}.", text.as_str());
-        let stated = self.usual_count(meaning(&wish, description, text.span), NEIGHBOURS);
+        let stated = self.usual_count(Counted::Neighbours.meaning(text, text.span), NEIGHBOURS);
         let least: Vec<Expr> =
             self.waters(&test).into_iter().chain(self.banks(&test, across, text.span)).collect();
         if least.is_empty() {
@@ -47,7 +45,8 @@ impl Writer<'_> {
             "The neighbours that match {:?}, given the water beside the tile.",
             text.as_str()
         );
-        self.shared(&format!("{wish} count"), description, text.span, count)
+        let (name, _) = Counted::Neighbours.input(text);
+        self.shared(&format!("{name} count"), description, text.span, count)
     }
 
     /// The lake and the coast that the flags stand for, if they pass the test.
@@ -73,7 +72,9 @@ impl Writer<'_> {
         }
         let description =
             "Whether no land shares the tile's river or lake, as on a map of one tile.";
-        Some(self.usual_flag(meaning("isolated", description, origin)).choose(0, count))
+        Some(
+            self.usual_flag(meaning(Scope::Tile, "isolated", description, origin)).choose(0, count),
+        )
     }
 
     pub(super) fn is_next_to(&mut self, text: &Text, sight: Sight) -> Expr {

@@ -3,6 +3,7 @@
 use super::{Writer, holds_any, is_among};
 use crate::formats::tree::Expr;
 use crate::formats::unciv::files::filter::Filter;
+use crate::formats::unciv::files::forms;
 use crate::formats::unciv::files::unique::Unique;
 use crate::formats::unciv::import::model::{Object, Terrain};
 use crate::formats::unciv::import::tiles::{Fact, NEEDS_RESOURCE, Part, Sight, Test};
@@ -133,8 +134,8 @@ impl<'a> Writer<'a> {
         let mut tests = vec![breaks];
         for conditional in unique.conditionals() {
             tests.push(match conditional.parts() {
-                ("in [] tiles", [filter]) => self.tile_filter(filter, Sight::NEIGHBOUR),
-                ("in tiles without []", [filter]) => {
+                (forms::IN_TILES, [filter]) => self.tile_filter(filter, Sight::NEIGHBOUR),
+                (forms::IN_TILES_WITHOUT, [filter]) => {
                     self.tile_filter(filter, Sight::NEIGHBOUR).negated()
                 }
                 _ => Test::Known(false),

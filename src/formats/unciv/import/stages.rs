@@ -190,7 +190,8 @@ impl<'a> Writer<'a> {
                         Some(unique.text.span),
                     )
                 };
-                self.add_stage(*slot, stage);
+                let owner = self.owners.get(&unique.text.span);
+                self.add_stage(*slot, owner.into_iter().fold(stage, |stage, it| stage.of(it)));
             }
         }
     }

@@ -5,6 +5,7 @@ use super::stages::{Effect, Slot};
 use super::{Writer, is_among, qualified};
 use crate::formats::tree::{Expr, Operation, Stage, snake_case};
 use crate::formats::unciv::files::filter::Filter;
+use crate::formats::unciv::files::forms;
 use crate::formats::unciv::files::unique::{TIMER, Unique};
 use crate::formats::unciv::import::model::{Improvement, Object};
 use crate::formats::unciv::import::tiles::{
@@ -90,7 +91,7 @@ impl<'a> Writer<'a> {
     /// Only the first that applies counts. The result is the test that one does.
     fn write_minimums(&mut self, improvement: &'a Object<Improvement>, holder: &Test<'a>) -> Expr {
         let mut earlier: Vec<Expr> = Vec::new();
-        let minimums = improvement.with_form("Ensures a minimum tile yield of []");
+        let minimums = improvement.with_form(forms::MINIMUM);
         for unique in minimums.filter(|unique| !unique.has_modifier(TIMER)) {
             let mut effect = self.own_effect(unique, improvement, holder);
             effect.subject += " minimum";

@@ -2,14 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use super::mentions::Mentions;
 use super::stages::{increases, last_addition};
-use crate::formats::freeciv::emit::order::stages_of;
-use crate::formats::freeciv::emit::requirements::Named;
+use crate::formats::emit::{Content, Placed, Test, test_of};
 use crate::formats::freeciv::emit::shapes::Shape;
-use crate::formats::job::{Cell, Placed, Rules};
 use crate::layering::Layer;
-use crate::model::{DEFAULT_RULE, ExprId, Operator, Program, Scalar, Stage};
-use crate::source::{Sources, comment_start};
+use crate::model::{DEFAULT_RULE, Program, Scalar, Stage};
 use crate::syntax::ast::{Declaration, Definition};
 use crate::syntax::spelled;
 
@@ -20,44 +18,18 @@ const OF_GOVERNMENTS: &str = "\
 /// The threshold of a `harsh` government's penalty.
 const HARSH_LIMIT: i64 = 2;
 
-/// A cell of `Terrain`.
-pub fn cell<'p>(
-    game: &'p Program,
-    grid: Option<&str>,
-    column: &str,
-    terrain: &str,
-) -> Option<Cell<'p>> {
-    let kind = game.kind_named("Terrain")?;
-    let mut columns = game[kind].columns.iter();
-    let column = columns.find(|it| it.grid.as_deref() == grid && it.name.text == column)?;
-    Some(Cell::of(game, column, game.member_named(kind, terrain)? as usize))
-}
-
 fn members<'p>(game: &'p Program, kind: &str) -> Vec<&'p str> {
     game.kind_named(kind).map(|kind| game[kind].member_names().collect()).unwrap_or_default()
 }
 
-/// The words of the mods' code, without their tests or the rules that they patch.
-fn words<'s>(mods: &[Layer], sources: &'s Sources) -> Vec<&'s str> {
-    let files = mods.iter().flat_map(|layer| &layer.files);
-    let mut words = Vec::new();
-    for line in files.flat_map(|file| sources.file(*file).text.lines()) {
-        let code = &line[..comment_start(line).unwrap_or(line.len())];
-        let own =
-            code.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|it| !it.is_empty());
-        match &own.collect::<Vec<_>>()[..] {
-            ["expect" | "always", ..] => {}
-            ["patch" | "rule", "building_percent", rest @ ..]
-            | ["replace", "rule", _, rest @ ..]
-            | rest => words.extend(rest),
-        }
-    }
-    words
+pub fn has_governments(mods: &[Layer]) -> bool {
+    let mentions = Mentions::of(mods);
+    OF_GOVERNMENTS.split(' ').any(|word| mentions.has(word))
 }
 
-/// It holds only what the mods speak of.
-pub fn text(game: Rules, mods: &[Layer], sources: &Sources) -> String {
-    let (program, words) = (game.program, words(mods, sources));
+/// It holds only what the mods mention.
+pub fn text(program: &Program, mods: &[Layer]) -> String {
+    let mentions = Mentions::of(mods);
     let is_replaced = |name: &str| {
         mods.iter().flat_map(|layer| &layer.declarations).any(|declaration| {
             matches!(declaration, Declaration::Replace(Definition::Let(it)) if it.name.text == name)
@@ -77,19 +49,18 @@ pub fn text(game: Rules, mods: &[Layer], sources: &Sources) -> String {
         ("has_rails", any_of(["railroad", ""])),
         (
             "building_percent",
-            stages_of(program, "bonus_percent").first().map_or("0", |_| "bonus_percent").to_owned(),
+            program.stages_of("bonus_percent").first().map_or("0", |_| "bonus_percent").to_owned(),
         ),
     ];
     let mut text = String::new();
     // The folder's own rules would not read a replaced one.
-    for (name, value) in lets.iter().filter(|(name, _)| words.contains(name) && !is_replaced(name))
-    {
+    for (name, value) in lets.iter().filter(|(name, _)| mentions.has(name) && !is_replaced(name)) {
         text += &format!("let {name} = {value}\n");
     }
-    if words.contains(&"road_trade") {
+    if mentions.has("road_trade") {
         text += &road_trade(program);
     }
-    if words.contains(&"spoilage")
+    if mentions.has("spoilage")
         && ["pollution", "fallout"].iter().all(|it| members(program, "Extra").contains(it))
     {
         text += "let spoilage = if pollution and fallout then 3 / 4 else 1 / 2\n";
@@ -97,18 +68,19 @@ pub fn text(game: Rules, mods: &[Layer], sources: &Sources) -> String {
             text += &spoiling(program);
         }
     }
-    if OF_GOVERNMENTS.split(' ').any(|word| words.contains(&word)) {
-        text += &governments(game);
+    if has_governments(mods) {
+        text += &governments(program);
     }
     text
 }
 
 fn road_trade(game: &Program) -> String {
     let row = |terrain: &str| {
-        let Some(Cell::Number(percent)) = cell(game, Some("roads"), "trade", terrain) else {
+        let Some(Content::Number(percent)) = Content::at(game, "Terrain", terrain, "roads.trade")
+        else {
             return String::new();
         };
-        let share = Operator::Divide.apply(percent, Scalar::whole(100), ExprId(0));
+        let share = percent.divided_by(Scalar::whole(100));
         format!("  {} {share}\n", spelled(terrain))
     };
     let rows: String = members(game, "Terrain").into_iter().map(row).collect();
@@ -121,7 +93,7 @@ fn removals(stages: &[&Stage]) -> String {
 
 /// Puts `spoilage` in the place of the effects of pollution and fallout.
 fn spoiling(game: &Program) -> String {
-    let mut stages = stages_of(game, "loss_percent");
+    let mut stages = game.stages_of("loss_percent");
     stages.retain(|stage| {
         let slots = game.slots_read(stage.guard.as_slice());
         slots.into_iter().any(|slot| matches!(game.set_member(slot), Some("pollution" | "fallout")))
@@ -130,49 +102,62 @@ fn spoiling(game: &Program) -> String {
     format!("patch loss_percent {{\n{}  add {{ {stage} }}\n}}\n", removals(&stages))
 }
 
-/// The one government of a stage that has a fixed amount, with the rest of its tests as settings.
-fn governed(game: Rules, stage: &Stage) -> Option<(String, Vec<String>, i64)> {
-    let placed = Placed { stage, within: Vec::new(), follows: None };
-    let [case] = &Shape::of(game.program, &placed).ok()?.cases[..] else { return None };
-    let tests = case.tests.iter().map(|test| Named::new(game, test));
-    let (own, rest): (Vec<Named>, Vec<Named>) = tests.partition(|test| test.input == "government");
-    let [government] = own.first()?.members[..] else { return None };
-    let setting = |test: &Named| match (&test.members[..], test.is_present()) {
-        ([], is_present) => format!("{}={is_present}", test.input),
-        (members, _) => members.join("+"),
-    };
-    Some((government.to_owned(), rest.iter().map(setting).collect(), case.amount.as_whole()?))
+/// A stage that has a fixed amount under one government, and tests little else.
+struct Governed<'a> {
+    government: &'a str,
+    /// Empty for all.
+    goods: Vec<&'a str>,
+    celebrating: Option<bool>,
+    amount: i64,
+}
+
+fn governed<'a>(game: &'a Program, stage: &Stage) -> Option<Governed<'a>> {
+    let [case] = &Shape::of(game, &Placed::alone(stage)).ok()?.cases[..] else { return None };
+    let (tests, known) = (&case.tests, ["government", "good", "celebrating"]);
+    let [government] = test_of(tests, "government")?.members[..] else { return None };
+    tests.iter().all(|test| known.contains(&test.input)).then_some(Governed {
+        government,
+        goods: test_of(tests, "good").map(|test| test.members.clone()).unwrap_or_default(),
+        celebrating: test_of(tests, "celebrating").map(Test::is_present),
+        amount: case.amount.as_whole()?,
+    })
 }
 
 /// The built-in's columns, in the place of the effects that ask for nothing but a government.
-fn governments(game: Rules) -> String {
+fn governments(program: &Program) -> String {
     #[derive(Default)]
     struct Row {
         trade: i64,
         festive_trade: i64,
         is_harsh: bool,
     }
-    let program = game.program;
-    let mut rows: BTreeMap<String, Row> = BTreeMap::new();
+    let mut rows: BTreeMap<&str, Row> = BTreeMap::new();
     let all = increases(program);
     let mut bonuses = all.clone();
     bonuses.retain(|stage| {
-        let Some((government, tests, amount)) = governed(game, stage) else { return false };
-        match tests.join(" ").as_str() {
-            "trade" => rows.entry(government).or_default().trade += amount,
-            "celebrating=true trade" => rows.entry(government).or_default().festive_trade += amount,
+        let Some(Governed { government, goods, celebrating, amount }) = governed(program, stage)
+        else {
+            return false;
+        };
+        match (&goods[..], celebrating) {
+            (["trade"], None) => rows.entry(government).or_default().trade += amount,
+            (["trade"], Some(true)) => rows.entry(government).or_default().festive_trade += amount,
             _ => return false,
         }
         true
     });
-    let mut penalties = stages_of(program, "penalty_limit");
+    let mut penalties = program.stages_of("penalty_limit");
     let has_penalty = !penalties.is_empty();
     let mut condition = "government.harsh";
     penalties.retain(|stage| {
-        let Some((government, tests, HARSH_LIMIT)) = governed(game, stage) else { return false };
-        match tests.join(" ").as_str() {
-            "" => {}
-            "celebrating=false" => condition = "government.harsh and not celebrating",
+        let Some(Governed { government, goods, celebrating, amount: HARSH_LIMIT }) =
+            governed(program, stage)
+        else {
+            return false;
+        };
+        match (&goods[..], celebrating) {
+            ([], None) => {}
+            ([], Some(false)) => condition = "government.harsh and not celebrating",
             _ => return false,
         }
         !std::mem::replace(&mut rows.entry(government).or_default().is_harsh, true)

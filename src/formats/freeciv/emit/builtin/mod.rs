@@ -5,20 +5,16 @@
 //! figures, a bridge says them again in the built-in's terms, and changes no value by doing so. Any
 //! other name stays unknown, so that no change is lost without a word.
 
-mod bridge;
+pub mod bridge;
+mod mentions;
 mod stages;
 
-use super::shapes::times;
-use crate::formats::job::{Cell as Value, Rules};
+use crate::formats::emit::Content;
 use crate::layering::Layer;
 use crate::model::Program;
 use crate::number::Scalar;
-use crate::source::{File, Name, Sources};
-use crate::syntax;
+use crate::source::Name;
 use crate::syntax::ast::{Cell, CellKind, Column, Declaration, Definition, Grid, Relative, Row};
-
-/// The name of the bridge's text.
-const BRIDGE: &str = "builtin:freeciv (on a folder)";
 
 /// The built-in has one column for the time of an order, whether or not it changes the terrain.
 const ORDERS: [[&str; 3]; 2] = [
@@ -29,31 +25,22 @@ const ORDERS: [[&str; 3]; 2] = [
 const RENAMED: [(&str, &str); 2] =
     [("building_percent", "bonus_percent"), ("irrigate", "build_irrigation")];
 
-/// Whether these are the sources of a mod that was adapted, whose author knows the built-in's names.
-pub fn is_adapted(sources: &Sources) -> bool {
-    sources.iter().any(|(_, file)| file.name == BRIDGE)
-}
-
-/// `game` is the folder alone, which is the first of the layers.
-pub fn adapt(game: Rules, layers: &mut [Layer], sources: &mut Sources) {
+/// `game` is the folder alone. With the bridge, it is the first of the layers.
+pub fn adapt(game: &Program, layers: &mut [Layer]) {
     let Some((base, mods)) = layers.split_first_mut() else { return };
-    let text = bridge::text(game, mods, sources);
-    let file = sources.add(File::new(BRIDGE, None, text.clone()));
-    base.files.push(file);
-    base.declarations.extend(syntax::parse(file, &text, &mut Default::default()));
-    let mut names = stages::Names::new(game, &mut base.declarations, text.contains("free_trade:"));
+    let mut names = stages::Names::new(game, &mut base.declarations, bridge::has_governments(mods));
     let mut earlier: Vec<Grid> = Vec::new();
     for layer in mods {
         earlier.extend(layer.declarations.iter_mut().filter_map(terrain_grid).map(|it| it.clone()));
         let mut moved = Vec::new();
         for declaration in &mut layer.declarations {
             if let Some(grid) = terrain_grid(declaration) {
-                moved.extend(move_cells(grid, &earlier, game.program));
+                moved.extend(move_cells(grid, &earlier, game));
             }
             match declaration {
                 Declaration::PatchRule { name, edits } => {
                     rename(name);
-                    names.adapt(&name.text, edits, sources);
+                    names.adapt(&name.text, edits);
                 }
                 Declaration::PatchAction { name, .. } | Declaration::RemoveAction(name) => {
                     rename(name)
@@ -101,14 +88,14 @@ fn is_changed(terrain: &str, result: &str, grids: &[Grid], game: &Program) -> bo
     };
     let settled = |name: &str| match written(grids, name, result) {
         Some(kind) => Some(matches!(kind, CellKind::Names(names) if names[0].text != "none")),
-        None => Some(bridge::cell(game, None, result, name)? != Value::Member(None)),
+        None => Some(Content::at(game, "Terrain", name, result)? != Content::Member(None)),
     };
     let rows = grids.iter().map(|grid| grid.rows.len()).sum::<usize>();
     std::iter::successors(Some(terrain), model).take(rows + 1).find_map(settled).unwrap_or(false)
 }
 
 fn as_percent(kind: &CellKind) -> CellKind {
-    let percent = |number: &Scalar| times(*number, 100);
+    let percent = |number: &Scalar| number.times(Scalar::whole(100));
     match kind {
         CellKind::Number(number) | CellKind::Signed(number, _) => CellKind::Number(percent(number)),
         CellKind::Relative(Relative::Number(step)) => {

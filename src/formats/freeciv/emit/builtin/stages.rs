@@ -1,9 +1,11 @@
 //! The folder's stages that each of the built-in's stands for.
 
-use crate::formats::freeciv::emit::order::stages_of;
-use crate::formats::job::Rules;
+use std::sync::Arc;
+
+use crate::formats::freeciv::emit::order::is_center_minimum;
+use crate::formats::freeciv::import::CENTER_FLOOR;
 use crate::model::{DEFAULT_RULE, Operator, Program, Stage, Step};
-use crate::source::{Name, Sources, Span};
+use crate::source::{Name, Span};
 use crate::syntax::ast::{self, Declaration, Definition, Edit, Expr, ExprKind, RuleLine};
 
 /// The built-in's stages that are one of the folder's, in rules where the folder's says more of
@@ -45,9 +47,12 @@ pub fn last_addition(game: &Program) -> String {
     let first_increase = increases(game).first().map(|stage| stage.span);
     let is_addition = |stage: &&Stage| {
         let name = &stage.name.text;
-        Some(stage.span) != first_increase && name != "loss" && !name.starts_with("center_")
+        Some(stage.span) != first_increase
+            && name != "loss"
+            && name != CENTER_FLOOR
+            && !is_center_minimum(game, stage)
     };
-    let last = stages_of(game, DEFAULT_RULE).into_iter().take_while(is_addition).last();
+    let last = game.stages_of(DEFAULT_RULE).into_iter().take_while(is_addition).last();
     last.map(|stage| stage.name.text.clone()).unwrap_or_default()
 }
 
@@ -69,15 +74,14 @@ fn reads(game: &Program, stage: &Stage, name: &str) -> bool {
 
 impl Names {
     /// It also gives the folder's group the built-in's label.
-    pub fn new(game: Rules, base: &mut [Declaration], has_governments: bool) -> Self {
+    pub fn new(game: &Program, base: &mut [Declaration], has_governments: bool) -> Self {
         for line in lines_of(base, DEFAULT_RULE) {
             if let RuleLine::Group { label, branches } = line {
                 *label = Some(Name { text: "productive".to_owned(), span: branches[0].head });
             }
         }
-        let game = game.program;
         let chosen = |rule: &'static str, name, is_it: &dyn Fn(&Stage) -> bool| {
-            let stages = stages_of(game, rule).into_iter().filter(|stage| is_it(stage));
+            let stages = game.stages_of(rule).into_iter().filter(|stage| is_it(stage));
             Known {
                 rule,
                 name,
@@ -87,10 +91,12 @@ impl Names {
         };
         let step = |name, own: &str| chosen(DEFAULT_RULE, name, &|stage| stage.name.text == own);
         let building = |name| chosen(DEFAULT_RULE, name, &|stage| reads(game, stage, name));
-        let starting = |name, start: &str| {
-            chosen(DEFAULT_RULE, name, &|it| {
-                it.name.text.starts_with(start) && it.name.text != "center_floor"
-            })
+        let is_rivers = |stage: &Stage| {
+            let owner = game.bindings.stage(DEFAULT_RULE, &stage.name.text).map(|it| &it.owner);
+            let extra = owner.and_then(|owner| {
+                game.bindings.member_for("Extra", |it| Arc::ptr_eq(&it.record, &owner.record))
+            });
+            extra == Some("river")
         };
         let bridged = |name: &'static str| {
             let own = if has_governments { vec![name.to_owned()] } else { Vec::new() };
@@ -106,7 +112,7 @@ impl Names {
             step("special", "resource_output"),
             step("mining", "mining"),
             step("watering", "watering"),
-            starting("river", "river_"),
+            chosen(DEFAULT_RULE, "river", &is_rivers),
             step("road", "roads"),
             step("rails", "road_bonus"),
             building("harbour"),
@@ -119,7 +125,7 @@ impl Names {
             bridged("penalty"),
             bridged("productive"),
             step("spoiled", "loss"),
-            starting("city_center", "center_"),
+            chosen(DEFAULT_RULE, "city_center", &|stage| is_center_minimum(game, stage)),
             chosen("bonus_percent", "super_highways", &|it| reads(game, it, "super_highways")),
             market("supermarket", false),
             market("center_market", true),
@@ -137,7 +143,7 @@ impl Names {
         Names { known, last_addition: last_addition(game) }
     }
 
-    pub fn adapt(&mut self, rule: &str, edits: &mut Vec<Edit>, sources: &Sources) {
+    pub fn adapt(&mut self, rule: &str, edits: &mut Vec<Edit>) {
         for mut edit in std::mem::take(edits) {
             if let Edit::Add(lines)
             | Edit::Before(_, lines)
@@ -145,27 +151,27 @@ impl Names {
             | Edit::Replace(_, lines) = &mut edit
                 && rule == DEFAULT_RULE
             {
-                each_stage(lines, &mut |stage| keep_to_three_goods(stage, sources));
+                each_stage(lines, &mut keep_to_three_goods);
             }
             edits.extend(self.adapted(rule, edit.clone()));
             match &edit {
-                Edit::Replace(target, lines) => self.note_heirs(rule, target, lines),
-                Edit::Remove(target) => self.note_heirs(rule, target, &[]),
+                Edit::Replace(target, lines) => self.note_successors(rule, target, lines),
+                Edit::Remove(target) => self.note_successors(rule, target, &[]),
                 _ => {}
             }
         }
     }
 
     /// From here on, a name stands for the lines that took its place.
-    fn note_heirs(&mut self, rule: &str, target: &Name, lines: &[RuleLine]) {
+    fn note_successors(&mut self, rule: &str, target: &Name, lines: &[RuleLine]) {
         let is_it = |it: &Known| it.rule == rule && it.name == target.text;
         let Some(place) = self.known.iter().position(is_it) else { return };
-        let mut heirs: Vec<String> = Vec::new();
-        RuleLine::walk(lines, &mut |line| heirs.extend(line.name().map(|it| it.text.clone())));
-        if heirs.contains(&target.text) {
-            heirs = vec![target.text.clone()];
+        let mut successors: Vec<String> = Vec::new();
+        RuleLine::walk(lines, &mut |line| successors.extend(line.name().map(|it| it.text.clone())));
+        if successors.contains(&target.text) {
+            successors = vec![target.text.clone()];
         }
-        if std::mem::replace(&mut self.known[place].own, heirs).contains(&self.last_addition) {
+        if std::mem::replace(&mut self.known[place].own, successors).contains(&self.last_addition) {
             let last = self.known[..=place].iter().rev().find_map(|it| it.own.last());
             self.last_addition = last.cloned().unwrap_or_default();
         }
@@ -235,10 +241,10 @@ fn require(stage: &mut ast::Stage, condition: Expr) {
 }
 
 /// The built-in has only three goods, so a stage for all of them must not make gold or science.
-fn keep_to_three_goods(stage: &mut ast::Stage, sources: &Sources) {
+fn keep_to_three_goods(stage: &mut ast::Stage) {
     let scales = |it: &ast::Operation| it.percent || it.operator == Operator::Multiply;
-    let words = sources.text(stage.span).split(|c: char| !c.is_alphanumeric() && c != '_');
-    if stage.operation.as_ref().is_some_and(scales) || words.into_iter().any(|it| it == "value") {
+    let reads_value = stage.expressions().any(|expr| expr.mentions("value"));
+    if stage.operation.as_ref().is_some_and(scales) || reads_value {
         return;
     }
     let span: Span = stage.span;

@@ -1,7 +1,7 @@
 //! The `[effect_…]` sections. All are checked, and those that bear on our rules are kept.
 
 use super::lists::Logic;
-use super::{Job, Loader, Requirement, Subject};
+use super::{Activity, Loader, Requirement, Subject};
 use crate::diagnostic::{Code, Finding, closest};
 use crate::formats::freeciv::files::dialect::{Dialect, FREECIV21_ONLY, WEB_ONLY};
 use crate::objects::{Object, Outcome, Text, is_slip};
@@ -19,7 +19,7 @@ pub enum EffectType {
     Punish,
     Defend,
     Fortify,
-    Allows(Job),
+    Allows(Activity),
     WorkTime,
 }
 
@@ -34,11 +34,11 @@ const READ_TYPES: [(&str, EffectType); 16] = [
     ("Output_Tile_Punish_Pct", EffectType::Punish),
     ("Defend_Bonus", EffectType::Defend),
     ("Fortify_Defense_Bonus", EffectType::Fortify),
-    ("Irrig_Possible", EffectType::Allows(Job::Irrigate)),
-    ("Mining_Possible", EffectType::Allows(Job::Mine)),
-    ("Irrig_TF_Possible", EffectType::Allows(Job::Cultivate)),
-    ("Mining_TF_Possible", EffectType::Allows(Job::Plant)),
-    ("Transform_Possible", EffectType::Allows(Job::Transform)),
+    ("Irrig_Possible", EffectType::Allows(Activity::Irrigate)),
+    ("Mining_Possible", EffectType::Allows(Activity::Mine)),
+    ("Irrig_TF_Possible", EffectType::Allows(Activity::Cultivate)),
+    ("Mining_TF_Possible", EffectType::Allows(Activity::Plant)),
+    ("Transform_Possible", EffectType::Allows(Activity::Transform)),
     ("Activity_Time", EffectType::WorkTime),
 ];
 

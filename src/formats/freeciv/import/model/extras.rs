@@ -2,9 +2,11 @@
 
 use super::lists::Logic;
 use super::roles::{Base, Resource, Road};
-use super::{Entity, FlagOwner, Job, Loader, NameSet, Requirement};
+use super::{Activity, Entity, FlagOwner, Loader, NameSet, Requirement};
 use crate::objects::{Figure, Record};
 use crate::source::Span;
+
+pub const DEFENCE_BONUS: &str = "defense_bonus";
 
 pub struct Extra<'a> {
     pub entity: Entity<'a>,
@@ -28,12 +30,12 @@ pub struct Extra<'a> {
 
 impl Extra<'_> {
     /// The jobs that build it.
-    pub fn jobs(&self) -> impl Iterator<Item = Job> {
+    pub fn jobs(&self) -> impl Iterator<Item = Activity> {
         let causes = [
-            ("Irrigation", Job::Irrigate),
-            ("Mine", Job::Mine),
-            ("Road", Job::Road),
-            ("Base", Job::Base),
+            ("Irrigation", Activity::Irrigate),
+            ("Mine", Activity::Mine),
+            ("Road", Activity::Road),
+            ("Base", Activity::Base),
         ];
         causes.into_iter().filter(|(cause, _)| self.causes.has(cause)).map(|(_, job)| job)
     }
@@ -84,7 +86,7 @@ impl<'a> Loader<'a, '_> {
             is_buildable: false,
             build_time: section.integer("build_time"),
             time_factor: section.integer("build_time_factor"),
-            defence_bonus: section.integer("defense_bonus"),
+            defence_bonus: section.integer(DEFENCE_BONUS),
             native_to: NameSet::of(section, "native_to"),
             resource: None,
             road: None,

@@ -1,20 +1,22 @@
 //! The ruleset's settings, buildings, techs, policies and action enablers.
 
 use super::lists::Logic;
-use super::{Entity, Figures, Job, Loader, NameSet, Requirement, figures};
+use super::{Activity, Entity, Figures, Loader, NameSet, Requirement, figures};
 use crate::diagnostic::{Code, Finding};
 use crate::formats::freeciv::files::dialect::Dialect;
 use crate::objects::{Figure, number};
 use crate::source::Span;
 
-const ENABLED_JOBS: [(&str, Job); 7] = [
-    ("Build Irrigation", Job::Irrigate),
-    ("Build Mine", Job::Mine),
-    ("Build Road", Job::Road),
-    ("Build Base", Job::Base),
-    ("Cultivate", Job::Cultivate),
-    ("Plant", Job::Plant),
-    ("Transform Terrain", Job::Transform),
+pub const CENTER_MINIMUM: &str = "min_city_center_*";
+
+const ENABLED_JOBS: [(&str, Activity); 7] = [
+    ("Build Irrigation", Activity::Irrigate),
+    ("Build Mine", Activity::Mine),
+    ("Build Road", Activity::Road),
+    ("Build Base", Activity::Base),
+    ("Cultivate", Activity::Cultivate),
+    ("Plant", Activity::Plant),
+    ("Transform Terrain", Activity::Transform),
 ];
 
 pub struct Parameters {
@@ -53,7 +55,7 @@ pub struct Multiplier<'a> {
 }
 
 pub struct Enabler {
-    pub job: Job,
+    pub job: Activity,
     /// The unit's and the tile's together, since the unit stands on the tile.
     pub requirements: Vec<Requirement>,
 }
@@ -66,7 +68,7 @@ impl<'a> Loader<'a, '_> {
         let diagonals = objects.only("parameters").filter(|it| it.is("pythagorean_diagonal"));
         let invasions =
             objects.only("global_unit_options").and_then(|it| it.flag("slow_invasions"));
-        let minimums = objects.only("civstyle").map(|style| figures(style, "min_city_center_*"));
+        let minimums = objects.only("civstyle").map(|style| figures(style, CENTER_MINIMUM));
         Parameters {
             center_minimum: minimums.unwrap_or_default(),
             granularity: integer("civstyle", "output_granularity")

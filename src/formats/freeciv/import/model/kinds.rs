@@ -10,6 +10,7 @@ use self::Range::{
 };
 use crate::formats::freeciv::files::dialect::Dialect::{self, Later, V26, V32};
 use crate::formats::tree::engine;
+use crate::objects::Scope;
 
 /// Narrowest first. Before 3.2, a tile's range is written `Local` too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]
@@ -161,6 +162,16 @@ impl Kind {
         &TABLE.ranges[&self.ranges]
     }
 
+    /// The input that stands for its quantity at a range.
+    pub fn input_name(&self, range: Range) -> String {
+        match range {
+            _ if self.ranges() == [World] => self.of.clone(),
+            Local | Tile | City | Player => format!("{}_{}", range.owner(), self.of),
+            _ if self.topic == Topic::AtMost => format!("{}_least_{}", range.owner(), self.of),
+            _ => format!("{}_{}", range.owner(), self.of),
+        }
+    }
+
     pub fn threshold(&self) -> Option<(&'static Quantity, Bound)> {
         match self.topic {
             Topic::AtLeast => Some((&TABLE.quantities[&self.of], Bound::AtLeast)),
@@ -201,6 +212,21 @@ impl Range {
             Team => "Team",
             Alliance => "Alliance",
             World => "World",
+        }
+    }
+
+    /// Whose quantity a threshold at this range is on.
+    pub fn owner(self) -> String {
+        if self == Local { "unit".to_owned() } else { self.word(V32).to_lowercase() }
+    }
+
+    pub fn scope(self) -> Scope {
+        match self {
+            Local => Scope::Unit,
+            Tile | CAdjacent | Adjacent => Scope::Tile,
+            City | Traderoute | Continent => Scope::City,
+            Player | Team | Alliance => Scope::Player,
+            World => Scope::Game,
         }
     }
 

@@ -16,12 +16,13 @@ mod units;
 
 pub use catalog::{Entity, Namer};
 pub use effects::{Effect, EffectType};
-pub use extras::Extra;
-pub use game::{Building, Enabler, Multiplier, Parameters, Tech};
-pub use kinds::{Bound, Kind, Quantity, Range, Target, Topic};
-pub use network::LONGEST_NAME;
-pub use requirements::{FlagOwner, Requirement, Subject};
-pub use roles::{MoveMode, ROAD_CONSTANT, ROAD_INCREMENT, ROAD_PERCENT, Road};
+pub use extras::{DEFENCE_BONUS, Extra};
+pub use game::{Building, CENTER_MINIMUM, Enabler, Multiplier, Parameters, Tech};
+pub use kinds::{Bound, EVERY_RANGE, Kind, Quantity, Range, Target, Topic};
+pub use requirements::{
+    CELEBRATION, CENTER, FORTIFIED, FlagOwner, LAND, OCEANIC, Requirement, Subject,
+};
+pub use roles::{MOVE_COST, MoveMode, ROAD_CONSTANT, ROAD_INCREMENT, ROAD_PERCENT, Road};
 pub use terrains::{Change, ORDERS, Order, Terrain};
 pub use units::{BonusType, Unit, UnitClass};
 
@@ -65,7 +66,7 @@ pub struct Ruleset<'a> {
 
 /// The work that a unit does on a tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Job {
+pub enum Activity {
     Irrigate,
     Mine,
     Road,
@@ -141,42 +142,42 @@ impl<'a> Ruleset<'a> {
     }
 }
 
-impl Job {
+impl Activity {
     /// The column of `Terrain` that holds its time.
     pub fn turns(self) -> &'static str {
         match self {
-            Job::Irrigate => "irrigate_turns",
-            Job::Mine => "mine_turns",
-            Job::Road => "road_turns",
-            Job::Base => "base_turns",
-            Job::Cultivate => "cultivate_turns",
-            Job::Plant => "plant_turns",
-            Job::Transform => "transform_turns",
+            Activity::Irrigate => "irrigate_turns",
+            Activity::Mine => "mine_turns",
+            Activity::Road => "road_turns",
+            Activity::Base => "base_turns",
+            Activity::Cultivate => "cultivate_turns",
+            Activity::Plant => "plant_turns",
+            Activity::Transform => "transform_turns",
         }
     }
 
     pub fn doing(self) -> &'static str {
         match self {
-            Job::Irrigate => "irrigating",
-            Job::Mine => "mining",
-            Job::Road => "building a road",
-            Job::Base => "building a base",
-            Job::Cultivate => "cultivating",
-            Job::Plant => "planting",
-            Job::Transform => "transforming",
+            Activity::Irrigate => "irrigating",
+            Activity::Mine => "mining",
+            Activity::Road => "building a road",
+            Activity::Base => "building a base",
+            Activity::Cultivate => "cultivating",
+            Activity::Plant => "planting",
+            Activity::Transform => "transforming",
         }
     }
 
     /// As an `Activity` requirement names it.
-    pub fn activity(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
-            Job::Irrigate => "Irrigate",
-            Job::Mine => "Mine",
-            Job::Road => "Road",
-            Job::Base => "Base",
-            Job::Cultivate => "Cultivate",
-            Job::Plant => "Plant",
-            Job::Transform => "Transform",
+            Activity::Irrigate => "Irrigate",
+            Activity::Mine => "Mine",
+            Activity::Road => "Road",
+            Activity::Base => "Base",
+            Activity::Cultivate => "Cultivate",
+            Activity::Plant => "Plant",
+            Activity::Transform => "Transform",
         }
     }
 }
@@ -195,9 +196,13 @@ impl<'a> NameSet<'a> {
     }
 }
 
-/// The key for each good, where `*` stands for its name.
+/// The key for a good, where `*` stands for its name.
+pub fn good_key(pattern: &str, good: &str) -> String {
+    pattern.replace('*', good)
+}
+
 fn good_keys(pattern: &str) -> [String; GOODS.len()] {
-    GOODS.map(|good| pattern.replace('*', good))
+    GOODS.map(|good| good_key(pattern, good))
 }
 
 fn figures(section: &Record, pattern: &str) -> Figures {

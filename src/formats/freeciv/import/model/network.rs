@@ -11,9 +11,6 @@ use crate::formats::freeciv::files::dialect::Dialect;
 use crate::formats::tree::engine;
 use crate::objects::Record;
 
-/// The bytes of the longest name that the server keeps whole.
-pub const LONGEST_NAME: usize = 47;
-
 #[derive(Deserialize)]
 struct Network {
     field: Vec<Field>,

@@ -7,6 +7,13 @@ use crate::formats::freeciv::files::dialect::Dialect;
 use crate::objects::{Outcome, Record, Shape, Text, is_slip};
 use crate::source::Span;
 
+/// The words that the engine's own inputs stand for.
+pub const CENTER: &str = "Center";
+pub const CELEBRATION: &str = "Celebration";
+pub const FORTIFIED: &str = "Fortified";
+pub const LAND: &str = "Land";
+pub const OCEANIC: &str = "Oceanic";
+
 /// What a requirement is about. Where that is a word, it is the requirement's name.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Subject {
@@ -281,7 +288,7 @@ impl Loader<'_, '_> {
             Topic::Output => {
                 GOODS.into_iter().find(|it| name.is(it)).map_or(Subject::Other, Subject::Good)
             }
-            Topic::TerrainClass => Subject::Water(name.is("Oceanic")),
+            Topic::TerrainClass => Subject::Water(name.is(OCEANIC)),
             Topic::TerrainFlag => Subject::TerrainFlag,
             Topic::Alteration => Subject::Alteration,
             Topic::ExtraFlag => Subject::ExtraFlag(FlagOwner::Extra),
@@ -290,9 +297,9 @@ impl Loader<'_, '_> {
             Topic::BaseFlag if known.ever_has(name) => {
                 return Some(Subject::ExtraFlag(FlagOwner::Base));
             }
-            Topic::CityTile if name.is("Center") => Subject::Center,
+            Topic::CityTile if name.is(CENTER) => Subject::Center,
             Topic::CityTile if name.is("Claimed") => Subject::Claimed,
-            Topic::CityStatus if name.is("Celebration") => Subject::Celebrating,
+            Topic::CityStatus if name.is(CELEBRATION) => Subject::Celebrating,
             Topic::TechFlag => Subject::TechFlag,
             Topic::UnitFlag => Subject::UnitFlag,
             Topic::ClassFlag => Subject::ClassFlag,

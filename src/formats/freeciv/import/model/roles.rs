@@ -13,6 +13,7 @@ use crate::source::Span;
 pub const ROAD_CONSTANT: &str = "*_incr_const";
 pub const ROAD_INCREMENT: &str = "*_incr";
 pub const ROAD_PERCENT: &str = "*_bonus";
+pub const MOVE_COST: &str = "move_cost";
 
 pub struct Resource<'a> {
     /// The one that the server takes its figures from.
@@ -200,7 +201,7 @@ impl<'a> Loader<'a, '_> {
             constant,
             increment,
             percent,
-            move_cost: section.integer("move_cost"),
+            move_cost: section.integer(MOVE_COST),
             move_mode: match section.text("move_mode") {
                 Some(mode) if mode.is("Cardinal") => MoveMode::Cardinal,
                 Some(mode) if mode.is("Relaxed") => MoveMode::Relaxed,

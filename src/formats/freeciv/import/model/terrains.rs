@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Entity, Figures, GOODS, Job, Loader, NameSet, Ruleset};
+use super::{Activity, Entity, Figures, GOODS, Loader, NameSet, Ruleset};
 use crate::diagnostic::{Code, Finding};
 use crate::formats::freeciv::files::dialect::Dialect;
 use crate::objects::{Figure, Text, number};
@@ -10,7 +10,7 @@ use crate::source::Span;
 
 /// An order that changes the terrain, with its action and its columns.
 pub struct Order {
-    pub job: Job,
+    pub job: Activity,
     pub action: &'static str,
     pub result: &'static str,
     /// The job that was the same order before 3.1.
@@ -18,25 +18,25 @@ pub struct Order {
 }
 
 pub struct Twin {
-    pub job: Job,
+    pub job: Activity,
     /// The key for the result of both.
     pub result_key: &'static str,
 }
 
 pub const ORDERS: [Order; 3] = [
     Order {
-        job: Job::Cultivate,
+        job: Activity::Cultivate,
         action: "cultivate",
         result: "irrigates_to",
-        twin: Some(Twin { job: Job::Irrigate, result_key: "irrigation_result" }),
+        twin: Some(Twin { job: Activity::Irrigate, result_key: "irrigation_result" }),
     },
     Order {
-        job: Job::Plant,
+        job: Activity::Plant,
         action: "plant",
         result: "mines_to",
-        twin: Some(Twin { job: Job::Mine, result_key: "mining_result" }),
+        twin: Some(Twin { job: Activity::Mine, result_key: "mining_result" }),
     },
-    Order { job: Job::Transform, action: "transform", result: "transforms_to", twin: None },
+    Order { job: Activity::Transform, action: "transform", result: "transforms_to", twin: None },
 ];
 
 /// The results that stand for no terrain.
@@ -89,22 +89,22 @@ impl Work {
 }
 
 impl Terrain<'_> {
-    pub fn work(&self, job: Job) -> Option<Work> {
+    pub fn work(&self, job: Activity) -> Option<Work> {
         match job {
-            Job::Irrigate => Some(self.irrigate),
-            Job::Mine => Some(self.mine),
-            Job::Road => Some(self.road),
-            Job::Base => Some(self.base),
-            Job::Cultivate | Job::Plant | Job::Transform => None,
+            Activity::Irrigate => Some(self.irrigate),
+            Activity::Mine => Some(self.mine),
+            Activity::Road => Some(self.road),
+            Activity::Base => Some(self.base),
+            Activity::Cultivate | Activity::Plant | Activity::Transform => None,
         }
     }
 
-    pub fn change(&self, job: Job) -> Option<Change> {
+    pub fn change(&self, job: Activity) -> Option<Change> {
         match job {
-            Job::Cultivate => self.cultivate,
-            Job::Plant => self.plant,
-            Job::Transform => self.transform,
-            Job::Irrigate | Job::Mine | Job::Road | Job::Base => None,
+            Activity::Cultivate => self.cultivate,
+            Activity::Plant => self.plant,
+            Activity::Transform => self.transform,
+            Activity::Irrigate | Activity::Mine | Activity::Road | Activity::Base => None,
         }
     }
 
@@ -170,7 +170,7 @@ impl<'a> Loader<'a, '_> {
             ORDERS.each_ref().map(|order| self.order(index, entity, order));
         Terrain {
             entity: entity.clone(),
-            is_water: section.text(entity.key_of("water")).is_some_and(|it| it.is("Oceanic")),
+            is_water: section.text(entity.key_of("water")).is_some_and(|it| it.is(super::OCEANIC)),
             flags: NameSet::of(section, "flags"),
             output: GOODS.map(|good| entity.figure(good)),
             road_percent: GOODS.map(|good| entity.figure(&format!("roads.{good}"))),
@@ -182,8 +182,8 @@ impl<'a> Loader<'a, '_> {
             native_to: NameSet::of(section, entity.key_of("native_to")),
             irrigate,
             mine,
-            road: Work::taking(entity.figure(Job::Road.turns())),
-            base: Work::taking(entity.figure(Job::Base.turns())),
+            road: Work::taking(entity.figure(Activity::Road.turns())),
+            base: Work::taking(entity.figure(Activity::Base.turns())),
             cultivate,
             plant,
             transform,

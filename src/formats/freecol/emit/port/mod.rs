@@ -47,13 +47,13 @@ impl Correspondence {
     }
 }
 
-/// See [`crate::formats::Format::port_focus`].
+/// See [`crate::formats::emit::BackEnd::port_focus`].
 pub fn focus() -> Vec<String> {
     Correspondence::read().map_or(Vec::new(), |correspondence| correspondence.focus)
 }
 
 /// The workers that have the same figures for a good, and that the engine treats alike.
-struct Crew {
+struct WorkerGroup {
     /// Their places in the vocabulary.
     workers: Vec<usize>,
     is_specialist: bool,
@@ -71,13 +71,12 @@ impl Builder<'_> {
                 job.name
             ))
         };
-        let land =
-            Land::new(job.wanted.program, vocabulary, &correspondence).ok_or_else(refusal)?;
-        let source = Source::new(job.wanted.program, vocabulary, &land, &correspondence)
-            .ok_or_else(refusal)?;
+        let land = Land::new(job.wanted, vocabulary, &correspondence).ok_or_else(refusal)?;
+        let source =
+            Source::new(job.wanted, vocabulary, &land, &correspondence).ok_or_else(refusal)?;
         source.government.write(&mut self.patch);
         let resources = self.port_resources(&land);
-        let old = Bases::all(job.onto.program, vocabulary);
+        let old = Bases::all(job.onto, vocabulary);
         let mut bases = old.clone();
         for good in 0..vocabulary.goods.len() {
             self.port_good(good, &source, &resources, &mut bases);
@@ -86,7 +85,7 @@ impl Builder<'_> {
             new.write(old, terrain, vocabulary, &mut self.patch);
         }
         self.port_cells(&correspondence);
-        self.doubt(
+        self.caveats.add(
             source.place(),
             &format!("all of `{}`", job.name),
             "the engine has its own rules for morale, docks, fish, movement, combat and work, and \
@@ -106,9 +105,9 @@ impl Builder<'_> {
     ) {
         let (vocabulary, land) = (self.vocabulary, source.land);
         let good = &vocabulary.goods[place];
-        let Some(crews) = source.crews(good) else { return };
+        let Some(groups) = source.groups(good) else { return };
         let (squares, counted) = (source.center(good), center::counted(land, vocabulary, good));
-        let (weights, soil) = (weights(land, &crews, &squares, &counted), soil(land, &crews));
+        let (weights, soil) = (weights(land, &groups, &squares, &counted), soil(land, &groups));
         let center = center::fit(land, &squares, &weights, &counted);
         for (number, terrain) in land.terrains.iter().enumerate() {
             let bases = &mut bases[terrain.place];
@@ -119,9 +118,9 @@ impl Builder<'_> {
             }
         }
         let ground = neutral::Ground { land, soil: &soil, weights: &weights };
-        let plans = crews.iter().map(|crew| {
-            let neutral = neutral::fit(&ground, &crew.points);
-            write::Plan::new(crew, &neutral, &slopes::fit(&ground, crew, &neutral), &ground)
+        let plans = groups.iter().map(|group| {
+            let neutral = neutral::fit(&ground, &group.points);
+            write::Plan::new(group, &neutral, &slopes::fit(&ground, group, &neutral), &ground)
         });
         let good = write::Good { id: &good.ty.id.text, ground: &ground, resources };
         good.write(&Vec::from_iter(plans), &center, vocabulary, &mut self.patch);
@@ -177,10 +176,15 @@ fn gains<'p>(points: impl Iterator<Item = &'p Point>, improvement: usize) -> Vec
 
 /// The value of each improvement's modifier. The colony's tile takes it as it is, so that decides;
 /// a worker can scale it.
-fn weights(land: &Land, crews: &[Crew], squares: &[Vec<Point>], counted: &[bool]) -> Vec<f64> {
+fn weights(
+    land: &Land,
+    groups: &[WorkerGroup],
+    squares: &[Vec<Point>],
+    counted: &[bool],
+) -> Vec<f64> {
     let weight = |improvement: usize| {
         let usual = |gains: Vec<i32>| commonest(gains).map(f64::from);
-        let worked = crews.iter().find_map(|crew| usual(gains(crew.points.iter(), improvement)));
+        let worked = groups.iter().find_map(|group| usual(gains(group.points.iter(), improvement)));
         let shows = squares.iter().flatten().any(|point| point.figure > 0);
         if !(counted[improvement] && shows) {
             return worked.unwrap_or(0.0);
@@ -193,12 +197,12 @@ fn weights(land: &Land, crews: &[Crew], squares: &[Vec<Point>], counted: &[bool]
 
 /// Each terrain's production: the usual worker's figure where that will do. The engine gives
 /// nothing at all from a production of 0, unless a resource does.
-fn soil(land: &Land, crews: &[Crew]) -> Vec<Option<i64>> {
+fn soil(land: &Land, groups: &[WorkerGroup]) -> Vec<Option<i64>> {
     let mut soil = vec![None; land.terrains.len()];
-    for point in crews.iter().flat_map(|crew| &crew.points).filter(|point| point.figure > 0) {
+    for point in groups.iter().flat_map(|group| &group.points).filter(|point| point.figure > 0) {
         soil[point.terrain] = soil[point.terrain].max(Some(point.resource.is_none().into()));
     }
-    for point in crews.iter().take(1).flat_map(|crew| &crew.points) {
+    for point in groups.iter().take(1).flat_map(|group| &group.points) {
         if point.is_bare() && point.resource.is_none() && point.figure > 0 {
             soil[point.terrain] = Some(point.figure.into());
         }

@@ -1,4 +1,4 @@
-//! Fits one crew's figures with no colony bonus.
+//! Fits one group's figures with no colony bonus.
 //!
 //! The worker's modifiers, scoped by terrain, give each terrain a [`Curve`] and a shift. A resource
 //! then scales and shifts the result, and so does the father.
@@ -17,7 +17,7 @@ const MUTING: f64 = 1024.0;
 /// How many times the production may count in the result. At 0 the shift does all the work.
 const CARRIES: [f64; 5] = [1.0, 2.0, 3.0, 4.0, 0.0];
 
-/// What all crews share, for one good.
+/// What all groups share, for one good.
 pub struct Ground<'a> {
     pub land: &'a Land<'a>,
     pub soil: &'a [Option<i64>],

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use super::affine::scales;
 use super::neutral::{Ground, Neutral};
-use super::{Crew, indexes};
+use super::{WorkerGroup, indexes};
 use crate::formats::freecol::emit::effect::Step;
 
 /// A slope this many times smaller all but removes a bonus. A resource's can bring it back.
@@ -79,14 +79,14 @@ impl Sample {
     }
 }
 
-fn samples(ground: &Ground, crew: &Crew, neutral: &Neutral) -> BTreeMap<Sample, u32> {
+fn samples(ground: &Ground, group: &WorkerGroup, neutral: &Neutral) -> BTreeMap<Sample, u32> {
     let (mut samples, mut values) = (BTreeMap::new(), BTreeMap::new());
-    for point in &crew.points {
+    for point in &group.points {
         let tile = (point.terrain, point.resource, point.sizes, point.has_father);
         let value = *values.entry(tile).or_insert_with(|| neutral.value(ground, point));
         let Some(value) = value else { continue };
         let factor = point.resource.map_or(1, |it| neutral.resources[it].factor as i32);
-        let enlarged = point.bonus * factor * if crew.is_specialist { 2 } else { 1 };
+        let enlarged = point.bonus * factor * if group.is_specialist { 2 } else { 1 };
         let holders = [
             point.has_father.then_some(Holder::Father),
             point.resource.map(Holder::Resource),
@@ -137,8 +137,8 @@ fn best(
     best
 }
 
-pub fn fit(ground: &Ground, crew: &Crew, neutral: &Neutral) -> Slopes {
-    let samples = samples(ground, crew, neutral);
+pub fn fit(ground: &Ground, group: &WorkerGroup, neutral: &Neutral) -> Slopes {
+    let samples = samples(ground, group, neutral);
     let damped = [1.0 / DAMPING, 1.0 / (DAMPING * DAMPING), 1.0 / (4.0 * DAMPING)];
     let restored = scales().map(|scale| scale * DAMPING);
     let factors: Vec<f64> = damped.into_iter().chain(scales()).chain(restored).collect();

@@ -3,7 +3,7 @@
 use super::affine::commonest;
 use super::government::{Government, Level};
 use super::tiles::{Land, Sizes};
-use super::{Correspondence, Crew};
+use super::{Correspondence, WorkerGroup};
 use crate::formats::freecol::emit::setting::{Setting, with};
 use crate::formats::freecol::import::vocabulary::{Named, Vocabulary};
 use crate::interpreter::Machine;
@@ -129,14 +129,14 @@ impl<'a> Source<'a> {
         points.collect()
     }
 
-    /// The usual worker's crew is the first. `None` if the ruleset lacks the good.
-    pub fn crews(&self, good: &Named) -> Option<Vec<Crew>> {
+    /// The usual worker's group is the first. `None` if the ruleset lacks the good.
+    pub fn groups(&self, good: &Named) -> Option<Vec<WorkerGroup>> {
         let (program, vocabulary) = (self.program, self.vocabulary);
         let setting = Setting::member(program, "good", good.member.as_str())?;
         let mut workers: Vec<(usize, &Named)> = vocabulary.workers.iter().enumerate().collect();
         workers.sort_by_key(|(_, worker)| worker.member != *vocabulary.usual_worker());
         let mut asked: Vec<(Option<Setting>, Vec<Point>)> = Vec::new();
-        let mut crews: Vec<Crew> = Vec::new();
+        let mut groups: Vec<WorkerGroup> = Vec::new();
         for (place, worker) in workers {
             let is_specialist =
                 vocabulary.expertise(worker.ty).is_some_and(|it| it.member == good.member);
@@ -149,17 +149,19 @@ impl<'a> Source<'a> {
                 asked.len() - 1
             });
             let points = &asked[known].1;
-            match crews
+            match groups
                 .iter_mut()
                 .find(|it| it.is_specialist == is_specialist && it.points == *points)
             {
-                Some(crew) => crew.workers.push(place),
-                None => {
-                    crews.push(Crew { workers: vec![place], is_specialist, points: points.clone() })
-                }
+                Some(group) => group.workers.push(place),
+                None => groups.push(WorkerGroup {
+                    workers: vec![place],
+                    is_specialist,
+                    points: points.clone(),
+                }),
             }
         }
-        Some(crews)
+        Some(groups)
     }
 
     /// The colony's tile at each difficulty. The engine gives it no penalty.

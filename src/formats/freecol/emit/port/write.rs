@@ -3,20 +3,20 @@
 use super::center::Center;
 use super::neutral::{Ground, Neutral, Relief};
 use super::slopes::{Holder, Slopes};
-use super::{Crew, indexes};
+use super::{WorkerGroup, indexes};
 use crate::formats::freecol::emit::effect::{Effect, Step, Subjects, center_scopes};
 use crate::formats::freecol::emit::patch::Patch;
 use crate::formats::freecol::import::model::GameType;
 use crate::formats::freecol::import::vocabulary::{RIVER, Vocabulary};
 
-/// The steps of one terrain or crew.
+/// The steps of one terrain or group.
 struct Steps {
     steps: Vec<Step>,
     /// A multiplier of 0 at this index makes every earlier step harmless.
     heeds_from: i64,
 }
 
-/// One crew's steps.
+/// One group's steps.
 pub struct Plan {
     workers: Vec<usize>,
     /// Of those that list the good, each with its place in the vocabulary.
@@ -26,7 +26,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(crew: &Crew, neutral: &Neutral, slopes: &Slopes, ground: &Ground) -> Plan {
+    pub fn new(group: &WorkerGroup, neutral: &Neutral, slopes: &Slopes, ground: &Ground) -> Plan {
         let steps = |own: &[Step], holder: Holder, heeds_from| {
             let slope = slopes.get(&holder).into_iter().flat_map(|it| it.steps(holder.indexes()));
             let steps = own.iter().copied().chain(slope).filter(|step| !step.is_idle());
@@ -45,7 +45,7 @@ impl Plan {
         });
         let resources = neutral.resources.iter().enumerate();
         Plan {
-            workers: crew.workers.clone(),
+            workers: group.workers.clone(),
             terrains: terrains.collect(),
             resources: resources
                 .map(|(it, plan)| steps(&plan.steps(), Holder::Resource(it), 0))
@@ -118,8 +118,9 @@ impl Good<'_> {
             }
         }
         let by_worker = |of: &dyn Fn(&Plan) -> &Steps| {
-            let crews = plans.iter().flat_map(|plan| plan.workers.iter().map(move |it| (it, plan)));
-            shared(&Vec::from_iter(crews.map(|(it, plan)| (vocabulary.workers[*it].ty, of(plan)))))
+            let groups =
+                plans.iter().flat_map(|plan| plan.workers.iter().map(move |it| (it, plan)));
+            shared(&Vec::from_iter(groups.map(|(it, plan)| (vocabulary.workers[*it].ty, of(plan)))))
         };
         for (number, id) in self.resources.iter().enumerate() {
             let own = center.resources[number].iter().filter(|step| !step.is_idle());

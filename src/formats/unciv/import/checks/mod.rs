@@ -7,6 +7,7 @@ use super::tiles::{Map, Part, Test};
 use crate::diagnostic::{Code, Finding, Findings};
 use crate::formats::unciv::files::filter;
 use crate::formats::unciv::files::filter::Filter;
+use crate::formats::unciv::files::forms;
 use crate::formats::unciv::import::model::{Object, Resource, Table};
 use crate::number::Scalar;
 use crate::objects::Text;
@@ -33,10 +34,10 @@ pub fn names_of<T>(table: &Table<T>) -> impl Iterator<Item = &str> {
 fn filters(map: &Map, findings: &mut Findings) {
     let rules = map.rules;
     for improvement in rules.improvements.values() {
-        let exempt = improvement.with_form("Does not need removal of []");
+        let exempt = improvement.with_form(forms::NO_REMOVAL);
         for text in improvement.built_on.iter().chain(exempt.flat_map(|it| &it.parameters)) {
             for word in Filter::parse(text).words() {
-                let is_element = matches!(word.as_str(), "Land" | "Water");
+                let is_element = matches!(word.as_str(), forms::LAND | forms::WATER);
                 if !is_element && !rules.terrains.values().any(|layer| layer.matches(word)) {
                     let known = rules.terrains.values().flat_map(Object::words);
                     let finding = unknown(word, "terrain", known);

@@ -1,6 +1,7 @@
 //! Uniques that are meant for a tile's yield, but are misspelt or on the wrong kind of object.
 
 use crate::diagnostic::{Code, Finding, Findings};
+use crate::formats::unciv::files::forms;
 use crate::formats::unciv::files::stats;
 use crate::formats::unciv::files::unique::{TIMER, Unique};
 use crate::formats::unciv::import::tiles::{Map, NEEDS_RESOURCE, ROADS};
@@ -21,18 +22,17 @@ enum Holder {
 const CIV: &[Holder] = &[Holder::Civ, Holder::Resource];
 const WORKS: &[Holder] = &[Holder::Improvement, Holder::Road];
 const TERRAIN: &[Holder] = &[Holder::Terrain];
-const MINIMUM: &str = "Ensures a minimum tile yield of []";
 
 /// Each unique that bears on a yield, and where it works.
 const YIELDS: [(&str, &[Holder]); 9] = [
-    ("[] from [] tiles []", CIV),
+    (forms::STATS_FROM_TILES, CIV),
     ("[] from every []", CIV),
     ("[] from [] tiles without [] []", CIV),
-    ("[]% Yield from every []", CIV),
-    ("[]% [] from every []", CIV),
+    (forms::PERCENT_FROM_EVERY, CIV),
+    (forms::STAT_PERCENT_FROM_EVERY, CIV),
     ("[] for each adjacent []", WORKS),
     ("[] from [] tiles", WORKS),
-    (MINIMUM, &[Holder::Improvement]),
+    (forms::MINIMUM, &[Holder::Improvement]),
     ("Nullifies all other stats this tile provides", TERRAIN),
 ];
 
@@ -41,7 +41,7 @@ const PLACEMENT: [&str; 8] = [
     "Can also be built on tiles adjacent to fresh water",
     "Can only be built on [] tiles",
     "Cannot be built on [] tiles",
-    "Does not need removal of []",
+    forms::NO_REMOVAL,
     "Improves [] resource in this tile",
     "Must be next to []",
     "Only [] improvements may be built on this tile",

@@ -2,6 +2,7 @@
 
 use super::{Facts, Object, Table, uniques};
 use crate::formats::unciv::files::filter::{self, Filter, is_all};
+use crate::formats::unciv::files::forms;
 use crate::formats::unciv::files::stats::{self, Amount, STATS, Stat};
 use crate::formats::unciv::files::unique::Unique;
 use crate::number::Scalar;
@@ -67,7 +68,7 @@ impl Object<Building> {
             stats::of(fields).iter().any(|it| it.stat == stat && it.number.signum() > 0)
         };
         let adds = |unique: &Unique| match unique.parts() {
-            ("[]" | "[] from [] tiles []" | "[] per [] population []", [first, ..]) => {
+            ("[]" | forms::STATS_FROM_TILES | "[] per [] population []", [first, ..]) => {
                 let mut amounts = stats::parse(first).into_iter().flatten();
                 amounts.any(|it| it.stat == stat && it.number.signum() > 0)
             }

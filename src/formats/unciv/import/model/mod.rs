@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 pub use self::civ::{
     Belief, Building, CityStateType, Era, Nation, Policy, ReligionStage, Speed, Tech, is_matched,
 };
-pub use self::rules::Rules;
+pub use self::rules::{Rules, unique_texts};
 pub use self::tile::{Improvement, RESOURCE_TYPES, ROUGH, Resource, Terrain, TerrainType};
 use crate::formats::unciv::files::unique::Unique;
 use crate::objects::{self, Record, Text};

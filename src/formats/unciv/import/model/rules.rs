@@ -6,7 +6,8 @@ use super::{
 };
 use crate::formats::unciv::files::filter;
 use crate::formats::unciv::files::unique::Unique;
-use crate::objects::{Objects, Text};
+use crate::objects::{self, Objects, Text};
+use crate::source::Span;
 
 /// The kinds that matter here only for their tags and their timed effects.
 const OTHERS: [&str; 6] = ["unit", "promotion", "unit_type", "unit_name_group", "ruin", "event"];
@@ -30,6 +31,7 @@ pub struct Rules {
     pub global_uniques: Vec<Unique>,
     /// Units, events and the like, by kind and name.
     pub others: Table,
+    holders: Vec<objects::Object>,
 }
 
 fn table<T: Facts>(objects: &Objects, kind: &str) -> Table<T> {
@@ -46,6 +48,13 @@ fn policies(objects: &Objects) -> Table<Policy> {
     }
     all.extend(members);
     all
+}
+
+/// All of an object's uniques, under whichever keys.
+pub fn unique_texts(object: &objects::Object) -> Vec<&Text> {
+    let keys = ["uniques", "friendBonusUniques", "allyBonusUniques"];
+    let records = std::iter::once(&object.record).chain(object.records("choices"));
+    records.flat_map(|record| keys.into_iter().flat_map(|key| record.texts(key))).collect()
 }
 
 impl Rules {
@@ -71,7 +80,15 @@ impl Rules {
             specialists: table(objects, "specialist"),
             global_uniques: globals.flat_map(|object| object.uniques).collect(),
             others: others.collect(),
+            holders: objects.iter().cloned().collect(),
         }
+    }
+
+    /// The place of each unique, with the object that it is written in.
+    pub fn owners(&self) -> impl Iterator<Item = (Span, &objects::Object)> {
+        self.holders.iter().flat_map(|object| {
+            unique_texts(object).into_iter().map(move |text| (text.span, object))
+        })
     }
 
     /// A building that `from every […]` gives its bonus to, as well as to tiles.

@@ -2,6 +2,7 @@
 
 use super::{Facts, Object, texts};
 use crate::formats::unciv::files::SCHEMA;
+use crate::formats::unciv::files::forms;
 use crate::formats::unciv::files::stats::{self, Amount};
 use crate::number::Scalar;
 use crate::objects::{self, Text};
@@ -66,8 +67,8 @@ impl Object<Terrain> {
                 "All" | "all" | "Terrain" => true,
                 "Impassable" => self.is_impassable,
                 "Open terrain" => !self.always_has(ROUGH),
-                "Natural Wonder" => self.kind == TerrainType::Wonder,
-                "Terrain Feature" => self.kind == TerrainType::Feature,
+                forms::NATURAL_WONDER => self.kind == TerrainType::Wonder,
+                forms::TERRAIN_FEATURE => self.kind == TerrainType::Feature,
                 _ => false,
             }
     }

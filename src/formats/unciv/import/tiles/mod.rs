@@ -4,6 +4,7 @@ mod stacks;
 mod test;
 mod words;
 
+use crate::formats::unciv::files::forms;
 use std::cell::RefCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -137,15 +138,15 @@ impl<'a> Map<'a> {
 
     /// What allows an improvement is granted whatever its conditions, which may once have held.
     fn site(&self, improvement: &Object<Improvement>) -> Site {
-        let exempt = improvement.with_form("Does not need removal of []");
+        let exempt = improvement.with_form(forms::NO_REMOVAL);
         let filters: Vec<&Text> =
             improvement.built_on.iter().chain(exempt.flat_map(|it| &it.parameters)).collect();
         Site {
             top_layers: self.layers(|layer| {
                 filters.iter().any(|by| filter::matches(by, |word| layer.matches(word)))
             }),
-            any_land: lists(&improvement.built_on, "Land"),
-            any_water: lists(&improvement.built_on, "Water"),
+            any_land: lists(&improvement.built_on, forms::LAND),
+            any_water: lists(&improvement.built_on, forms::WATER),
             by_fresh_water: improvement.has_tag(BY_FRESH_WATER),
             needs_resource: improvement.always_has(NEEDS_RESOURCE),
         }

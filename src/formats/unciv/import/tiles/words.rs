@@ -3,6 +3,7 @@
 use super::{Fact, Map, Part, RIVER, Spelling, Test, places};
 use crate::formats::tree::{Expr, Member};
 use crate::formats::unciv::files::filter::Filter;
+use crate::formats::unciv::files::forms;
 use crate::formats::unciv::import::model::Rules;
 use crate::formats::unciv::import::model::{Object, RESOURCE_TYPES, ROUGH, Terrain, TerrainType};
 use crate::objects::Text;
@@ -16,22 +17,22 @@ pub const GREAT: &str = "Great Improvement";
 const KEYWORDS: [&str; 42] = [
     "All",
     "all",
-    "Terrain",
-    "Land",
-    "Water",
-    "Coastal",
+    forms::ANY_TERRAIN,
+    forms::LAND,
+    forms::WATER,
+    forms::COASTAL,
     RIVER,
-    "Fresh Water",
+    forms::HAS_FRESH_WATER,
     FRESH_WATER,
     "Open terrain",
     ROUGH,
     "Featureless",
     "Impassable",
-    "Natural Wonder",
+    forms::NATURAL_WONDER,
     "NaturalWonder",
-    "Terrain Feature",
+    forms::TERRAIN_FEATURE,
     "TerrainFeature",
-    "resource",
+    forms::ANY_RESOURCE,
     "Water resource",
     "Bonus resource",
     "Luxury resource",
@@ -47,12 +48,12 @@ const KEYWORDS: [&str; 42] = [
     "Enemy",
     "Enemy Land",
     "Unowned",
-    "improved",
-    "unimproved",
+    forms::IMPROVED,
+    forms::UNIMPROVED,
     "pillaged",
     "worked",
-    "Improvement",
-    "All Road",
+    forms::ANY_IMPROVEMENT,
+    forms::ALL_ROAD,
     "Great",
     GREAT,
     "Coastal Water",
@@ -65,8 +66,8 @@ const CIV_KEYWORDS: [&str; 11] = [
     "Major",
     "City-State",
     "City-States",
-    "Human player",
-    "AI player",
+    forms::HUMAN_PLAYER,
+    forms::AI_PLAYER,
     "Friendly",
     "Known",
     "Hostile",
@@ -139,8 +140,8 @@ impl<'a> Map<'a> {
     /// Whether a word matches the tile by something other than its improvement's own filter.
     pub fn all_but_improvement(&self, word: &str, sight: Sight) -> Test<'a> {
         let state = match word {
-            "improved" => self.work_word(Part::Improvement, "All"),
-            "unimproved" => self.work_word(Part::Improvement, "All").negated(),
+            forms::IMPROVED => self.work_word(Part::Improvement, "All"),
+            forms::UNIMPROVED => self.work_word(Part::Improvement, "All").negated(),
             "pillaged" => Test::Fact(Fact::Pillaged),
             "worked" => Test::Fact(Fact::Worked),
             _ => Test::Known(false),
@@ -154,8 +155,8 @@ impl<'a> Map<'a> {
             _ => (&self.improvements, is_something("improvement", "Improvement")),
         };
         let own = match word {
-            "All" | "all" | "Improvement" => Test::has(part, places(works, |_| true), any),
-            "All Road" if part == Part::Road => Test::has(part, places(works, |_| true), any),
+            "All" | "all" | forms::ANY_IMPROVEMENT => Test::has(part, places(works, |_| true), any),
+            forms::ALL_ROAD if part == Part::Road => Test::has(part, places(works, |_| true), any),
             "Great" => always_tagged(part, works, GREAT),
             _ => Test::has(part, places(works, |it| it.is_or_replaces(word)), Spelling::List),
         };
@@ -183,18 +184,18 @@ impl<'a> Map<'a> {
         );
         let for_civ = |test: Test<'a>| Test::all([Test::Known(sight.has_civ), test]);
         match word {
-            "Terrain" | "All" | "all" => Test::Known(true),
-            "Water" => water,
-            "Land" => water.negated(),
-            "Coastal" => Test::flag("coastal"),
+            forms::ANY_TERRAIN | "All" | "all" => Test::Known(true),
+            forms::WATER => water,
+            forms::LAND => water.negated(),
+            forms::COASTAL => Test::flag("coastal"),
             RIVER => Test::flag("river"),
-            "Fresh Water" => Test::flag("has_fresh_water"),
+            forms::HAS_FRESH_WATER => Test::flag("has_fresh_water"),
             "Unowned" => sight.territory(false),
             "your" | "Friendly" | "Friendly Land" => for_civ(sight.territory(true)),
             "Foreign" | "Foreign Land" | "Enemy" | "Enemy Land" => for_civ(sight.territory(false)),
-            "resource" => for_civ(Test::Fact(Fact::Visible)),
+            forms::ANY_RESOURCE => for_civ(Test::Fact(Fact::Visible)),
             "Water resource" => for_civ(Test::all([water, Test::Fact(Fact::Visible)])),
-            "Featureless" => self.layer_word("Terrain Feature").negated(),
+            "Featureless" => self.layer_word(forms::TERRAIN_FEATURE).negated(),
             "Open terrain" => {
                 let terrain = always_tagged(Part::Terrain, &self.terrains, ROUGH);
                 Test::any([terrain, always_tagged(Part::Feature, &self.features, ROUGH)]).negated()
@@ -216,11 +217,11 @@ impl<'a> Map<'a> {
                     features(|it| it.is_impassable, Spelling::Shared("has_impassable_feature")),
                 ])
             }
-            "Natural Wonder" | "NaturalWonder" => {
+            forms::NATURAL_WONDER | "NaturalWonder" => {
                 let column = Spelling::Written(Expr::from("top_feature").field("wonder"));
                 features(|it| it.kind == TerrainType::Wonder, column)
             }
-            "Terrain Feature" | "TerrainFeature" => features(
+            forms::TERRAIN_FEATURE | "TerrainFeature" => features(
                 |it| it.kind == TerrainType::Feature,
                 Spelling::Shared("has_terrain_feature"),
             ),

@@ -1,6 +1,7 @@
 //! A mod's changes as data. Tables, members and rules go by their names, which both sides share.
 
-use crate::model::{CellValue, Column, ExprId, Program, Scalar, Stage, Type};
+use super::Clause;
+use crate::model::{CellValue, Column, Program, Scalar, Stage, Type};
 use crate::source::Span;
 
 #[derive(Default)]
@@ -11,8 +12,15 @@ pub struct Changes<'a> {
     pub cells: Vec<CellChange<'a>>,
     /// In each rule's order.
     pub stages: Vec<StageChange<'a>>,
-    /// The game's lets and the parts of its actions that are written otherwise now, by name.
+    /// The game's lets that are written otherwise now, by name.
     pub values: Vec<(&'a str, Span)>,
+}
+
+impl Changes<'_> {
+    /// Whether a cell is a new member's.
+    pub fn is_new(&self, cell: &CellChange) -> bool {
+        self.members.iter().any(|new| (new.table, new.name) == (cell.table, cell.member))
+    }
 }
 
 pub struct NewMember<'a> {
@@ -28,13 +36,14 @@ pub struct CellChange<'a> {
     pub grid: Option<&'a str>,
     pub column: &'a str,
     pub member: &'a str,
-    pub old: Cell<'a>,
-    pub new: Cell<'a>,
+    pub old: Content<'a>,
+    pub new: Content<'a>,
     pub span: Span,
 }
 
+/// What a cell holds.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Cell<'a> {
+pub enum Content<'a> {
     Number(Scalar),
     Flag(bool),
     /// `None` for `none`.
@@ -43,32 +52,41 @@ pub enum Cell<'a> {
     Set(Vec<&'a str>),
 }
 
-impl<'a> Cell<'a> {
+impl<'a> Content<'a> {
     pub fn of(program: &'a Program, column: &Column, member: usize) -> Self {
         match (&column.cells[member], column.ty) {
             (CellValue::Set(members), Some(Type::Set(kind))) => {
                 let name = |member: &u32| program[kind].member_name(*member as usize);
                 let mut names: Vec<&str> = members.iter().map(name).collect();
                 names.sort_unstable();
-                Cell::Set(names)
+                Content::Set(names)
             }
-            (CellValue::Set(_), _) => Cell::Set(Vec::new()),
-            (CellValue::One(value), Some(Type::Flag)) => Cell::Flag(*value != Scalar::ZERO),
+            (CellValue::Set(_), _) => Content::Set(Vec::new()),
+            (CellValue::One(value), Some(Type::Flag)) => Content::Flag(*value != Scalar::ZERO),
             (CellValue::One(value), Some(Type::Member { kind, .. })) => {
                 let is_none = value.index() == program[kind].none as usize;
-                Cell::Member((!is_none).then(|| program[kind].member_name(value.index())))
+                Content::Member((!is_none).then(|| program[kind].member_name(value.index())))
             }
-            (CellValue::One(value), _) => Cell::Number(*value),
+            (CellValue::One(value), _) => Content::Number(*value),
         }
+    }
+
+    /// A column of a named grid is written `grid.column`.
+    pub fn at(program: &'a Program, table: &str, member: &str, column: &str) -> Option<Self> {
+        let (grid, name) = column.split_once('.').map_or((None, column), |it| (Some(it.0), it.1));
+        let kind = program.kind_named(table)?;
+        let mut columns = program[kind].columns.iter();
+        let column = columns.find(|it| it.grid.as_deref() == grid && it.name.text == name)?;
+        Some(Content::of(program, column, program.member_named(kind, member)? as usize))
     }
 
     /// The empty cell of the same type.
     pub fn emptied(&self) -> Self {
         match self {
-            Cell::Number(_) => Cell::Number(Scalar::ZERO),
-            Cell::Flag(_) => Cell::Flag(false),
-            Cell::Member(_) => Cell::Member(None),
-            Cell::Set(_) => Cell::Set(Vec::new()),
+            Content::Number(_) => Content::Number(Scalar::ZERO),
+            Content::Flag(_) => Content::Flag(false),
+            Content::Member(_) => Content::Member(None),
+            Content::Set(_) => Content::Set(Vec::new()),
         }
     }
 }
@@ -89,22 +107,16 @@ pub struct StageChange<'a> {
 pub struct Placed<'a> {
     pub stage: &'a Stage,
     /// What the groups around it ask for.
-    pub within: Vec<Requirement>,
+    pub within: Vec<Clause>,
+    /// How many of those clauses, from the first, belong to groups of the game's own.
+    pub games_clauses: usize,
     /// The nearest of the game's own stages before it, removed ones too.
     pub follows: Option<&'a str>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Requirement {
-    Holds(ExprId),
-    /// The condition of an earlier branch.
-    Fails(ExprId),
-}
-
-impl Requirement {
-    pub fn expr(self) -> ExprId {
-        match self {
-            Requirement::Holds(expr) | Requirement::Fails(expr) => expr,
-        }
+impl<'a> Placed<'a> {
+    /// A stage without what is around it.
+    pub fn alone(stage: &'a Stage) -> Self {
+        Placed { stage, within: Vec::new(), games_clauses: 0, follows: None }
     }
 }

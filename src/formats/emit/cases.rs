@@ -3,32 +3,26 @@
 //! The lists come from the stage's meaning and not from its text, so lets, tables, `or` and `if`
 //! all work. No situation passes two of them.
 
-use super::{Placed, Requirement};
+use std::collections::BTreeMap;
+
+use super::{Clause, Test};
 use crate::diagram::{Diagram, Layout, Point, Proofs, Provers, Region, Store};
 use crate::limits;
-use crate::model::{ExprId, Node, Operation, Operator, Program, Scalar, SlotId};
-
-/// A slot, and the values that it must have one of. It admits some and refuses some.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Test {
-    pub slot: SlotId,
-    pub admitted: Vec<i32>,
-    pub refused: Vec<i32>,
-}
+use crate::model::{ExprId, Node, Operation, Operator, Program, Scalar};
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Case {
+pub struct Case<'a> {
     /// In order of declaration.
-    pub tests: Vec<Test>,
+    pub tests: Vec<Test<'a>>,
     pub amount: Scalar,
 }
 
-pub struct Cases {
+pub struct Cases<'a> {
     pub operation: Operation,
     /// None has an amount that does nothing, or tests that no legal situation passes.
-    pub cases: Vec<Case>,
+    pub cases: Vec<Case<'a>>,
     /// The conditions on `value`, which the cases leave out.
-    pub on_value: Vec<Requirement>,
+    pub on_value: Vec<Clause>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,55 +51,36 @@ fn idle_amount(operation: Operation) -> Option<Scalar> {
     }
 }
 
-impl Cases {
-    pub fn of(program: &Program, placed: &Placed) -> Result<Cases, Obstacle> {
-        let operation = placed.stage.operation.ok_or(Obstacle::NoFixedAmount)?;
-        Cases::with_operation(program, placed, operation)
-    }
-
-    /// For a stage whose operation the caller has found in its text, as in `+value * 50 / 100`.
-    pub fn with_operation(
-        program: &Program,
-        placed: &Placed,
-        operation: Operation,
-    ) -> Result<Cases, Obstacle> {
-        if reads_value(program, operation.operand) {
-            return Err(Obstacle::NoFixedAmount);
-        }
-        let own =
-            placed.stage.conditions.iter().map(|condition| Requirement::Holds(condition.expr));
-        let parts = |requirement: Requirement| match requirement {
-            Requirement::Holds(expr) => {
-                program.conjuncts(expr).into_iter().map(Requirement::Holds).collect()
-            }
-            Requirement::Fails(_) => vec![requirement],
-        };
-        let all = placed.within.iter().copied().chain(own).flat_map(parts);
+impl<'a> Cases<'a> {
+    pub fn of(
+        program: &'a Program,
+        operation: Option<Operation>,
+        clauses: Vec<Clause>,
+    ) -> Result<Self, Obstacle> {
+        let is_fixed = |operation: &Operation| !reads_value(program, operation.operand);
+        let operation = operation.filter(is_fixed).ok_or(Obstacle::NoFixedAmount)?;
         let (on_value, plain): (Vec<_>, Vec<_>) =
-            all.partition(|one| reads_value(program, one.expr()));
+            clauses.into_iter().partition(|clause| reads_value(program, clause.expr));
         let mut cases = Case::all(program, &plain, operation.operand)?;
         cases.retain(|case| Some(case.amount) != idle_amount(operation));
         Ok(Cases { operation, cases, on_value })
     }
 }
 
-impl Case {
-    /// The values of an expression where all the requirements are met. None of them reads `value`.
-    pub fn all(
-        program: &Program,
-        requirements: &[Requirement],
+impl<'a> Case<'a> {
+    /// The values of an expression where all the clauses are met. None of them reads `value`.
+    fn all(
+        program: &'a Program,
+        clauses: &[Clause],
         amount: ExprId,
-    ) -> Result<Vec<Case>, Obstacle> {
+    ) -> Result<Vec<Self>, Obstacle> {
         let layout = Layout::of(program);
         let split = |provers: &mut Provers| {
             let prover = provers.prover();
             let mut met = Diagram::YES;
-            for requirement in requirements {
-                let holds = prover.holds(requirement.expr());
-                met = match requirement {
-                    Requirement::Holds(_) => prover.store().and(met, holds),
-                    Requirement::Fails(_) => prover.store().without(met, holds),
-                };
+            for clause in clauses {
+                let (holds, store) = (prover.holds(clause.expr), prover.store());
+                met = if clause.holds { store.and(met, holds) } else { store.without(met, holds) };
             }
             let (amounts, legal) = (prover.expression(amount), prover.legal());
             let store = prover.store();
@@ -116,7 +91,7 @@ impl Case {
                 let giving = store.filter(amounts, |other| other == value);
                 let set = store.and(met, giving);
                 for region in regions(store, set, legal, layout.levels.len())? {
-                    cases.push(Case { tests: tests(&layout, &region), amount: value });
+                    cases.push(Case { tests: tests(program, &layout, &region), amount: value });
                 }
                 if cases.len() > limits::CASES {
                     return None;
@@ -168,14 +143,12 @@ fn widest_around(store: &mut Store, set: Diagram, point: &Point) -> Region {
     region
 }
 
-fn tests(layout: &Layout, region: &Region) -> Vec<Test> {
+fn tests<'a>(program: &'a Program, layout: &Layout, region: &Region) -> Vec<Test<'a>> {
     let test = |(level, admits): (&usize, &Vec<bool>)| {
         let level = &layout.levels[*level];
-        let values = |wanted: bool| {
-            let places = (0..).zip(admits).filter(|(_, admits)| **admits == wanted);
-            places.map(|(place, _)| level.values.get(place)).collect()
-        };
-        Some(Test { slot: level.slot?, admitted: values(true), refused: values(false) })
+        let values = (0..).zip(admits).map(|(place, admits)| (level.values.get(place), *admits));
+        let values: BTreeMap<i32, bool> = values.collect();
+        Some(Test::among(program, level.slot?, values.keys().copied(), |value| values[&value]))
     };
     let mut tests: Vec<Test> = region.iter().filter_map(test).collect();
     tests.sort_by_key(|test| test.slot);

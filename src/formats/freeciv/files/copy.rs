@@ -5,16 +5,14 @@ use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use super::editor::Editor;
+use super::LONGEST_NAME;
+use super::data_path::{SHARED, is_games};
+use super::editor::{Editor, Edits};
+use super::folder::{Files, Folder};
 use crate::error::Error;
 use crate::files::{Environment, FileSystem, Memory, Reader, is_hidden, is_yield_file, unreadable};
-use crate::formats::freeciv::ENGINE;
-use crate::formats::freeciv::files::data_path::{SHARED, is_games};
-use crate::formats::freeciv::files::folder::{Files, Folder};
-use crate::formats::freeciv::import::model::{LONGEST_NAME, Ruleset};
-use crate::formats::freeciv::import::names::namer;
-use crate::formats::job::Job;
-use crate::formats::tree::Tree;
+use crate::formats::emit::GameFiles;
+use crate::objects::{Log, Objects};
 use crate::source::{decode, edited};
 
 /// The files that the server takes from `default` if a ruleset has none of its own.
@@ -42,10 +40,12 @@ pub struct RulesetCopy {
     environment: Environment,
 }
 
-/// The copy as it stands, and the edits that are being gathered for it.
-pub struct Round<'a> {
-    pub ruleset: &'a Ruleset<'a>,
+/// The copy as it stands.
+pub struct Opened<'a> {
+    pub folder: &'a Folder<'a>,
     pub files: &'a Files,
+    pub objects: &'a Objects,
+    pub log: &'a mut Log,
     pub editor: Editor<'a>,
 }
 
@@ -94,8 +94,9 @@ fn is_installed(name: &str, original: &Folder, disk: &dyn FileSystem) -> bool {
 }
 
 impl RulesetCopy {
-    pub fn of(job: &Job, environment: &Environment) -> Result<Self, Error> {
-        let name = job.folder;
+    /// `name` is that of the copy's folder.
+    pub fn of(game: &GameFiles, name: &str) -> Result<Self, Error> {
+        let GameFiles { rules, mods, environment, .. } = *game;
         if name.contains(|c: char| c.is_control() || "\"*\\".contains(c)) || SHARED.contains(&name)
         {
             return Err(Error::Usage(format!(
@@ -112,8 +113,8 @@ impl RulesetCopy {
             )));
         }
         let folders: Vec<&Path> =
-            [job.rules].into_iter().chain(job.mods.iter().map(PathBuf::as_path)).collect();
-        let original = Folder::new(job.rules, job.mods, environment);
+            [rules].into_iter().chain(mods.iter().map(PathBuf::as_path)).collect();
+        let original = Folder::new(rules, mods, environment);
         let environment = Environment { data_path: Vec::new(), ..environment.clone() };
         let mut copy = RulesetCopy { files: BTreeMap::new(), name: name.to_owned(), environment };
         for folder in folders {
@@ -202,8 +203,9 @@ impl RulesetCopy {
         }
     }
 
-    /// Reads the copy, and makes the edits that `work` asks for. `None` if it can't be read.
-    pub fn edit<T>(&mut self, work: impl FnOnce(&mut Round) -> T) -> Result<Option<T>, Error> {
+    /// Reads the copy, and makes the edits that `work` asks for. One that can't be read stays as
+    /// it is, which the proof then finds.
+    pub fn edit(&mut self, work: impl FnOnce(Opened) -> Edits) -> Result<(), Error> {
         let place = Path::new("(copy)").join(&self.name);
         let mut memory = Memory::over(self.environment.files.clone());
         for (path, bytes) in &self.files {
@@ -213,23 +215,17 @@ impl RulesetCopy {
         let folder = Folder::new(&place, &[], &environment);
         let mut reader = Reader::new(environment.clone());
         let whole = reader.place(&place);
-        let Some((files, mut log)) = folder.read(whole, &mut reader)? else { return Ok(None) };
-        let (objects, mut tree) = (files.objects(&mut log), Tree::new(&ENGINE));
-        let namer = &mut namer(&mut tree);
-        let Ok(ruleset) = Ruleset::read(&files, &objects, &folder, namer, &mut log) else {
-            return Ok(None);
-        };
-        let editor = Editor::new(&reader.sources);
-        let mut round = Round { ruleset: &ruleset, files: &files, editor };
-        let result = work(&mut round);
+        let Some((files, mut log)) = folder.read(whole, &mut reader)? else { return Ok(()) };
+        let (objects, editor) = (&files.objects(&mut log), Editor::new(&reader.sources));
+        let edits = work(Opened { folder: &folder, files: &files, objects, log: &mut log, editor });
         let top = environment.files.canonical(&place);
-        for (file, edits) in round.editor.finish() {
+        for (file, edits) in edits {
             let path = reader.sources.file(file).path.as_deref();
             if let Some(inside) = path.and_then(|path| path.strip_prefix(&top).ok()) {
                 self.apply(inside, &edits);
             }
         }
-        Ok(Some(result))
+        Ok(())
     }
 
     pub fn into_files(self) -> BTreeMap<PathBuf, Vec<u8>> {

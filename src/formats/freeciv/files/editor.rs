@@ -4,9 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::formats::freeciv::files::syntax::SectionFile;
-use crate::objects::{Field, Record, Value};
+use super::syntax::SectionFile;
+use crate::objects::{Field, Record, Text, Value};
 use crate::source::{FileId, Sources, Span};
+
+pub type Edits = BTreeMap<FileId, Vec<(Range<usize>, String)>>;
 
 pub struct Editor<'a> {
     sources: &'a Sources,
@@ -14,9 +16,9 @@ pub struct Editor<'a> {
 }
 
 /// The whole lines that hold one key or one table.
-pub struct Piece<'a> {
-    pub key: &'a str,
-    pub lines: Span,
+struct Piece<'a> {
+    key: &'a str,
+    lines: Span,
 }
 
 pub fn quoted(text: &str) -> String {
@@ -32,14 +34,14 @@ impl Headings {
     }
 
     /// The line that opens a new section. The server takes only ASCII in its name.
-    pub fn fresh(&mut self, wish: &str) -> String {
-        let wish = wish.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-        let mut name = wish.clone();
+    pub fn fresh(&mut self, preferred: &str) -> String {
+        let preferred = preferred.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        let mut name = preferred.clone();
         for number in 2.. {
             if self.0.insert(name.to_lowercase()) {
                 break;
             }
-            name = format!("{wish}_{number}");
+            name = format!("{preferred}_{number}");
         }
         format!("[{name}]\n")
     }
@@ -63,12 +65,12 @@ impl<'a> Editor<'a> {
         Editor { sources, edits: Vec::new() }
     }
 
-    pub fn text(&self, span: Span) -> &'a str {
+    fn text(&self, span: Span) -> &'a str {
         self.sources.text(span)
     }
 
     /// The whole lines that a span touches.
-    pub fn lines(&self, span: Span) -> Span {
+    fn lines(&self, span: Span) -> Span {
         let (file, Range { start, end }) = (self.sources.file(span.file), span.range());
         let [first, last] = [start, end].map(|at| file.line_range(file.line_index(at)));
         Span::new(span.file, first.start..last.end)
@@ -98,7 +100,7 @@ impl<'a> Editor<'a> {
     }
 
     /// In the order of the text.
-    pub fn pieces<'s>(&self, section: &'s Record) -> Vec<Piece<'s>> {
+    fn pieces<'s>(&self, section: &'s Record) -> Vec<Piece<'s>> {
         let mut pieces = Vec::new();
         for field in &section.fields {
             let lines = if is_table(field) {
@@ -113,7 +115,7 @@ impl<'a> Editor<'a> {
     }
 
     /// The start of a line that sets a key, with its `=` under that of a line of the section.
-    pub fn lead(&self, section: &Record, key: &str) -> String {
+    fn lead(&self, section: &Record, key: &str) -> String {
         let first = entries(section).next().map(|entry| self.text(self.lines(entry.key.span)));
         let column = first.and_then(|line| line.find('=')).unwrap_or(0);
         let is_aligned = first.is_some_and(|line| line[..column].ends_with("  "));
@@ -121,12 +123,12 @@ impl<'a> Editor<'a> {
         format!("{key:width$} = ")
     }
 
-    pub fn replace(&mut self, span: Span, text: impl Into<String>) {
+    fn replace(&mut self, span: Span, text: impl Into<String>) {
         self.edits.push((span, text.into()));
     }
 
     /// Adds whole lines after some others.
-    pub fn insert_after(&mut self, lines: Span, text: &str) {
+    fn insert_after(&mut self, lines: Span, text: &str) {
         let is_open = !self.text(lines).is_empty() && !self.text(lines).ends_with('\n');
         self.replace(end_of(lines), format!("{}{text}", if is_open { "\n" } else { "" }));
     }
@@ -163,7 +165,7 @@ impl<'a> Editor<'a> {
     }
 
     /// All of a key's values, with any marks for translation around them.
-    pub fn values(&self, entry: &Field) -> Span {
+    fn values(&self, entry: &Field) -> Span {
         let values = entry.value.items();
         let (first, last) = (values[0].span, values[values.len() - 1].span);
         let (text, Range { start, end }) =
@@ -188,13 +190,61 @@ impl<'a> Editor<'a> {
         }
     }
 
+    /// The lines of a section whose keys are kept. Some get other values.
+    pub fn copied(
+        &self,
+        model: &Record,
+        values: &[(&str, String)],
+        is_kept: impl Fn(&str) -> bool,
+    ) -> String {
+        let line = |(key, value): &(&str, String)| format!("{}{value}\n", self.lead(model, key));
+        let missing = values.iter().filter(|(key, _)| !model.has(key));
+        let mut text: String = missing.map(line).collect();
+        for piece in self.pieces(model) {
+            match values.iter().find(|(key, _)| *key == piece.key) {
+                Some(value) => text += &line(value),
+                None if is_kept(piece.key) => {
+                    text += &format!("{}\n", self.text(piece.lines).trim_end());
+                }
+                None => {}
+            }
+        }
+        text
+    }
+
+    /// Some lines, with other text in a cell if it is among them.
+    fn with_cell(&self, lines: Span, cell: &Text, new: &str) -> String {
+        let mut text = self.text(lines).to_owned();
+        if lines.contains(cell.span) {
+            let start = cell.span.range().start - lines.range().start;
+            text.replace_range(start..start + cell.span.range().len(), &quoted(new));
+        }
+        text
+    }
+
+    /// Adds a copy of a row after it, with other text in one cell. A row that is written as keys of
+    /// its own can't be copied.
+    pub fn repeat_row(&mut self, row: &Record, cell: &Text, new: &str) {
+        if row.span.contains(cell.span) {
+            let lines = self.lines(row.span);
+            self.insert_after(lines, &self.with_cell(lines, cell, new));
+        }
+    }
+
+    /// Adds a copy of a section after it, with other text in one cell.
+    pub fn repeat_section(&mut self, section: &Record, heading: String, cell: &Text, new: &str) {
+        let pieces = self.pieces(section);
+        let body: String = pieces.iter().map(|it| self.with_cell(it.lines, cell, new)).collect();
+        self.insert_section(section, &(heading + &body));
+    }
+
     /// Adds to the end of a list, which keeps its layout.
     pub fn extend(&mut self, entry: &Field, values: &str) {
         self.replace(end_of(self.values(entry)), format!(", {values}"));
     }
 
-    pub fn finish(self) -> BTreeMap<FileId, Vec<(Range<usize>, String)>> {
-        let mut by_file: BTreeMap<FileId, Vec<_>> = BTreeMap::new();
+    pub fn finish(self) -> Edits {
+        let mut by_file = Edits::new();
         for (span, text) in self.edits {
             by_file.entry(span.file).or_default().push((span.range(), text));
         }
