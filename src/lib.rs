@@ -22,12 +22,13 @@
 
 // `clippy.toml` lists the ways to reach the disk and the environment. See `files`.
 #![cfg_attr(not(test), deny(clippy::disallowed_methods))]
+// The command line uses all of the crate, so only its build can tell what is dead.
+#![cfg_attr(not(feature = "cli"), expect(dead_code))]
 
 mod analysis;
 mod api;
-#[cfg(feature = "tools")]
+#[cfg(any(feature = "cli", feature = "playground"))]
 mod assist;
-#[cfg(feature = "tools")]
 mod build;
 #[cfg(feature = "cli")]
 #[allow(clippy::disallowed_methods, reason = "commands write files")]
@@ -57,8 +58,8 @@ mod syntax;
 mod typecheck;
 
 pub use api::{
-    CompiledRule, Diff, Evaluator, Explanation, Input, Loader, Number, Report, Rule, RuleDiff,
-    Ruleset, Setting, Situation, Step, Value,
+    Build, BuildOptions, CompiledRule, Diff, Evaluator, Explanation, Input, Loader, Number, Report,
+    Rule, RuleDiff, Ruleset, Setting, Situation, Step, Value,
 };
 #[cfg(feature = "cli")]
 #[doc(hidden)]

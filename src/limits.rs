@@ -1,7 +1,5 @@
 //! Limits on input and work. `docs/limits.md` states each one for users.
 
-#![cfg_attr(not(feature = "cli"), allow(dead_code))]
-
 use std::cell::RefCell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};

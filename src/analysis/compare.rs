@@ -1,7 +1,5 @@
 //! `compare`: different games side by side, through the words in their manifests.
 
-#![cfg_attr(not(feature = "cli"), allow(dead_code))]
-
 use indexmap::IndexSet;
 
 use super::fault_reason;

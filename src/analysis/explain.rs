@@ -1,7 +1,5 @@
 //! Why a rule has its value in one situation.
 
-#![cfg_attr(not(feature = "tools"), allow(dead_code))]
-
 use crate::diagnostic::printable;
 use crate::interpreter::{Event, Machine, Plain};
 use crate::model::{
@@ -34,7 +32,6 @@ impl Line {
     }
 }
 
-#[cfg_attr(not(feature = "tools"), allow(dead_code))]
 pub enum Outcome {
     /// The operation with its operand worked out, and the running value around it.
     Applied {

@@ -7,7 +7,6 @@ pub mod best;
 pub mod cells;
 pub mod chart;
 pub mod check;
-#[cfg(feature = "tools")]
 pub mod compare;
 pub mod conditions;
 pub mod diff;

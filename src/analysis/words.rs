@@ -11,7 +11,6 @@ use crate::syntax;
 pub struct Words {
     pub sources: Sources,
     pub words: Vec<Name>,
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub whole: Span,
 }
 

@@ -1,5 +1,6 @@
 //! The public library. Whatever is public here is kept in every later release.
 
+mod build;
 mod reports;
 mod rule;
 mod situation;
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use crate::error::{Error, NoValue};
+pub use build::{Build, BuildOptions};
 pub use reports::{Diff, Explanation, Report, RuleDiff, Step};
 pub use rule::{CompiledRule, Evaluator, Rule};
 pub use situation::{Input, Setting, Situation};

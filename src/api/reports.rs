@@ -60,7 +60,7 @@ pub struct Report {
 }
 
 impl Report {
-    fn new(report: &report::Report) -> Self {
+    pub(super) fn new(report: &report::Report) -> Self {
         let document = &report.document;
         Report {
             text: document.to_text(),

@@ -9,7 +9,6 @@ pub struct QuickFix<'a> {
     pub title: String,
     pub place: &'a Location,
     pub replacement: &'a str,
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub mends: &'a Diagnostic,
 }
 

@@ -14,7 +14,6 @@ pub struct Hover {
     pub range: Range<usize>,
     /// How the thing is declared, as `.yield` text.
     pub signature: String,
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub markdown: String,
 }
 

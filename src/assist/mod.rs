@@ -43,7 +43,6 @@ pub struct View<'a> {
 
 /// What sort of thing a name stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub enum Category {
     Type,
     Member,
@@ -64,7 +63,6 @@ impl<'a> View<'a> {
     }
 
     /// The file at a canonical path.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn of(loaded: &'a Loaded, path: &Path) -> Option<Self> {
         let mut files = loaded.sources().iter();
         let (id, _) = files.find(|(_, file)| file.path.as_deref() == Some(path))?;

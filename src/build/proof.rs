@@ -78,6 +78,11 @@ impl Proof<'_> {
         self.comparison.as_ref().is_some_and(has_same_results)
     }
 
+    /// Whether the files are handed over.
+    pub fn is_kept(&self, is_approximate: bool) -> bool {
+        self.is_identical() || (is_approximate && self.is_playable())
+    }
+
     /// Whether the build is proved.
     pub fn is_identical(&self) -> bool {
         self.errors.is_empty()

@@ -6,7 +6,6 @@ use super::built_folder::BuiltFolder;
 use super::output::{self, Verdict, print_report};
 use super::progress::while_showing_progress;
 use crate::build::{self, Request};
-use crate::diagnostic::Severity;
 use crate::files::DISK;
 use crate::load::Origin;
 use crate::report;
@@ -23,12 +22,8 @@ pub fn build(arguments: &Build) -> Outcome {
     folder.require_apart_from(draft.onto.sources())?;
     super::subject::show_remarks(&draft.wanted);
     let proof = while_showing_progress("proving", || draft.prove());
-    let is_kept = proof.is_identical() || (*approximate && proof.is_playable());
-    let obstacles = report::build::obstacles(
-        &draft,
-        &proof,
-        if is_kept { Severity::Warning } else { Severity::Error },
-    );
+    let report::build::Outcome { is_kept, obstacles, report } =
+        report::build::Outcome::of(&draft, &proof, *approximate, &DISK.shown(out));
     if is_kept {
         folder.write(&draft.built.files)?;
     }
@@ -36,10 +31,6 @@ pub fn build(arguments: &Build) -> Outcome {
     if format != Format::Json {
         output::show(&obstacles);
     }
-    let shown = DISK.shown(out);
-    print_report(
-        &report::build::report(&draft, &proof, &obstacles, is_kept.then_some(&shown)),
-        format,
-    )?;
+    print_report(&report, format)?;
     Ok(Verdict::from(is_kept))
 }

@@ -18,7 +18,6 @@ macro_rules! codes {
                 match self { $(Code::$variant => Severity::$severity,)* }
             }
 
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
             pub fn summary(self) -> &'static str {
                 match self { $(Code::$variant => $summary,)* }
             }

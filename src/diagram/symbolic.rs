@@ -112,7 +112,6 @@ impl<'p> Prover<'p> {
 
     /// Over these situations alone, and without a budget. A point is a group's place and a
     /// situation's place in it. `layout` has no levels.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn over_listed(
         program: &'p Program,
         layout: &'p Layout,
@@ -141,7 +140,6 @@ impl<'p> Prover<'p> {
     }
 
     /// The work done so far, which is about the memory that it holds.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn work_done(&self) -> usize {
         self.domain.store.spent()
     }

@@ -27,7 +27,6 @@ impl Memory {
         self.files.insert(self.canonical(path), bytes.into());
     }
 
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn remove(&mut self, path: &Path) {
         self.files.remove(&self.canonical(path));
     }

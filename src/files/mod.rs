@@ -154,7 +154,6 @@ impl dyn FileSystem + '_ {
 }
 
 /// The disk, for the ways in.
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub const DISK: &dyn FileSystem = &Disk;
 
 pub fn unreadable(path: &Path, source: io::Error) -> Error {

@@ -6,7 +6,6 @@ use crate::model::{BlockId, Branch, Rule, Scalar, Stage, Step};
 
 impl<D: Domain> Machine<'_, D> {
     /// A rule's value with other steps in place of its own. The machine must have no skip index.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn rearranged(&mut self, rule: &Rule, steps: &[Step]) -> D::Value {
         self.rule::<false>(rule, steps)
     }

@@ -31,9 +31,7 @@ pub struct Imported {
     pub rules: PathBuf,
     /// The game's own mods that were merged in, in order.
     pub mods: Vec<PathBuf>,
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub assumed_version: Option<&'static str>,
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub text: FileId,
     pub manifest: Option<FileId>,
     /// The place for what is wrong with the files as a whole.

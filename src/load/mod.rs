@@ -18,11 +18,9 @@ use std::sync::Arc;
 
 #[cfg(feature = "cli")]
 pub use companions::Companion;
-#[cfg(feature = "tools")]
 pub use files::Imported;
 pub use origin::Origin;
 
-#[cfg(feature = "tools")]
 pub use parents::on_data_path;
 #[cfg(feature = "cli")]
 pub use request::Request;
@@ -73,12 +71,10 @@ impl Loaded {
     }
 
     /// Checks names and types alone, for an editor. [`Loaded::with_proofs`] does the rest.
-    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub fn without_proofs(ruleset: &Origin, environment: &Environment) -> Result<Self, Error> {
         Loaded::stacked_without_proofs(ruleset, &[], environment)
     }
 
-    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub fn stacked_without_proofs(
         ruleset: &Origin,
         mods: &[Origin],
@@ -90,7 +86,6 @@ impl Loaded {
         })
     }
 
-    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub fn with_proofs(&self) -> Self {
         let stack = Stack { defers_proofs: false, ..self.stack.clone() };
         limits::with_deep_stack(|| Loaded::from_stack(stack))
@@ -142,7 +137,6 @@ impl Loaded {
             .join(" + ")
     }
 
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn error(&self, finding: &Finding) -> Error {
         Error::Invalid(vec![Diagnostic::new(finding, self.sources())])
     }
@@ -170,7 +164,6 @@ impl Loaded {
     /// Its layers from `first` on, on other rules and their mods. Those stand in for the layers
     /// before `first` wherever an `extends` names one. `adapt` may change the new stack before it
     /// is compiled.
-    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub fn moved_onto(
         &self,
         first: usize,
@@ -232,7 +225,6 @@ impl Stack {
     }
 
     /// Whether a file is one of a game's own, as opposed to a layer's source or manifest.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn is_games_file(&self, file: &Arc<File>) -> bool {
         let mut ours = self.layers.iter().flat_map(|layer| &layer.files);
         !ours.any(|id| Arc::ptr_eq(self.sources.file(*id), file))

@@ -27,7 +27,6 @@ pub struct Details {
     /// Whether the user named it to be checked, not only as a base.
     pub is_own: bool,
     pub imported: Option<Imported>,
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub companions: Vec<Companion>,
     /// The arguments that load the stack up to this layer.
     pub arguments: Vec<String>,

@@ -97,7 +97,6 @@ pub enum Step {
 pub struct Branch {
     pub head: Span,
     /// The label of its group.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub label: Option<Span>,
     /// `None` for a plain `else`.
     pub condition: Option<Condition>,
@@ -121,7 +120,6 @@ pub struct Stage {
     pub result: ExprId,
     pub operation: Option<Operation>,
     pub rounding: Option<Rounding>,
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub last: bool,
 }
 

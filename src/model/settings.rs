@@ -142,7 +142,6 @@ impl Settings {
     }
 
     /// Lays these settings over a situation. A set gains members, and loses none.
-    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub fn lay_over(&self, program: &Program, situation: &mut Situation) {
         for input in program.input_ids().filter(|input| self.is_given(*input)) {
             let is_set = matches!(program[input].ty, InputType::Set(_));

@@ -101,7 +101,6 @@ impl Program {
         }
     }
 
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn input_names(&self, inputs: &[InputId]) -> String {
         list(&inputs.iter().map(|input| &self[*input].name).collect::<Vec<_>>(), "and")
     }

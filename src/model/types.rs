@@ -26,7 +26,6 @@ pub struct Kind {
     pub none: u32,
     pub columns: Vec<Column>,
     /// For each member that was added `like` another, that one.
-    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub models: FxHashMap<u32, u32>,
 }
 

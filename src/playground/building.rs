@@ -8,12 +8,11 @@ use serde::Serialize;
 use super::findings::Finding;
 use super::{Answer, Playground, Reply, packing, subject};
 use crate::build::{self, Draft, Request};
-use crate::diagnostic::Severity;
 use crate::error::Error;
 use crate::files::{FileSystem, unreadable};
 use crate::formats::emit::Entry;
 use crate::load::Loaded;
-use crate::report;
+use crate::report::build::Outcome;
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -59,10 +58,8 @@ impl Playground {
         let request = Request { ruleset: &ruleset, mods: &mods, onto, out };
         let draft = build::draft(&request, &self.subject.environment(self.files()))?;
         let proof = draft.prove();
-        let is_kept = proof.is_identical() || (approximate && proof.is_playable());
-        let severity = if is_kept { Severity::Warning } else { Severity::Error };
-        let obstacles = report::build::obstacles(&draft, &proof, severity);
-        let report = report::build::report(&draft, &proof, &obstacles, is_kept.then_some(&folder));
+        let Outcome { is_kept, obstacles, report } =
+            Outcome::of(&draft, &proof, approximate, &folder);
         let files: &dyn FileSystem = &self.files();
         let bases = own_bases(&draft, own, &folder, files);
         let zip = if is_kept { archive(&draft, &folder, &bases, files)? } else { Vec::new() };

@@ -28,6 +28,24 @@ struct BuildJson<'a> {
     instructions: Vec<String>,
 }
 
+/// Whether a build is kept, and what is said of it.
+pub struct Outcome {
+    pub is_kept: bool,
+    pub obstacles: Vec<Diagnostic>,
+    pub report: Report,
+}
+
+impl Outcome {
+    /// `out` is the folder as the user knows it.
+    pub fn of(draft: &Draft, proof: &Proof, is_approximate: bool, out: &str) -> Self {
+        let is_kept = proof.is_kept(is_approximate);
+        let severity = if is_kept { Severity::Warning } else { Severity::Error };
+        let obstacles = obstacles(draft, proof, severity);
+        let report = report(draft, proof, &obstacles, is_kept.then_some(out));
+        Outcome { is_kept, obstacles, report }
+    }
+}
+
 fn blamed(draft: &Draft, proof: &Proof, blame: &Blame) -> Finding {
     let game = draft.game.format.title;
     let mut finding = blame.caveat.cloned().unwrap_or_else(|| {
@@ -136,7 +154,7 @@ fn gap(draft: &Draft, gap: &Gap) -> Finding {
 }
 
 /// Why the build is not proved, each at a line of its source or of the game's files.
-pub fn obstacles(draft: &Draft, proof: &Proof, severity: Severity) -> Vec<Diagnostic> {
+fn obstacles(draft: &Draft, proof: &Proof, severity: Severity) -> Vec<Diagnostic> {
     if proof.is_identical() {
         return Vec::new();
     }
@@ -192,7 +210,7 @@ fn remaining(draft: &Draft, whole: &Comparison) -> Document {
 }
 
 /// `out` is the folder as the user knows it, or `None` if nothing was written.
-pub fn report(draft: &Draft, proof: &Proof, obstacles: &[Diagnostic], out: Option<&str>) -> Report {
+fn report(draft: &Draft, proof: &Proof, obstacles: &[Diagnostic], out: Option<&str>) -> Report {
     let (game, coverage, name) =
         (draft.game.format.title, draft.game.format.coverage, draft.wanted.name());
     let differing = proof.comparison.as_ref().filter(|_| !proof.is_identical());

@@ -100,7 +100,6 @@ impl Table {
 }
 
 impl Document {
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn heading(&mut self, text: impl Into<String>) {
         self.0.push(Block::Heading(text.into()));
     }
@@ -117,17 +116,14 @@ impl Document {
         }
     }
 
-    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub fn table(&mut self, table: Table) {
         self.0.push(Block::Table(table));
     }
 
-    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub fn append(&mut self, more: Document) {
         self.0.extend(more.0);
     }
 
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn first_table(&self) -> Option<&Table> {
         self.0
             .iter()

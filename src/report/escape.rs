@@ -23,12 +23,10 @@ pub fn markdown(text: &str) -> String {
 }
 
 /// The message of a GitHub workflow command.
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub fn workflow_data(text: &str) -> String {
     text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
 }
 
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub fn workflow_property(text: &str) -> String {
     workflow_data(text).replace(':', "%3A").replace(',', "%2C")
 }

@@ -1,7 +1,5 @@
 //! Diagnostics for machines: JSON, and GitHub's workflow commands.
 
-#![cfg_attr(not(feature = "cli"), allow(dead_code))]
-
 use serde::Serialize;
 
 use super::escape::{workflow_data, workflow_property};

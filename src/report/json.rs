@@ -50,7 +50,6 @@ pub fn json_value(program: &Program, ty: Type, value: Scalar) -> Datum {
     }
 }
 
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub fn json_input(program: &Program, input: InputId, value: &InputValue) -> Datum {
     match (value, program[input].ty) {
         (InputValue::Members(members), InputType::Set(kind)) => {
@@ -65,7 +64,6 @@ pub fn json_input(program: &Program, input: InputId, value: &InputValue) -> Datu
 }
 
 /// Some inputs' values, by name.
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub fn json_settings(
     program: &Program,
     situation: &Situation,

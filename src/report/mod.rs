@@ -2,7 +2,6 @@
 
 #[cfg(feature = "cli")]
 pub mod best;
-#[cfg(feature = "tools")]
 pub mod build;
 #[cfg(feature = "cli")]
 pub mod cells;
@@ -15,7 +14,6 @@ mod document;
 pub mod escape;
 #[cfg(feature = "cli")]
 pub mod eval;
-#[cfg(feature = "tools")]
 pub mod findings;
 #[cfg(feature = "cli")]
 pub mod fit;
@@ -42,7 +40,6 @@ pub use json::{Datum, Place, json_location, json_number, json_value, to_json};
 pub struct Report {
     pub document: Document,
     /// For CSV, if the document's first table would not serve.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub flat: Option<Table>,
     pub json: serde_json::Value,
 }

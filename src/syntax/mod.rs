@@ -188,7 +188,6 @@ impl Builder<'_> {
 }
 
 /// Text that this program wrote, in the one style.
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub fn formatted(text: &str) -> String {
     let file =
         crate::source::Sources::default().add(crate::source::File::new("", None, String::new()));

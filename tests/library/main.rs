@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod api;
+mod building;
 mod floats;
 mod language;
 mod layers;

@@ -10,7 +10,6 @@ pub mod fixing;
 mod impossible;
 pub mod manifest;
 mod new_members;
-#[cfg(feature = "tools")]
 pub mod novelty;
 mod page;
 mod unused;

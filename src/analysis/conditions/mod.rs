@@ -1,12 +1,10 @@
 //! Words for some of an input's values, such as `no road` or `forest terrain`. What one command
 //! says in them, another can be given as settings.
 
-#[cfg(feature = "tools")]
 mod parse;
 mod spell;
 
 use indexmap::IndexMap;
-#[cfg(feature = "tools")]
 pub use parse::narrow;
 pub use spell::describe_values;
 

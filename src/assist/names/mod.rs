@@ -85,7 +85,6 @@ impl Names {
     }
 
     /// Reads each layer as it stands before later ones change it.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn exact(loaded: &Loaded) -> Self {
         let (stack, mut names) = (&loaded.stack, Names::default());
         for layer in 0..stack.layers.len() {
@@ -111,7 +110,6 @@ impl Names {
     }
 
     /// The mentions of some things, and of all others that must keep the same name as they do.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn bound_to<'a>(&'a self, things: impl Iterator<Item = &'a Thing>) -> Vec<&'a Mention> {
         let mut things: FxHashSet<&Thing> = things.collect();
         loop {
@@ -137,7 +135,6 @@ impl Names {
     }
 
     /// For each mention, the first mention of the same thing. A sound renaming leaves it as it was.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn pattern(&self) -> Vec<usize> {
         let mut firsts: FxHashMap<&Thing, usize> = FxHashMap::default();
         let mentions = self.mentions.iter().enumerate();

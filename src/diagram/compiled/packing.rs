@@ -1,7 +1,5 @@
 //! A situation as bits in words, mostly in the order of a diagram's levels.
 
-#![cfg_attr(not(feature = "cli"), allow(dead_code))]
-
 use crate::diagram::{Layout, slot_order};
 use crate::model::{DefId, Program, Situation, SlotId};
 

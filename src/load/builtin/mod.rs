@@ -30,7 +30,6 @@ pub const BUILTINS: [Builtin; 4] = [
 ];
 
 /// The ruleset that commands use when none is named.
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub const DEFAULT: &str = BUILTINS[0].name;
 
 /// Marks a name as a built-in's, whatever files there are.

@@ -6,13 +6,10 @@ mod inputs;
 mod text;
 mod words;
 
-#[cfg(feature = "tools")]
 pub use data::DiffJson;
-#[cfg(feature = "tools")]
 pub use text::differences;
 pub use text::document;
 pub use words::group_sentence;
-#[cfg(feature = "tools")]
 pub use words::share;
 
 use super::Report;
@@ -35,7 +32,6 @@ pub fn report(comparison: &Comparison, style: Style) -> Report {
 }
 
 /// For a ruleset that has no earlier version to be compared with.
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub fn without_past(reason: &str) -> Report {
     #[derive(serde::Serialize)]
     struct Json<'a> {

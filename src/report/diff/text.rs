@@ -269,7 +269,6 @@ pub fn document(comparison: &Comparison, style: Style) -> Document {
 }
 
 /// Only where values and legality differ, with every group of values and no word of edits or inputs.
-#[cfg_attr(not(feature = "tools"), allow(dead_code))]
 pub fn differences(comparison: &Comparison) -> Document {
     let mut writer = Writer {
         comparison,

@@ -43,7 +43,6 @@ pub struct Choice {
 }
 
 impl Control {
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn switch(index: usize, name: &str, title: &str, is_on: bool) -> Self {
         Control {
             index,

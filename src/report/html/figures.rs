@@ -116,7 +116,6 @@ impl Figures {
         }
     }
 
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn is_always_missing(&self, node: usize) -> bool {
         match &self.nodes[node] {
             Stored::Leaf(leaf) => leaf.is_missing(),

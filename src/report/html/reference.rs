@@ -24,7 +24,6 @@ const SPARE_CHANGES: usize = 2;
 pub struct Page {
     pub html: String,
     /// One for each control that the manifest names and the page lacks.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub warnings: Vec<Diagnostic>,
 }
 
