@@ -4,6 +4,7 @@
 mod authoring;
 mod bad_input;
 mod best;
+mod bindings;
 mod build;
 mod builtins;
 #[path = "../common/mod.rs"]

@@ -56,3 +56,21 @@ fn each_folder_uses_only_those_below_it() {
     }
     assert!(seen > 300);
 }
+
+#[test]
+fn no_back_end_can_reach_source_text() {
+    let formats = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/formats");
+    let is_back_ends = |file: &PathBuf| {
+        let inside = file.strip_prefix(&formats).unwrap();
+        inside.iter().nth(1).is_some_and(|part| part == "emit")
+    };
+    let files: Vec<PathBuf> =
+        rust_files(formats.clone()).into_iter().filter(is_back_ends).collect();
+    assert!(files.len() > 30);
+    for file in files {
+        let text = std::fs::read_to_string(&file).unwrap();
+        for way in ["Sources", "Reader", "FileSystem", ".environment", ".range()", "node_spans"] {
+            assert!(!text.contains(way), "{file:?} has `{way}`");
+        }
+    }
+}

@@ -533,3 +533,38 @@ fn random_mods_build_or_are_refused_at_a_line() {
     }
     assert!(builds > count / 3 && builds < count, "{builds} of {count} were built");
 }
+
+#[test]
+fn a_comment_in_a_mod_of_the_builtin_changes_nothing() {
+    let [plain, commented] = ["", "# good value\n"].map(|comment| {
+        let stage = format!("bounty: +1 when (road {comment} and not mine)");
+        let folder = tiny();
+        folder.write(
+            "m.yield",
+            format!("extends freeciv\npatch yield {{ after harbour {{ {stage} }} }}"),
+        );
+        folder.run("build m.yield --onto tiny --out out").exits(0);
+        folder.run("eval out meadow road gold").exits(0).says("0");
+        changed(&folder, "effects")
+    });
+    assert!(!plain.is_empty());
+    assert_eq!(plain, commented);
+}
+
+#[test]
+fn a_made_input_is_written_as_its_own_requirement() {
+    let effect = |range: &str| {
+        format!(
+            "[effect_{range}]\ntype = \"Output_Add_Tile\"\nvalue = 1\n\
+             reqs = {{ \"type\", \"name\", \"range\"\n\"MaxUnitsOnTile\", \"2\", \"{range}\"\n}}\n"
+        )
+    };
+    let folder = tiny();
+    let more = folder.read("tiny/more.ruleset") + &effect("Adjacent") + &effect("CAdjacent");
+    let stage = "few: +1 food when tile_units <= 1 or cadjacent_least_units <= 1";
+    folder.write("tiny/more.ruleset", more);
+    folder.write("m.yield", format!("patch yield {{ after effect_harbour {{ {stage} }} }}"));
+    folder.run(BUILD).exits(0).says("proved identical");
+    let written = changed(&folder, "effects").join("\n");
+    assert!(written.contains("\"CAdjacent\"") && !written.contains("\"Adjacent\""), "{written}");
+}

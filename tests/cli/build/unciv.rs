@@ -88,6 +88,10 @@ fn a_stage_becomes_the_plainest_unique() {
             "[+1 Gold] from [Natural Wonder] tiles [in all cities]",
         ),
         (
+            "let top = top_feature\n".to_owned() + &early("a: +1 gold when (top).wonder"),
+            "[+1 Gold] from [Natural Wonder] tiles [in all cities]",
+        ),
+        (
             "input adjacent_grove: 0..6 = 0\n".to_owned() + &early("a: +(2 * adjacent_grove) food"),
             "[+2 Food] from [Terrain] tiles [in all cities] <for every adjacent [Grove]>",
         ),
