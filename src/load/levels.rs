@@ -21,7 +21,12 @@ impl Stack {
             return Some(self.with_migration(finding));
         }
         if finding.code.severity() == Severity::Error {
-            return (is_own || !finding.is_survivable).then(|| finding.clone());
+            if is_own || !finding.is_survivable {
+                return Some(finding.clone());
+            }
+            let note =
+                "it is in the base, but no mod on that base can be played until it is mended";
+            return finding.is_refusal.then(|| finding.clone().note(note));
         }
         let is_idle_step = matches!(finding.code, Code::NeverRuns | Code::NoEffect)
             && self.sources.is_unlinted(finding.span);

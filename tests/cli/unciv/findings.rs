@@ -189,3 +189,10 @@ fn a_finding_is_drawn_inside_the_unique() {
     let folder = hall(&["[+1 Food] from [Plans] tiles [in this city] <when attacking>"]);
     insta::assert_snapshot!(folder.shell("yieldc check probe --data-path isles").exits(1).out);
 }
+
+#[test]
+fn a_mod_is_not_ok_on_a_base_that_the_game_refuses() {
+    // The base's tin is revealed by this tech.
+    let folder = probe(&[("ModOptions", "{techsToRemove: [Smelting]}")]);
+    check(&folder).exits(1).says("unknown tech `Smelting`").says("it is in the base");
+}
