@@ -60,6 +60,7 @@ pub struct Loader {
     pub keeps_first: bool,
     /// The game's own words are an enum's values, and not the names of things.
     pub has_enums: bool,
+    pub misspelt_key: Outcome,
     pub wrong_type: Consequence,
     pub unknown_name: Consequence,
     /// What the game does at [`Outcome::Refused`] and at [`Outcome::Lost`].

@@ -425,7 +425,7 @@ fn a_released_yield_mod_may_bring_its_own_movement_and_defence() {
 }
 
 #[test]
-fn new_names_give_way_to_a_mods_own() {
+fn the_engine_keeps_its_names() {
     let folder = with_mod(
         r#"<goods-types><goods-type id="model.goods.tools" is-farmed="true"/>
         <goods-type id="model.goods.water" is-farmed="true"/></goods-types>
@@ -439,10 +439,10 @@ fn new_names_give_way_to_a_mods_own() {
         </tile-improvement-type></tile-improvement-types>"#,
     );
     let cases = [
-        ("stockade fortified tools", "7"),
+        ("stockade has_fortified model_goods_tools", "7"),
         ("water", "8"),
-        ("--rule defence fortified_2 settlement=stockade", "63/20"),
-        ("--rule plow.tools_2", "10"),
+        ("--rule defence fortified settlement=stockade", "63/20"),
+        ("--rule plow.tools", "10"),
     ];
     assert_values(&folder, "mods/m", &cases);
 }

@@ -26,24 +26,34 @@ pub struct Unit {
     /// How many of them make 1.
     per_one: i64,
     range: RangeInclusive<i64>,
+    is_percent: bool,
 }
 
 impl Unit {
     pub fn new(name: impl Into<String>, per_one: i64) -> Self {
         let farthest = i64::from(i32::MAX);
-        Unit { name: name.into(), per_one, range: -farthest..=farthest }
+        Unit { name: name.into(), per_one, range: -farthest..=farthest, is_percent: false }
     }
 
     pub fn ones() -> Self {
         Unit::new("whole numbers", 1)
     }
 
+    pub fn percent_steps(step: i64) -> Self {
+        Unit { is_percent: true, ..Unit::new(format!("steps of {step}%"), 100 / step) }
+    }
+
     pub fn within(self, range: RangeInclusive<i64>) -> Self {
         Unit { range, ..self }
     }
 
-    fn shown(&self, count: i64) -> Scalar {
-        Scalar::whole(count).divided_by(Scalar::whole(self.per_one))
+    fn shown(&self, count: i64) -> String {
+        let number = Scalar::whole(count).divided_by(Scalar::whole(self.per_one));
+        if self.is_percent {
+            format!("{}%", number.times(Scalar::whole(100)))
+        } else {
+            number.to_string()
+        }
     }
 }
 
@@ -70,7 +80,7 @@ impl Caveats {
             let why = format!("it holds only {} to {} here", unit.shown(least), unit.shown(most));
             self.add(line, "this figure", &why, &format!("write {nearest}, which is the nearest"));
         } else if exact.as_whole().is_none() {
-            let instead = format!("write it in {name}; the nearest is {nearest}");
+            let instead = format!("write it in {name}; for the nearest, write {nearest}");
             self.add(line, "this fraction", &format!("it holds only {name} here"), &instead);
         }
         count

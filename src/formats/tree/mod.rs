@@ -165,7 +165,10 @@ impl Tree {
                 Declaration::Rule(_) => true,
                 other => matches!(other, Declaration::Engine { .. }),
             };
-            is_engines && name.is_some() && item.declaration.name() == name
+            is_engines
+                && item.declaration.sort() == sort
+                && name.is_some()
+                && item.declaration.name() == name
         };
         if let Some(example) = self.items.iter_mut().find(is_example) {
             example.declaration = declaration;

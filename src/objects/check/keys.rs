@@ -57,7 +57,7 @@ impl Checker<'_> {
             }
             return;
         };
-        let outcome = if meant.ty == Type::Any { Outcome::Warning } else { Outcome::Loads };
+        let outcome = if meant.ty == Type::Any { Outcome::Warning } else { loader.misspelt_key };
         let mut found = finding(Code::GameName, outcome, key.span, message)
             .help(format!("did you mean `{}`?", meant.key));
         // A dotted or quoted key has more in it than the name, and a key can't be written twice.

@@ -95,7 +95,7 @@ fn beyond_the_figures(changes: &Changes) -> Caveats {
 
 fn unit_of(column: &str) -> Unit {
     let unit = match column {
-        "defence" => Unit::new(format!("steps of {DEFENCE_STEP}%"), 100 / DEFENCE_STEP),
+        "defence" => Unit::percent_steps(DEFENCE_STEP),
         _ => Unit::ones(),
     };
     unit.within(0..=u8::MAX.into())
