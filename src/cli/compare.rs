@@ -50,8 +50,8 @@ pub fn compare(arguments: &Compare) -> Outcome {
     };
     let tiles = compare::tiles(&games);
     let offered = || known.iter().copied().filter(|word| !tiles.contains(word));
-    let strangers = with_words.iter().filter(|word| !known.contains(word.text.as_str()));
-    let mut mistakes: Vec<Finding> = strangers
+    let unknown_words = with_words.iter().filter(|word| !known.contains(word.text.as_str()));
+    let mut mistakes: Vec<Finding> = unknown_words
         .map(|word| unknown(word, "word").suggest_or_list(&word.text, "the words are", offered()))
         .collect();
     let is_listed_tile =

@@ -90,7 +90,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn suggests_slips_but_not_strangers() {
+    fn suggests_only_near_names() {
         let names = ["lamp", "ladder", "spare_key", "b"];
         assert_eq!(closest("lmap", names), Some("lamp"));
         assert_eq!(closest("Spare_Key", names), Some("spare_key"));

@@ -63,7 +63,7 @@ impl Merger<'_> {
             let table = self.merged.shadows.resolve(&Namespace::Type, &per.table);
             let Some(table) = self.merged.types.get(table) else {
                 let known = self.merged.types.keys().map(String::as_str);
-                if !self.merged.doubtful.contains(&per.table.text) {
+                if !self.merged.possibly_declared.contains(&per.table.text) {
                     let message = format!("no type is called `{}`", per.table);
                     let finding = Finding::new(Code::UnknownName, per.table.span, message);
                     self.findings.push(finding.suggest_or_list(

@@ -18,7 +18,7 @@ impl Merger<'_> {
             None => self.with_nearest(finding, assignment),
         };
         self.findings.push(finding);
-        self.merged.doubtful.extend(assignment.path.first().map(|name| name.text.clone()));
+        self.merged.possibly_declared.extend(assignment.path.first().map(|name| name.text.clone()));
     }
 
     fn right_form(&self, assignment: &Assignment) -> Option<String> {
@@ -83,7 +83,7 @@ impl Merger<'_> {
             let near = closest(&name.text, known.iter().copied())?;
             Some(format!("nothing is called `{name}`; did you mean `{near}`?"))
         };
-        let strangers = assignment.path.iter().filter(|name| !known.contains(&name.text.as_str()));
-        strangers.filter_map(slip).fold(finding, Finding::note)
+        let unknown = assignment.path.iter().filter(|name| !known.contains(&name.text.as_str()));
+        unknown.filter_map(slip).fold(finding, Finding::note)
     }
 }

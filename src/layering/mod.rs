@@ -63,7 +63,7 @@ pub struct Merged {
     pub expects: Vec<Expect>,
     pub claims: Vec<Expr>,
     /// Names that unreadable text may have declared. Their uses are not reported.
-    pub doubtful: FxHashSet<String>,
+    pub possibly_declared: FxHashSet<String>,
     pub changes: Vec<Change>,
     pub removed_actions: Vec<String>,
     pub shadows: Shadows,
@@ -146,7 +146,9 @@ impl Merger<'_> {
         (self.merged.expects, self.merged.claims) = (Vec::new(), Vec::new());
         for declaration in declarations {
             match declaration {
-                Declaration::Bad(names) => self.merged.doubtful.extend(names.iter().cloned()),
+                Declaration::Bad(names) => {
+                    self.merged.possibly_declared.extend(names.iter().cloned())
+                }
                 Declaration::Enum { name, members } => self.declare_enum(name, members),
                 Declaration::Table(grid) => self.declare_table(grid),
                 Declaration::Define(definition) => self.define(definition),
@@ -211,7 +213,7 @@ impl Merger<'_> {
         } else {
             finding
         };
-        (!self.merged.doubtful.contains(&name.text)).then_some(finding)
+        (!self.merged.possibly_declared.contains(&name.text)).then_some(finding)
     }
 
     fn was_removed(&self, place: &Place, name: &Name) -> Option<Finding> {

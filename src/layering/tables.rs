@@ -99,7 +99,7 @@ impl Merger<'_> {
                 "`add {name} {{ … }}` gives it more members, and `columns {name} {{ … }}` more columns"
             );
             self.findings.push(duplicate(name, "a type", earlier.name.span).help(help));
-            self.merged.doubtful.extend(members.iter().map(|member| member.text.clone()));
+            self.merged.possibly_declared.extend(members.iter().map(|member| member.text.clone()));
             return None;
         }
         let declaration = TypeDeclaration {
@@ -158,7 +158,9 @@ impl Merger<'_> {
                 _ => continue,
             };
             let Some(table) = self.table_to_change(name) else {
-                self.merged.doubtful.extend(members.iter().map(|member| member.text.clone()));
+                self.merged
+                    .possibly_declared
+                    .extend(members.iter().map(|member| member.text.clone()));
                 continue;
             };
             for member in members {
@@ -244,7 +246,7 @@ impl Merger<'_> {
         let declaration = &self.merged.types[table];
         let member = declaration.members.get_index_of(&name.text);
         if member.is_none()
-            && !self.merged.doubtful.contains(&name.text)
+            && !self.merged.possibly_declared.contains(&name.text)
             && !self.findings.is_full()
         {
             let finding = Finding::new(
@@ -352,8 +354,8 @@ impl Merger<'_> {
             .filter(|name| !listed.contains(name.as_str()) && *name != "none")
             .collect();
         // A misspelt row is reported as that, and not also as a missing one.
-        let has_stranger = grid.rows.iter().any(|row| !members.contains_key(&row.member.text));
-        if !missing.is_empty() && !has_stranger && grid.header.is_some() {
+        let has_unknown_row = grid.rows.iter().any(|row| !members.contains_key(&row.member.text));
+        if !missing.is_empty() && !has_unknown_row && grid.header.is_some() {
             let message = format!("this grid has no row for {}", quoted_list(&missing, "and"));
             let finding = Finding::new(Code::BadRow, grid.table.span, message)
                 .also(members[missing[0]], "a member without a row");

@@ -11,8 +11,8 @@ use crate::typecheck::possible_fractions;
 
 /// The `whole` rules that end on a fraction in some legal situation, or that can't be shown not to.
 pub fn fractions_in_whole_rules(program: &Program) -> Vec<Finding> {
-    let doubtful = possible_fractions(program);
-    if doubtful.is_empty() {
+    let unsettled = possible_fractions(program);
+    if unsettled.is_empty() {
         return Vec::new();
     }
     let layout = Layout::of(program);
@@ -46,7 +46,7 @@ pub fn fractions_in_whole_rules(program: &Program) -> Vec<Finding> {
             .witnessed_by(witness);
         Some(finding.help(ROUNDING_HELP))
     };
-    doubtful.into_iter().filter_map(finding).collect()
+    unsettled.into_iter().filter_map(finding).collect()
 }
 
 /// A legal situation in which a rule ends on a fraction.

@@ -221,13 +221,15 @@ impl Server {
             }
             Change::Closed(uri) => workspace.close(&uri),
             // Not every editor watches files, so this is the time to look at the disk again.
-            Change::Saved => workspace.doubt_everything(),
+            Change::Saved => workspace.invalidate_all(),
             Change::Files(events)
                 if events.iter().all(|one| one.kind == FileChangeType::Changed) =>
             {
-                events.iter().for_each(|event| workspace.doubt_readers(&uris::path(&event.uri)))
+                events
+                    .iter()
+                    .for_each(|event| workspace.invalidate_readers(&uris::path(&event.uri)))
             }
-            Change::Files(_) => workspace.doubt_everything(),
+            Change::Files(_) => workspace.invalidate_all(),
             Change::Folders(folders) => {
                 folders.removed.iter().for_each(|folder| workspace.uris.remove_folder(&folder.uri));
                 folders.added.iter().for_each(|folder| workspace.uris.add_folder(&folder.uri));

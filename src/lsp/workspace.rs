@@ -91,11 +91,11 @@ impl Workspace {
         let candidates = match self.documents.remove(&path) {
             Some(old) => old.candidates,
             None => {
-                self.doubt_everything();
+                self.invalidate_all();
                 OnceCell::new()
             }
         };
-        self.doubt_readers(&path);
+        self.invalidate_readers(&path);
         self.documents.insert(path.clone(), Document { version, edited: self.edits, candidates });
         self.uris.open.insert(path, uri);
     }
@@ -105,7 +105,7 @@ impl Workspace {
         self.files.remove(&path);
         self.documents.remove(&path);
         self.uris.open.remove(&path);
-        self.doubt_everything();
+        self.invalidate_all();
         let mut analyses = std::mem::take(&mut self.analyses);
         analyses.retain(|root, _| {
             let mut all = self.documents.keys().flat_map(|path| self.candidates(path));
@@ -115,14 +115,14 @@ impl Workspace {
     }
 
     /// For when a file's text has changed. A load that failed may not have come to it.
-    pub fn doubt_readers(&mut self, path: &Path) {
+    pub fn invalidate_readers(&mut self, path: &Path) {
         for analysis in self.analyses.values_mut() {
             analysis.is_stale |= analysis.attempt.reads(path) || analysis.attempt.loaded.is_none();
         }
     }
 
     /// For when files may have come or gone.
-    pub fn doubt_everything(&mut self) {
+    pub fn invalidate_all(&mut self) {
         self.analyses.values_mut().for_each(|analysis| analysis.is_stale = true);
         self.documents.values_mut().for_each(|document| document.candidates = OnceCell::new());
     }

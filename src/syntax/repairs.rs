@@ -45,9 +45,9 @@ pub(super) fn repaired(strict: Rule, line: &str, whole: Span) -> Option<Finding>
     // A new `and` or `not` may bind less of the line than was meant.
     let count = |text: &str, word: &str| words(text).filter(|other| *other == word).count();
     let joins = count(&mended, "and") + count(&mended, "or");
-    let is_doubtful = (count(&mended, "or") > 0 && count(&mended, "and") > count(line, "and"))
+    let is_ambiguous = (count(&mended, "or") > 0 && count(&mended, "and") > count(line, "and"))
         || (count(&mended, "not") > count(line, "not") && joins > 0);
-    Some(if is_doubtful { finding } else { finding.fix(whole, mended) })
+    Some(if is_ambiguous { finding } else { finding.fix(whole, mended) })
 }
 
 /// The readable line, and the first swap on the way to it.

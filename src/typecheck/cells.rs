@@ -41,7 +41,7 @@ impl Checker<'_> {
             return self.cell(&row, column, span);
         }
         if self.merged.types[row.kind.index()].has_bad_header
-            || self.merged.doubtful.contains(&field.text)
+            || self.merged.possibly_declared.contains(&field.text)
         {
             return Typed::Bad;
         }
@@ -267,7 +267,7 @@ impl Checker<'_> {
             return Some(columns);
         };
         if !self.merged.types[row.kind.index()].has_bad_header
-            && !self.merged.doubtful.contains(&first.text)
+            && !self.merged.possibly_declared.contains(&first.text)
         {
             let table = &self.program[row.kind];
             let grid = row.grid.as_ref().map_or(String::new(), |grid| format!(" as {grid}"));

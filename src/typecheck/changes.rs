@@ -15,7 +15,7 @@ impl Checker<'_> {
                 let is_bad_input = self.declared(name).is_some_and(|(_, value)| {
                     matches!(value.definition, ast::Definition::Input(_))
                 });
-                if !is_bad_input && !self.merged.doubtful.contains(&name.text) {
+                if !is_bad_input && !self.merged.possibly_declared.contains(&name.text) {
                     self.findings.push(self.program.unknown_input(name));
                 }
                 continue;

@@ -60,7 +60,7 @@ impl<'a> Checker<'a> {
         });
         match &input.default {
             Some(cell) => self.set_default(id, cell),
-            None if default.is_none() && !is_per && self.merged.doubtful.is_empty() => {
+            None if default.is_none() && !is_per && self.merged.possibly_declared.is_empty() => {
                 let example = self.program.show_input(id, &InputValue::One(low));
                 let finding = Finding::new(
                     Code::BadInput,

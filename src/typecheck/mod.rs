@@ -303,14 +303,14 @@ impl Checker<'_> {
                 Some(ast::CellKind::Names(names)) => names.as_slice(),
                 _ => &[],
             };
-            let is_doubtful = self.has_bad_input
+            let may_be_declared = self.has_bad_input
                 || names
                     .iter()
                     .chain([&setting.name])
-                    .any(|name| self.merged.doubtful.contains(&name.text));
+                    .any(|name| self.merged.possibly_declared.contains(&name.text));
             if let Err(finding) = settings.add(&self.program, setting) {
                 is_complete = false;
-                if !is_doubtful {
+                if !may_be_declared {
                     self.findings.push(finding);
                 }
             }

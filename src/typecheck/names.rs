@@ -249,7 +249,9 @@ impl<'a> Checker<'a> {
                     None => self.ambiguous(name, Vec::new()),
                 }
             }
-            (Some(Type::Flag), ..) if self.has_bad_input || !self.merged.doubtful.is_empty() => {
+            (Some(Type::Flag), ..)
+                if self.has_bad_input || !self.merged.possibly_declared.is_empty() =>
+            {
                 Typed::Bad
             }
             (Some(Type::Flag), [(kind, _), ..], []) => {
@@ -311,7 +313,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn unknown(&mut self, name: &Name, hint: Option<Type>) -> Typed {
-        if self.merged.doubtful.contains(&name.text) || self.findings.is_full() {
+        if self.merged.possibly_declared.contains(&name.text) || self.findings.is_full() {
             return Typed::Bad;
         }
         let error = |message: String| Finding::new(Code::UnknownName, name.span, message);

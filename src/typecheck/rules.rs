@@ -86,7 +86,7 @@ impl Checker<'_> {
 
     fn per(&mut self, name: &Name) -> Per {
         let Some(&input) = self.inputs.get(self.value_named(name)) else {
-            if !self.has_bad_input && !self.merged.doubtful.contains(&name.text) {
+            if !self.has_bad_input && !self.merged.possibly_declared.contains(&name.text) {
                 self.findings.push(self.program.unknown_input(name));
             }
             return Per::Bad;

@@ -61,7 +61,7 @@ impl Checker<'_> {
             self.refer(name.span, Symbol::Kind(KindId(index as u32)));
             return Some(KindId(index as u32));
         }
-        if !self.merged.doubtful.contains(&name.text) {
+        if !self.merged.possibly_declared.contains(&name.text) {
             let known = others.iter().copied().chain(types.keys().map(String::as_str));
             let finding =
                 Finding::new(Code::UnknownName, name.span, format!("no type is called `{name}`"));
@@ -193,11 +193,11 @@ impl Checker<'_> {
             }
             _ => {}
         }
-        let is_doubtful = |cell: &Cell| match &cell.kind {
-            CellKind::Names(names) => self.merged.doubtful.contains(&names[0].text),
+        let may_be_declared = |cell: &Cell| match &cell.kind {
+            CellKind::Names(names) => self.merged.possibly_declared.contains(&names[0].text),
             other => matches!(other, CellKind::Bad),
         };
-        if !column.declared.iter().any(is_doubtful) && !column.declared.is_empty() {
+        if !column.declared.iter().any(may_be_declared) && !column.declared.is_empty() {
             let names: Vec<&Name> = kinds.iter().map(|kind| &self.program[*kind].name).collect();
             let why = match &names[..] {
                 [] if all_blank => "every cell is empty".to_owned(),
@@ -308,7 +308,7 @@ impl Checker<'_> {
             self.refer(name.span, Symbol::Member(kind, *member));
             return Some(*member);
         }
-        if self.merged.doubtful.contains(&name.text) || self.findings.is_full() {
+        if self.merged.possibly_declared.contains(&name.text) || self.findings.is_full() {
             return None;
         }
         let wanted = &self.program[kind];

@@ -6,7 +6,7 @@ use crate::source::Span;
 /// Each such rule, with the first stage since the last rounding that may bring a fraction in.
 pub fn possible_fractions(program: &Program) -> Vec<(DefId, Span)> {
     let mut inference = Inference { program, whole: Vec::new() };
-    let mut doubtful = Vec::new();
+    let mut unsettled = Vec::new();
     for id in program.definition_ids() {
         let is_whole = match &program[id].body {
             Body::Expr(expr) => inference.is_whole(*expr, true),
@@ -20,14 +20,14 @@ pub fn possible_fractions(program: &Program) -> Vec<(DefId, Span)> {
                 if let Some(stage) = culprit
                     && rule.whole.is_some()
                 {
-                    doubtful.push((id, stage));
+                    unsettled.push((id, stage));
                 }
                 culprit.is_none() || rule.whole.is_some()
             }
         };
         inference.whole.push(is_whole);
     }
-    doubtful
+    unsettled
 }
 
 struct Inference<'p> {

@@ -32,17 +32,17 @@ impl Examiner<'_> {
 
     pub(super) fn dead_arms(&mut self, id: DefId) -> Found {
         // Each arm that is not yet known to be taken, and whether it is known to be reached.
-        let mut doubtful: IndexMap<Span, bool> =
+        let mut unsettled: IndexMap<Span, bool> =
             self.watched_arms(id).into_iter().map(|span| (span, false)).collect();
         let (legal, mut machine) = (self.legal?, Machine::plain(self.program));
         for point in samples(self.proofs.store(), self.program, self.layout, [legal; 2]).take(TRIES)
         {
-            if doubtful.is_empty() {
+            if unsettled.is_empty() {
                 return Ok(Vec::new());
             }
             for event in machine.at(&self.layout.situation(&point)).trace(id, Scalar::ONE).1 {
                 if let Event::Branch { span, taken: Scalar::ONE, .. } = event {
-                    doubtful.shift_remove(&span);
+                    unsettled.shift_remove(&span);
                 }
             }
         }
@@ -51,15 +51,15 @@ impl Examiner<'_> {
             for event in events {
                 let Event::Branch { span, reached, taken, .. } = event else { continue };
                 if taken != Diagram::NO {
-                    doubtful.shift_remove(&span);
+                    unsettled.shift_remove(&span);
                 } else if reached != Diagram::NO {
-                    doubtful.entry(span).and_modify(|is_reached| *is_reached = true);
+                    unsettled.entry(span).and_modify(|is_reached| *is_reached = true);
                 }
             }
-            if doubtful.is_empty() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if unsettled.is_empty() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })?;
-        doubtful.retain(|_, is_reached| *is_reached);
-        let dead = doubtful.into_keys().flat_map(|span| {
+        unsettled.retain(|_, is_reached| *is_reached);
+        let dead = unsettled.into_keys().flat_map(|span| {
             let chain = self.chained_arms(span);
             if chain.is_empty() { vec![span] } else { chain }
         });

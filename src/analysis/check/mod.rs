@@ -46,8 +46,9 @@ pub fn check_without_limit(loaded: &Loaded) -> Checked {
     limits::with_deep_stack(|| {
         if !loaded.is_sound {
             let found = stack.salvage().map(|program| in_every_situation(stack, 0, &program));
-            let doubt = "this takes no account of the lines that have errors";
-            return findings.extend(found.into_iter().flatten().map(|finding| finding.note(doubt)));
+            let caveat = "this takes no account of the lines that have errors";
+            return findings
+                .extend(found.into_iter().flatten().map(|finding| finding.note(caveat)));
         }
         for layer in (0..stack.layers.len()).filter(|layer| stack.details[*layer].is_own) {
             // Each mod is held to its own lines as it stands, before later mods change it.
