@@ -47,7 +47,10 @@ fn assert_work_cases(table: &str, ruleset: &str) {
 fn the_shipped_rulesets() {
     let games = games();
     FREECIV.into_iter().for_each(|name| assert_imports(&format!("{games}/freeciv/{name}")));
-    run(&format!("diff freeciv {games}/freeciv/multiplayer --rule yield --exit-code")).exits(0);
+    // The game's ruleset has more members, such as buildings that change no tile.
+    run(&format!("diff freeciv {games}/freeciv/multiplayer --rule yield"))
+        .exits(0)
+        .says("no value changes in the situations that both have");
 }
 
 #[test]
@@ -93,7 +96,7 @@ const PUBLISHED: [(&str, &[&str]); 19] = [
     ("2.6/SIM26", &[]),
     ("2.6/civ2civ3_earth", &[]),
     ("2.6/radius", &[]),
-    ("3.0/SIM30", &["the server ignores `nreqs`, so these conditions are lost"]),
+    ("3.0/SIM30", &["the server ignores `nreqs`"]),
     ("3.0/civ2civ3_earth", &[]),
     ("3.0/hh", &["`hh/README.sandbox` was not found"]),
     ("3.2/civ2civ3_earth", &[]),

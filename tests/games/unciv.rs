@@ -51,13 +51,13 @@ fn each_sample_fault_is_found() {
     for (name, words) in [
         ("duplicate", "defined twice"),
         ("impossible-and", "matches no tile"),
-        ("key-typo", "no key `fod`"),
+        ("key-typo", "ignores the key `fod`"),
         ("no-sign", "can't read these stats"),
         ("resource-stats-unique", "never reach its tile"),
         ("unique-typo", "no such unique"),
         ("unit-conditional", "never applies"),
-        ("unknown-filter", "no name or tag `Plans`"),
-        ("unknown-tech", "no tech `Potery`"),
+        ("unknown-filter", "unknown name or tag `Plans`"),
+        ("unknown-tech", "unknown tech `Potery`"),
     ] {
         check(&format!("faults/unciv/{name}")).says(words);
     }
@@ -67,7 +67,7 @@ fn each_sample_fault_is_found() {
 #[ignore = "needs YIELDC_EXTRA"]
 fn the_faults_of_published_mods_are_found() {
     let has = |run: &Run, finding: &str| assert!(run.findings().iter().any(|it| it == finding));
-    let civ6 = check("unciv-data/civ6").says("no key `Happiness`");
+    let civ6 = check("unciv-data/civ6").says("ignores the key `Happiness`");
     has(&civ6, "game_name:442");
     let json = civ6.json();
     let messages =
@@ -76,7 +76,7 @@ fn the_faults_of_published_mods_are_found() {
     check("unciv-data/civ4")
         .says("`Great Scientist Specialist` is defined twice")
         .says("`Offshore Platform` can never be built");
-    has(&check("unciv-data/more-fauna-and-flora").says("no key `Food`"), "game_name:47");
+    has(&check("unciv-data/more-fauna-and-flora").says("ignores the key `Food`"), "game_name:47");
 }
 
 #[test]
