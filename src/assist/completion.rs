@@ -1,8 +1,10 @@
 //! Completion.
 
+use std::ops::Range;
+
 use super::hover::signature;
 use super::wanted::{Wanted, type_of, wanted};
-use super::{Category, View};
+use super::{Category, View, games};
 use crate::model::{DefId, KindId, Role, Symbol, Type};
 use crate::syntax::spelled;
 
@@ -13,9 +15,19 @@ pub struct Completion {
     /// Its signature, and what its comment says. A keyword has neither.
     pub detail: Option<String>,
     pub description: Option<String>,
+    /// The text that it takes the place of, if that may be more than a word.
+    pub replaces: Option<Range<usize>>,
 }
 
 pub fn complete(view: View, offset: usize) -> Vec<Completion> {
+    let mut all =
+        if view.is_ours() { in_source(view, offset) } else { games::complete(view, offset) };
+    let mut seen = rustc_hash::FxHashSet::default();
+    all.retain(|item| seen.insert(item.label.clone()));
+    all
+}
+
+fn in_source(view: View, offset: usize) -> Vec<Completion> {
     let program = &view.loaded.program;
     let line = &view.file.text[view.file.line_range(view.file.line_index(offset)).start..offset];
     let is_in_text =
@@ -76,9 +88,9 @@ pub fn complete(view: View, offset: usize) -> Vec<Completion> {
         category: Category::Keyword,
         detail: None,
         description: None,
+        replaces: None,
     });
-    let mut seen = rustc_hash::FxHashSet::default();
-    symbols.chain(words).filter(|item| seen.insert(item.label.clone())).collect()
+    symbols.chain(words).collect()
 }
 
 fn offer(view: View, symbol: Symbol) -> Completion {
@@ -97,5 +109,6 @@ fn offer(view: View, symbol: Symbol) -> Completion {
         category,
         detail: Some(signature(program, symbol)),
         description: Some(view.loaded.sources().description(name.span)),
+        replaces: None,
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::names::{Names, Scope, Thing, symbols_named};
-use super::{View, is_word_part};
+use super::{View, games, is_word_part};
 use crate::diagnostic::{Location, short_list};
 use crate::model::{CellValue, KindId, Program, Symbol, Type};
 use crate::report::{Document, Table};
@@ -14,7 +14,19 @@ pub struct Hover {
     pub range: Range<usize>,
     /// How the thing is declared, as `.yield` text.
     pub signature: String,
-    pub markdown: String,
+    pub about: String,
+    /// Its row, members or definition.
+    pub details: Document,
+    pub declared: Option<Span>,
+}
+
+impl Hover {
+    pub fn markdown(&self) -> String {
+        let mut about = Document::default();
+        about.text(&self.about);
+        let parts = [&about, &self.details].map(Document::to_markdown);
+        format!("{}\n\n{}", parts[0].trim(), parts[1].trim()).trim().to_owned()
+    }
 }
 
 /// What a word stands for.
@@ -26,9 +38,6 @@ struct Meaning {
 }
 
 fn meaning(view: View, offset: usize) -> Option<Meaning> {
-    if !view.is_ours() {
-        return None;
-    }
     let (program, stack) = (&view.loaded.program, &view.loaded.stack);
     let names = Names::quick(view.loaded);
     let Some(mention) = names.at(view.id, offset) else { return guess(view, offset) };
@@ -60,7 +69,7 @@ fn guess(view: View, offset: usize) -> Option<Meaning> {
 }
 
 pub fn definition(view: View, offset: usize) -> Option<Location> {
-    Some(Location::of(meaning(view, offset)?.declared, view.loaded.sources()))
+    Some(Location::of(hover(view, offset)?.declared?, view.loaded.sources()))
 }
 
 /// A symbol as a declaration would introduce it.
@@ -108,10 +117,12 @@ fn table_row(program: &Program, kind: KindId, member: u32) -> Table {
 }
 
 pub fn hover(view: View, offset: usize) -> Option<Hover> {
+    if !view.is_ours() {
+        return games::hover(view, offset);
+    }
     let (program, sources) = (&view.loaded.program, view.loaded.sources());
     let Meaning { word, declared, symbol } = meaning(view, offset)?;
     let mut document = Document::default();
-    document.text(sources.description(declared));
     match symbol {
         Some(Symbol::Member(kind, member)) if !program[kind].columns.is_empty() => {
             document.table(table_row(program, kind, member))
@@ -130,5 +141,6 @@ pub fn hover(view: View, offset: usize) -> Option<Hover> {
             sources.phrase(Span::new(declared.file, line)).trim_end_matches([' ', '{']).to_owned()
         }
     };
-    Some(Hover { range: word, signature, markdown: document.to_markdown().trim().to_owned() })
+    let about = sources.description(declared);
+    Some(Hover { range: word, signature, about, details: document, declared: Some(declared) })
 }

@@ -3,6 +3,7 @@
 
 mod completion;
 mod fixes;
+mod games;
 #[cfg(feature = "cli")]
 mod home;
 mod hover;
@@ -21,7 +22,9 @@ pub use completion::complete;
 pub use fixes::quick_fixes;
 #[cfg(feature = "cli")]
 pub use home::{Attempt, Candidate, candidates, home, load_home};
-pub use hover::{definition, hover};
+#[cfg(feature = "cli")]
+pub use hover::definition;
+pub use hover::hover;
 #[cfg(feature = "cli")]
 pub use outline::{Heading, outline};
 #[cfg(feature = "cli")]

@@ -37,11 +37,12 @@ fn errors_of(loaded: &Loaded) -> Vec<Diagnostic> {
     found
 }
 
-/// Errors of loading, with those in a base, which `check` does not show to a mod's author.
-fn loading_errors(loaded: &Loaded, is_chosen: fn(&Finding) -> bool) -> Vec<Diagnostic> {
-    let errors = loaded.findings.iter().filter(|finding| finding.severity == Severity::Error);
+/// Errors in a game's files, with those in a base, which `check` does not show to a mod's author.
+fn file_errors(loaded: &Loaded, is_chosen: fn(&Finding) -> bool) -> Vec<Diagnostic> {
+    let whole = loaded.whole();
+    let errors = whole.findings.iter().filter(|finding| finding.severity == Severity::Error);
     let chosen = errors.filter(|finding| is_chosen(finding));
-    chosen.map(|finding| Diagnostic::new(finding, loaded.sources())).collect()
+    chosen.map(|finding| Diagnostic::new(finding, &whole.stack.sources)).collect()
 }
 
 fn union(mut all: Vec<Diagnostic>, more: Vec<Diagnostic>) -> Vec<Diagnostic> {
@@ -67,16 +68,15 @@ impl Draft {
     pub(super) fn check_files(&self) -> (Vec<Diagnostic>, Vec<Failure>) {
         // Past a limit, the rest of a base was not read, and so was not compared.
         let counts_in_base = |one: &Finding| one.is_refusal || one.code == Code::OverLimit;
-        let after =
-            union(errors_of(&self.read_back), loading_errors(&self.read_back, counts_in_base));
+        let after = union(errors_of(&self.read_back), file_errors(&self.read_back, counts_in_base));
         if after.is_empty() {
             return (Vec::new(), Vec::new());
         }
-        let mut kept = union(errors_of(&self.onto), loading_errors(&self.onto, |_| true));
+        let mut kept = union(errors_of(&self.onto), file_errors(&self.onto, |_| true));
         let new = new_since(kept.clone(), after.clone());
         let gone = new_since(after, kept.clone());
         kept.retain(|error| !gone.contains(error));
-        let refusals = loading_errors(&self.onto, |finding| finding.is_refusal);
+        let refusals = file_errors(&self.onto, |finding| finding.is_refusal);
         let failure = |error: Diagnostic| {
             let cause = if refusals.contains(&error) { Cause::RefusedBase } else { Cause::Base };
             Failure { error, cause }

@@ -63,7 +63,7 @@ pub fn show_remarks(loaded: &Loaded) {
     // A published ruleset may have hundreds, which would bury the answer.
     if let Some(first) = in_games.iter().min_by_key(|one| std::cmp::Reverse(one.severity)) {
         output::say(&format!(
-            "note: `yieldc check {}` shows {}, such as: {}",
+            "note: `yieldc check {}` shows at least {}, such as: {}",
             loaded.stack.arguments(loaded.stack.layers.len() - 1),
             counted(in_games.len(), "finding"),
             first.message.replace('\n', " "),

@@ -82,6 +82,9 @@ codes! {
     EmptyMod "empty_mod" Warning "A mod changes nothing.",
     LintSkipped "lint_skipped" Warning "Part of the ruleset is too large to search for dead rules.",
     GameQuirk "game_quirk" Warning "The game's engine will not do what its file seems to say.",
+    OldWording "old_wording" Warning "A game's file has a wording that the game has replaced.",
+    Unreachable "unreachable" Warning "No game can get a tech, a building, a unit or the like.",
+    NotChecked "not_checked" Note "A folder lacks files that its game needs, so it is only a part.",
     ExtraInput "extra_input" Note "A game's requirement became an input of its own.",
 }
 

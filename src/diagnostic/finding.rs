@@ -31,8 +31,16 @@ pub struct Parts {
     /// Whether something went unchecked because of it.
     pub stops_checking: bool,
     pub repetition: Repetition,
+    pub unknown_name: Option<UnknownName>,
     /// Empty if its span and message say what it is about.
     instances: Vec<Instance<Span>>,
+}
+
+/// A name in a game's files that no object has. Its cause may lie with another line.
+#[derive(Clone, Debug, PartialEq)]
+pub struct UnknownName {
+    pub written: String,
+    pub nearest: Option<String>,
 }
 
 /// Text that mends a finding, and the place that it replaces.
@@ -68,6 +76,7 @@ impl Finding {
             witness: Vec::new(),
             stops_checking: false,
             repetition: Repetition::Alone,
+            unknown_name: None,
             instances: Vec::new(),
         }))
     }
@@ -124,11 +133,23 @@ impl Finding {
         self
     }
 
+    /// Says that it is about a name that nothing has. Its fix, if any, is the nearest name.
+    pub fn lacking(mut self, name: &str) -> Self {
+        let nearest = self.fix.as_ref().map(|fix| fix.replacement.clone());
+        self.0.unknown_name = Some(UnknownName { written: name.to_owned(), nearest });
+        self
+    }
+
     /// For a place that takes in the quotes around a name.
     pub fn with_quoted_fix(mut self) -> Self {
         if let Some(fix) = &mut self.0.fix {
             fix.replacement = format!("\"{}\"", fix.replacement);
         }
+        self
+    }
+
+    pub fn without_notes(mut self) -> Self {
+        self.0.notes.clear();
         self
     }
 

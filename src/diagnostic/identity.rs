@@ -1,6 +1,6 @@
 //! What a finding is about, so that it can be known again in another version of the files.
 
-use super::{Code, Diagnostic, Severity};
+use super::{Code, Diagnostic, Location, Severity};
 
 /// One slip. It has no line number, file name, example or count, since those change around it.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +32,10 @@ impl Diagnostic {
             object: subject.object(),
             subject: subject.text().split_whitespace().collect(),
         })
+    }
+
+    pub(crate) fn places(&self) -> impl Iterator<Item = &Location> {
+        self.instances.iter().map(|instance| &instance.subject)
     }
 
     /// How many slips it stands for.

@@ -15,7 +15,9 @@ pub use code::Code;
 pub use finding::{Finding, Findings, Fix};
 pub use identity::Identity;
 pub use repeats::Repetition;
-pub use wording::{closest, counted, list, printable, quoted_list, short_list, slip_for};
+pub use wording::{
+    closest, counted, list, plural, printable, quoted_list, short_list, slip_for, with_article,
+};
 
 use self::identity::Instance;
 use crate::limits;

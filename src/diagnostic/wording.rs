@@ -72,6 +72,21 @@ pub fn counted(count: impl Display, noun: &str) -> String {
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }
 
+/// `a tech`, `an era`.
+pub fn with_article(noun: &str) -> String {
+    let is_vowel = noun.starts_with(['a', 'e', 'i', 'o', 'A', 'E']) || noun.starts_with("up");
+    format!("{} {noun}", if is_vowel { "an" } else { "a" })
+}
+
+/// `techs`, `policies`, `unit classes`.
+pub fn plural(noun: &str) -> String {
+    match noun.strip_suffix('y') {
+        Some(stem) if !stem.ends_with(['a', 'e', 'o']) => format!("{stem}ies"),
+        _ if noun.ends_with('s') || noun.ends_with("ch") && noun != "tech" => format!("{noun}es"),
+        _ => format!("{noun}s"),
+    }
+}
+
 /// Text that is safe to print on a terminal: no control characters, and not too long.
 pub fn printable(text: &str, most: usize) -> String {
     let mut shown: String = text.chars().take(most).map(visible).collect();

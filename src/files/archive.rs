@@ -25,14 +25,21 @@ pub enum Refusal {
     TooLargeUnpacked,
 }
 
-/// Puts the files that are wanted under `folder`, which may be the archive's own path. Gives the
-/// name of every entry in order, with `/` between its parts and at the end of a folder's.
+pub struct Entry {
+    /// With `/` between its parts, and at the end of a folder's.
+    pub name: String,
+    /// As the archive has it.
+    pub raw_name: Vec<u8>,
+}
+
+/// Puts the files that are wanted under `folder`, which may be the archive's own path. Gives every
+/// entry, in order.
 pub fn unpack(
     bytes: &[u8],
     folder: &Path,
     is_wanted: impl Fn(&Path) -> bool,
     memory: &mut Memory,
-) -> Result<Vec<String>, Refusal> {
+) -> Result<Vec<Entry>, Refusal> {
     let damaged = |error: &dyn std::error::Error| Refusal::Damaged(error.to_string());
     if bytes.len() > PACKED_BYTES {
         return Err(Refusal::TooLargePacked);
@@ -44,7 +51,8 @@ pub fn unpack(
     let (mut names, mut room) = (Vec::new(), UNPACKED_BYTES);
     for index in 0..archive.len() {
         let entry = archive.by_index_raw(index).map_err(|error| damaged(&error))?;
-        let name = String::from_utf8_lossy(entry.name_raw()).replace('\\', "/");
+        let raw_name = entry.name_raw().to_vec();
+        let name = String::from_utf8_lossy(&raw_name).replace('\\', "/");
         drop(entry);
         let path = inside(&name).ok_or_else(|| Refusal::LeavesArchive(name.clone()))?;
         if !name.ends_with('/') && path.file_name().is_some() && is_wanted(&path) {
@@ -55,7 +63,7 @@ pub fn unpack(
             room = room.checked_sub(content.len()).ok_or(Refusal::TooLargeUnpacked)?;
             memory.insert(&folder.join(path), content);
         }
-        names.push(name);
+        names.push(Entry { name, raw_name });
     }
     Ok(names)
 }
@@ -113,7 +121,7 @@ mod tests {
     }
 
     fn refusal(bytes: &[u8]) -> Refusal {
-        unpack(bytes, Path::new("a.zip"), |_| true, &mut Memory::default()).unwrap_err()
+        unpack(bytes, Path::new("a.zip"), |_| true, &mut Memory::default()).err().unwrap()
     }
 
     #[test]
@@ -121,7 +129,7 @@ mod tests {
         let (bytes, mut memory) =
             (zipped(&[("m\\a.xml", b"A"), ("m/b.png", b"B")]), Memory::default());
         let names = unpack(&bytes, Path::new("a.zip"), |path| path.ends_with("a.xml"), &mut memory);
-        assert_eq!(names.unwrap(), ["m/a.xml", "m/b.png"]);
+        assert!(names.unwrap().iter().map(|entry| &entry.name).eq(["m/a.xml", "m/b.png"]));
         assert_eq!(memory.read(Path::new("a.zip/m/a.xml")).unwrap(), b"A");
         assert_eq!(memory.kind(Path::new("a.zip/m/b.png")), None);
     }

@@ -17,7 +17,8 @@ use self::emit::BackEnd;
 use self::tree::Tree;
 use crate::error::Error;
 use crate::files::{Environment, FileSystem, Reader};
-use crate::source::Span;
+use crate::objects::{Choices, Objects};
+use crate::source::{File, Span};
 
 /// The first that claims a path reads it.
 const FORMATS: [&Format; 4] =
@@ -77,6 +78,32 @@ pub trait GameReader: std::fmt::Debug + Sync {
         whole: Span,
         reader: &mut Reader,
     ) -> Result<Tree, Error>;
+
+    /// Checks all that no tile depends on, and reads the files that hold nothing else. The reader
+    /// comes with the sources and the findings of [`GameReader::read`]. Gives all the objects, if
+    /// it has read more.
+    fn check(&self, _read: &Read, _reader: &mut Reader) -> Result<Option<Objects>, Error> {
+        Ok(None)
+    }
+
+    /// What can be written at a place in one of its files, which may be half typed. There are no
+    /// objects if too little of the files could be read.
+    fn choices(&self, _objects: Option<&Objects>, _file: &File, _offset: usize) -> Option<Choices> {
+        None
+    }
+
+    /// What is checked of its files, if that is not all of their rules.
+    fn checked_part(&self) -> Option<&'static str> {
+        None
+    }
+}
+
+/// What [`GameReader::read`] was given, and the objects that it found.
+pub struct Read<'a> {
+    pub rules: &'a Path,
+    pub mods: &'a [PathBuf],
+    pub whole: Span,
+    pub objects: &'a Objects,
 }
 
 pub enum Base {
@@ -88,7 +115,7 @@ pub enum Base {
     Missing { message: String, help: String },
 }
 
-/// How much of a game's files is read, in words that can follow "only" and "not".
+/// How much of a game's files becomes rules, in words that can follow "only" and "not".
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Coverage {
     pub read: &'static str,

@@ -13,6 +13,7 @@ use crate::files::FileSystem;
 use crate::formats::tree::Tree;
 use crate::formats::{Base, Format};
 use crate::model::Bindings;
+use crate::objects::Objects;
 use crate::source::{File, FileId, Span};
 
 /// A layer's files, before they are parsed.
@@ -37,6 +38,14 @@ pub struct Imported {
     /// The place for what is wrong with the files as a whole.
     pub whole: Span,
     pub bindings: Arc<Bindings>,
+    /// Where checking the whole ruleset read more files than the tile rules did.
+    pub all_objects: Option<Arc<Objects>>,
+}
+
+impl Imported {
+    pub fn objects(&self) -> Option<&Objects> {
+        self.all_objects.as_deref().or(self.bindings.objects.as_deref())
+    }
 }
 
 /// The format of a path, if it is one whose mods the game merges into its rules.
@@ -169,6 +178,7 @@ impl StackBuilder {
             manifest,
             whole,
             bindings,
+            all_objects: None,
         });
         let (mut sources, mut manifest, mut companions) = (vec![text], None, Vec::new());
         for folder in own.iter().filter(|folder| files.is_folder(folder)) {

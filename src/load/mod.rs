@@ -13,6 +13,7 @@ mod parents;
 #[cfg(feature = "cli")]
 mod request;
 mod stack;
+mod whole;
 
 use std::sync::Arc;
 
@@ -25,6 +26,7 @@ pub use parents::on_data_path;
 #[cfg(feature = "cli")]
 pub use request::Request;
 pub use stack::{Details, Stack};
+pub use whole::Whole;
 
 use self::manifest::Manifest;
 use crate::diagnostic::{Diagnostic, Finding, Findings};
@@ -82,6 +84,8 @@ impl Loaded {
     ) -> Result<Self, Error> {
         limits::with_deep_stack(|| {
             let stack = stack::load(ruleset, mods, &[], environment)?;
+            let is_games_own = stack.details.last().is_some_and(|top| top.imported.is_some());
+            let stack = if is_games_own { stack.whole() } else { stack };
             Ok(Loaded::from_stack(Stack { defers_proofs: true, ..stack }))
         })
     }

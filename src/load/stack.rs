@@ -40,11 +40,15 @@ pub struct Stack {
     pub details: Vec<Details>,
     /// The files whose warnings the user can act on.
     pub own_files: FxHashSet<FileId>,
+    /// The games' folders that the user named to be checked.
+    pub(super) own_paths: Vec<PathBuf>,
     /// Mistakes found while reading, and whether they leave too little to type-check.
     pub findings: Findings,
     pub is_broken: bool,
     /// Whether compiling leaves out the proof that `whole` rules are, which can take seconds.
     pub defers_proofs: bool,
+    /// Whether the games' files that no tile depends on have been read and checked.
+    pub is_whole: bool,
 }
 
 pub struct StackBuilder {
@@ -119,21 +123,24 @@ pub fn load(
             title = merging_format(unused, files).map_or("a game", |format| format.title),
         )));
     }
-    let own_files = builder.own_files(own_paths);
     let StackBuilder {
         reader: Reader { sources, findings, .. }, layers, details, is_broken, ..
     } = builder;
     let environment = environment.clone();
-    Ok(Stack {
+    let mut stack = Stack {
         environment,
         sources,
         layers,
         details,
-        own_files,
+        own_files: FxHashSet::default(),
+        own_paths,
         findings,
         is_broken,
         defers_proofs: false,
-    })
+        is_whole: false,
+    };
+    stack.find_own_files();
+    Ok(stack)
 }
 
 /// The canonical paths that rulesets were found at, or looked for in.
@@ -152,6 +159,37 @@ fn roots(layers: &[Details], environment: &Environment) -> Vec<PathBuf> {
 }
 
 impl Stack {
+    /// Finds the files of the user's own layers, and the game's files in the user's own folders.
+    pub(super) fn find_own_files(&mut self) {
+        let (mut own, mut paths) = (FxHashSet::default(), self.own_paths.clone());
+        for (layer, details) in self.layers.iter().zip(&self.details) {
+            match &details.imported {
+                _ if !details.is_own => {}
+                Some(imported) if imported.format.reader.extends_builtin() => {
+                    paths.push(imported.rules.clone());
+                }
+                Some(_) => {}
+                None => own.extend(&layer.files),
+            }
+        }
+        let files = &*self.environment.files;
+        let own_roots: Vec<PathBuf> = paths.iter().map(|path| files.canonical(path)).collect();
+        // A base may be kept inside the mod's folder, so the innermost root decides.
+        let roots = roots(&self.details, &self.environment);
+        let is_own_root = |folder: &Path| {
+            let is_own = own_roots.iter().any(|root| root == folder);
+            (is_own || roots.iter().any(|root| root == folder)).then_some(is_own)
+        };
+        for (id, file) in self.sources.iter() {
+            let Some(path) = &file.path else { continue };
+            let by_link = || files.route(Path::new(&file.name)).find_map(|it| is_own_root(&it));
+            if path.ancestors().find_map(is_own_root).or_else(by_link) == Some(true) {
+                own.insert(id);
+            }
+        }
+        self.own_files = own;
+    }
+
     #[cfg(feature = "cli")]
     pub fn roots(&self) -> Vec<PathBuf> {
         roots(&self.details, &self.environment)
@@ -177,37 +215,6 @@ impl StackBuilder {
     pub fn break_with(&mut self, finding: Finding) {
         self.reader.findings.push(finding);
         self.is_broken = true;
-    }
-
-    /// The files of the user's own layers, and the game's files at or under `paths`.
-    fn own_files(&self, mut paths: Vec<PathBuf>) -> FxHashSet<FileId> {
-        let mut own = FxHashSet::default();
-        for (layer, details) in self.layers.iter().zip(&self.details) {
-            match &details.imported {
-                _ if !details.is_own => {}
-                Some(imported) if imported.format.reader.extends_builtin() => {
-                    paths.push(imported.rules.clone());
-                }
-                Some(_) => {}
-                None => own.extend(&layer.files),
-            }
-        }
-        let files = &*self.reader.files();
-        let own_roots: Vec<PathBuf> = paths.iter().map(|path| files.canonical(path)).collect();
-        // A base may be kept inside the mod's folder, so the innermost root decides.
-        let roots = roots(&self.details, &self.reader.environment);
-        let is_own_root = |folder: &Path| {
-            let is_own = own_roots.iter().any(|root| root == folder);
-            (is_own || roots.iter().any(|root| root == folder)).then_some(is_own)
-        };
-        for (id, file) in self.reader.sources.iter() {
-            let Some(path) = &file.path else { continue };
-            let by_link = || files.route(Path::new(&file.name)).find_map(|it| is_own_root(&it));
-            if path.ancestors().find_map(is_own_root).or_else(by_link) == Some(true) {
-                own.insert(id);
-            }
-        }
-        own
     }
 
     fn parse(&mut self, files: &Files) -> (Manifest, Vec<Declaration>) {

@@ -99,6 +99,10 @@ impl<'a> Answer<'a> {
         let offers =
             assist::complete(View { file: &file, ..view }, positions::offset(&file, position));
         let items = offers.into_iter().map(|offer| lsp::CompletionItem {
+            text_edit: offer.replaces.map(|word| {
+                TextEdit { range: positions::range(&file, &word), new_text: offer.label.clone() }
+                    .into()
+            }),
             label: offer.label,
             kind: Some(match offer.category {
                 Category::Type => CompletionItemKind::Enum,
@@ -119,7 +123,7 @@ impl<'a> Answer<'a> {
         let view = self.view()?;
         let hover = assist::hover(view, positions::offset(view.file, position))?;
         let value =
-            format!("```yield\n{}\n```\n\n{}", hover.signature.replace('`', "'"), hover.markdown);
+            format!("```yield\n{}\n```\n\n{}", hover.signature.replace('`', "'"), hover.markdown());
         Some(lsp::Hover {
             contents: lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value }.into(),
             range: Some(positions::range(view.file, &hover.range)),

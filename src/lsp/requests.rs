@@ -47,7 +47,7 @@ pub fn capabilities() -> ServerCapabilities {
         save: Some(true.into()),
         ..Default::default()
     };
-    let triggers = Some(vec![".".to_owned(), "=".to_owned()]);
+    let triggers = Some([".", "=", "\"", "[", "<"].map(str::to_owned).into());
     let fixes = Some(vec![CodeActionKind::QuickFix]);
     let folders = WorkspaceFoldersServerCapabilities {
         supported: Some(true),

@@ -8,8 +8,12 @@ use super::{Record, Schema, Text};
 use crate::diagnostic::{Code, Finding, Findings, Repetition, Severity};
 use crate::source::{FileId, Span};
 
-/// Past this many, mistakes get no suggestions, and further causes are left out.
-const MOST_SLIPS: usize = 1000;
+/// Looking for a near name is slow, so later mistakes get no suggestion.
+const MOST_SUGGESTIONS: usize = 1000;
+/// Past this many mistakes, further causes are left out.
+const MOST_SLIPS: usize = 5000;
+/// Of more names than this, a list of the first few would not help.
+const LISTED_NAMES: usize = 30;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -53,6 +57,10 @@ impl Log {
         self.add(finding, Outcome::Loads);
     }
 
+    pub fn warns(&mut self, finding: Finding) {
+        self.add(finding, Outcome::Warning);
+    }
+
     pub fn refused(&mut self, finding: Finding) {
         self.add(finding, Outcome::Refused);
     }
@@ -82,10 +90,16 @@ impl Log {
                 .help("remove it; for an empty list, leave the key out");
         }
         let finding = Finding::new(Code::GameName, name.span, format!("unknown {noun} `{name}`"));
-        if self.is_full() {
-            return finding;
+        if self.slips.len() >= MOST_SUGGESTIONS {
+            return finding.lacking(name);
         }
-        let finding = finding.suggest_or_list(name, "choose from", known);
+        let known: Vec<&str> = known.into_iter().collect();
+        let finding = if known.len() > LISTED_NAMES {
+            finding.suggest(name, known)
+        } else {
+            finding.suggest_or_list(name, "choose from", known)
+        };
+        let finding = finding.lacking(name);
         let is_quoted = self.schema.loader.quotes_names;
         if is_quoted { finding.with_quoted_fix() } else { finding }
             .or_help(format!("declare the {noun}, or remove this"))
@@ -93,6 +107,21 @@ impl Log {
 
     pub fn borrowed(&mut self, file: FileId, include: Span) {
         self.borrowed.insert(file, include);
+    }
+
+    /// Takes out the mistakes that a caller will report in its own way.
+    pub fn take_if(&mut self, is_taken: impl Fn(&Finding) -> bool) -> Vec<Finding> {
+        debug_assert!(self.reasons.is_empty(), "the slips that keys point to would move");
+        let is_taken = |slip: &mut Slip| slip.outcome < Outcome::Refused && is_taken(&slip.finding);
+        self.slips.extract_if(.., is_taken).map(|slip| slip.finding).collect()
+    }
+
+    pub fn is_borrowed(&self, file: FileId) -> bool {
+        self.borrowed.contains_key(&file)
+    }
+
+    pub fn has_refusal(&self) -> bool {
+        self.slips.iter().any(|slip| slip.outcome >= Outcome::Refused)
     }
 
     /// Only a ruleset's own findings are shown, so an error in a borrowed file moves to its include.
@@ -148,7 +177,10 @@ impl Log {
     fn judged(&self, finding: Finding, outcome: Outcome) -> Finding {
         let loader = &self.schema.loader;
         let refusal = |finding: Finding, note: &Option<String>| {
-            note.iter().fold(finding, Finding::note).with_severity(Severity::Error).refusal()
+            // A lint's code could be allowed, and a refusal must not be.
+            let is_lint = finding.code.severity() != Severity::Error;
+            let finding = if is_lint { finding.with_code(Code::GameValue) } else { finding };
+            note.iter().fold(finding, Finding::note).refusal()
         };
         match outcome {
             Outcome::Lost => refusal(finding, &loader.lost),

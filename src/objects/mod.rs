@@ -3,8 +3,12 @@
 //! A format turns its syntax into [`Object`]s and merges mods as its game does. A [`Schema`] says
 //! what the fields may hold, and one [`Checker`] holds the objects to it.
 
+mod causes;
 mod check;
+mod choices;
+mod graph;
 mod log;
+mod reach;
 mod schema;
 mod text;
 mod value;
@@ -15,12 +19,17 @@ use std::sync::{Arc, OnceLock};
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::causes::trace_names;
 pub use self::check::Checker;
+pub use self::choices::{Choice, Choices, Sort};
+pub use self::graph::Graph;
 pub use self::log::{Log, Outcome};
-pub use self::schema::{Kind, Property, Schema, Scope, Type, Version};
+pub use self::reach::{Need, Reach};
+pub use self::schema::{Cycle, Kind, Property, Schema, Scope, Type, Version};
 pub use self::text::{Escape, Text};
 pub use self::value::{Field, Figure, Record, Shape, Value, java_float, number};
 pub use self::vocabulary::{Vocabulary, is_slip};
+use crate::source::Span;
 
 #[derive(Clone, Debug)]
 pub struct Object {
@@ -35,11 +44,23 @@ pub struct Object {
     pub layer: usize,
     /// Its place among those that are listed with it in its file.
     pub position: usize,
+    /// Whether it takes the place of a namesake in an earlier layer.
+    pub overrides: bool,
 }
 
 impl Object {
     pub fn new(kind: &'static str, name: Option<Text>, record: Arc<Record>) -> Self {
-        Object { kind, name, record, parent: None, layer: 0, position: 0 }
+        Object { kind, name, record, parent: None, layer: 0, position: 0, overrides: false }
+    }
+
+    /// Its name, which is empty if it has none.
+    pub fn title(&self) -> &str {
+        self.name.as_deref().unwrap_or_default()
+    }
+
+    /// The place of its name, or else its start.
+    pub fn place(&self) -> Span {
+        self.name.as_ref().map_or(self.span, |name| name.span)
     }
 }
 
@@ -50,8 +71,15 @@ impl std::ops::Deref for Object {
     }
 }
 
+/// The line of a mod that takes an object away.
+#[derive(Clone, Copy, Debug)]
+pub struct Removal {
+    pub span: Span,
+    pub layer: usize,
+}
+
 /// The objects of one kind, in the game's order.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Group {
     objects: Vec<Object>,
     /// The place of the first with each name, as the game compares names.
@@ -59,7 +87,7 @@ struct Group {
 }
 
 /// A base with its mods merged in.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Objects {
     pub schema: &'static Schema,
     pub version: Version,
@@ -68,12 +96,16 @@ pub struct Objects {
     pub unread_kinds: FxHashSet<&'static str>,
     /// The names that the files declare and the game has no object for, such as a deleted one's.
     pub absent: FxHashSet<String>,
+    /// The start of each file that was read, by its name in the schema.
+    pub starts: FxHashMap<&'static str, Span>,
+    /// The objects that a mod took away, by name.
+    pub removed: FxHashMap<String, Removal>,
 }
 
 impl Objects {
     pub fn new(schema: &'static Schema, version: Version) -> Self {
-        let (groups, unread_kinds, absent) = Default::default();
-        Objects { schema, version, groups, unread_kinds, absent }
+        let (groups, unread_kinds, absent, starts, removed) = Default::default();
+        Objects { schema, version, groups, unread_kinds, absent, starts, removed }
     }
 
     pub fn push(&mut self, object: Object) {
@@ -96,6 +128,11 @@ impl Objects {
     }
 
     pub fn named(&self, kind: &str, name: &str) -> Option<&Object> {
+        Some(&self.of(kind)[self.position(kind, name)?])
+    }
+
+    /// An object's place among those of its kind.
+    pub fn position(&self, kind: &str, name: &str) -> Option<usize> {
         let group = self.groups.get(kind)?;
         let places = group.places.get_or_init(|| {
             let entry = |(place, object): (usize, &Object)| {
@@ -103,7 +140,7 @@ impl Objects {
             };
             group.objects.iter().enumerate().rev().filter_map(entry).collect()
         });
-        Some(&group.objects[*places.get(&*self.schema.folded(name))?])
+        places.get(&*self.schema.folded(name)).copied()
     }
 
     /// The names that can stand where one of a kind is wanted.

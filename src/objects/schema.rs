@@ -8,6 +8,7 @@ use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 use super::Outcome;
+use crate::diagnostic::plural;
 
 type Map<V> = IndexMap<String, V, FxBuildHasher>;
 
@@ -60,6 +61,8 @@ pub struct Loader {
     pub keeps_first: bool,
     /// The game's own words are an enum's values, and not the names of things.
     pub has_enums: bool,
+    /// A fraction where a whole number is wanted loses what follows its point.
+    pub cuts_fractions: bool,
     pub misspelt_key: Outcome,
     pub wrong_type: Consequence,
     pub unknown_name: Consequence,
@@ -83,6 +86,9 @@ pub struct Release {
     /// Its engine is still changing, so a key or a word that is not listed may be right.
     #[serde(default)]
     pub is_open: bool,
+    /// Its engine was not at hand, so a key that is not listed may be right.
+    #[serde(default)]
+    pub has_other_keys: bool,
 }
 
 /// A place in a schema's list of versions.
@@ -115,9 +121,20 @@ pub struct Kind {
     pub is_opaque: bool,
     /// Two of its objects must not share a name.
     pub has_unique_names: bool,
+    /// What comes of it if they do.
+    pub repeated: Outcome,
     /// A table of these ends at the first row that lacks this key.
     pub ends_without: Option<String>,
+    /// The tile rules need the names in it, so they are checked whenever it is loaded.
+    pub is_for_tiles: bool,
+    /// What comes of a value of the wrong type in its own fields, if not the loader's usual.
+    wrong_type: Option<Outcome>,
+    /// What comes of an object without a name, and of a ruleset without any of these.
+    pub nameless: Option<Outcome>,
+    pub missing: Option<Presence>,
     pub most: Vec<Most>,
+    /// The names that the game supplies to a ruleset that has none of its own.
+    pub supplied: Vec<String>,
     /// The names that the game has of its own accord.
     pub words: Vec<Words>,
     /// Its words may be in any letter case, though the game's other names may not.
@@ -130,6 +147,15 @@ pub struct Kind {
     /// A key has several where it differs between versions.
     #[serde(skip)]
     properties: Map<Vec<Property>>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Presence {
+    #[serde(rename = "in", default)]
+    pub versions: Versions,
+    pub outcome: Outcome,
+    pub help: String,
 }
 
 #[derive(Debug, Deserialize)]
@@ -152,13 +178,21 @@ pub struct Words {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Property {
-    /// In the file, several with spaces between them. A last `*` stands for any ending.
+    /// In the file, several with spaces between them. A `*` stands for any start or ending.
     pub key: String,
     #[serde(rename = "type")]
     pub ty: Type,
     #[serde(rename = "list")]
     pub is_list: bool,
-    /// The kinds that a name may be of, or the kind of a record.
+    /// It is an object whose keys are names, and whose values are of the type.
+    #[serde(rename = "map")]
+    pub is_map: bool,
+    #[serde(rename = "nullable")]
+    pub is_nullable: bool,
+    /// The fewest and the most items of a list, or bytes of a text.
+    pub length: Option<[usize; 2]>,
+    /// The kinds that a name or a map's key may be of, or the kind of a record. For a text,
+    /// they are what an editor offers.
     pub of: Vec<String>,
     /// The words that may stand in place of a name.
     pub or: Vec<String>,
@@ -169,15 +203,48 @@ pub struct Property {
     pub unless: Option<String>,
     /// What comes of an unknown name, or of a number out of range.
     pub wrong: Option<Outcome>,
+    pub wrong_type: Option<Outcome>,
     pub min: Option<f64>,
     pub max: Option<f64>,
-    pub default: Option<i64>,
+    pub default: Option<Literal>,
+    /// Another key without which the game refuses this one.
+    pub needs: Option<String>,
+    pub cycle: Option<Cycle>,
+    /// The format's own small language that its text is in.
+    pub language: Option<String>,
     /// What the game does with a mistake in it, and what to do then.
     pub note: Option<String>,
     pub help: Option<String>,
     /// The column of the tile rules that holds it, after its grid's name and a dot if it has one.
     /// In the file, `*` stands for the key.
     pub column: Option<String>,
+}
+
+/// What comes of objects that name one another in a circle. The keys with one verb count together.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Cycle {
+    pub verb: String,
+    pub outcome: Outcome,
+    pub note: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(untagged)]
+pub enum Literal {
+    Flag(bool),
+    Number(f64),
+    Text(String),
+}
+
+impl std::fmt::Display for Literal {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Literal::Flag(is_on) => is_on.fmt(f),
+            Literal::Number(number) => number.fmt(f),
+            Literal::Text(text) => text.fmt(f),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
@@ -226,6 +293,11 @@ impl Schema {
     pub fn embedded(text: &str) -> Schema {
         let mut schema: Schema = toml::from_str(text)
             .unwrap_or_else(|error| unreachable!("an embedded schema has a mistake: {error}"));
+        for kind in schema.kinds.values_mut() {
+            for field in &mut kind.fields {
+                field.wrong_type = field.wrong_type.or(kind.wrong_type);
+            }
+        }
         for index in 0..schema.kinds.len() {
             let written = schema.written_fields(&schema.kinds[index]).into_iter();
             let properties: Vec<Property> = written.flat_map(|it| schema.expanded(it)).collect();
@@ -236,7 +308,8 @@ impl Schema {
             }
             let limits = kind.most.iter_mut().map(|most| &mut most.versions);
             let words = kind.words.iter_mut().map(|words| &mut words.versions);
-            limits.chain(words).for_each(|versions| versions.resolve(&schema.versions));
+            let need = kind.missing.iter_mut().map(|need| &mut need.versions);
+            limits.chain(words).chain(need).for_each(|it| it.resolve(&schema.versions));
             for mut property in properties {
                 property.versions.resolve(&schema.versions);
                 kind.properties.entry(property.key.clone()).or_default().push(property);
@@ -293,6 +366,16 @@ impl Schema {
     }
 }
 
+impl Property {
+    /// The number that the game takes when it is left out.
+    pub fn default_number(&self) -> Option<f64> {
+        match self.default {
+            Some(Literal::Number(number)) => Some(number),
+            _ => None,
+        }
+    }
+}
+
 impl Kind {
     pub fn properties(&self, version: Version) -> impl Iterator<Item = &Property> + Clone {
         let of_key = self.properties.values();
@@ -301,10 +384,11 @@ impl Kind {
 
     pub fn property(&self, key: &str, version: Version) -> Option<&Property> {
         let Some(all) = self.properties.get(key) else {
-            let starts_it = |property: &&Property| {
-                property.key.strip_suffix('*').is_some_and(|start| key.starts_with(start))
+            let fits = |property: &&Property| {
+                let parts = property.key.split_once('*');
+                parts.is_some_and(|(start, end)| key.starts_with(start) && key.ends_with(end))
             };
-            return self.properties(version).find(starts_it);
+            return self.properties(version).find(fits);
         };
         all.iter().find(|one| one.versions.contains(version))
     }
@@ -318,6 +402,11 @@ impl Kind {
     pub fn key_of(&self, column: &str) -> &str {
         let property = self.stored_as(column);
         &property.unwrap_or_else(|| unreachable!("no field of `{}` is `{column}`", self.name)).key
+    }
+
+    /// What several of them are called.
+    pub fn plural(&self) -> String {
+        plural(&self.noun)
     }
 
     /// Whether its names are only the game's own words.

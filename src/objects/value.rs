@@ -112,6 +112,41 @@ impl Value {
         }
     }
 
+    /// A number of any sort.
+    pub fn number(&self) -> Option<f64> {
+        match &self.shape {
+            Shape::Integer(number) => Some(*number as f64),
+            Shape::Untyped(text) => java_float(text)?.0.parse().ok(),
+            _ => None,
+        }
+    }
+
+    /// Whether it says the same, in whatever order a record's keys are.
+    pub fn is_same_as(&self, other: &Value) -> bool {
+        match (&self.shape, &other.shape) {
+            (Shape::Null, Shape::Null) => true,
+            (Shape::Integer(one), Shape::Integer(other)) => one == other,
+            (Shape::Flag(one), Shape::Flag(other)) => one == other,
+            (Shape::Text(one), Shape::Text(other))
+            | (Shape::Untyped(one), Shape::Untyped(other)) => one.text == other.text,
+            (Shape::List(one), Shape::List(other)) => {
+                one.len() == other.len() && one.iter().zip(other).all(|(a, b)| a.is_same_as(b))
+            }
+            (Shape::Record(one), Shape::Record(other)) => one.is_same_as(other),
+            _ => false,
+        }
+    }
+
+    /// Visits each text in it, however deep.
+    pub fn each_text<'v>(&'v self, visit: &mut impl FnMut(&'v Text)) {
+        match &self.shape {
+            Shape::Text(text) | Shape::Untyped(text) => visit(text),
+            Shape::List(items) => items.iter().for_each(|item| item.each_text(visit)),
+            Shape::Record(record) => record.each_text(visit),
+            _ => {}
+        }
+    }
+
     pub fn record(&self) -> Option<&Arc<Record>> {
         match &self.shape {
             Shape::Record(record) => Some(record),
@@ -160,6 +195,21 @@ impl Record {
 
     pub fn integer(&self, key: &str) -> Figure {
         self.value(key)?.integer()
+    }
+
+    pub fn number(&self, key: &str) -> Option<f64> {
+        self.value(key)?.number()
+    }
+
+    pub fn is_same_as(&self, other: &Record) -> bool {
+        self.fields.iter().chain(&other.fields).all(|field| {
+            let both = self.field(&field.key).zip(other.field(&field.key));
+            both.is_some_and(|(one, other)| one.value.is_same_as(&other.value))
+        })
+    }
+
+    pub fn each_text<'v>(&'v self, visit: &mut impl FnMut(&'v Text)) {
+        self.fields.iter().for_each(|field| field.value.each_text(visit));
     }
 
     pub fn flag(&self, key: &str) -> Option<bool> {

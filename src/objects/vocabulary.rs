@@ -2,7 +2,7 @@
 
 use super::schema::{Kind, Words};
 use super::{Log, Objects, Text};
-use crate::diagnostic::{Code, Finding};
+use crate::diagnostic::{Code, Finding, with_article};
 
 /// The objects of a kind, and the game's own words of that kind.
 #[derive(Clone, Copy)]
@@ -59,7 +59,7 @@ impl<'a> Vocabulary<'a> {
     }
 
     pub fn has(self, name: &str) -> bool {
-        self.objects.named(&self.kind.name, name).is_some() || self.has_word(name)
+        self.objects.position(&self.kind.name, name).is_some() || self.has_word(name)
     }
 
     fn list_with(self, name: &str) -> Option<&'static Words> {
@@ -79,10 +79,20 @@ impl<'a> Vocabulary<'a> {
             || (self.is_open() && !self.names().any(|known| is_slip(name, known)))
     }
 
+    fn of_another_kind(self, name: &Text, finding: Finding) -> Finding {
+        let is_named = |kind: &&Kind| self.objects.named(&kind.name, name).is_some();
+        match self.objects.schema.kinds().find(is_named) {
+            Some(other) if finding.fix.is_none() => {
+                finding.label(format!("this is {}", with_article(&other.noun)))
+            }
+            _ => finding,
+        }
+    }
+
     pub fn unknown(self, name: &Text, log: &Log) -> Finding {
         let (schema, version, noun) = (self.objects.schema, self.objects.version, &self.kind.noun);
         let Some(Words { versions, .. }) = self.list_with(name) else {
-            return log.unknown_name(noun, name, self.names());
+            return self.of_another_kind(name, log.unknown_name(noun, name, self.names()));
         };
         let title = |version| &schema.release(version).title;
         let help = if version < versions.first {

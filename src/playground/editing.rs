@@ -7,7 +7,7 @@ use super::findings::{Place, bytes_before, units_before};
 use crate::assist::{self, Category, View};
 use crate::error::Error;
 use crate::load::Loaded;
-use crate::source::{File, Sources, Span};
+use crate::source::{File, Sources};
 use crate::syntax;
 
 #[derive(Serialize)]
@@ -19,6 +19,8 @@ pub struct Completion {
     icon: &'static str,
     signature: Option<String>,
     about: Option<String>,
+    /// The text that it takes the place of, if that may be more than a word.
+    replaces: Option<[usize; 2]>,
 }
 
 fn view<'a>(loaded: &'a Loaded, path: &str) -> Option<View<'a>> {
@@ -36,6 +38,9 @@ impl Playground {
         let Some(view) = view(&loaded, path) else { return Ok(Vec::new()) };
         let offers =
             assist::complete(View { file: &file, ..view }, bytes_before(&file.text, offset));
+        let replaces = offers.first().and_then(|offer| offer.replaces.clone());
+        let replaces =
+            replaces.map(|word| [word.start, word.end].map(|end| units_before(&file.text, end)));
         let completions = offers.into_iter().map(|offer| Completion {
             label: offer.label,
             icon: match offer.category {
@@ -48,6 +53,7 @@ impl Playground {
             },
             signature: offer.detail,
             about: offer.description,
+            replaces,
         });
         Ok(completions.collect())
     }
@@ -60,20 +66,19 @@ pub struct Hover {
     to: usize,
     signature: String,
     about: String,
-    declared: Place,
+    declared: Option<Place>,
 }
 
 pub fn hover(loaded: &Loaded, path: &str, offset: usize) -> Option<Hover> {
     let view = view(loaded, path)?;
     let (text, offset) = (&view.file.text, bytes_before(&view.file.text, offset));
-    let (hover, declared) = (assist::hover(view, offset)?, assist::definition(view, offset)?);
-    let (home, _) = loaded.sources().iter().find(|(_, file)| file.name == declared.file())?;
+    let hover = assist::hover(view, offset)?;
     Some(Hover {
         from: units_before(text, hover.range.start),
         to: units_before(text, hover.range.end),
         signature: hover.signature,
-        about: loaded.sources().description(Span::new(home, declared.range.clone())),
-        declared: Place::at(&declared),
+        about: hover.about,
+        declared: hover.declared.map(|span| Place::of(span, loaded)),
     })
 }
 

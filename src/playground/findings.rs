@@ -162,9 +162,9 @@ pub fn summary(loaded: &Loaded) -> Summary {
         sources: sources.map(|(_, file)| file.name.clone()).collect(),
         game: details.iter().find_map(|layer| Some(layer.imported.as_ref()?.format.title)),
         is_source: details.last().is_some_and(|top| top.imported.is_none()),
-        coverage: loaded
-            .coverage()
-            .map(|coverage| format!("Only {} are read, not {}.", coverage.read, coverage.not_read)),
+        coverage: loaded.coverage().map(|coverage| {
+            format!("The table and the changes cover {}, not {}.", coverage.read, coverage.not_read)
+        }),
         lack: if loaded.is_sound { None } else { lack(loaded) },
     }
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::findings::{self, DiagnosticJson, count};
 use crate::analysis::check::Checked;
 use crate::diagnostic::{Diagnostic, Severity, counted, printable, quoted_list};
-use crate::load::Loaded;
+use crate::load::{Imported, Loaded};
 
 #[derive(Default, Serialize)]
 pub struct Summary {
@@ -93,11 +93,12 @@ impl Summary {
 /// How a game's files were read.
 fn scope(loaded: &Loaded) -> String {
     let imported = loaded.stack.details.iter().filter_map(|layer| layer.imported.as_ref());
-    let versions = imported.filter_map(|imported| imported.assumed_version);
-    let coverage = loaded
-        .coverage()
-        .map(|coverage| format!("; only {} are checked, not {}", coverage.read, coverage.not_read));
-    versions.map(|game| format!("; read as {game}")).chain(coverage).collect()
+    let scope = |imported: &Imported| {
+        let version = imported.assumed_version.map(|game| format!("; read as {game}"));
+        let part = imported.format.reader.checked_part();
+        version.into_iter().chain(part.map(|part| format!("; only {part} are checked")))
+    };
+    imported.flat_map(scope).collect()
 }
 
 #[derive(Serialize)]

@@ -30,6 +30,8 @@ pub struct DiagnosticJson<'a> {
     code: &'static str,
     /// The slips that it stands for.
     count: usize,
+    /// Each one's place, in order.
+    places: Vec<Place>,
     /// The game's object that it is in.
     object: Option<&'a str>,
     message: &'a str,
@@ -63,6 +65,7 @@ pub fn json(diagnostic: &Diagnostic) -> DiagnosticJson<'_> {
         severity: diagnostic.severity.to_string(),
         code: diagnostic.code(),
         count: diagnostic.count(),
+        places: diagnostic.places().map(json_location).collect(),
         object: diagnostic.location.object(),
         message: &diagnostic.message,
         label: &diagnostic.label,

@@ -110,8 +110,8 @@ fn linked_folders_and_files_are_the_rulesets_own() {
 
     folder.write(
         "kept/Buildings.json",
-        r#"[{"name": "Shed", "uniques": ["[+1 Food] from every [Nowhere]"]}]"#,
+        r#"[{"name": "Shed", "cost": 9, "uniques": ["[+1 Food] from every [Plans]"]}]"#,
     );
     folder.shell("mkdir m && ln -s ../kept m/jsons").exits(0);
-    folder.run("check m --data-path isles").exits(1).says("Nowhere");
+    folder.run("check m --data-path isles").exits(1).says("`Plans`");
 }

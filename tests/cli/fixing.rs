@@ -62,7 +62,7 @@ fn near_names_keys_and_wordings_are_left_alone() {
         ("TileImprovements.json", r#"[{"name": "Pond", "food": 1, "Food": 2}]"#.to_owned()),
     ] {
         let folder = extension(file, &json);
-        folder.run("check m --data-path isles --fix").exits(1);
+        folder.run("check m --data-path isles --fix --deny-warnings").exits(1);
         assert_eq!(folder.read(&format!("m/jsons/{file}")), json);
     }
 }

@@ -91,7 +91,7 @@ fn yields_follow_the_engines_order() {
     explained.says("effect_beacon").says("tiny/more.ruleset:1").says("tiny/terrain.ruleset:81");
     tiny.0.run("eval tiny irrigation mine").exits(1).says("can't share a tile");
     tiny.0.run("eval tiny open_sea road").exits(1);
-    tiny.0.run("check tiny --deny-warnings").exits(0).says("movement, defence and work");
+    tiny.0.run("check tiny --deny-warnings").exits(0).says("tiny: ok");
 }
 
 #[test]
@@ -188,7 +188,9 @@ fn diff_sees_movement_defence_and_work() {
 #[test]
 fn a_folder_with_no_units_gets_a_stand_in() {
     let tiny = Tiny::new();
-    std::fs::remove_file(tiny.0.path("tiny/units.ruleset")).unwrap();
+    tiny.0
+        .shell("cd tiny && rm units.ruleset cities.ruleset styles.ruleset nations.ruleset")
+        .exits(0);
     tiny.gives(&[("--rule move_cost thicket", "2"), ("--rule defence thicket", "5/4")]);
     tiny.0.run("check tiny --deny-warnings").exits(0).says("stand-in");
 }

@@ -52,10 +52,10 @@ fn freecol_mistakes_that_the_engine_swallows_are_found() {
             "game_quirk:11",
         ),
         ("</tile-type>", "", "game_syntax:13"),
-        ("lumber\" preserve", "lumber\" preserv", "game_quirk:3"),
+        ("lumber\" preserve", "lumber\" preserv", "game_name:3"),
         ("pineWood\" preserve", "pineWood\" is-water=\"true\" preserve", "game_quirk:10"),
         ("<output", "<outptu", "game_quirk:11"),
-        ("<production>", "<production unattended=\"yes\">", "game_quirk:11"),
+        ("<production>", "<production unattended=\"yes\">", "game_value:11"),
     ];
     for (right, wrong, finding) in cases {
         assert_eq!(
@@ -262,7 +262,7 @@ fn an_unknown_section_ends_a_file_only_in_1_0() {
     with_mod(&sections).run("check mods/m").exits(1).says("did you mean `tile-types`?");
     assert_values(&with_later_mod(&sections), "mods/m", &[("berries food", "16")]);
     with_later_mod(&sections).run("check mods/m").exits(0).says("skips the unknown section");
-    let abilities = r#"<abilities><ability id="model.ability.x"/></abilities>"#;
+    let abilities = r#"<abilities><ability id="model.ability.hitpointsCombatModel"/></abilities>"#;
     with_later_mod(abilities).run("check mods/m --deny-warnings").exits(0);
 }
 

@@ -207,16 +207,16 @@ fn a_hook_in_a_linked_worktree_sees_the_past() {
 
 #[test]
 fn an_untracked_base_inside_the_folder_is_the_base_of_the_past_too() {
-    let building = |filter: &str| {
+    let building = |field: &str, filter: &str| {
         format!(
-            "[{{\"name\": \"Shed\", \"uniques\": [\"[+1 Food] from [{filter}] tiles [in this city]\"]}}]"
+            "[{{\"name\": \"Shed\", {field}, \"uniques\": [\"[+1 Food] from [{filter}] tiles [in this city]\"]}}]"
         )
     };
-    let folder = with_file("jsons/Buildings.json", &building("Nowhere"))
+    let folder = with_file("jsons/Buildings.json", &building("cost: 9", "Plans"))
         .with("tests/fixtures/unciv/isles", "vendor/isles");
     assert_eq!(new_findings(&folder, ". --data-path vendor"), NONE);
     // A file of the mod that git has not been told of has no past.
-    folder.write("jsons/Beliefs.json", building("Elsewhere"));
+    folder.write("jsons/Beliefs.json", building("type: Pantheon", "Grov"));
     assert_eq!(new_findings(&folder, ". --data-path vendor"), ["game_name:1"]);
 }
 

@@ -20,7 +20,7 @@ use crate::diagnostic::{Code, Diagnostic, Finding, Findings, Severity};
 use crate::diagram::Layout;
 use crate::layering::Change;
 use crate::limits;
-use crate::load::{Loaded, Stack};
+use crate::load::{Loaded, Stack, Whole};
 use crate::model::Program;
 use crate::source::Span;
 
@@ -65,11 +65,11 @@ pub fn check_without_limit(loaded: &Loaded) -> Checked {
             findings.extend(found);
         }
     });
-    let mut all: Vec<Finding> =
-        loaded.findings.iter().map(stopping_if_fatal).chain(findings).collect();
+    let Whole { stack, findings: in_files } = loaded.whole();
+    let mut all: Vec<Finding> = in_files.iter().map(stopping_if_fatal).chain(findings).collect();
     checked.is_complete = all.iter().all(|finding| !finding.stops_checking);
     // After an error or a skipped lint, what an `allow` is for may not have been looked for.
-    if checked.is_complete && !all.iter().any(Finding::is_fatal) {
+    if checked.is_complete && !all.iter().any(|finding| finding.is_fatal() || finding.is_refusal) {
         all.extend(stack.idle_allows(&all));
     }
     checked.diagnostics = stack.diagnostics(all.iter());

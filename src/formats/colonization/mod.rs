@@ -29,6 +29,10 @@ pub const FORMAT: Format = Format {
 struct ColonizationReader;
 
 impl GameReader for ColonizationReader {
+    fn checked_part(&self) -> Option<&'static str> {
+        Some(FORMAT.coverage.read)
+    }
+
     fn claims(&self, path: &Path, files: &dyn FileSystem) -> bool {
         file_at(path, files).is_some()
     }

@@ -1,5 +1,7 @@
 //! Freeciv's rulesets, from 2.6 on and in its forks.
 
+mod check;
+mod editing;
 mod emit;
 mod files;
 mod import;
@@ -7,15 +9,18 @@ mod import;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use self::files::SCHEMA;
 use self::files::data_path;
 use self::files::dialect::Dialect;
 use self::files::folder::{self, Folder};
 use self::import::model::Ruleset;
 use super::tree::{Engine, Tree, engine};
-use super::{Coverage, Format, GameReader};
+use super::{Coverage, Format, GameReader, Read};
 use crate::error::Error;
 use crate::files::{FileSystem, Reader};
-use crate::source::Span;
+use crate::objects::Checker;
+use crate::objects::{Choices, Objects};
+use crate::source::{File, Span};
 
 const ENGINE: Engine = engine!(
     "freeciv": "yield" "units" "movement" "defence" "work",
@@ -65,8 +70,9 @@ impl GameReader for FreecivReader {
             tree.assumed_version = Some(files.dialect.title());
         }
         let objects = Arc::new(files.objects(&mut log));
-        let ruleset = files::objects::check(&objects, &mut log).and_then(|()| {
-            Ruleset::read(&files, &objects, &folder, &mut import::names::namer(&mut tree), &mut log)
+        let ruleset = files::objects::check(&objects, |_| true, &mut log).and_then(|()| {
+            Checker::new(&objects, &mut log).names_for_tiles();
+            Ruleset::read(&files, &objects, &mut import::names::namer(&mut tree), &mut log)
         });
         match ruleset {
             Ok(ruleset) => {
@@ -80,5 +86,17 @@ impl GameReader for FreecivReader {
         }
         log.finish(&mut reader.findings);
         Ok(tree)
+    }
+
+    fn check(&self, read: &Read, reader: &mut Reader) -> Result<Option<Objects>, Error> {
+        check::check(read, reader).map(Some)
+    }
+
+    fn choices(&self, objects: Option<&Objects>, file: &File, offset: usize) -> Option<Choices> {
+        editing::choices(
+            objects.unwrap_or(&Objects::new(&SCHEMA, Dialect::V30.version())),
+            file,
+            offset,
+        )
     }
 }

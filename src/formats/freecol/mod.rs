@@ -1,5 +1,7 @@
 //! Reads a FreeCol rule set and its mods, in Colonization's vocabulary.
 
+mod check;
+mod editing;
 mod emit;
 mod files;
 mod import;
@@ -10,11 +12,12 @@ use self::files::{SCHEMA, loading, packages};
 use self::import::checks;
 use self::import::model::Specification;
 use super::tree::Tree;
-use super::{Base, Coverage, Format, GameReader};
+use super::{Base, Coverage, Format, GameReader, Read};
 use crate::error::Error;
 use crate::files::{Environment, FileSystem, Reader};
 use crate::objects::{Checker, Log};
-use crate::source::Span;
+use crate::objects::{Choices, Objects, Version};
+use crate::source::{File, Span};
 
 pub const FORMAT: Format = Format {
     title: "FreeCol",
@@ -63,7 +66,7 @@ impl GameReader for FreeColReader {
             return Ok(Tree::empty());
         };
         let findings = &mut reader.findings;
-        Checker::new(&objects, &mut log).names();
+        Checker::new(&objects, &mut log).names_for_tiles();
         let specification = Specification::of(&objects, findings, &mut log);
         log.finish(findings);
         if findings.accept(specification.check_size(whole)).is_none() {
@@ -73,5 +76,18 @@ impl GameReader for FreeColReader {
         let mut tree = import::tree(&specification, whole, findings);
         tree.bindings.objects = Some(objects.into());
         Ok(tree)
+    }
+
+    fn check(&self, read: &Read, reader: &mut Reader) -> Result<Option<Objects>, Error> {
+        check::check(read, &mut reader.findings);
+        Ok(None)
+    }
+
+    fn choices(&self, objects: Option<&Objects>, file: &File, offset: usize) -> Option<Choices> {
+        editing::choices(
+            objects.unwrap_or(&Objects::new(&SCHEMA, Version::default())),
+            file,
+            offset,
+        )
     }
 }

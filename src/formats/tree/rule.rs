@@ -14,6 +14,7 @@ pub struct Rule {
 }
 
 #[derive(Clone)]
+#[expect(clippy::large_enum_variant, reason = "most lines are stages")]
 pub enum Line {
     Stage(Stage),
     Engine(EngineLine),

@@ -1,21 +1,25 @@
 //! Reads the tile yields of an Unciv base ruleset and its extensions, and builds an extension.
 
+mod check;
+mod editing;
 mod emit;
 mod files;
 mod import;
 
 use std::path::{Path, PathBuf};
 
+use self::files::SCHEMA;
 use self::files::{folders, merge};
 use self::import::model::{Rules, is_matched};
 use self::import::tiles::Map;
 use super::tree::Tree;
-use super::{Base, Coverage, Format, GameReader};
+use super::{Base, Coverage, Format, GameReader, Read};
 use crate::diagnostic::{Code, Finding};
 use crate::error::Error;
 use crate::files::{Environment, FileSystem, Reader};
 use crate::objects::{Checker, Log};
-use crate::source::Span;
+use crate::objects::{Choices, Objects, Version};
+use crate::source::{File, Span};
 
 pub const FORMAT: Format = Format {
     title: "Unciv",
@@ -61,7 +65,7 @@ impl GameReader for UncivReader {
             return Ok(Tree::empty());
         }
         let mut log = Log::new(objects.schema);
-        Checker::new(&objects, &mut log).names();
+        Checker::new(&objects, &mut log).names_for_tiles();
         log.finish(findings);
         let rules = Rules::of(&objects);
         let map = Map::new(&rules, findings);
@@ -78,5 +82,18 @@ impl GameReader for UncivReader {
         let mut tree = import::tree(&map, findings);
         tree.bindings.objects = Some(objects.into());
         Ok(tree)
+    }
+
+    fn check(&self, read: &Read, reader: &mut Reader) -> Result<Option<Objects>, Error> {
+        check::check(read, reader)?;
+        Ok(None)
+    }
+
+    fn choices(&self, objects: Option<&Objects>, file: &File, offset: usize) -> Option<Choices> {
+        editing::choices(
+            objects.unwrap_or(&Objects::new(&SCHEMA, Version::default())),
+            file,
+            offset,
+        )
     }
 }

@@ -4,7 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Checker, finding};
 use crate::diagnostic::{Code, Finding, closest, quoted_list};
-use crate::objects::{Field, Kind, Outcome, Property, Record, Shape, Type};
+use crate::objects::{Field, Kind, Object, Objects, Outcome, Property, Record, Shape, Type};
+use crate::source::Span;
 
 /// Where not every key is known, only one that is this near is surely a slip.
 fn is_near_miss(written: &str, key: &str) -> bool {
@@ -13,9 +14,51 @@ fn is_near_miss(written: &str, key: &str) -> bool {
         && strsim::osa_distance(&written.to_lowercase(), &key.to_lowercase()) <= most
 }
 
+/// The words of `requiredTech` or `tech_required`, in order of the alphabet.
+fn words_of(key: &str) -> Vec<String> {
+    let spaced: String =
+        key.chars().flat_map(|c| [c.is_uppercase().then_some('_'), Some(c)]).flatten().collect();
+    let mut words: Vec<String> =
+        spaced.split(['_', '-']).filter(|it| !it.is_empty()).map(str::to_lowercase).collect();
+    words.sort();
+    words
+}
+
 /// People write remarks as keys, such as `_comment`, where a format has no comments.
 fn is_remark(key: &str) -> bool {
     !key.starts_with(char::is_alphabetic) || key.to_lowercase().contains("comment")
+}
+
+impl Objects {
+    fn has_every_key(&self, kind: &Kind) -> bool {
+        let release = self.schema.release(self.version);
+        kind.is_complete && !release.is_open && !release.has_other_keys
+    }
+
+    /// The key that an unknown one is most likely a slip for.
+    fn meant_key(&self, kind: &'static Kind, key: &str) -> Option<&'static str> {
+        let is_complete = self.has_every_key(kind);
+        let is_candidate = |property: &&Property| {
+            let is_element = self.schema.loader.has_elements && property.ty == Type::Record;
+            let is_key = !is_element && !property.key.contains('*');
+            is_key && property.ty != Type::Ignored && (is_complete || property.ty != Type::Any)
+        };
+        let candidates = kind.properties(self.version).filter(is_candidate);
+        let mut keys = candidates.map(|property| property.key.as_str());
+        if is_complete {
+            closest(key, keys.clone()).or_else(|| keys.find(|it| words_of(it) == words_of(key)))
+        } else {
+            keys.find(|it| is_near_miss(key, it))
+        }
+    }
+
+    /// Where an object has a slip for a key, which is reported as such.
+    pub fn slip_for(&self, object: &Object, key: &str) -> Option<Span> {
+        let kind = self.schema.kind(object.kind);
+        let keys = object.fields.iter().map(|field| &field.key);
+        let mut unknown = keys.filter(|it| kind.property(it, self.version).is_none());
+        unknown.find(|it| self.meant_key(kind, it) == Some(key)).map(|it| it.span)
+    }
 }
 
 impl Checker<'_> {
@@ -40,15 +83,8 @@ impl Checker<'_> {
         if self.log.is_full() {
             return;
         }
-        let (key, is_complete) = (&field.key, kind.is_complete && !self.is_open());
-        let is_candidate = |property: &&Property| {
-            let is_key = !self.is_for_element(property) && !property.key.ends_with('*');
-            is_key && property.ty != Type::Ignored && (is_complete || property.ty != Type::Any)
-        };
-        let candidates = kind.properties(self.version()).filter(is_candidate);
-        let mut keys = candidates.map(|property| property.key.as_str());
-        let meant =
-            if is_complete { closest(key, keys) } else { keys.find(|it| is_near_miss(key, it)) };
+        let (key, is_complete) = (&field.key, self.objects.has_every_key(kind));
+        let meant = self.objects.meant_key(kind, key);
         let loader = self.loader();
         let message = format!("{} ignores the {} `{key}`", loader.subject, loader.key_noun);
         let Some(meant) = meant.and_then(|meant| kind.property(meant, self.version())) else {
@@ -57,14 +93,19 @@ impl Checker<'_> {
             }
             return;
         };
-        let outcome = if meant.ty == Type::Any { Outcome::Warning } else { loader.misspelt_key };
+        let is_lost = meant.ty != Type::Any && !record.has(&meant.key);
+        let outcome = if is_lost { loader.misspelt_key } else { Outcome::Warning };
         let mut found = finding(Code::GameName, outcome, key.span, message)
             .help(format!("did you mean `{}`?", meant.key));
         // A dotted or quoted key has more in it than the name, and a key can't be written twice.
         if key.span.range().len() == key.len() && !record.has(&meant.key) {
             found = found.fix(key.span, &meant.key).certain_if(key.is(&meant.key));
         }
-        self.log.add_for_key(found, outcome, record.span, &meant.key);
+        if record.has(&meant.key) {
+            self.log.add(found, outcome);
+        } else {
+            self.log.add_for_key(found, outcome, record.span, &meant.key);
+        }
     }
 
     fn unknown_element(&mut self, kind: &'static Kind, record: &Record, field: &Field) {
@@ -105,6 +146,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn missing_keys(&mut self, kind: &'static Kind, record: &Record) {
+        let mut lacking = Vec::new();
         for property in kind.properties(self.version()) {
             let Some(outcome) = property.missing else { continue };
             let is_excused = property.unless.as_ref().is_some_and(|other| record.has(other));
@@ -112,20 +154,49 @@ impl Checker<'_> {
                 continue;
             }
             if record.value(&property.key).is_none_or(|it| matches!(it.shape, Shape::Null)) {
-                self.missing(kind, record, &property.key, outcome);
+                lacking.push((property.key.as_str(), outcome));
+            }
+        }
+        if lacking.len() < 3 || record.is_damaged {
+            return lacking
+                .into_iter()
+                .for_each(|(key, outcome)| self.missing(kind, record, key, outcome));
+        }
+        let keys: Vec<&str> = lacking.iter().map(|(key, _)| *key).collect();
+        let message = format!("this {} has no {}", kind.noun, quoted_list(&keys, "or"));
+        let found = Finding::new(Code::GameValue, record.span, message)
+            .help(format!("copy them from another {}", kind.noun));
+        lacking.into_iter().for_each(|(key, outcome)| {
+            self.log.add_for_key(found.clone(), outcome, record.span, key)
+        });
+    }
+
+    pub(super) fn lone_keys(&mut self, kind: &'static Kind, record: &Record) {
+        for field in record.fields.iter().filter(|it| !matches!(it.value.shape, Shape::Null)) {
+            let Some(other) = self.property(kind, field).and_then(|it| it.needs.as_ref()) else {
+                continue;
+            };
+            let is_missing = record.value(other).is_none_or(|it| matches!(it.shape, Shape::Null));
+            if is_missing && !self.log.escalate(record, other, Outcome::Refused) {
+                let message = format!("`{}` needs `{other}` beside it", field.key);
+                let found = Finding::new(Code::GameValue, field.key.span, message);
+                self.log.refused(found.help(format!("add `{other}`, or remove this")));
             }
         }
     }
 
-    /// Reports that a record lacks a key that the game needs.
+    /// Reports that a record lacks a key that the game needs, unless a slip in it is reported.
     pub fn missing(&mut self, kind: &Kind, record: &Record, key: &str, outcome: Outcome) {
-        if record.is_damaged {
+        if record.is_damaged || self.log.escalate(record, key, outcome) {
             return;
         }
         let property = kind.property(key, self.version());
         let example = match property {
             Some(Property { is_list: true, .. }) => "…",
-            Some(Property { ty: Type::Integer | Type::Number, .. }) => "0",
+            Some(Property { ty: Type::Integer | Type::Number, min, .. }) => {
+                &min.unwrap_or_default().max(0.0).to_string()
+            }
+            Some(Property { ty: Type::Flag, .. }) if self.loader().has_loose_lists => "FALSE",
             _ => "\"…\"",
         };
         let line = self.loader().assignment.replace("{key}", key).replace("{value}", example);

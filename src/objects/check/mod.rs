@@ -1,5 +1,6 @@
 //! Holds a game's records and objects to its schema.
 
+mod cycles;
 mod keys;
 mod names;
 mod values;
@@ -44,6 +45,7 @@ impl<'a> Checker<'a> {
         }
         self.repeated_keys(kind, record);
         self.missing_keys(kind, record);
+        self.lone_keys(kind, record);
     }
 
     fn loader(&self) -> &'static Loader {

@@ -1,8 +1,12 @@
 //! Values of the wrong type, or out of range.
 
+use std::sync::Arc;
+
 use super::{Checker, Site, finding};
-use crate::diagnostic::{Code, Finding};
-use crate::objects::{Field, Kind, Outcome, Shape, Text, Type, Value, java_float};
+use crate::diagnostic::{Code, Finding, counted};
+use crate::objects::{
+    Field, Kind, Outcome, Property, Record, Shape, Text, Type, Value, is_slip, java_float,
+};
 use crate::source::Span;
 
 fn described(shape: &Shape) -> &'static str {
@@ -22,6 +26,7 @@ fn described(shape: &Shape) -> &'static str {
 fn wanted(ty: Type, found: &Shape) -> (&'static str, &'static str) {
     match (ty, found) {
         (Type::Integer, Shape::Text(_)) => ("a whole number", "write the number without quotes"),
+        (Type::Integer, Shape::Untyped(_)) => ("a whole number", "write digits only"),
         (Type::Integer, _) => ("a whole number", "write digits only, without a leading 0"),
         (Type::Number, _) => ("a number", "write one such as `2` or `-0.5`"),
         (Type::Flag, Shape::Null | Shape::List(_) | Shape::Record(_)) => {
@@ -37,7 +42,7 @@ fn wanted(ty: Type, found: &Shape) -> (&'static str, &'static str) {
 impl Checker<'_> {
     /// Checks a file's value, which is one record of a kind, or a list of them.
     pub fn file(&mut self, kind: &'static Kind, value: &Value, is_list: bool) {
-        let outcome = self.loader().wrong_type.outcome;
+        let outcome = Outcome::Lost;
         if is_list && !matches!(value.shape, Shape::List(_)) {
             return self.log.add(self.not_a_list("this file", value), outcome);
         }
@@ -59,17 +64,21 @@ impl Checker<'_> {
             (Type::Any, _) => {}
             (Type::Ignored, _) => {
                 let message = format!("{} ignores `{}`", loader.subject, field.key);
-                let found = Finding::new(Code::GameName, field.key.span, message);
+                let outcome = property.wrong.unwrap_or_default();
+                let found = finding(Code::GameName, outcome, field.key.span, message);
                 let found = property.note.iter().fold(found, Finding::note);
-                self.log.loads(property.help.iter().fold(found, Finding::help));
+                self.log.add(property.help.iter().fold(found, Finding::help), outcome);
             }
+            _ if property.is_nullable && matches!(value.shape, Shape::Null) => {}
+            _ if property.is_map => self.map(site, field),
             (Type::Record, true) if loader.has_loose_lists => self.table(site, field),
             (_, true) if loader.has_loose_lists || matches!(value.shape, Shape::List(_)) => {
                 value.items().iter().for_each(|item| self.value(site, item));
+                self.length(site, value.items().len(), "item", value.span);
             }
             (_, true) => {
                 let found = self.not_a_list(&format!("`{}`", field.key), value);
-                self.spoils(site, found, loader.wrong_type.outcome);
+                self.spoils(site, found, self.outcome_of_type(property));
             }
             (Type::Text | Type::Name | Type::Record, _) if matches!(value.shape, Shape::Null) => {}
             (_, false) if loader.has_loose_lists => {
@@ -78,6 +87,37 @@ impl Checker<'_> {
             }
             (_, false) => self.value(site, value),
         }
+    }
+
+    fn outcome_of_type(&self, property: &Property) -> Outcome {
+        property.wrong_type.unwrap_or(self.loader().wrong_type.outcome)
+    }
+
+    fn map(&mut self, site: Site, field: &Field) {
+        match field.value.record() {
+            Some(map) => map.fields.iter().for_each(|entry| self.value(site, &entry.value)),
+            None => {
+                let found =
+                    self.wrong_type(&format!("`{}`", field.key), Type::Record, &field.value);
+                self.spoils(site, found, self.outcome_of_type(site.property));
+            }
+        }
+    }
+
+    fn length(&mut self, site: Site, length: usize, unit: &str, span: Span) {
+        let property = site.property;
+        let Some([least, most]) = property.length else { return };
+        let allowed = match length {
+            _ if (least..=most).contains(&length) => return,
+            _ if least == most => counted(most, unit),
+            _ if length < least => format!("at least {}", counted(least, unit)),
+            _ => format!("at most {}", counted(most, unit)),
+        };
+        let message = format!("`{}` must have {allowed}, but has {length}", property.key);
+        let help = if length < least { "add what is missing" } else { "shorten it" };
+        let outcome = property.wrong.unwrap_or(Outcome::Refused);
+        let found = finding(Code::GameValue, outcome, span, message);
+        self.spoils(site, found.help(property.help.as_deref().unwrap_or(help)), outcome);
     }
 
     fn surplus(&mut self, field: &Field) {
@@ -105,7 +145,11 @@ impl Checker<'_> {
             return self.log.loads(found.help("write its rows between `{` and `}`, or remove it"));
         }
         let column = kind.ends_without.as_deref().unwrap_or_default();
-        let rows = site.owner.rows(key, column);
+        let is_number =
+            kind.property(column, self.version()).is_some_and(|it| it.ty == Type::Integer);
+        let is_read =
+            |row: &&Arc<Record>| row.text(column).is_some() || (is_number && row.has(column));
+        let rows: Vec<_> = items.iter().map_while(Value::record).take_while(is_read).collect();
         rows.iter().for_each(|row| self.record(kind, row));
         let Some(unread) = items[rows.len()..].iter().find_map(Value::record) else { return };
         for cell in &unread.fields {
@@ -130,14 +174,26 @@ impl Checker<'_> {
         let property = site.property;
         match (property.ty, &value.shape) {
             (Type::Record, Shape::Record(record)) => self.record(self.kind_of(property), record),
-            (Type::Text, Shape::Text(_) | Shape::Untyped(_)) | (Type::Flag, Shape::Flag(_)) => {}
-            (Type::Scalar, _) => {}
+            (Type::Text, Shape::Text(text) | Shape::Untyped(text)) => {
+                if !property.is_list {
+                    self.length(site, text.len(), "byte", text.span);
+                }
+            }
+            (Type::Scalar, _) | (Type::Flag, Shape::Flag(_)) => {}
             (Type::Name, Shape::Text(name) | Shape::Untyped(name)) => {
                 if self.kind_of(property).is_words() {
                     self.name(site, name);
                 }
             }
             (Type::Flag, Shape::Untyped(text)) => self.flag(text),
+            (Type::Integer, Shape::Untyped(text))
+                if self.loader().cuts_fractions
+                    && let Some(number) = value.number()
+                    && (text.span == value.span || text.parse::<i32>().is_ok()) =>
+            {
+                self.fraction(text, number);
+                self.range(site, number.trunc(), value.span);
+            }
             (Type::Integer, shape) if let Some((number, span)) = value.integer() => {
                 if let Shape::Untyped(text) = shape {
                     self.octal(text, number);
@@ -163,7 +219,7 @@ impl Checker<'_> {
                 let found = self.wrong_type(&format!("`{}`", property.key), ty, value);
                 let found = property.help.iter().fold(found, Finding::help);
                 let notes = own_note.or(consequence.note.as_ref()).into_iter();
-                self.spoils(site, notes.fold(found, Finding::note), consequence.outcome);
+                self.spoils(site, notes.fold(found, Finding::note), self.outcome_of_type(property));
             }
         }
     }
@@ -171,8 +227,18 @@ impl Checker<'_> {
     fn flag(&mut self, text: &Text) {
         if !text.is("true") && !text.is("false") {
             let message = format!("{} reads `{text}` as false", self.loader().subject);
+            let means_true =
+                ["yes", "y", "on", "1", "t"].iter().any(|it| text.is(it)) || is_slip(text, "true");
+            let code = if means_true { Code::GameValue } else { Code::GameQuirk };
+            self.log.loads(Finding::new(code, text.span, message).help("write `true` or `false`"));
+        }
+    }
+
+    fn fraction(&mut self, text: &Text, number: f64) {
+        if number.fract() != 0.0 {
+            let message = format!("{} reads `{text}` as {}", self.loader().subject, number as i64);
             let found = Finding::new(Code::GameQuirk, text.span, message);
-            self.log.loads(found.help("write `true` or `false`"));
+            self.log.warns(found.help("write a whole number"));
         }
     }
 

@@ -71,8 +71,14 @@ fn tiny() -> Folder {
     for (file, more) in [
         ("terrain", MORE_TERRAIN),
         ("more", MORE_EFFECTS),
-        ("buildings", "[building_harbour]\nname = \"Harbour\"\ngenus = \"Improvement\"\n"),
-        ("governments", "[government_republic]\nname = \"Republic\"\n"),
+        (
+            "buildings",
+            "[building_harbour]\nname = \"Harbour\"\ngenus = \"Improvement\"\nbuild_cost = 40\nupkeep = 1\nsabotage = 0\n",
+        ),
+        (
+            "governments",
+            "[government_republic]\nname = \"Republic\"\nruler_male_title = \"%s\"\nruler_female_title = \"%s\"\n",
+        ),
     ] {
         let name = format!("tiny/{file}.ruleset");
         folder.write(&name, folder.read(&name) + more);
@@ -200,10 +206,11 @@ fn a_folders_name_must_fit_the_server() {
 fn a_whole_ruleset_needs_all_its_files() {
     let folder = tiny();
     folder.write("m.yield", "patch yield { remove effect_harbour }");
+    assert!(!folder.run(BUILD).exits(0).out.contains("Add "));
+    folder.shell("rm tiny/nations.ruleset").exits(0);
+    folder.run(BUILD).exits(1).says("`nations.ruleset`");
+    folder.shell("rm tiny/cities.ruleset tiny/styles.ruleset").exits(0);
     folder.run(BUILD).exits(0).says("Add `cities.ruleset`, `nations.ruleset` and `styles.ruleset`");
-    folder.write("tiny/cities.ruleset", "").write("tiny/styles.ruleset", "");
-    folder.run(BUILD).exits(1).says("lacks `nations.ruleset`");
-    assert!(!folder.write("tiny/nations.ruleset", "").run(BUILD).exits(0).out.contains("Add "));
 }
 
 #[test]

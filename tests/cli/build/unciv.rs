@@ -148,7 +148,8 @@ fn uniques_of_other_extensions_can_be_removed() {
     folder.write("more/jsons/GlobalUniques.json", json!({ "uniques": [unique] }).to_string());
     let eras = json!([{ "name": "Dawn" }, { "name": "Noon", "uniques": [unique] }]);
     folder.write("more/jsons/Eras.json", eras.to_string());
-    let techs = json!([{ "name": "Canals" }, { "name": "Nets", "uniques": [unique] }]);
+    let techs =
+        json!([{ "name": "Canals", "row": 1 }, { "name": "Nets", "row": 3, "uniques": [unique] }]);
     folder.write("more/jsons/Techs.json", json!([{ "era": "Dawn", "techs": techs }]).to_string());
     folder.write(
         "m.yield",
@@ -158,7 +159,7 @@ fn uniques_of_other_extensions_can_be_removed() {
     let (files, left) = (built(&folder), ["[+2 Gold] from every [Coast]"]);
     assert_eq!(files["GlobalUniques"]["uniques"], json!(["[-2 Gold] from every [Coast]"]));
     assert_eq!(files["Eras"], json!([{ "name": "Dawn" }, { "name": "Noon", "uniques": left }]));
-    assert_eq!(files["Techs"][0]["techs"], json!([{ "name": "Nets", "uniques": left }]));
+    assert_eq!(files["Techs"][0]["techs"], json!([{ "name": "Nets", "row": 3, "uniques": left }]));
     folder.run(BUILD).says("tick `more`, then `out`");
 }
 

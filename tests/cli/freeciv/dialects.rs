@@ -2,8 +2,18 @@
 
 use super::{Tiny, table};
 
-const FILES: [&str; 7] =
-    ["terrain", "effects", "game", "buildings", "techs", "governments", "units"];
+const FILES: [&str; 10] = [
+    "terrain",
+    "effects",
+    "game",
+    "buildings",
+    "techs",
+    "governments",
+    "units",
+    "cities",
+    "styles",
+    "nations",
+];
 const FORKS: &str = "+Freeciv-ruleset-Devel-2017.Jan.02";
 const FREECIV21: &str = "+Freeciv-ruleset-Devel-2017.Jan.02 +HP_Regen_Min";
 const WEB: &str = "+Freeciv-ruleset-Devel-2017.Jan.02 web-compatible";
@@ -25,15 +35,23 @@ fn updated(options: &str) -> Tiny {
         .edit("terrain", "flags = \"NoCities\"\n", &format!("flags = \"NoCities\"\n{unchanging}"))
         .append("terrain", "gui_type = \"Road\"")
         .edit("units", "_(\"Mounted\")\n}", "\"Mounted\"\n\"Cant_Fortify\"\n}\nclass_flags0.name = \"CanFortify\"")
+        .edit("units", "veteran_raise_chance", "veteran_base_raise_chance")
         .append("game", "[actionenabler_felling]\naction = \"Cultivate\"")
+        .append("game", &table("actor_reqs", &["UnitFlag, Settlers, Local"]))
         .append("more", "[effect_sight]\ntype = \"City_Vision_Radius_Sq\"\n[effect_rates]\ntype = \"Max_Rates\"");
     let effects = tiny.0.read("tiny/effects.ruleset");
     let kept = effects.split("[effect_ditches]").next().unwrap();
     tiny.0.write("tiny/effects.ruleset", format!("{kept}*include \"tiny/more.ruleset\"\n"));
-    match options.contains("3.1") {
-        true => tiny,
-        false => tiny.edit("effects", "\"Irrigation\", \"Local\"", "\"Irrigation\", \"Tile\""),
+    if options.contains("3.1") {
+        return tiny;
     }
+    let units = tiny.0.read("tiny/units.ruleset").replace("tech_req = \"None\"\n", "");
+    tiny.0.write("tiny/units.ruleset", units);
+    tiny.0.write(
+        "tiny/actions.ruleset",
+        format!("[datafile]\noptions = \"{options}\"\nformat_version = 10\n"),
+    );
+    tiny.edit("effects", "\"Irrigation\", \"Local\"", "\"Irrigation\", \"Tile\"")
 }
 
 #[test]

@@ -79,12 +79,12 @@ fn a_wonder_elsewhere_is_an_input_only_where_an_effect_turns_on_it() {
 
 #[test]
 fn made_inputs_share_one_note() {
-    let tiny = adding_five(&["MinSize, 5, City", "Nation, Roman, Player"]);
+    let tiny = adding_five(&["MinSize, 5, City", "Nation, Islander, Player"]);
     assert_eq!(tiny.findings(), ["note extra_input: \"MinSize\", \"5\", \"City\""]);
-    tiny.0.run("check tiny").says("`city_size` and `player_nation_roman`").says("on trust");
-    tiny.gives(&[("city_size=5 player_nation_roman food", "7"), ("city_size=5 food", "2")]);
-    tiny.0.write("tiny/nations.ruleset", "[nation_rome]\nname = \"Romans\"\n");
-    tiny.0.run("check tiny").exits(1).says("did you mean `Romans`?");
+    tiny.0.run("check tiny").says("`city_size` and `player_nation_islander`");
+    tiny.gives(&[("city_size=5 player_nation_islander food", "7"), ("city_size=5 food", "2")]);
+    let tiny = tiny.edit("more", "Islander", "Ilander");
+    tiny.0.run("check tiny").exits(1).says("did you mean `Islander`?");
 }
 
 #[test]

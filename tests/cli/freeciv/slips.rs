@@ -78,7 +78,7 @@ fn each_gets_one_finding_at_its_line() {
             "obsoleted_by",
             "error game_name: obsoleted_by = { \"type\", \"name\", \"range\"",
         ),
-        ("game", "[civstyle]", "[civstyl]", "warning game_quirk: [civstyl]"),
+        ("game", "[civstyle]", "[civstyl]", "error game_name: [civstyl]"),
         ("game", "= 2\n", "= 2", "warning game_quirk: min_city_center_shield = 2"),
         (
             "game",
@@ -158,7 +158,8 @@ fn huge_tables_get_one_short_error() {
     assert!(run.err.len() < 1000);
     let bonuses = "\"Mounted\", \"DefenseMultiplier\", 1\n".repeat(8000);
     let table = format!("bonuses = {{ \"flag\", \"type\", \"value\"\n{bonuses}}}");
-    Tiny::new().append("units", &table).0.run("check tiny").exits(1).says("over_limit");
+    let long = Tiny::new().edit("units", "[veteran_system]", &format!("{table}\n[veteran_system]"));
+    long.0.run("check tiny").exits(1).says("over_limit");
     let techs: String = (0..8000).map(|n| format!("[advance_{n}]\nname = \"T{n}\"\n")).collect();
     Tiny::new().append("techs", &techs).0.run("check tiny").exits(1).says("too many tech sections");
 }

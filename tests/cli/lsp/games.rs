@@ -35,7 +35,8 @@ fn an_included_file_of_any_name_belongs_to_the_folder_that_reads_it() {
     });
     let fixes = editor.request("textDocument/codeAction", place.clone());
     assert!(fixes[0]["edit"]["changes"][editor.uri(name)].to_string().contains("King's Beacon"));
-    assert_eq!(editor.request("textDocument/completion", place.clone()), json!([]));
+    let inside = json!({ "textDocument": place["textDocument"], "position": { "line": 3, "character": 24 } });
+    assert_eq!(editor.request("textDocument/completion", inside)[0]["label"], "King's Beacon");
     assert_eq!(editor.request("textDocument/formatting", place), Value::Null);
     editor.leave();
 }

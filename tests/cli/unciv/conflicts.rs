@@ -26,9 +26,9 @@ fn two_that_define_one_object_conflict() {
     for (file, text) in [
         ("Buildings", r#"[{"name": "Maltings", "cost": #}]"#),
         ("Terrains", r#"[{"name": "Plains", "type": "Land", "food": #}]"#),
-        ("Units", r#"[{"name": "Scout", "cost": #}]"#),
+        ("Units", r#"[{"name": "Scout", "unitType": "Walker", "cost": #}]"#),
         ("Quests", r#"[{"name": "Route", "influence": #}]"#),
-        ("Techs", r#"[{"era": "Dawn", "techs": [{"name": "Canals", "cost": #}]}]"#),
+        ("Techs", r#"[{"era": "Dawn", "techs": [{"name": "Canals", "row": 1, "cost": #}]}]"#),
         (
             "Policies",
             r#"[{"name": "Trade", "era": "Dawn", "policies": [{"name": "A", "row": #}]}]"#,

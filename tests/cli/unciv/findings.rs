@@ -36,7 +36,12 @@ fn mistakes_in_a_buildings_unique() {
         (of("-1 Faith"), "no_effect", "[-1 Faith]", "never changes"),
         (when("when attacking"), "never_runs", "when attacking", "a fight"),
         (when("after discovering [Canels]"), "game_name", "Canels", "did you mean `Canals`"),
-        (when("after discoverng [Canals]"), "game_name", "after disc", "`after discovering […]`"),
+        (
+            when("after discoverng [Canals]"),
+            "game_name",
+            "after disc",
+            "`after discovering [Canals]`",
+        ),
         (when("before the [Dawn]"), "never_runs", "before the", "never holds"),
         (when("in [Coast] tiles"), "never_runs", "in [Coast]", "no legal tile meets this"),
         (
@@ -66,19 +71,19 @@ fn mistakes_in_a_buildings_unique() {
         (on("Plains").replace("this city", "this citty"), "game_name", "in this", "did you mean"),
         ("[+1 Food] from [Plains] tiles".into(), "game_quirk", "[+1", "add `[in this city]`"),
         ("[+10]% [Fod] from every [Farm]".into(), "game_name", "Fod", "did you mean `Food`"),
-        ("[ten]% Yield from every [Farm]".into(), "game_value", "ten", "needs a number"),
+        ("[ten]% Yield from every [Farm]".into(), "game_value", "ten", "needs a whole number"),
     ] {
         let folder = hall(&[&unique]);
         // Without it, a loss of faith could take away a shrine's.
-        folder.write("probe/jsons/TileImprovements.json", "[{name: Shrine}]");
+        folder
+            .write("probe/jsons/TileImprovements.json", "[{name: Shrine, uniques: [Unbuildable]}]");
         assert_finds(&folder, code, place, words);
     }
 }
 
 #[test]
 fn a_finding_finds_its_place_after_escapes() {
-    let text =
-        r#"[{"name": "Hall", "uniques": ["\u005b+1 Food] from every [{\u0048ill} {Grov}]"]}]"#;
+    let text = r#"[{"name": "Hall", "cost": 9, "uniques": ["\u005b+1 Food] from every [{\u0048ill} {Grov}]"]}]"#;
     assert_finds(&probe(&[("Buildings", text)]), "game_name", "Grov}", "did you mean `Grove`");
 }
 
@@ -86,22 +91,34 @@ fn a_finding_finds_its_place_after_escapes() {
 fn mistakes_in_objects() {
     let (improvements, resources) = ("TileImprovements", "TileResources");
     for (file, text, code, place, words) in [
-        (improvements, "[{name: Hut, Food: 1}]", "game_name", "Food", "did you mean `food`"),
         (
             improvements,
-            "[{name: Hut, tourism: 1}]",
+            "[{name: Hut, Food: 1, terrainsCanBeBuiltOn: [Hill]}]",
+            "game_name",
+            "Food",
+            "did you mean `food`",
+        ),
+        (
+            improvements,
+            "[{name: Hut, tourism: 1, terrainsCanBeBuiltOn: [Hill]}]",
             "game_quirk",
             "tourism",
             "ignores the key `tourism`",
         ),
         (
             improvements,
-            "[{name: Hut}, {name: Hut, gold: 0}]",
+            "[{name: Hut}, {name: Hut, gold: 0, terrainsCanBeBuiltOn: [Hill]}]",
             "game_value",
             "Hut, gold",
             "defined twice",
         ),
-        (improvements, "[{name: Hut, gold: 1, gold: 0}]", "game_quirk", "gold: 0", "only the last"),
+        (
+            improvements,
+            "[{name: Hut, gold: 1, gold: 0, terrainsCanBeBuiltOn: [Hill]}]",
+            "game_quirk",
+            "gold: 0",
+            "only the last",
+        ),
         (improvements, "[{name: Hut, terrainsCanBeBuiltOn: [Hil]}]", "game_name", "Hil]", "`Hill`"),
         (improvements, "[{name: Hut, gold: 1}]", "never_runs", "Hut", "lists no terrain"),
         (
@@ -113,7 +130,7 @@ fn mistakes_in_objects() {
         ),
         (
             improvements,
-            "[{name: Hut, uniques: [\"[+1 Gold] from every [Hill]\"]}]",
+            "[{name: Hut, terrainsCanBeBuiltOn: [Hill], uniques: [\"[+1 Gold] from every [Hill]\"]}]",
             "game_quirk",
             "[+1",
             "only on a building",
@@ -134,8 +151,8 @@ fn mistakes_in_objects() {
         ),
         (resources, "[{name: Ink, improvementStats: {Gold: 1}}]", "game_name", "Gold", "`gold`"),
         (resources, "[{name: Ink, revealedBy: Smelt}]", "game_name", "Smelt", "`Smelting`"),
-        ("Terrains", "[{name: Bog, type: Land, impassable: 1}]", "game_quirk", "1}", "as false"),
-        ("Buildings", "[{name: Hall, unique: []}]", "game_name", "unique", "`uniques`"),
+        ("Terrains", "[{name: Bog, type: Land, impassable: 1}]", "game_value", "1}", "as false"),
+        ("Buildings", "[{name: Hall, cost: 9, unique: []}]", "game_name", "unique", "`uniques`"),
         ("Beliefs", "[{type: Pantheon}]", "game_value", "{type", "no `name`"),
         ("ModOptions", "{buildingsToRemove: [Malting]}", "game_quirk", "Malting]", "`Maltings`"),
         ("ModOptions", "{terrainsToRemove: [Hill]}", "game_quirk", "terrains", "can't remove"),
@@ -152,14 +169,14 @@ fn a_tag_that_depends_on_itself_is_reported() {
 }
 
 #[test]
-fn tags_and_uniques_about_other_things_are_passed_over() {
+fn tags_and_uniques_about_other_things_are_right() {
     let uniques = [
         "Guild",
         "[+1 Gold] from every [Guild] <in cities with at least [3] [Population]>",
         "[+1 Gold] from every [Wonder]",
         "[+10]% [Gold] from every [Maltings]",
         "[+1 Gold] from every specialist [All]",
-        "[+15]% Strength <for [Anything] units>",
+        "[+15]% Strength <for [Walker] units>",
         "[+1 Gold] from every [Cosy]",
         "Comment [+1 Gold from some tiles]",
     ];
@@ -169,7 +186,7 @@ fn tags_and_uniques_about_other_things_are_passed_over() {
         &["Cosy", "Pillaging this improvement yields [+5 Gold]"],
     );
     let folder =
-        probe(&[("Buildings", &object("Hall", "Cost: 3,", &uniques)), ("TileImprovements", &hut)]);
+        probe(&[("Buildings", &object("Hall", "cost: 3,", &uniques)), ("TileImprovements", &hut)]);
     assert_eq!(check(&folder).exits(0).findings(), [""; 0]);
     assert_yields(&folder, PROBE, &[("hut hall gold", "1")]);
 }
@@ -194,5 +211,5 @@ fn a_finding_is_drawn_inside_the_unique() {
 fn a_mod_is_not_ok_on_a_base_that_the_game_refuses() {
     // The base's tin is revealed by this tech.
     let folder = probe(&[("ModOptions", "{techsToRemove: [Smelting]}")]);
-    check(&folder).exits(1).says("unknown tech `Smelting`").says("it is in the base");
+    check(&folder).exits(1).says("this removes `Smelting`").says("isles/jsons/TileResources.json");
 }

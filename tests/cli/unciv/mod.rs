@@ -24,7 +24,7 @@ fn probe(files: &[(&str, &str)]) -> Folder {
 
 /// An extension with a building called `hall`, whose uniques start on line 2.
 fn hall(uniques: &[&str]) -> Folder {
-    probe(&[("Buildings", &object("Hall", "", uniques))])
+    probe(&[("Buildings", &object("Hall", "\"cost\": 9,", uniques))])
 }
 
 /// A file of one object, with each unique on a line of its own.
@@ -51,7 +51,7 @@ const PROBE: &str = "isles --mod probe";
 #[test]
 fn the_fixtures_are_clean_and_import_as_they_are() {
     let folder = isles();
-    folder.run("check isles --deny-warnings").exits(0).says("not movement, work, units");
+    folder.run("check isles --deny-warnings").exits(0).says("isles: ok");
     folder.run("check isles --mod spices --deny-warnings").exits(0);
     folder.run("import isles --out out").exits(0);
     folder.run("fmt --check out").exits(0);
@@ -127,9 +127,9 @@ fn an_extension_replaces_whole_objects_and_removes_others() {
     assert_yields(&isles(), "isles --mod spices", &cases);
     isles().run("eval isles --mod spices beliefs=tides faith").exits(2);
 
-    let branch = r#"[{name: Devotion, policies: [{name: Hermits}, {name: Last}]}]"#;
+    let branch = r#"[{name: Devotion, era: Dawn, policies: [{name: Hermits}, {name: Last}]}]"#;
     let options = r#"{buildingsToRemove: [All], nationsToRemove: [Seafaring], policiesToRemove: [Hermits, Pilgrims]}"#;
-    let hall = object("Hall", "", &["[+1 Gold] from every [Farm]"]);
+    let hall = object("Hall", "cost: 9,", &["[+1 Gold] from every [Farm]"]);
     let global = r#"{"uniques": ["[+2 Gold] from every [Farm]"]}"#;
     let folder = probe(&[
         ("Policies", branch),
@@ -138,7 +138,7 @@ fn an_extension_replaces_whole_objects_and_removes_others() {
         ("GlobalUniques", global),
     ]);
     folder.write("isles/jsons/GlobalUniques.json", global.replace("+2", "+4"));
-    assert!(check(&folder).findings().is_empty());
+    assert_eq!(check(&folder).findings(), [""; 0], "{}", check(&folder).out);
     assert_yields(
         &folder,
         PROBE,

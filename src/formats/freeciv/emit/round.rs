@@ -25,8 +25,8 @@ pub fn edit(copy: &mut RulesetCopy, job: &Job, work: impl FnOnce(&mut Round)) ->
             None => Member::bound(table, &snake_case(title)),
         }
     };
-    copy.edit(|Opened { folder, files, objects, log, editor }| {
-        let Ok(ruleset) = Ruleset::read(files, objects, folder, namer, log) else {
+    copy.edit(|Opened { files, objects, log, editor }| {
+        let Ok(ruleset) = Ruleset::read(files, objects, namer, log) else {
             return Edits::new();
         };
         let mut round = Round { ruleset: &ruleset, files, editor };

@@ -42,7 +42,6 @@ pub struct RulesetCopy {
 
 /// The copy as it stands.
 pub struct Opened<'a> {
-    pub folder: &'a Folder<'a>,
     pub files: &'a Files,
     pub objects: &'a Objects,
     pub log: &'a mut Log,
@@ -217,7 +216,7 @@ impl RulesetCopy {
         let whole = reader.place(&place);
         let Some((files, mut log)) = folder.read(whole, &mut reader)? else { return Ok(()) };
         let (objects, editor) = (&files.objects(&mut log), Editor::new(&reader.sources));
-        let edits = work(Opened { folder: &folder, files: &files, objects, log: &mut log, editor });
+        let edits = work(Opened { files: &files, objects, log: &mut log, editor });
         let top = environment.files.canonical(&place);
         for (file, edits) in edits {
             let path = reader.sources.file(file).path.as_deref();

@@ -50,6 +50,11 @@ impl Dialect {
         Version(self as usize)
     }
 
+    pub fn of_version(version: Version) -> Dialect {
+        use Dialect::{Freeciv21, Later, V26, V30, V31, V32, Web};
+        [V26, V30, Freeciv21, Web, V31, V32, Later][version.0]
+    }
+
     pub fn title(self) -> &'static str {
         &SCHEMA.release(self.version()).title
     }

@@ -16,6 +16,8 @@ use crate::source::Span;
 /// The files that no tile's output can be worked out without, and the others that are read.
 pub const NEEDED: [&str; 6] = ["terrain", "effects", "game", "buildings", "techs", "governments"];
 pub const OPTIONAL: [&str; 2] = ["units", "actions"];
+/// Only `check` reads these.
+pub const REST: [&str; 3] = ["cities", "styles", "nations"];
 
 /// Each nation is a file of its own.
 const NATION_INCLUDES: usize = 2000;
@@ -129,31 +131,28 @@ impl<'a> Folder<'a> {
         Ok(Some((files, log)))
     }
 
-    /// The objects of a file that no tile depends on. `None` unless it is all there, and sound.
-    /// The nations' own files are many, and are left out unless they are asked for.
-    pub fn side_file(&self, name: &str, has_nations: bool, dialect: Dialect) -> Option<Objects> {
-        let is_missing = std::cell::Cell::new(false);
-        let find = |name: &str| {
-            if !has_nations && name.starts_with("nation/") {
-                return Err(Missing::Nowhere);
-            }
-            let path = self.find(name);
-            is_missing.set(is_missing.get() || path.is_err());
-            path
-        };
-        let (mut reader, mut log) = (Reader::new(self.environment.clone()), Log::new(&SCHEMA));
+    /// The files that no tile depends on, as far as they are there.
+    pub fn read_rest(
+        &self,
+        dialect: Dialect,
+        reader: &mut Reader,
+        log: &mut Log,
+    ) -> Result<Vec<(&'static str, SectionFile)>, Error> {
         let mut parser = Parser {
-            reader: &mut reader,
-            log: &mut log,
-            find: &find,
-            strictness: Strictness::Unicode,
-            damage: Outcome::Lost,
+            reader,
+            log,
+            find: &|name| self.find(name),
+            strictness: if dialect == Dialect::Freeciv21 {
+                Strictness::Unicode
+            } else {
+                Strictness::Bytes
+            },
+            damage: Outcome::Refused,
             most_includes: NATION_INCLUDES,
             has_met_strictness: false,
         };
-        let file = parser.read(&self.ruleset_file(name)?).ok()?;
-        let is_sound = !is_missing.get() && !log.has_lost() && !reader.findings.has_errors();
-        is_sound.then(|| objects::of(&[(name, &file)], dialect, &mut log))
+        let paths = REST.into_iter().filter_map(|name| Some((name, self.ruleset_file(name)?)));
+        paths.map(|(name, path)| Ok((name, parser.read(&path)?))).collect()
     }
 }
 
@@ -171,6 +170,8 @@ impl Files {
     }
 
     pub fn objects(&self, log: &mut Log) -> Objects {
-        objects::of(&self.named(), self.dialect, log)
+        let mut all = Objects::new(&SCHEMA, self.dialect.version());
+        objects::add(&mut all, &self.named(), self.dialect, log);
+        all
     }
 }

@@ -26,9 +26,10 @@ fn kinds_in(file: &str) -> impl Iterator<Item = &'static Kind> {
     SCHEMA.kinds().filter(move |kind| kind.files.iter().any(|own| own == file))
 }
 
-fn claims(kind: &Kind, section: &Record) -> bool {
+/// Whether a section of this name is of a kind, if it is in the kind's file.
+pub fn claims(kind: &Kind, section: &str) -> bool {
     let fits = |tag: &String| {
-        if tag.ends_with('_') { section.tag.starts_with(tag) } else { section.tag == *tag }
+        if tag.ends_with('_') { section.starts_with(tag) } else { section == tag }
     };
     kind.within.is_none() && kind.tags.iter().any(fits)
 }
@@ -43,52 +44,58 @@ fn name_of(kind: &Kind, section: &Record) -> Option<Text> {
     }
 }
 
-/// The objects in some of a ruleset's files, each of which is given with its name in the schema.
-pub fn of(files: &[(&str, &SectionFile)], dialect: Dialect, log: &mut Log) -> Objects {
-    let mut objects = Objects::new(&SCHEMA, dialect.version());
+/// Adds the objects in some of a ruleset's files, each of which is given with its name in the schema.
+pub fn add(
+    objects: &mut Objects,
+    files: &[(&'static str, &SectionFile)],
+    dialect: Dialect,
+    log: &mut Log,
+) {
     for (name, file) in files {
+        objects.starts.insert(name, file.start);
+        let kinds: Vec<&Kind> = kinds_in(name).collect();
         for (position, section) in file.sections.iter().enumerate() {
             let other = if section.tag == "datafile" { "datafile" } else { "section" };
-            let kind = kinds_in(name).find(|kind| claims(kind, section));
+            let kind = kinds.iter().copied().find(|kind| claims(kind, &section.tag));
             let kind = kind.unwrap_or(SCHEMA.kind(other));
-            let object = Object::new(&kind.name, name_of(kind, section), section.clone());
-            if object.name.is_none() {
-                objects.unread_kinds.insert(&kind.name);
-            }
             if kind.name == "section" {
-                check_heading(section, log);
+                check_heading(section, &kinds, dialect, log);
             }
+            let object = Object::new(&kind.name, name_of(kind, section), section.clone());
             objects.push(Object { position, ..object });
         }
-        for kind in kinds_in(name).filter(|kind| kind.within.is_some()) {
-            add_flags(kind, file, dialect, &mut objects, log);
+        for kind in kinds.into_iter().filter(|kind| kind.within.is_some()) {
+            add_flags(kind, file, dialect, objects, log);
         }
     }
-    let is_read =
-        |kind: &&Kind| files.iter().any(|(name, _)| kind.files.iter().any(|it| it == name));
+    let has_units = !objects.of("unit_type").is_empty() && !objects.of("unit_class").is_empty();
+    let is_read = |kind: &&Kind| {
+        kind.files.iter().any(|file| objects.starts.contains_key(file.as_str()))
+            && objects.of(&kind.name).iter().all(|object| object.name.is_some())
+            && (has_units || !["unit_type", "unit_class"].contains(&kind.name.as_str()))
+    };
     let unread = SCHEMA.kinds().filter(|kind| !kind.is_words() && !is_read(kind));
-    objects.unread_kinds.extend(unread.map(|kind| kind.name.as_str()));
-    if objects.of("unit_type").is_empty() || objects.of("unit_class").is_empty() {
-        objects.unread_kinds.extend(["unit_type", "unit_class"]);
-    }
-    objects
+    objects.unread_kinds = unread.map(|kind| kind.name.as_str()).collect();
 }
 
-/// Fails if there are more than we read.
-pub fn check(objects: &Objects, log: &mut Log) -> Result<(), Finding> {
+/// Checks the keys and types of the objects that `is_new` picks. Fails if there are more than we read.
+pub fn check(
+    objects: &Objects,
+    is_new: impl Fn(&Object) -> bool,
+    log: &mut Log,
+) -> Result<(), Finding> {
     let mut checker = Checker::new(objects, log);
     for kind in SCHEMA.kinds() {
         let all = objects.of(&kind.name);
-        if kind.has_unique_names {
-            if let Some(surplus) = all.get(MOST_OBJECTS) {
+        if kind.has_unique_names && all.iter().any(&is_new) {
+            if let Some(surplus) = all.get(MOST_OBJECTS).filter(|_| kind.name != "nation") {
                 let what = format!("there are too many {} sections", kind.noun);
                 return Err(Finding::over_limit(surplus.span, &what, MOST_OBJECTS));
             }
             checker.duplicates(all);
         }
-        all.iter().for_each(|object| checker.record(kind, object));
+        all.iter().filter(|it| is_new(it)).for_each(|object| checker.record(kind, object));
     }
-    checker.names();
     Ok(())
 }
 
@@ -112,7 +119,13 @@ fn add_flags(
     let most = match (kind.name.as_str(), dialect) {
         _ if dialect.is_open() => MOST_OBJECTS,
         ("terrain_flag", Dialect::V31 | Dialect::V32) | ("extra_flag", Dialect::V32) => 10,
-        ("terrain_flag" | "extra_flag", _) => 8,
+        ("terrain_flag" | "extra_flag" | "tech_flag" | "building_flag", _) => 8,
+        ("unit_flag", Dialect::V30) => 40,
+        ("unit_flag", Dialect::V31) => 45,
+        ("unit_flag", Dialect::V32) => 50,
+        ("unit_class_flag", Dialect::V30) => 8,
+        ("unit_class_flag", Dialect::V31) => 12,
+        ("unit_class_flag", Dialect::V32) => 25,
         _ => MOST_OBJECTS,
     };
     // The server drops the first one too many, and refuses the second.
@@ -136,18 +149,36 @@ fn add_flags(
     }
 }
 
-/// The server passes over a section whose name starts wrongly.
-fn check_heading(section: &Record, log: &mut Log) {
+/// The server passes over a section whose name starts wrongly. `kinds` are those of its file.
+fn check_heading(section: &Record, kinds: &[&Kind], dialect: Dialect, log: &mut Log) {
+    let tags = || kinds.iter().flat_map(|kind| &kind.tags).map(String::as_str);
     let (start, rest) = section.tag.split_at(section.tag.find('_').unwrap_or(section.tag.len()));
+    let singles: Vec<&str> = tags().filter(|tag| !tag.ends_with('_')).chain(["datafile"]).collect();
+    let starts: Vec<&str> = tags().filter_map(|tag| tag.strip_suffix('_')).collect();
     // `[governments]` is a section of its own, and no slip for `[government_…]`.
-    let tags = SCHEMA.kinds().flat_map(|kind| &kind.tags);
-    let known: Vec<&str> = match rest {
-        "" => tags.map(String::as_str).filter(|tag| !tag.ends_with('_')).collect(),
-        _ => tags.filter_map(|tag| tag.strip_suffix('_')).collect(),
-    };
+    let as_start =
+        slip_for(start, &starts).filter(|_| !rest.is_empty()).map(|it| format!("{it}{rest}"));
+    let joined =
+        starts.iter().find_map(|it| Some(format!("{it}_{}", section.tag.strip_prefix(it)?)));
+    let meant = slip_for(&section.tag, &singles).map(str::to_owned).or(as_start);
     let ignored = Finding::new(Code::GameQuirk, section.span, "the server ignores this section");
-    if let Some(meant) = slip_for(start, &known).filter(|_| !known.contains(&start)) {
-        let heading = format!("[{meant}{rest}]");
-        log.loads(ignored.help(format!("did you mean `{heading}`?")).fix(section.span, heading));
+    match meant.or(joined.filter(|_| section.has("name"))) {
+        Some(meant) => {
+            let heading = format!("[{meant}]");
+            log.loads(
+                ignored
+                    .with_code(Code::GameName)
+                    .help(format!("did you mean `{heading}`?"))
+                    .fix(section.span, heading),
+            );
+        }
+        None if !dialect.is_open()
+            && dialect != Dialect::V26
+            && !section.has("type")
+            && !section.fields.is_empty() =>
+        {
+            log.warns(ignored.help("remove it, or move it to the file that it belongs in"));
+        }
+        None => {}
     }
 }

@@ -90,6 +90,11 @@ impl Family {
         format!("{} {noun}", if noun.starts_with(['a', 'e', 'i', 'o']) { "an" } else { "a" })
     }
 
+    /// Whether 1.0 fails on an unknown parent, and does not take a blank one.
+    pub fn needs_parent(self) -> bool {
+        matches!(self, Family::Nation | Family::Natives)
+    }
+
     /// Whether `extends` gives one of these anything.
     pub fn inherits(self) -> bool {
         use Family::{Building, Disaster, Nation, Natives, Unit};

@@ -8,7 +8,7 @@ use super::elements::{self, Child, children, supplied};
 use super::kinds::{EARLIER, LATER, Purpose};
 use super::merge::{Merge, Merged};
 use super::packages::{self, Package, SPECIFICATION};
-use super::survey::Survey;
+use super::survey::{Survey, declarations};
 use super::xml;
 use crate::diagnostic::Finding;
 use crate::error::Error;
@@ -103,6 +103,7 @@ impl Merged {
             version: self.version,
             purpose,
             kinds: &mut self.kinds,
+            declared: root.into_iter().flat_map(declarations).collect(),
             sections: Vec::new(),
             end: usize::MAX,
             faults: 0,
@@ -134,7 +135,7 @@ impl Merged {
     fn finish_rule_set(&mut self) {
         self.options.apply_difficulties();
         if self.version == EARLIER {
-            self.types.retain(|_, ty| !ty.is_abstract());
+            self.drop_abstract_types();
         }
         // One of its repairs for old rules.
         let is_delivery = |child: Child| elements::id(&child) == DELIVERY;

@@ -16,6 +16,12 @@ use crate::source::Span;
 
 /// The attributes that a type keeps, or takes from its parent, when they are left out.
 pub const INHERITED: [&str; 3] = ["expert-production", "skill", "ref"];
+/// The attributes that `partial` can set in 1.0, and in 1.2.
+const SETTABLE: [&str; 2] = [
+    "skill space spaceTaken",
+    "skill space spaceTaken space-taken line-of-sight lineOfSight hit-points hitPoints \
+     mercenary-price attack-range required-population",
+];
 /// The children that an heir gets.
 const INHERITED_CHILDREN: [&str; 3] = ["ability", "modifier", "settlement"];
 
@@ -42,6 +48,8 @@ pub struct Merged {
     /// The features that belong to no type.
     general: Vec<Field>,
     pub options: Options,
+    /// What is kept only to be checked: each file's groups of options, and the dropped types.
+    unnamed: Vec<Object>,
     pub conflicts: Conflicts,
     /// The kind of each id that has been declared or named.
     pub kinds: FxHashMap<String, Family>,
@@ -128,6 +136,13 @@ impl Merged {
         Merged { version, ..Merged::default() }
     }
 
+    pub fn drop_abstract_types(&mut self) {
+        for (id, ty) in self.types.extract_if(.., |_, ty| ty.is_abstract()) {
+            self.kinds.remove(&id);
+            self.unnamed.push(Object { name: None, ..ty.into_object(0) });
+        }
+    }
+
     pub fn into_objects(mut self, whole: Span) -> Objects {
         let mut objects = Objects::new(&SCHEMA, self.version);
         self.known_ids.retain(|id| !self.types.contains_key(id));
@@ -136,6 +151,7 @@ impl Merged {
             .extend(self.types.into_values().enumerate().map(|(place, ty)| ty.into_object(place)));
         let general = Record { fields: self.general, ..Record::new("", whole) };
         objects.push(Object::new("general", None, general.into()));
+        objects.extend(self.unnamed);
         objects.extend(self.options.into_objects(whole));
         objects
     }
@@ -158,6 +174,8 @@ impl Merge<'_> {
                 Some(family) => self.game_type(element, family)?,
                 None if section.tag == OPTIONS && element.tag == OPTION_GROUP => {
                     self.merged.conflicts.options(&element, "", end, self.findings);
+                    let group = Object::new("option_group", None, element.record.clone());
+                    self.merged.unnamed.push(Object { layer: self.merged.layer, ..group });
                     let options = &mut self.merged.options;
                     options.read(element, end, self.purpose, self.findings);
                     let what = "there are too many options";
@@ -292,7 +310,9 @@ impl Merge<'_> {
             Restating::Preserve => "preserve",
             Restating::PreserveAttributes => "preserve-attributes",
             Restating::Partial => {
-                ty.attributes.extend(written.filter(|(key, _)| key == "skill"));
+                let is_set =
+                    |key: &str| SETTABLE[self.merged.version.0].split(' ').any(|it| it == key);
+                ty.attributes.extend(written.filter(|(key, _)| is_set(key)));
                 "partial"
             }
             Restating::Append | Restating::Replace => {
@@ -355,9 +375,11 @@ impl Merge<'_> {
                 Finding::new(Code::GameName, parent.span, format!("unknown type `{parent}`"));
             let finding = self.suggest(finding, parent, family);
             let finding = finding.or_help("name a type that is declared earlier").survivable();
-            // The engine gets by with a blank parent, except for a nation type.
-            let is_needed = matches!(family, Family::Nation | Family::Natives);
-            self.findings.push(if is_needed { self.purpose.judged(finding) } else { finding });
+            self.findings.push(if family.needs_parent() {
+                finding.note("FreeCol can't load these rules").refusal()
+            } else {
+                finding.note("the engine takes a blank type for it, so nothing is inherited")
+            });
         }
         Some(Parent::Blank)
     }

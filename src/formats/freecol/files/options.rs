@@ -78,7 +78,7 @@ impl Options {
         if is_recursive && purpose == Purpose::Mod && findings.iter().len() < DIAGNOSTICS {
             findings.extend(spreading(id));
         }
-        let members = self.entries(group, end, findings);
+        let members = self.entries(group, end);
         self.count += 1;
         if self.count > super::limits::OPTIONS {
             return;
@@ -103,16 +103,16 @@ impl Options {
         }
     }
 
-    fn entries(&mut self, group: Child, end: usize, findings: &mut Findings) -> Vec<Entry> {
+    fn entries(&mut self, group: Child, end: usize) -> Vec<Entry> {
         let mut entries = Vec::new();
         for element in group.children().filter(|element| element.range().start < end) {
             let id = elements::id(&element).to_owned();
             if element.tag == OPTION_GROUP {
-                let members = self.entries(element, end, findings);
+                let members = self.entries(element, end);
                 if !members.is_empty() {
                     entries.push(Entry::Group { id, members });
                 }
-            } else if let Some(value) = setting(&id, element, findings) {
+            } else if let Some(value) = setting(&id, element) {
                 entries.push(Entry::Setting { id, value });
             }
         }
@@ -122,21 +122,14 @@ impl Options {
 }
 
 /// An option's value, if the engine takes it. One that is a list or the like is its whole element.
-fn setting(id: &str, element: Child, findings: &mut Findings) -> Option<Value> {
+fn setting(id: &str, element: Child) -> Option<Value> {
     let Some(value) = attribute(&element, &["value", "defaultValue"]) else {
         return Some(element.field.value.clone());
     };
     if !id.ends_with("GovernmentLimit") {
         return Some(Value::untyped(value.clone()));
     }
-    let Ok(number) = value.parse::<i32>() else {
-        let message = format!("`{value}` is not a whole number");
-        let finding = Finding::new(Code::GameValue, value.span, message)
-            .note("the engine keeps the value that the option had")
-            .help("write digits only");
-        findings.push(finding.survivable());
-        return None;
-    };
+    let number = value.parse::<i32>().ok()?;
     let bound = |name: &str| element.text(name)?.parse::<i32>().ok();
     let number = number.max(bound("minimumValue").unwrap_or(number));
     let number = number.min(bound("maximumValue").unwrap_or(number));

@@ -25,7 +25,7 @@ pub struct Package {
     folder: PathBuf,
     files: Arc<dyn FileSystem>,
     /// An archive's entries.
-    entries: Vec<String>,
+    entries: Vec<archive::Entry>,
 }
 
 enum Unopened {
@@ -51,7 +51,7 @@ pub fn name(path: &Path, files: &dyn FileSystem) -> String {
 pub fn is_package(path: &Path, files: &dyn FileSystem) -> bool {
     let holds_descriptor = |bytes: Vec<u8>| {
         let entries = archive::unpack(&bytes, path, |_| false, &mut Memory::default());
-        entries.is_ok_and(|entries| entries.iter().any(|entry| is_descriptor(entry)))
+        entries.is_ok_and(|entries| entries.iter().any(|entry| is_descriptor(&entry.name)))
     };
     if !files.is_file(path) {
         return [SPECIFICATION, DESCRIPTOR].iter().any(|name| files.is_file(&path.join(name)));
@@ -75,7 +75,7 @@ impl Package {
         let entries =
             archive::unpack(&bytes, &path, is_wanted, &mut memory).map_err(Unopened::Refused)?;
         // The game takes the folder of the first entry for the mod's.
-        let inner = entries.first().and_then(|first| first.rsplit_once('/'));
+        let inner = entries.first().and_then(|first| first.name.rsplit_once('/'));
         let folder = inner.map_or(path.clone(), |(inner, _)| path.join(inner));
         Ok(Package { path, folder, files: Arc::new(memory), entries })
     }
@@ -139,24 +139,59 @@ impl Package {
                 || (!is_in("mods") && self.text(SPECIFICATION).is_some_and(is_complete)))
     }
 
+    /// Java takes every entry's name as UTF-8, and only `/` as dividing it.
+    fn check_entries(&self, reader: &mut Reader) {
+        let is_read = |name: &str| is_descriptor(name) || Path::new(name).ends_with(SPECIFICATION);
+        let (message, help) = if let Some(entry) =
+            self.entries.iter().find(|it| str::from_utf8(&it.raw_name).is_err())
+        {
+            (
+                format!(
+                    "the name `{}` is not in UTF-8, so FreeCol can't open this archive",
+                    entry.name
+                ),
+                "use only English letters in the file's name, and zip it again",
+            )
+        } else if let Some(entry) =
+            self.entries.iter().find(|it| is_read(&it.name) && it.raw_name.contains(&b'\\'))
+        {
+            (
+                format!(
+                    "this archive has `\\` in the path of `{}`, so FreeCol won't find it",
+                    entry.name
+                ),
+                "zip it with a program that writes `/`, such as 7-Zip",
+            )
+        } else {
+            return;
+        };
+        let finding = Finding::new(Code::GameFile, reader.place(&self.path), message).help(help);
+        reader.findings.push(finding.survivable().refusal());
+    }
+
     /// Reports what keeps the game from offering this as a mod.
     pub fn check_descriptor(&self, reader: &mut Reader) -> Result<(), Error> {
         let name = self.files.canonical(&self.path).with_extension("");
         let example = format!("<mod id=\"{}\"/>", self.files.name_of(&name));
+        self.check_entries(reader);
         if !self.has(DESCRIPTOR) {
             let place = reader.place(&self.path);
             let message = format!("this mod has no `{DESCRIPTOR}`, so FreeCol won't load it");
-            let finding = match self.entries.iter().find(|entry| is_descriptor(entry)) {
-                Some(entry) => {
-                    let message = format!("FreeCol won't find `{entry}` in this archive");
-                    let first = &self.entries[0];
-                    Finding::new(Code::GameFile, place, message)
-                        .note(format!("it looks only in the folder of the first entry, `{first}`"))
-                        .help("zip the mod's folder itself, and nothing beside it")
-                }
-                None => Finding::new(Code::GameFile, place, message)
-                    .help(format!("add a file `{DESCRIPTOR}` with the line `{example}`")),
-            };
+            let finding =
+                match self.entries.iter().map(|entry| &entry.name).find(|name| is_descriptor(name))
+                {
+                    Some(entry) => {
+                        let message = format!("FreeCol won't find `{entry}` in this archive");
+                        let first = &self.entries[0].name;
+                        Finding::new(Code::GameFile, place, message)
+                            .note(format!(
+                                "it looks only in the folder of the first entry, `{first}`"
+                            ))
+                            .help("zip the mod's folder itself, and nothing beside it")
+                    }
+                    None => Finding::new(Code::GameFile, place, message)
+                        .help(format!("add a file `{DESCRIPTOR}` with the line `{example}`")),
+                };
             reader.findings.push(finding);
             return Ok(());
         }

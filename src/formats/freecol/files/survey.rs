@@ -13,8 +13,13 @@ use crate::source::{FileId, Span};
 
 /// The engine passes over this old section.
 const EQUIPMENT: &str = "equipment-types";
+/// The attributes with which a type adds to what it was.
+const RESTATING: [&str; 3] = ["preserve", "preserve-attributes", "partial"];
 /// The options that must have a value.
-const PLAIN_OPTIONS: [&str; 6] = [
+const PLAIN_OPTIONS: [&str; 9] = [
+    "unitType",
+    "role",
+    "number",
     "booleanOption",
     "integerOption",
     "percentageOption",
@@ -23,6 +28,9 @@ const PLAIN_OPTIONS: [&str; 6] = [
     "stringOption",
 ];
 
+/// The kinds whose names the reader keeps as text, without looking for a type.
+const LOOKED_UP_LATER: [&str; 3] = ["starting_unit", "father_unit", "role_change"];
+
 pub struct Survey<'a, 'd> {
     pub findings: &'a mut Findings,
     pub log: &'a mut Log,
@@ -30,11 +38,22 @@ pub struct Survey<'a, 'd> {
     pub purpose: Purpose,
     /// The kind of each id that has been declared or named.
     pub kinds: &'a mut FxHashMap<String, Family>,
+    /// The types of this file, with the place of each.
+    pub declared: FxHashMap<&'d str, (Family, Span)>,
     /// The sections that the engine comes to.
     pub sections: Vec<Child<'d>>,
     /// Nothing from this offset on is read.
     pub end: usize,
     pub faults: usize,
+}
+
+pub fn declarations(root: Child<'_>) -> impl Iterator<Item = (&str, (Family, Span))> {
+    let sections = root.children().filter_map(|it| Some((it, Family::of_section(&it.tag)?)));
+    sections.flat_map(|(section, family)| {
+        section
+            .children()
+            .filter_map(move |it| Some((it.record.text("id")?.as_str(), (family, it.span))))
+    })
 }
 
 impl<'d> Survey<'_, 'd> {
@@ -156,6 +175,9 @@ impl<'d> Survey<'_, 'd> {
 
     fn types(&mut self, root: Child, section: Child, family: Family) {
         self.text_in(&section);
+        let is_whole =
+            |it: &Child| it.tag != "delete" && !RESTATING.iter().any(|mark| it.has(mark));
+        self.repeats(section.children().filter(is_whole));
         for element in section.children() {
             let Some(id) = element.record.text("id") else {
                 let (tag, name) = (element.span, &element.tag);
@@ -175,18 +197,40 @@ impl<'d> Survey<'_, 'd> {
                 let is_unknown = !self.kinds.contains_key(&parent.text)
                     && parent.text != id.text
                     && element.range().start < self.end;
-                if is_unknown && self.version == LATER && !self.has_reported_enough() {
+                let is_needed = self.version == LATER
+                    || (self.purpose == Purpose::Mod && family.needs_parent());
+                if is_unknown && is_needed && !self.has_reported_enough() {
                     let known: Vec<String> = self.ids_of(family);
+                    let help = match (self.purpose, self.version) {
+                        (Purpose::Mod, EARLIER) => {
+                            "name an earlier type; a mod can't extend an abstract one"
+                        }
+                        _ => "name a type that is declared earlier",
+                    };
                     self.fail(parent.span, &format!("`{parent}` is not declared yet"), |finding| {
                         finding
                             .suggest(&parent.text, known.iter().map(String::as_str))
-                            .or_help("name a type that is declared earlier")
+                            .or_help(help)
                     });
+                    self.stop_at(element.range().start);
                 }
                 self.reference(element, parent, family);
             }
             self.reference(element, id, family);
             self.element(element, family.kind());
+        }
+    }
+
+    fn repeats<'e>(&mut self, elements: impl Iterator<Item = Child<'e>>) {
+        let mut earlier = FxHashMap::default();
+        for id in elements.filter_map(|element| element.record.text("id")) {
+            if let Some(first) = earlier.insert(id.as_str(), id.span) {
+                let finding =
+                    Finding::new(Code::GameValue, id.span, format!("`{id}` is defined twice"))
+                        .label("the engine reads this over the first")
+                        .also(first, "the first");
+                self.log.loads(finding.help("give one of them another id, or join them"));
+            }
         }
     }
 
@@ -216,28 +260,38 @@ impl<'d> Survey<'_, 'd> {
 
     /// The first mention of an id settles its kind.
     fn reference(&mut self, element: Child, id: &Text, family: Family) {
-        match self.kinds.get(&id.text).copied() {
-            Some(kind) if kind != family => {
-                if self.has_reported_enough() {
-                    return self.stop_at(element.range().start);
-                }
-                let cause = format!("`{id}` is {}, not {}", kind.noun(), family.noun());
-                let ending = |id: &str| id.rsplit('.').next().map(str::to_owned);
-                let mut alike = self.ids_of(family).into_iter();
-                let meant = alike.find(|other| ending(other) == ending(&id.text));
-                self.fail(id.span, &cause, |finding| match meant {
+        let known = self.kinds.get(&id.text).map(|kind| (*kind, element.span));
+        let later = self.declared.get(id.as_str()).copied().filter(|(kind, _)| *kind != family);
+        let Some((kind, place)) = known.or(later.filter(|(_, place)| *place > id.span)) else {
+            if element.range().start < self.end {
+                self.kinds.insert(id.text.clone(), family);
+            }
+            return;
+        };
+        if kind == family {
+            return;
+        }
+        let end = self.end.min(place.range().start);
+        if !self.has_reported_enough() {
+            let cause = format!("`{id}` is {}, not {}", kind.noun(), family.noun());
+            let ending = |id: &str| id.rsplit('.').next().map(str::to_owned);
+            let mut alike = self.ids_of(family).into_iter();
+            let meant = alike.find(|other| ending(other) == ending(&id.text));
+            self.fail(id.span, &cause, |finding| {
+                let finding = if known.is_some() {
+                    finding
+                } else {
+                    finding.also(place, "the engine fails when it comes to this")
+                };
+                match meant {
                     Some(meant) => {
                         finding.help(format!("did you mean `{meant}`?")).fix(id.span, meant)
                     }
                     None => finding.help(format!("write the id of {}", family.noun())),
-                });
-                self.stop_at(element.range().start);
-            }
-            None if element.range().start < self.end => {
-                self.kinds.insert(id.text.clone(), family);
-            }
-            _ => {}
+                }
+            });
         }
+        self.end = end;
     }
 
     /// Holds an element to the schema. The engine's reader fails on a child that it does not know.
@@ -269,7 +323,9 @@ impl<'d> Survey<'_, 'd> {
             let Some(property) = kind.property(&field.key, self.version) else { continue };
             match (property.ty, field.value.text(), Child::of(field)) {
                 (Type::Name, Some(id), _)
-                    if let Some(family) = Family::of_kind(&property.of[0]) =>
+                    if let [only] = &property.of[..]
+                        && let Some(family) = Family::of_kind(only)
+                        && !LOOKED_UP_LATER.contains(&kind.name.as_str()) =>
                 {
                     self.reference(element, id, family);
                 }
@@ -303,6 +359,10 @@ impl<'d> Survey<'_, 'd> {
             let (tag, name) = (option.span, option.tag.as_str());
             let has_value = option.has("value") || option.has("defaultValue");
             if name == OPTION_GROUP {
+                if parent.tag == OPTIONS {
+                    self.option_values(&option);
+                }
+                self.repeats(option.children());
                 self.options(&option);
             } else if parent.tag == OPTIONS {
                 if option.range().end > tag.range().end {
@@ -312,7 +372,19 @@ impl<'d> Survey<'_, 'd> {
                 self.quirk(tag, message, "put it in the `optionGroup` that the rules have it in");
             } else if PLAIN_OPTIONS.contains(&name) && !has_value {
                 self.fail(tag, "this option has no value", |it| it.help("add `value=\"…\"`"));
+            } else if ["unitListOption", "unitOption"].contains(&name) {
+                self.options(&option);
             }
+        }
+    }
+
+    /// The reader passes over an option of an unknown sort.
+    fn option_values(&mut self, group: &Record) {
+        let none_yet = Objects::new(&SCHEMA, self.version);
+        let mut checker = Checker::new(&none_yet, self.log);
+        checker.record(SCHEMA.kind("option_group"), group);
+        for unknown in checker.unknown_elements {
+            self.log.loads(unknown.note("the engine does not read it as an option"));
         }
     }
 }

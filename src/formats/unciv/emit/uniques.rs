@@ -161,7 +161,7 @@ impl Template {
     pub fn percent(share: Share, mut terms: Vec<Term>, rules: &Rules, place: Span) -> Template {
         let (owner, mut words) = (take_owner(&mut terms), take_filter(&mut terms, share));
         // This unique also raises each building that matches all of the words.
-        if rules.building_matching(&Text::new(&joined(&words), place)).is_some() {
+        if rules.building_matching(&Text::new(joined(&words), place)).is_some() {
             words.push(share.word().to_owned());
         }
         let filter = joined(&words);

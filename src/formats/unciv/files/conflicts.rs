@@ -6,27 +6,7 @@ use super::folders;
 use super::loading::{Folder, GLOBAL_UNIQUES};
 use super::merge::Merged;
 use crate::diagnostic::{Code, Finding, Findings};
-use crate::objects::{Object, Record, Shape, Text, Value};
-
-fn is_same(one: &Value, other: &Value) -> bool {
-    match (&one.shape, &other.shape) {
-        (Shape::Null, Shape::Null) => true,
-        (Shape::Untyped(one), Shape::Untyped(other)) => one.text == other.text,
-        (Shape::List(one), Shape::List(other)) => {
-            one.len() == other.len()
-                && one.iter().zip(other).all(|(one, other)| is_same(one, other))
-        }
-        (Shape::Record(one), Shape::Record(other)) => has_same_fields(one, other),
-        _ => false,
-    }
-}
-
-fn has_same_fields(one: &Record, other: &Record) -> bool {
-    one.fields.iter().chain(&other.fields).all(|field| {
-        let both = one.field(&field.key).zip(other.field(&field.key));
-        both.is_some_and(|(one, other)| is_same(&one.value, &other.value))
-    })
-}
+use crate::objects::{Object, Text};
 
 struct Definition {
     extension: String,
@@ -64,7 +44,7 @@ impl Conflicts {
             let key = (later.kind, name.text.clone());
             if let Some(lost) = self.0.get(&key)
                 && is_rival(&lost.extension)
-                && !has_same_fields(&lost.object, later)
+                && !lost.object.is_same_as(later)
             {
                 let loser = &lost.extension;
                 let message =

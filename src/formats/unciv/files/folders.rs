@@ -15,12 +15,12 @@ pub const MOD_OPTIONS: &str = "ModOptions.json";
 const TUTORIALS: &str = "Tutorials.json";
 
 /// The files that make a folder a ruleset.
-fn rule_files() -> impl Iterator<Item = &'static str> {
+pub fn rule_files() -> impl Iterator<Item = &'static str> {
     let all = SCHEMA.kinds().flat_map(|kind| &kind.files).map(String::as_str);
     all.filter(|name| *name != TUTORIALS)
 }
 
-const JSONS: &str = "jsons";
+pub const JSONS: &str = "jsons";
 /// The base that an extension is for unless it says otherwise.
 const USUAL_BASE: &str = "Civ V - Gods & Kings";
 /// Where rulesets are kept in a folder of them, in the game's folder and in its source.
@@ -80,10 +80,10 @@ fn options(path: &Path, environment: &Environment) -> (Options, Option<String>) 
     (options, mistake)
 }
 
-struct Shelved {
-    path: PathBuf,
-    name: String,
-    is_base: bool,
+pub struct Shelved {
+    pub path: PathBuf,
+    pub name: String,
+    pub is_base: bool,
 }
 
 /// `wanted` is a mod's name, or a part of it between stars.
@@ -98,7 +98,7 @@ pub fn is_called(name: &str, wanted: &str) -> bool {
 }
 
 /// The rulesets at or in a folder of the data path.
-fn shelved(root: &Path, environment: &Environment) -> Vec<Shelved> {
+pub fn shelved(root: &Path, environment: &Environment) -> Vec<Shelved> {
     let files = &*environment.files;
     let paths = if is_ruleset(root, files) {
         vec![root.to_owned()]

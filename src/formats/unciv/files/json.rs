@@ -150,6 +150,12 @@ impl Builder<'_> {
         let (open, mut items) = (pair.as_span().start(), Vec::new());
         for item in pair.into_inner() {
             match item.as_rule() {
+                Rule::unclosed
+                    if item.as_str().starts_with(':')
+                        && let [.., last, key] = &items[..] =>
+                {
+                    return Err(self.key_in_list(open, last, key));
+                }
                 Rule::unclosed => return Err(self.unclosed(open, items.last(), &item)),
                 Rule::EOI => {}
                 _ => items.push(self.value(item)?),
@@ -186,10 +192,39 @@ impl Builder<'_> {
         if key.starts_with(['{', ']']) {
             return self
                 .unexpected(key.span.range().start, "a `}` is missing before this")
-                .also(self.span(open..open + 1), "this is still open");
+                .also(self.span(open..open + 1), "this is still open")
+                .or_help("close the object");
         }
         Finding::new(Code::GameSyntax, key.span, "this key has no `:` after it")
             .help("write `\"key\": value`; if this is part of a list, a `]` comes too early")
+    }
+
+    /// What is wrong where a list's item is followed by `:`.
+    fn key_in_list(&self, open: usize, last: &Value, key: &Value) -> Finding {
+        let (opener, end) = (self.span(open..open + 1), last.span.range().end);
+        let is_one_line = !self.text[open..end].contains('\n');
+        if last.record().is_some()
+            && self.text[end..key.span.range().start].contains('\n')
+            && self.indent(key) > self.indent(last)
+        {
+            return Finding::new(Code::GameSyntax, key.span, "a `{` is missing before this")
+                .help("start each object with one");
+        }
+        let finding = match is_one_line {
+            true => self
+                .mistake(end..end, "a `]` is missing here")
+                .also(key.span, "this key is taken for an item"),
+            false => Finding::new(Code::GameSyntax, key.span, "a `]` is missing before this"),
+        };
+        finding
+            .also(opener, "this is still open")
+            .help("close the list")
+            .fix(self.span(end..end), "]")
+    }
+
+    fn indent(&self, value: &Value) -> usize {
+        let before = &self.text[..value.span.range().start];
+        before.len() - before.rfind('\n').map_or(0, |at| at + 1)
     }
 
     /// What is wrong where an object or a list neither goes on nor ends.

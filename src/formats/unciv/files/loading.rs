@@ -25,6 +25,8 @@ pub struct Folder {
     pub options: Options,
     /// By kind, as they are written.
     pub objects: IndexMap<&'static str, Vec<Object>>,
+    /// The kinds of which an object has no name, so that any name may be that one's.
+    pub unread_kinds: Vec<&'static str>,
 }
 
 /// `layer` is its place among the mods.
@@ -41,7 +43,8 @@ pub fn read(path: &Path, layer: usize, reader: &mut Reader) -> Result<Folder, Er
                 .help(format!("rename it to `{meant}`")),
         );
     }
-    let mut read = Folder { options: Options::default(), objects: IndexMap::new() };
+    let mut read =
+        Folder { options: Options::default(), objects: IndexMap::new(), unread_kinds: Vec::new() };
     let (none_yet, mut log) = (Objects::new(&SCHEMA, Version::default()), Log::new(&SCHEMA));
     let checker = &mut Checker::new(&none_yet, &mut log);
     for kind in SCHEMA.kinds().filter(|kind| kind.within.is_none()) {
@@ -86,7 +89,13 @@ impl Folder {
         for (kind, mut objects) in [(kind, outer)].into_iter().chain(inner) {
             if ![GLOBAL_UNIQUES, TECH_COLUMN].contains(&kind.name.as_str()) {
                 for nameless in objects.extract_if(.., |object| object.name.is_none()) {
-                    checker.missing(kind, &nameless, "name", Outcome::Refused);
+                    checker.missing(
+                        kind,
+                        &nameless,
+                        "name",
+                        kind.nameless.unwrap_or(Outcome::Refused),
+                    );
+                    self.unread_kinds.push(&kind.name);
                 }
             }
             if kind.has_unique_names {

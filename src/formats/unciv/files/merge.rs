@@ -3,17 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::conflicts::Conflicts;
 pub use super::loading::COMPLETE;
 use super::loading::{self, Folder, GLOBAL_UNIQUES};
 use super::options;
-use super::{SCHEMA, folders};
+use super::unique::Unique;
+use super::units::{self, Lookup};
+use super::{SCHEMA, filter, folders};
 use crate::diagnostic::{Code, Finding, Findings};
 use crate::error::Error;
 use crate::files::Reader;
-use crate::objects::{Field, Object, Objects, Record, Text, Value, Version};
+use crate::objects::{Field, Object, Objects, Record, Removal, Text, Value, Version};
 use crate::source::Span;
 
 /// Whether a filter of a `…ToRemove` matches an object.
@@ -22,19 +24,21 @@ pub type Matcher = fn(&Object, &Text) -> bool;
 /// What a base ruleset borrows from the game's Vanilla if it has none of its own.
 const SPEEDS: [(&str, &str); 4] =
     [("Quick", "0.67"), ("Standard", "1"), ("Epic", "1.5"), ("Marathon", "3")];
-const DIFFICULTIES: [&str; 8] =
-    ["Settler", "Chieftain", "Warlord", "Prince", "King", "Emperor", "Immortal", "Deity"];
 
 /// The keys of `ModOptions.json` that remove objects before the mod's own are added, with their kinds.
-const EARLY_REMOVALS: [(&str, &str); 4] = [
+const EARLY_REMOVALS: [(&str, &str); 5] = [
+    ("unitsToRemove", "unit"),
     ("buildingsToRemove", "building"),
     ("nationsToRemove", "nation"),
     ("techsToRemove", "tech"),
     ("policyBranchesToRemove", BRANCH),
 ];
 /// Those that remove objects afterwards. A branch is a policy too.
-const LATE_REMOVALS: [(&str, &[&str]); 2] =
-    [("policiesToRemove", &[BRANCH, POLICY]), ("beliefsToRemove", &["belief"])];
+const LATE_REMOVALS: [(&str, &[&str]); 3] = [
+    ("policiesToRemove", &[BRANCH, POLICY]),
+    ("beliefsToRemove", &["belief"]),
+    ("religionsToRemove", &["religion"]),
+];
 const BRANCH: &str = "policy_branch";
 const POLICY: &str = "policy";
 
@@ -45,6 +49,19 @@ pub(super) struct Merged {
     /// Those that no later mod replaces, such as each mod's options and global uniques.
     kept: Vec<Object>,
     mod_names: Vec<String>,
+    removed: FxHashMap<String, Removal>,
+    /// The kinds of which an object had no name.
+    unread_kinds: FxHashSet<&'static str>,
+}
+
+impl Lookup for Merged {
+    fn find(&self, kind: &str, name: &str) -> Option<&Object> {
+        self.named.get(kind)?.get(name)
+    }
+
+    fn has_form(&self, object: &Object, form: &str) -> bool {
+        object.texts("uniques").into_iter().any(|text| Unique::parse(text.clone()).form == form)
+    }
 }
 
 /// Each mod is an object of the kind `mod_options`, under its folder's name.
@@ -82,6 +99,7 @@ pub fn read(
     required.retain(|wanted| !all.mod_names.iter().any(|name| folders::is_called(name, wanted)));
     reader.findings.extend(required.iter().map(|wanted| not_loaded(wanted, &all.mod_names)));
     let mut objects = Objects::new(&SCHEMA, Version::default());
+    (objects.removed, objects.unread_kinds) = (all.removed, all.unread_kinds);
     objects.extend(all.named.into_values().flat_map(IndexMap::into_values).chain(all.kept));
     Ok(objects)
 }
@@ -98,9 +116,11 @@ fn borrow_missing(folder: &mut Folder, whole: Span) {
             supplied("speed", name, vec![modifier])
         }));
     }
-    let difficulties = folder.objects.entry("difficulty").or_default();
-    if difficulties.is_empty() {
-        difficulties.extend(DIFFICULTIES.map(|name| supplied("difficulty", name, Vec::new())));
+    for kind in SCHEMA.kinds().filter(|kind| !kind.supplied.is_empty()) {
+        let own = folder.objects.entry(&kind.name).or_default();
+        if own.is_empty() {
+            own.extend(kind.supplied.iter().map(|name| supplied(&kind.name, name, Vec::new())));
+        }
     }
 }
 
@@ -112,13 +132,14 @@ impl Merged {
     /// An object replaces its namesake whole, and keeps its place.
     fn add(&mut self, folder: &Folder, name: Text, matches: Matcher, findings: &mut Findings) {
         let (layer, options) = (self.mod_names.len(), &folder.options);
+        self.unread_kinds.extend(&folder.unread_kinds);
         for (key, kind) in EARLY_REMOVALS {
-            findings.extend(unmatched(&options.texts(key), &self.of(&[kind]), matches));
+            findings.extend(self.unmatched(&options.texts(key), &self.of(&[kind]), matches));
         }
         for (key, kinds) in LATE_REMOVALS {
             let mut known = self.of(kinds);
             known.extend(kinds.iter().filter_map(|kind| folder.objects.get(kind)).flatten());
-            findings.extend(unmatched(&options.texts(key), &known, matches));
+            findings.extend(self.unmatched(&options.texts(key), &known, matches));
         }
         for (key, kind) in EARLY_REMOVALS {
             self.remove(&options.texts(key), &[kind], matches);
@@ -127,9 +148,11 @@ impl Merged {
         let new_branches = folder.objects.get(BRANCH).into_iter().flatten();
         let replaced: Vec<&str> = new_branches.filter_map(|it| it.name.as_deref()).collect();
         let mut policies = self.named.shift_remove(POLICY).unwrap_or_default();
-        policies.retain(|_, policy| {
-            let branch = policy.parent.as_ref().and_then(|branch| branch.name.as_deref());
-            branch.is_some_and(|name| self.has(BRANCH, name) && !replaced.contains(&name))
+        policies.retain(|name, policy| {
+            let branch = policy.parent.as_deref().map_or("", Object::title);
+            let removal = self.removed.get(branch).copied().filter(|_| !self.has(BRANCH, branch));
+            self.removed.extend(removal.map(|removal| (name.clone(), removal)));
+            self.has(BRANCH, branch) && !replaced.contains(&branch)
         });
         self.named.insert(POLICY, policies);
         if let Some(branches) = self.named.get_mut(BRANCH) {
@@ -142,7 +165,10 @@ impl Merged {
                     self.kept.push(Object { name: Some(name.clone()), ..object });
                 }
                 Some(own) => {
-                    self.named.entry(object.kind).or_default().insert(own.text.clone(), object);
+                    let (all, name) =
+                        (self.named.entry(object.kind).or_default(), own.text.clone());
+                    let overrides = all.get(&name).is_some_and(|earlier| earlier.layer < layer);
+                    all.insert(name, Object { overrides, ..object });
                 }
                 None => self.kept.push(object),
             }
@@ -158,21 +184,40 @@ impl Merged {
         kinds.iter().filter_map(|kind| self.named.get(*kind)).flat_map(IndexMap::values).collect()
     }
 
-    fn remove(&mut self, filters: &[&Text], kinds: &[&str], matches: Matcher) {
-        for (_, objects) in self.named.iter_mut().filter(|(kind, _)| kinds.contains(kind)) {
-            objects.retain(|_, object| !filters.iter().any(|by| matches(object, by)));
+    fn is_matched(&self, object: &Object, by: &Text, matches: Matcher) -> bool {
+        match object.kind {
+            "unit" => filter::matches(by, |word| units::matches(object, word, self)),
+            "religion" => object.title() == by.as_str(),
+            _ => matches(object, by),
         }
     }
-}
 
-/// A finding for each filter of a `…ToRemove` that matches nothing.
-fn unmatched(filters: &[&Text], known: &[&Object], matches: Matcher) -> Vec<Finding> {
-    let finding = |filter: &&Text| {
-        Finding::new(Code::GameQuirk, filter.span, format!("there is no `{filter}` to remove"))
-            .suggest(filter, known.iter().filter_map(|object| object.name.as_deref()))
-            .or_help("take it off this list")
-    };
-    filters.iter().filter(|by| !known.iter().any(|it| matches(it, by))).map(finding).collect()
+    fn remove(&mut self, filters: &[&Text], kinds: &[&str], matches: Matcher) {
+        let layer = self.mod_names.len();
+        let removal = |object: &Object| {
+            let by = filters.iter().find(|by| self.is_matched(object, by, matches))?;
+            Some((object.kind, object.title().to_owned(), Removal { span: by.span, layer }))
+        };
+        for (kind, name, removal) in
+            self.of(kinds).into_iter().filter_map(removal).collect::<Vec<_>>()
+        {
+            self.named[kind].shift_remove(&name);
+            self.removed.insert(name, removal);
+        }
+    }
+
+    /// A finding for each filter of a `…ToRemove` that matches nothing.
+    fn unmatched(&self, filters: &[&Text], known: &[&Object], matches: Matcher) -> Vec<Finding> {
+        let finding = |filter: &&Text| {
+            Finding::new(Code::GameQuirk, filter.span, format!("there is no `{filter}` to remove"))
+                .suggest(filter, known.iter().map(|object| object.title()))
+                .or_help("take it off this list")
+        };
+        let is_idle = |by: &&&Text| {
+            !filter::is_all(by) && !known.iter().any(|it| self.is_matched(it, by, matches))
+        };
+        filters.iter().filter(is_idle).map(finding).collect()
+    }
 }
 
 fn not_loaded(wanted: &Text, loaded: &[String]) -> Finding {

@@ -8,9 +8,11 @@ pub mod forms;
 pub mod json;
 mod loading;
 pub mod merge;
-mod options;
+pub mod options;
 pub mod stats;
 pub mod unique;
+pub mod units;
+pub mod wordings;
 
 use std::sync::LazyLock;
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::SCHEMA;
 use super::unique::Unique;
-use crate::diagnostic::{Code, Finding, Findings, Severity};
+use crate::diagnostic::{Finding, Findings};
 use crate::objects::{Checker, Log, Objects, Record, Text, Value, Version};
 use crate::source::Span;
 
@@ -27,11 +27,10 @@ impl Options {
         if !found.has_errors() {
             let record = value.and_then(|value| value.record().cloned());
             findings.extend(found);
-            findings.extend(record.iter().flat_map(|record| idle_removals(record)));
             return Options(record);
         }
         let note = "for a mistake in this file, the game ignores the file and loads the rest";
-        let errors = found.into_iter().filter(|finding| finding.severity == Severity::Error);
+        let errors = found.into_iter().filter(Finding::is_fatal);
         findings.extend(errors.map(|error| {
             let plain = Finding::new(error.code, error.span, error.message.clone()).note(note);
             error.help.iter().fold(plain.survivable().stopping_checks(), Finding::help)
@@ -57,18 +56,4 @@ impl Options {
         };
         self.texts("uniques").into_iter().filter_map(required).collect()
     }
-}
-
-fn idle_removals(record: &Record) -> impl Iterator<Item = Finding> {
-    let is_about_tiles = |key: &&Text| {
-        let lowered = key.to_lowercase();
-        lowered.ends_with("toremove")
-            && ["terrain", "resource", "improvement"].iter().any(|it| lowered.contains(it))
-    };
-    record.fields.iter().map(|field| &field.key).filter(is_about_tiles).map(|key| {
-        let message = "a mod can't remove terrains, resources or improvements";
-        Finding::new(Code::GameQuirk, key.span, message)
-            .label("the game drops this key")
-            .help("define them again instead, with nowhere to occur or to be built")
-    })
 }

@@ -43,7 +43,7 @@ impl Stat {
     }
 
     /// The stat that a unique names, or what is wrong with the name.
-    pub fn named_by(name: &Text) -> Result<Stat, Finding> {
+    fn named_by(name: &Text) -> Result<Stat, Finding> {
         Stat::titled(name).ok_or_else(|| {
             Finding::new(Code::GameName, name.span, format!("unknown stat `{name}`"))
                 .refusal()
@@ -89,13 +89,6 @@ pub fn parse(text: &Text) -> Result<Vec<Amount>, Finding> {
         });
     }
     Ok(amounts)
-}
-
-/// Whether a parameter is meant as stats, even if it is not written right.
-pub fn looks_like_stats(text: &str) -> bool {
-    let lowered = text.to_lowercase();
-    text.starts_with(|c: char| c.is_ascii_digit() || "+-".contains(c))
-        && STATS.iter().any(|stat| lowered.contains(stat.key))
 }
 
 const ALL_IS_LOST: &str = "the game then takes all of these stats as zero";

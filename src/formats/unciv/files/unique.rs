@@ -1,8 +1,8 @@
 //! A unique, taken apart as the game does it.
 
-use crate::formats::unciv::files::forms;
 use pest::Parser;
 
+use super::forms;
 use super::json::{Grammar, Rule};
 use crate::objects::Text;
 
@@ -64,6 +64,13 @@ impl Unique {
     /// Its form and parameters, to match on.
     pub fn parts(&self) -> (&str, &[Text]) {
         (&self.form, &self.parameters)
+    }
+
+    /// Its text before its modifiers.
+    pub fn head(&self) -> Text {
+        let end =
+            self.text.find('<').map_or(self.text.len(), |at| self.text[..at].trim_end().len());
+        self.text.part(0..end)
     }
 
     pub fn has_modifier(&self, form: &str) -> bool {

@@ -9,7 +9,6 @@ use crate::formats::tree::Expr;
 use crate::formats::unciv::files::filter::Filter;
 use crate::formats::unciv::files::forms;
 use crate::formats::unciv::files::unique::Unique;
-use crate::formats::unciv::import::checks::{self, names_of};
 use crate::formats::unciv::import::model::{Building, Object, ReligionStage};
 use crate::number::Operator;
 use crate::objects::{Scope, Text};
@@ -108,15 +107,7 @@ impl<'a> Writer<'a> {
             "in City-State cities" => self.civ_word("City-State", span),
             _ => {
                 if !self.map.is_civ_word(word) && !self.lexicon.knows(word) {
-                    let known = ANY_CITY.into_iter().chain(STATES.map(|(long, _)| long));
-                    let finding = checks::unknown(
-                        word,
-                        "city filter",
-                        known.chain(["in all coastal cities"]),
-                    );
-                    self.report(
-                        finding.or_help("the usual ones are `in this city` and `in all cities`"),
-                    );
+                    self.spoilt();
                 }
                 self.civ_word(word, span)
             }
@@ -142,11 +133,7 @@ impl<'a> Writer<'a> {
             let help = "this conditional takes only a building's name or one of its tags";
             self.report(Finding::new(Code::GameQuirk, word.span, message).help(help));
         } else {
-            self.report(checks::unknown(
-                word,
-                "building",
-                buildings.values().flat_map(Object::words),
-            ));
+            self.spoilt();
         }
         Expr::Flag(false)
     }
@@ -264,9 +251,7 @@ impl<'a> Writer<'a> {
                 if !matches!(word, "Specialists" | "Unemployed")
                     && !self.rules.specialists.contains_key(word)
                 {
-                    let known =
-                        names_of(&self.rules.specialists).chain([forms::POPULATION, "Specialists"]);
-                    self.report(checks::unknown(who, "kind of citizen", known));
+                    self.spoilt();
                     return None;
                 }
                 let description = format!("How many in the city are {word:?}.");

@@ -169,7 +169,7 @@ impl<'a> Writer<'a> {
     fn percentage(&mut self, percent: &Text, stat: Option<&Text>) -> Option<Payment> {
         let number = self.number(percent)?;
         let Some(name) = stat else { return Some(Payment { stat: None, number }) };
-        Some(Payment { stat: Some(self.accept(Stat::named_by(name))?), number })
+        Some(Payment { stat: Some(self.accept(Stat::titled(name))?), number })
     }
 
     fn read_parameters(&mut self, effect: &mut Effect<'a>) {

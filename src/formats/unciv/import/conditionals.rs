@@ -1,16 +1,14 @@
 //! The `<…>` of a unique: where it applies, and how many times.
 
 use super::filters::is_positive;
-use super::game::SWITCHES;
 use super::inputs::{Count, meaning};
 use super::members::chosen;
 use super::{Writer, holds_any, is_among, placed};
-use crate::diagnostic::{Code, Finding, closest};
+use crate::diagnostic::{Code, Finding};
 use crate::formats::tree::Expr;
 use crate::formats::unciv::files::filter;
 use crate::formats::unciv::files::forms;
 use crate::formats::unciv::files::unique::Unique;
-use crate::formats::unciv::import::checks::{self, names_of};
 use crate::formats::unciv::import::model::{Object, ReligionStage, Table, Tech};
 use crate::formats::unciv::import::tiles::{Sight, Test};
 use crate::number::Operator;
@@ -25,65 +23,12 @@ pub struct Conditions<'a> {
     pub factors: Vec<Expr>,
 }
 
-/// These need a unit, a fight or a map that is being made, and a tile's yield has none.
-const NEVER_FOR_TILES: [&str; 20] = [
-    "for [] units",
-    "when []",
-    "for units with []",
-    "for units without []",
-    "vs cities",
-    "vs [] units",
-    "vs []",
-    "when fighting units from a Civilization with more Cities than you",
-    "when attacking",
-    "when defending",
-    "when fighting in [] tiles",
-    "when adjacent to a [] unit",
-    "when above [] HP",
-    "when below [] HP",
-    "when above [] movement",
-    "when below [] movement",
-    "when stacked with a [] unit",
-    "when carried by [] units",
-    "on water maps",
-    "in [] Regions",
-];
-
-/// And these hold for the same reason.
+/// These hold where there is no unit, no fight and no map that is being made.
 const ALWAYS_FOR_TILES: [&str; 4] = [
     forms::IN_THIS_CITY,
     "if it hasn't used other actions yet",
     "when not stacked with a [] unit",
     "in all except [] Regions",
-];
-
-/// The conditionals that are offered in place of a misspelt one.
-const USUAL: [&str; 25] = [
-    forms::AFTER_DISCOVERING,
-    forms::BEFORE_DISCOVERING,
-    forms::AFTER_ADOPTING,
-    forms::BEFORE_ADOPTING,
-    forms::DURING_ERA,
-    forms::BEFORE_ERA,
-    forms::FROM_ERA,
-    "if [] is constructed",
-    "if [] is not constructed",
-    forms::WITH_BUILDING,
-    forms::WITHOUT_BUILDING,
-    forms::IN_TILES,
-    forms::IN_TILES_WITHOUT,
-    forms::WITH_NEIGHBOURS,
-    "within [] tiles of a []",
-    "in tiles adjacent to [] tiles",
-    "in tiles not adjacent to [] tiles",
-    forms::IN_GOLDEN_AGE,
-    forms::NOT_IN_GOLDEN_AGE,
-    forms::FOR_CIVILIZATIONS,
-    "for every []",
-    forms::FOR_EVERY_ADJACENT,
-    "hidden from users",
-    "while the empire is happy",
-    forms::ON_SPEED,
 ];
 
 impl<'a> Writer<'a> {
@@ -135,27 +80,17 @@ impl<'a> Writer<'a> {
     }
 
     fn conditional(&mut self, conditional: &'a Unique, unique: &Unique) -> Expr {
-        let (form, span) = (conditional.form.as_str(), conditional.text.span);
-        if ALWAYS_FOR_TILES.contains(&form) {
+        if ALWAYS_FOR_TILES.contains(&conditional.form.as_str()) {
             return Expr::Flag(true);
         }
-        let faults = self.faults;
         let test = (self.about_neighbours(conditional))
             .or_else(|| self.about_progress(conditional))
             .or_else(|| self.about_game(conditional))
             .or_else(|| self.about_cities(conditional))
             .or_else(|| self.about_amounts(conditional, unique))
             .or_else(|| self.about_switch(conditional));
-        if test.is_none() && self.faults == faults {
-            self.report(if NEVER_FOR_TILES.contains(&form) {
-                Finding::new(Code::NeverRuns, span, "this unique never applies")
-                    .label("this is about a unit, a fight or a new map, not a tile's yield")
-                    .help("remove this conditional")
-            } else {
-                unknown_conditional(conditional)
-            });
-        }
-        test.unwrap_or(Expr::Flag(false))
+        // What is left is unknown, or needs a unit, a fight or a new map.
+        self.accept(test).unwrap_or(Expr::Flag(false))
     }
 
     /// This and its like give `None` for another form, and for a mistake that they have reported.
@@ -214,19 +149,13 @@ impl<'a> Writer<'a> {
         })
     }
 
-    pub(super) fn place_in<T>(
-        &mut self,
-        name: &Text,
-        what: &str,
-        table: &Table<T>,
-    ) -> Option<usize> {
-        let place = table.get_index_of(name.as_str());
-        self.accept(place.ok_or_else(|| checks::unknown(name, what, names_of(table))))
+    pub(super) fn place_in<T>(&mut self, name: &Text, table: &Table<T>) -> Option<usize> {
+        self.accept(table.get_index_of(name.as_str()))
     }
 
     fn in_eras(&mut self, name: &Text, is_chosen: fn(&usize, &usize) -> bool) -> Option<Expr> {
         let eras = &self.rules.eras;
-        let named = eras[self.place_in(name, "era", eras)?].number;
+        let named = eras[self.place_in(name, eras)?].number;
         let members = chosen(&self.members.eras, eras, |era| is_chosen(&era.number, &named));
         Some(if members.len() == eras.len() { Expr::Flag(true) } else { is_among("era", members) })
     }
@@ -243,7 +172,7 @@ impl<'a> Writer<'a> {
             }
         };
         if test.as_flag().is_some() {
-            self.report(checks::unknown(filter, "tech", techs.values().flat_map(Object::words)));
+            self.spoilt();
         }
         test
     }
@@ -254,8 +183,7 @@ impl<'a> Writer<'a> {
             holds_any("beliefs", self.members.beliefs.get(name.as_str())),
         ]);
         if test.as_flag().is_some() {
-            let known = names_of(&self.rules.policies).chain(names_of(&self.rules.beliefs));
-            self.report(checks::unknown(name, "policy or belief", known));
+            self.spoilt();
         }
         test
     }
@@ -320,17 +248,5 @@ impl<'a> Writer<'a> {
             origin,
             test,
         )
-    }
-}
-
-fn unknown_conditional(conditional: &Unique) -> Finding {
-    let finding =
-        Finding::new(Code::GameName, conditional.text.span, "the game has no such conditional")
-            .label("so this never holds")
-            .survivable();
-    let known = USUAL.into_iter().chain(SWITCHES.iter().map(|switch| switch.on));
-    match closest(&conditional.form, known) {
-        Some(meant) => finding.help(format!("did you mean `{}`?", meant.replace("[]", "[…]"))),
-        None => finding.help("its wording must match exactly; an old one may have been dropped"),
     }
 }

@@ -8,14 +8,13 @@ use super::Writer;
 use super::filters::{is_positive, total};
 use super::inputs::{Count, Counted, meaning};
 use super::members::chosen;
-use crate::diagnostic::{Code, Finding};
+use crate::diagnostic::Finding;
 use crate::formats::tree::{Expr, Member};
 use crate::formats::unciv::files::filter;
 use crate::formats::unciv::files::json::{Grammar, Rule};
 use crate::formats::unciv::files::merge::COMPLETE;
-use crate::formats::unciv::files::stats::{self, HAPPINESS, STATS, Stat};
+use crate::formats::unciv::files::stats::{self, HAPPINESS, Stat};
 use crate::formats::unciv::files::unique::Unique;
-use crate::formats::unciv::import::checks::{self, names_of};
 use crate::formats::unciv::import::model::{Building, Object, Speed};
 use crate::formats::unciv::import::tiles::Sight;
 use crate::number::{Operator, Scalar};
@@ -64,10 +63,7 @@ impl<'a> Writer<'a> {
 
     fn divisor(&mut self, text: &Text) -> Option<i64> {
         let number = self.whole_number(text)?;
-        let by_zero = || {
-            Finding::new(Code::GameValue, text.span, "the game divides by this, so it can't be 0")
-        };
-        self.accept(if number == 0 { Err(by_zero()) } else { Ok(number) })
+        self.accept((number != 0).then_some(number))
     }
 
     pub(super) fn about_amounts(&mut self, conditional: &Unique, unique: &Unique) -> Option<Expr> {
@@ -186,22 +182,15 @@ impl<'a> Writer<'a> {
     }
 
     fn known_stock(&mut self, resource: &Text) -> Expr {
-        match self.place_in(resource, "resource", &self.rules.resources) {
+        match self.place_in(resource, &self.rules.resources) {
             Some(_) => self.stock(resource, resource.span),
             None => 0.into(),
         }
     }
 
     fn countable(&mut self, text: &Text) -> Option<Expr> {
-        let faults = self.faults;
         let count = self.simple_countable(text).or_else(|| self.formula(text));
-        if count.is_none() && self.faults == faults {
-            let known = ["turns", "year", "Cities", "Units", "Era number"].into_iter();
-            let known =
-                known.chain(STATS.map(|it| it.title)).chain(names_of(&self.rules.resources));
-            self.report(checks::unknown(text, "countable", known));
-        }
-        count
+        self.accept(count)
     }
 
     fn simple_countable(&mut self, text: &Text) -> Option<Expr> {
@@ -230,7 +219,7 @@ impl<'a> Writer<'a> {
                 ));
             }
             ("Speed modifier for []", [stat]) => {
-                let stat = self.accept(Stat::named_by(stat))?;
+                let stat = self.accept(Stat::titled(stat))?;
                 let percent = |speed: &Speed| {
                     Scalar::whole((cost_modifier(speed, Some(stat)).to_f64() * 100.0).round() as i64)
                 };

@@ -8,9 +8,9 @@ use crate::formats::tree::{Expr, Member, snake_case};
 use crate::formats::unciv::files::filter::Filter;
 use crate::formats::unciv::files::forms;
 use crate::formats::unciv::files::unique::Unique;
-use crate::formats::unciv::import::checks::{self, words};
+use crate::formats::unciv::import::checks::words;
 use crate::formats::unciv::import::model::Object;
-use crate::formats::unciv::import::tiles::{Fact, Part, Sight, Spelling, Test, civ_words};
+use crate::formats::unciv::import::tiles::{Fact, Part, Sight, Spelling, Test};
 use crate::number::Operator;
 use crate::objects::{Scope, Text};
 use crate::source::Span;
@@ -47,6 +47,8 @@ impl<'a> Writer<'a> {
             self.findings.extend(words::lake_itself(word, sight));
             if let Some(finding) = self.lexicon.idle_word(word, sight) {
                 self.report(finding);
+            } else if !self.lexicon.knows(word) {
+                self.spoilt();
             }
         }
     }
@@ -170,7 +172,7 @@ impl<'a> Writer<'a> {
     pub(super) fn civ_filter(&mut self, text: &Text) -> Expr {
         Filter::parse(text).fold(&mut |word| {
             if !self.map.is_civ_word(word) && !self.lexicon.knows(word) {
-                self.report(checks::unknown(word, "nation or tag", civ_words(self.rules)));
+                self.spoilt();
             }
             self.civ_word(word, word.span)
         })

@@ -93,7 +93,7 @@ impl Writer<'_> {
     pub(super) fn about_game(&mut self, conditional: &Unique) -> Option<Expr> {
         let (span, rules) = (conditional.text.span, self.rules);
         let mut on_difficulty = |name: &Text, is_chosen: fn(&usize, &usize) -> bool| {
-            let named = self.place_in(name, "difficulty", &rules.difficulties)?;
+            let named = self.place_in(name, &rules.difficulties)?;
             Some(self.difficulty(span).is_at(|place| is_chosen(&place, &named)))
         };
         Some(match conditional.parts() {
@@ -101,11 +101,11 @@ impl Writer<'_> {
             ("on [] difficulty or higher", [name]) => on_difficulty(name, usize::ge)?,
             ("on [] difficulty or lower", [name]) => on_difficulty(name, usize::le)?,
             (forms::ON_SPEED, [name]) => {
-                let named = self.place_in(name, "speed", &rules.speeds)?;
+                let named = self.place_in(name, &rules.speeds)?;
                 self.speed(span).is_at(|place| place == named)
             }
             ("if starting in the []", [era]) => {
-                let is_first = self.place_in(era, "era", &rules.eras)? == 0;
+                let is_first = self.place_in(era, &rules.eras)? == 0;
                 let description = format!("Whether the game started in the {:?}.", era.as_str());
                 self.flag_input(
                     meaning(Scope::Game, format!("started in {}", era.as_str()), description, span),

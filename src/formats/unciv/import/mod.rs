@@ -31,7 +31,7 @@ use self::stages::Slot;
 use self::tiles::Map;
 use super::files::stats;
 use super::files::unique::Unique;
-use crate::diagnostic::{Code, Finding, Findings};
+use crate::diagnostic::{Finding, Findings};
 use crate::formats::tree::{
     Declaration, Engine, Expr, Ident, Member, Stage, Tree, engine, snake_case,
 };
@@ -101,18 +101,36 @@ impl Writer<'_> {
         self.findings.push(finding);
     }
 
-    fn accept<T>(&mut self, result: Result<T, Finding>) -> Option<T> {
-        result.map_err(|finding| self.report(finding.survivable())).ok()
+    /// The same for a mistake that the checks of every unique report.
+    fn spoilt(&mut self) {
+        self.faults += 1;
+    }
+
+    fn accept<T>(&mut self, value: Option<T>) -> Option<T> {
+        self.faults += usize::from(value.is_none());
+        value
     }
 
     fn number(&mut self, text: &Text) -> Option<Scalar> {
-        self.accept(stats::float(text).ok_or_else(|| not_a_number(text, "a number")))
+        self.check_size(text);
+        self.accept(stats::float(text))
     }
 
     fn whole_number(&mut self, text: &Text) -> Option<i64> {
-        let number =
-            text.parse::<i32>().ok().filter(|it| it.unsigned_abs() <= limits::RANGE_END as u32);
-        self.accept(number.map(i64::from).ok_or_else(|| not_a_number(text, "a whole number")))
+        let number = text.parse::<i32>().ok().filter(|_| self.check_size(text));
+        self.accept(number.map(i64::from))
+    }
+
+    /// False after reporting a number that the game takes, and that is past our limit.
+    fn check_size(&mut self, text: &Text) -> bool {
+        let limit = limits::RANGE_END;
+        let is_past = text.parse::<i32>().is_ok_and(|it| it.unsigned_abs() > limit as u32);
+        if is_past {
+            self.report(
+                Finding::over_limit(text.span, "this number is too large", limit).survivable(),
+            );
+        }
+        !is_past
     }
 
     /// A let that is declared when it is first needed.
@@ -139,12 +157,6 @@ impl Writer<'_> {
         let flag = Expr::from(name);
         if self.members.includes(name) { flag.equals(Expr::Flag(true)) } else { flag }
     }
-}
-
-fn not_a_number(text: &Text, wanted: &str) -> Finding {
-    Finding::new(Code::GameValue, text.span, format!("the game needs {wanted} here"))
-        .note("it crashes when it comes to this unique")
-        .refusal()
 }
 
 /// A test that an input is one of these members.

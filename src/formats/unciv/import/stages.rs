@@ -5,7 +5,7 @@ use super::{Writer, placed};
 use crate::diagnostic::{Code, Finding};
 use crate::formats::tree::{Expr, Operation, Stage, snake_case};
 use crate::formats::unciv::files::stats::{self, Stat};
-use crate::formats::unciv::files::unique::{TIMER, Unique};
+use crate::formats::unciv::files::unique::Unique;
 use crate::formats::unciv::import::tiles::Test;
 use crate::number::{Operator, Scalar};
 use crate::objects::Text;
@@ -131,13 +131,12 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn payments(&mut self, text: &Text) -> Vec<Payment> {
-        let amounts = self.accept(stats::parse(text)).unwrap_or_default();
+        let amounts = self.accept(stats::parse(text).ok()).unwrap_or_default();
         amounts.iter().map(|it| Payment { stat: Some(it.stat), number: it.number }).collect()
     }
 
     pub(super) fn write_effect(&mut self, effect: Effect<'a>) {
         let unique = effect.unique;
-        self.check_trigger(unique);
         let conditions = self.conditions(unique);
         let of_tile = || conditions.of_tile.iter().map(|(test, _)| test.clone());
         let may_count = |test: &Test<'a>| {
@@ -193,18 +192,6 @@ impl<'a> Writer<'a> {
                 let owner = self.owners.get(&unique.text.span);
                 self.add_stage(*slot, owner.into_iter().fold(stage, |stage, it| stage.of(it)));
             }
-        }
-    }
-
-    fn check_trigger(&mut self, unique: &Unique) {
-        let trigger = unique.modifiers.iter().find(|modifier| modifier.is_trigger());
-        if let Some(trigger) = trigger
-            && !unique.has_modifier(TIMER)
-        {
-            let message = "the game passes over this trigger, so the unique always applies";
-            let finding = Finding::new(Code::GameQuirk, trigger.text.span, message);
-            self.findings
-                .push(finding.help("for an effect that starts then, add `<for [10] turns>`"));
         }
     }
 

@@ -1,12 +1,9 @@
 //! The first pass over a ruleset: everything that has a name, so that the second can refer to it.
 
-use std::cell::OnceCell;
-
 use rustc_hash::FxHashSet;
 
 use crate::formats::freeciv::files::SCHEMA;
 use crate::formats::freeciv::files::dialect::Dialect;
-use crate::formats::freeciv::files::folder::Folder;
 use crate::formats::tree::Member;
 use crate::objects::{Figure, Log, Object, Objects, Outcome, Text, Vocabulary, number};
 
@@ -37,19 +34,6 @@ pub struct Catalog<'a> {
     pub classes: Index<'a>,
     pub units: Index<'a>,
     pub calendar_fragments: i64,
-    objects: &'a Objects,
-    dialect: Dialect,
-    folder: &'a Folder<'a>,
-    /// Each is read when a requirement first needs it.
-    side_files: SideFiles,
-}
-
-#[derive(Default)]
-struct SideFiles {
-    cities: OnceCell<Option<Objects>>,
-    styles: OnceCell<Option<Objects>>,
-    nation_groups: OnceCell<Option<Objects>>,
-    nations: OnceCell<Option<Objects>>,
 }
 
 impl Entity<'_> {
@@ -83,13 +67,7 @@ impl Index<'_> {
 }
 
 impl<'a> Catalog<'a> {
-    pub fn read(
-        objects: &'a Objects,
-        dialect: Dialect,
-        folder: &'a Folder,
-        namer: &mut Namer,
-        log: &mut Log,
-    ) -> Self {
+    pub fn read(objects: &'a Objects, dialect: Dialect, namer: &mut Namer, log: &mut Log) -> Self {
         let resources = objects.of("resource");
         let named = resources.iter().filter_map(|section| section.text("extra"));
         let named: FxHashSet<String> = named.map(|name| name.to_ascii_lowercase()).collect();
@@ -123,10 +101,6 @@ impl<'a> Catalog<'a> {
             classes: index("unit_class", "UnitClass"),
             units: index("unit_type", "Unit"),
             calendar_fragments: number(calendar.and_then(|keys| keys.integer("fragments"))),
-            objects,
-            dialect,
-            folder,
-            side_files: SideFiles::default(),
         }
     }
 
@@ -139,26 +113,5 @@ impl<'a> Catalog<'a> {
         let mut entities = self.extras.entities.iter();
         let found = entities.position(|entity| entity.is_resource() && name.is(entity.title));
         found.or_else(|| self.extras.position(name))
-    }
-
-    /// The names of a kind that only requirements refer to, and that may be in a file of its own.
-    pub fn listing(&self, kind: &str, wanted: &Text) -> Vocabulary<'_> {
-        let side = &self.side_files;
-        let read = |cell, has_nations| {
-            let name = &SCHEMA.kind(kind).files[0];
-            let file = OnceCell::get_or_init(cell, || {
-                self.folder.side_file(name, has_nations, self.dialect)
-            });
-            file.as_ref().unwrap_or(self.objects).vocabulary(kind)
-        };
-        match kind {
-            "specialist" => read(&side.cities, false),
-            "style" => read(&side.styles, false),
-            "nation" | "nation_group" => {
-                let few = read(&side.nation_groups, false);
-                if few.has(wanted) || !few.is_known() { few } else { read(&side.nations, true) }
-            }
-            _ => self.objects.vocabulary(kind),
-        }
     }
 }

@@ -4,6 +4,7 @@ use super::lists::Logic;
 use super::{Activity, Loader, Requirement, Subject};
 use crate::diagnostic::{Code, Finding, closest};
 use crate::formats::freeciv::files::dialect::{Dialect, FREECIV21_ONLY, WEB_ONLY};
+use crate::formats::freeciv::files::syntax::SectionFile;
 use crate::objects::{Object, Outcome, Text, is_slip};
 use crate::source::Span;
 
@@ -85,17 +86,17 @@ impl EffectType {
     }
 }
 
-fn read_type(name: &str) -> Option<EffectType> {
+pub fn read_type(name: &str) -> Option<EffectType> {
     READ_TYPES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, ty)| *ty)
 }
 
 impl<'a> Loader<'a, '_> {
-    pub(super) fn effects(&mut self) -> Vec<Effect<'a>> {
+    pub(super) fn effects(&mut self, file: &SectionFile) -> Vec<Effect<'a>> {
         let (mut effects, mut tallies) = (Vec::new(), Vec::new());
         for section in self.objects.of("effect") {
             effects.extend(self.effect(section, &mut tallies));
         }
-        for section in self.files.effects.sections.iter().filter(|section| section.has("type")) {
+        for section in file.sections.iter().filter(|section| section.has("type")) {
             let is_read = ["effect_", "ueff_"].iter().any(|start| section.tag.starts_with(start));
             if !is_read && !self.log.has_finding_at(section.span) {
                 self.log.loads(
@@ -105,7 +106,7 @@ impl<'a> Loader<'a, '_> {
             }
         }
         if !self.dialect.is_open() {
-            self.check_totals(&tallies);
+            self.check_totals(&tallies, file.start);
         }
         effects
     }
@@ -166,7 +167,7 @@ impl<'a> Loader<'a, '_> {
         false
     }
 
-    fn check_totals(&mut self, tallies: &[Tally]) {
+    fn check_totals(&mut self, tallies: &[Tally], start: Span) {
         for switch in SWITCHES.split(' ') {
             let effects = || tallies.iter().filter(|tally| tally.ty.is(switch));
             let total = |counts: fn(i64) -> bool| -> i64 {
@@ -188,7 +189,7 @@ impl<'a> Loader<'a, '_> {
         {
             if self.dialect >= since && !tallies.iter().any(|tally| tally.ty.is(needed)) {
                 let message = format!("this ruleset has no `{needed}` effect");
-                let finding = Finding::new(Code::GameValue, self.files.effects.start, message);
+                let finding = Finding::new(Code::GameValue, start, message);
                 self.log.refused(finding.help("add one, with no requirements"));
             }
         }

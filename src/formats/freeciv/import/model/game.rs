@@ -128,17 +128,9 @@ impl<'a> Loader<'a, '_> {
                 }
             }
         }
-        let is_known =
-            self.dialect < Dialect::V32 || self.files.actions.is_some() || !enablers.is_empty();
+        let is_known = self.dialect < Dialect::V32
+            || self.objects.starts.contains_key("actions")
+            || !enablers.is_empty();
         is_known.then_some(enablers)
-    }
-
-    /// The other lists that may name a terrain or an extra, and so break when one is renamed.
-    pub(super) fn check_other_lists(&mut self) {
-        for kind in ["building", "government", "disaster", "trade_good"] {
-            for section in self.objects.of(kind) {
-                self.checked_list(section, "reqs", Logic::All);
-            }
-        }
     }
 }

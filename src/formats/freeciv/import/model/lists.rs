@@ -30,7 +30,7 @@ pub enum Logic {
 
 impl Loader<'_, '_> {
     /// `outcome` is what comes of a row whose meaning can't be told.
-    pub(super) fn list(&mut self, section: &Record, key: &str, outcome: Outcome) -> List {
+    pub fn list(&mut self, section: &Record, key: &str, outcome: Outcome) -> List {
         let rows = section.rows(key, "type");
         let most = self.dialect.most_requirements();
         if rows.len() > most {
@@ -44,19 +44,14 @@ impl Loader<'_, '_> {
     }
 
     /// A list that only bears on rules other than the tile's output.
-    pub(super) fn checked_list(
-        &mut self,
-        section: &Record,
-        key: &str,
-        logic: Logic,
-    ) -> Vec<Requirement> {
+    pub fn checked_list(&mut self, section: &Record, key: &str, logic: Logic) -> Vec<Requirement> {
         let list = self.list(section, key, Outcome::Refused);
         self.check_list(&list.rows, logic);
         list.rows
     }
 
     /// False after reporting that the server refuses the list.
-    pub(super) fn check_list(&mut self, rows: &[Requirement], logic: Logic) -> bool {
+    pub fn check_list(&mut self, rows: &[Requirement], logic: Logic) -> bool {
         if logic == Logic::Unchecked || self.dialect.is_open() {
             return true;
         }
@@ -204,7 +199,7 @@ fn is_foreign(row: &Requirement) -> bool {
     row.is_named("Foreign") || row.is_named("Is foreign")
 }
 
-fn relation_rules_out(one: &Requirement, other: &Requirement) -> bool {
+pub fn relation_rules_out(one: &Requirement, other: &Requirement) -> bool {
     // The server takes an alliance to lie within a team.
     let ranges = [Range::Local, Range::Player, Range::Alliance, Range::Team, Range::World];
     let width = |row: &Requirement| ranges.iter().position(|range| *range == row.range);

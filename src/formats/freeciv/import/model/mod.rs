@@ -14,11 +14,12 @@ mod roles;
 mod terrains;
 mod units;
 
-pub use catalog::{Entity, Namer};
-pub use effects::{Effect, EffectType};
+pub use catalog::{Catalog, Entity, Namer};
+pub use effects::{Effect, EffectType, read_type};
 pub use extras::{DEFENCE_BONUS, Extra};
 pub use game::{Building, CENTER_MINIMUM, Enabler, Multiplier, Parameters, Tech};
 pub use kinds::{Bound, EVERY_RANGE, Kind, Quantity, Range, Target, Topic};
+pub use lists::{Logic, relation_rules_out};
 pub use requirements::{
     CELEBRATION, CENTER, FORTIFIED, FlagOwner, LAND, OCEANIC, Requirement, Subject,
 };
@@ -26,10 +27,9 @@ pub use roles::{MOVE_COST, MoveMode, ROAD_CONSTANT, ROAD_INCREMENT, ROAD_PERCENT
 pub use terrains::{Change, ORDERS, Order, Terrain};
 pub use units::{BonusType, Unit, UnitClass};
 
-use self::catalog::Catalog;
 use crate::diagnostic::{Code, Finding};
 use crate::formats::freeciv::files::dialect::Dialect;
-use crate::formats::freeciv::files::folder::{Files, Folder};
+use crate::formats::freeciv::files::folder::Files;
 use crate::objects::{Figure, Log, Objects, Record};
 use crate::source::Span;
 
@@ -80,12 +80,11 @@ pub enum Activity {
 #[derive(Clone, Default)]
 pub struct NameSet<'a>(Vec<&'a str>);
 
-struct Loader<'a, 'l> {
-    dialect: Dialect,
-    files: &'a Files,
-    objects: &'a Objects,
-    catalog: &'l Catalog<'a>,
-    log: &'l mut Log,
+pub struct Loader<'a, 'l> {
+    pub dialect: Dialect,
+    pub objects: &'a Objects,
+    pub catalog: &'l Catalog<'a>,
+    pub log: &'l mut Log,
 }
 
 impl<'a> Ruleset<'a> {
@@ -93,11 +92,10 @@ impl<'a> Ruleset<'a> {
     pub fn read(
         files: &'a Files,
         objects: &'a Objects,
-        folder: &'a Folder,
         namer: &mut Namer,
         log: &mut Log,
     ) -> Result<Self, Finding> {
-        let catalog = Catalog::read(objects, files.dialect, folder, namer, log);
+        let catalog = Catalog::read(objects, files.dialect, namer, log);
         let empty = [
             ("terrain", &catalog.terrains, &files.terrain),
             ("government", &catalog.governments, &files.governments),
@@ -108,7 +106,7 @@ impl<'a> Ruleset<'a> {
             return Err(Finding::new(Code::GameValue, file.start, message)
                 .help(format!("add a `[{kind}_…]` section")));
         }
-        let mut loader = Loader { dialect: files.dialect, files, objects, catalog: &catalog, log };
+        let mut loader = Loader { dialect: files.dialect, objects, catalog: &catalog, log };
         let ruleset = Ruleset {
             objects,
             dialect: files.dialect,
@@ -121,7 +119,7 @@ impl<'a> Ruleset<'a> {
             multipliers: loader.multipliers(),
             classes: loader.classes(),
             units: loader.units(),
-            effects: loader.effects(),
+            effects: loader.effects(&files.effects),
             effects_start: files.effects.start,
             enablers: loader.enablers(),
         };
@@ -134,10 +132,9 @@ impl<'a> Ruleset<'a> {
             let what = "too many effects bear on tiles";
             return Err(Finding::over_limit(effect.section.span, what, MOST_EFFECTS));
         }
-        loader.check_other_lists();
         loader.check_resources(&ruleset);
         loader.check_nativity(&ruleset);
-        loader.check_network(&ruleset);
+        loader.check_network(&ruleset, files);
         Ok(ruleset)
     }
 }

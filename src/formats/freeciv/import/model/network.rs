@@ -8,6 +8,7 @@ use serde::Deserialize;
 use super::{Loader, Ruleset, good_keys};
 use crate::diagnostic::{Code, Finding};
 use crate::formats::freeciv::files::dialect::Dialect;
+use crate::formats::freeciv::files::folder::Files;
 use crate::formats::tree::engine;
 use crate::objects::Record;
 
@@ -74,8 +75,7 @@ impl Ruleset<'_> {
 }
 
 impl Loader<'_, '_> {
-    pub(super) fn check_network(&mut self, ruleset: &Ruleset) {
-        let files = self.files;
+    pub(super) fn check_network(&mut self, ruleset: &Ruleset, files: &Files) {
         let sent = [&files.terrain, &files.game].into_iter().chain(&files.units);
         for section in sent.flat_map(|file| &file.sections) {
             for field in ruleset.fields(section) {

@@ -283,7 +283,7 @@ impl Loader<'_, '_> {
 
     /// The subject of a requirement whose name no table of ours has a member for.
     fn word_subject(&mut self, kind: &Kind, name: &Text, outcome: Outcome) -> Option<Subject> {
-        let known = self.catalog.listing(&kind.of, name);
+        let known = self.objects.vocabulary(&kind.of);
         let subject = match kind.topic {
             Topic::Output => {
                 GOODS.into_iter().find(|it| name.is(it)).map_or(Subject::Other, Subject::Good)
@@ -309,7 +309,9 @@ impl Loader<'_, '_> {
         if known.admits(name) {
             // A flag that nothing declares is one that nothing has.
             let is_flag = known.is_known() && self.objects.schema.kind(&kind.of).within.is_some();
-            return Some(if known.has(name) || is_flag { subject } else { Subject::Unchecked });
+            // What is in a file of its own is checked once that file is read.
+            let is_checked = known.has(name) || is_flag || kind.topic == Topic::Listed;
+            return Some(if is_checked { subject } else { Subject::Unchecked });
         }
         let finding = known.unknown(name, self.log);
         let is_let_through =

@@ -6,7 +6,7 @@ use super::{
     AbilityTest, Amount, Change, Contents, DEFENCE, DELIVERY, FORTIFIED, Family, Modifier,
     ModifierType, OldProductions, Production, Scope, Settlement,
 };
-use crate::diagnostic::{Code, Finding, Findings, slip_for};
+use crate::diagnostic::{Code, Finding, Findings};
 use crate::formats::freecol::files::elements::{attribute, children, flag, id};
 use crate::number::Scalar;
 use crate::objects::{Log, Object, Objects, Outcome, Record, Text, java_float, number};
@@ -147,11 +147,6 @@ impl Reading<'_> {
         let Some(id) = element.text("id") else { return };
         let (is_engines, known) = (id.starts_with("model.modifier."), [DEFENCE, FORTIFIED]);
         if is_engines && !known.contains(&id.as_str()) && id.text != DELIVERY {
-            if let Some(meant) = slip_for(id, &known) {
-                let message = format!("the engine never asks for the modifier `{id}`");
-                let finding = Finding::new(Code::GameQuirk, id.span, message);
-                self.findings.push(finding.help(format!("did you mean `{meant}`?")));
-            }
             return;
         }
         if let Some(timed) = attribute(element, &["firstTurn", "lastTurn", "increment"]) {

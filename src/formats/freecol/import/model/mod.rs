@@ -204,8 +204,9 @@ impl GameType {
 
     /// A whole number and its place, or else the engine's default and the type's place.
     pub fn number(&self, attribute: &str) -> (i64, Span) {
-        let default = || self.family.kind().property(attribute, Default::default())?.default;
-        self.object.integer(attribute).unwrap_or_else(|| (default().unwrap_or(0), self.id.span))
+        let default = || self.family.kind().property(attribute, Default::default());
+        let default = || default().and_then(|it| it.default_number()).unwrap_or(0.0) as i64;
+        self.object.integer(attribute).unwrap_or_else(|| (default(), self.id.span))
     }
 
     pub fn can_settle(&self) -> bool {

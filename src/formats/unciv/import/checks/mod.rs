@@ -1,63 +1,19 @@
 //! Mistakes that the game loads without a word, and that then lose a yield.
 
-mod uniques;
 pub mod words;
 
 use super::tiles::{Map, Part, Test};
 use crate::diagnostic::{Code, Finding, Findings};
-use crate::formats::unciv::files::filter;
-use crate::formats::unciv::files::filter::Filter;
 use crate::formats::unciv::files::forms;
-use crate::formats::unciv::import::model::{Object, Resource, Table};
+use crate::formats::unciv::files::unique::Unique;
 use crate::number::Scalar;
-use crate::objects::Text;
+
+/// The uniques by which an improvement yields something.
+const OWN_YIELDS: [&str; 4] = ["[]", "[] for each adjacent []", "[] from [] tiles", forms::MINIMUM];
 
 pub fn check(map: &Map, findings: &mut Findings) {
-    filters(map, findings);
     resources(map, findings);
     improvements(map, findings);
-    uniques::check(map, findings);
-}
-
-/// `what` is a noun.
-pub fn unknown<'a>(name: &Text, what: &str, known: impl IntoIterator<Item = &'a str>) -> Finding {
-    Finding::new(Code::GameName, name.span, format!("unknown {what} `{name}`"))
-        .suggest(name, known)
-        .survivable()
-}
-
-pub fn names_of<T>(table: &Table<T>) -> impl Iterator<Item = &str> {
-    table.keys().map(String::as_str)
-}
-
-/// The filters that say where an improvement may be built, and what it improves.
-fn filters(map: &Map, findings: &mut Findings) {
-    let rules = map.rules;
-    for improvement in rules.improvements.values() {
-        let exempt = improvement.with_form(forms::NO_REMOVAL);
-        for text in improvement.built_on.iter().chain(exempt.flat_map(|it| &it.parameters)) {
-            for word in Filter::parse(text).words() {
-                let is_element = matches!(word.as_str(), forms::LAND | forms::WATER);
-                if !is_element && !rules.terrains.values().any(|layer| layer.matches(word)) {
-                    let known = rules.terrains.values().flat_map(Object::words);
-                    let finding = unknown(word, "terrain", known);
-                    let is_listed = improvement.built_on.iter().any(|it| it.span == text.span);
-                    findings.push(if is_listed { finding.refusal() } else { finding });
-                }
-            }
-        }
-        let claims = improvement.with_form("Improves [] resource in this tile");
-        for text in claims.flat_map(|it| &it.parameters) {
-            let matches =
-                |it: &&Object<Resource>| filter::matches_unsplit(text, |word| it.matches(word));
-            if !map.resources.iter().any(matches) {
-                let known = rules.resources.values().flat_map(Object::words);
-                findings.push(unknown(text, "resource", known).or_help(
-                    "name one resource or tag, or write `Bonus`, `Luxury`, `Strategic` or `all`",
-                ));
-            }
-        }
-    }
 }
 
 fn resources(map: &Map, findings: &mut Findings) {
@@ -84,7 +40,7 @@ fn improvements(map: &Map, findings: &mut Findings) {
         let name = &improvement.name;
         let improves_any = (0..map.resources.len()).any(|it| map.improves(improvement, it));
         let has_yield = improvement.stats.iter().any(|it| it.number != Scalar::ZERO)
-            || improvement.uniques.iter().any(uniques::is_improvements_own);
+            || improvement.uniques.iter().any(|it: &Unique| OWN_YIELDS.contains(&it.form.as_str()));
         let finding = |why: &str| {
             Finding::new(Code::NeverRuns, name.span, format!("`{name}` can never be built: {why}"))
         };

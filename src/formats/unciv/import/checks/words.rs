@@ -57,7 +57,7 @@ impl<'a> Lexicon<'a> {
             );
         }
         if !self.about_tiles.contains(word.as_str()) {
-            return Some(self.not_about_tiles(word));
+            return self.not_about_tiles(word);
         }
         let may_match = |sight| self.map.may_match(word, sight);
         if sight.has_civ || may_match(sight) || !may_match(Sight { has_civ: true, ..sight }) {
@@ -78,17 +78,11 @@ impl<'a> Lexicon<'a> {
         )
     }
 
-    fn not_about_tiles(&self, word: &Text) -> Finding {
-        if let Some(what) = self.others.get(word.as_str()) {
-            let message = format!("`{word}` matches no tile: it belongs to {what}");
-            return Finding::new(Code::NeverRuns, word.span, message)
-                .help("name a terrain, a resource, an improvement, or one of their tags");
-        }
-        let buildings = self.map.rules.buildings.keys().map(String::as_str);
-        let finding = super::unknown(word, "name or tag", self.map.tile_words().chain(buildings));
-        finding
-            .label("this matches no tile")
-            .or_help("letter case matters; `{a} {b}` means both, and `non-[a]` the opposite")
+    fn not_about_tiles(&self, word: &Text) -> Option<Finding> {
+        let message =
+            format!("`{word}` matches no tile: it belongs to {}", self.others.get(word.as_str())?);
+        let finding = Finding::new(Code::NeverRuns, word.span, message);
+        Some(finding.help("name a terrain, a resource, an improvement, or one of their tags"))
     }
 }
 

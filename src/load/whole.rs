@@ -1,0 +1,59 @@
+//! The checks of a game's files that only `check` and editors need. Other commands don't wait for them.
+
+use std::borrow::Cow;
+
+use super::{Loaded, Stack};
+use crate::diagnostic::{Code, Finding, Findings};
+use crate::files::Reader;
+use crate::formats::Read;
+use crate::limits;
+
+/// A stack with all of its games' files read.
+pub struct Whole<'a> {
+    pub stack: Cow<'a, Stack>,
+    /// Those of compiling too.
+    pub findings: Findings,
+}
+
+impl Loaded {
+    pub fn whole(&self) -> Whole<'_> {
+        let stack = if self.stack.is_whole {
+            Cow::Borrowed(&self.stack)
+        } else {
+            Cow::Owned(self.stack.clone().whole())
+        };
+        let mut findings = stack.findings.clone();
+        findings.extend(self.findings.iter().skip(self.stack.findings.iter().len()).cloned());
+        Whole { stack, findings }
+    }
+}
+
+impl Stack {
+    pub(super) fn whole(mut self) -> Stack {
+        let mut reader = Reader {
+            environment: self.environment.clone(),
+            sources: self.sources,
+            findings: self.findings,
+        };
+        for imported in self.details.iter_mut().filter_map(|layer| layer.imported.as_mut()) {
+            let Some(objects) = &imported.bindings.objects else { continue };
+            let read = Read {
+                rules: &imported.rules,
+                mods: &imported.mods,
+                whole: imported.whole,
+                objects,
+            };
+            match limits::with_deep_stack(|| imported.format.reader.check(&read, &mut reader)) {
+                Ok(all) => imported.all_objects = all.map(Into::into),
+                Err(error) => {
+                    let finding = Finding::new(Code::GameFile, imported.whole, error.to_string());
+                    reader.findings.push(finding.survivable().stopping_checks());
+                }
+            }
+        }
+        let mut stack =
+            Stack { sources: reader.sources, findings: reader.findings, is_whole: true, ..self };
+        stack.find_own_files();
+        stack
+    }
+}
