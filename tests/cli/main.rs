@@ -30,4 +30,5 @@ mod repository;
 mod shadowing;
 mod sheets;
 mod unciv;
+mod whole;
 mod writing;
