@@ -1,5 +1,6 @@
 //! The language server, over its protocol.
 
+mod choices;
 mod games;
 mod names;
 mod protocol;
