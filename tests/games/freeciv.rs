@@ -89,28 +89,39 @@ fn later_versions_and_the_sample_mod() {
     assert_cases(&folder, "freeciv-3.0-sample-mod-yield", &ruleset);
 }
 
+const SVALUE: &str = "the server ignores the key `svalue`";
+
 /// Each published ruleset, with the messages of its errors.
 const PUBLISHED: [(&str, &[&str]); 19] = [
     ("2.6/LT66Warciv", &[]),
     ("2.6/MP3_26", &[]),
     ("2.6/SIM26", &[]),
     ("2.6/civ2civ3_earth", &[]),
-    ("2.6/radius", &[]),
-    ("3.0/SIM30", &["the server ignores `nreqs`"]),
+    (
+        "2.6/radius",
+        &[
+            "`first_msg` takes one value, so the server ignores this one",
+            "`cons_msg` takes one value, so the server ignores this one",
+        ],
+    ),
+    ("3.0/SIM30", &["a wonder can't have an upkeep", "the server ignores `nreqs`"]),
     ("3.0/civ2civ3_earth", &[]),
     ("3.0/hh", &["`hh/README.sandbox` was not found"]),
     ("3.2/civ2civ3_earth", &[]),
     ("3.2/hh", &[]),
     ("3.3/classic", &[]),
     ("3.3/goldkeep", &[]),
-    ("freeciv-web/ag", &["unknown key `svalue`", "unknown key `svalue`"]),
-    ("freeciv-web/mp2-caravel", &["unknown key `svalue`", "unknown key `svalue`"]),
+    ("freeciv-web/ag", &[SVALUE, SVALUE]),
+    (
+        "freeciv-web/mp2-caravel",
+        &[SVALUE, SVALUE, "`lock` must be TRUE or FALSE, but this is text"],
+    ),
     ("freeciv21/LTT", &[]),
     (
         "freeciv21/Sim_test",
         &[
             "`range` takes one value, so the server ignores this one",
-            "two of the extra sections are called `Depleted Land`",
+            "`Depleted Land` is defined twice",
         ],
     ),
     ("freeciv21/classic", &[]),

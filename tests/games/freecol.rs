@@ -33,7 +33,11 @@ fn freecol() {
         .unwrap()
         .map(|entry| entry.unwrap().path().display().to_string())
         .collect();
-    assert_eq!(run(&format!("check {}", mods.join(" "))).exits(0).out.lines().count(), 20);
+    let checked = run(&format!("check {}", mods.join(" "))).exits(1);
+    let failed: Vec<&str> = checked.out.lines().filter(|line| line.contains("failed")).collect();
+    assert_eq!(checked.out.lines().count(), 20);
+    assert!(failed.len() == 1 && failed[0].starts_with("19thCenturyNations"), "{failed:?}");
+    run(&format!("check {data}/rules/freecol --mod {data}/mods/19thCenturyNations")).exits(0);
     assert_eq!(run(&format!("eval {data}/mods/markovoss plains food")).says("old form").out, "0\n");
 }
 

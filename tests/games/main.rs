@@ -12,6 +12,7 @@ mod freeciv_build;
 mod freecol;
 mod freecol_build;
 mod freecol_engine;
+mod slips;
 mod unciv;
 
 use common::{Folder, run};
@@ -20,10 +21,21 @@ fn games() -> String {
     std::env::var("YIELDC_GAMES").expect("YIELDC_GAMES is not set; see .ci/run")
 }
 
-/// Alien has two effects for a city on a terrain that can hold none.
+/// The real mistakes in the rules that the games ship.
+const MISTAKES: [&str; 5] = [
+    "`effect_ocean_citycenter_food` can never run",
+    "`effect_ocean_citycenter_shield` can never run",
+    "`Fusion Power` leads to nothing: no tech, unit, building or effect names it",
+    "unknown ability `model.ability.demandTribue`",
+    "the engine ignores the attribute `mounted`",
+];
+
 fn assert_imports(path: &str) {
-    let checked = run(&format!("check {path} --format json")).exits(0).json();
-    assert_eq!(checked["warnings"], if path.ends_with("alien") { 2 } else { 0 }, "{path}");
+    let checked = run(&format!("check {path} --format json")).json();
+    for one in checked["diagnostics"].as_array().unwrap() {
+        let is_known = MISTAKES.iter().any(|it| one["message"] == *it);
+        assert!(one["severity"] == "note" || is_known, "{path}: {one:#}");
+    }
     let folder = Folder::new();
     folder.run(&format!("import {path} --out out")).exits(0);
     folder.run("fmt --check out").exits(0);

@@ -35,9 +35,13 @@ fn every_recorded_yield_matches() {
 
 #[test]
 #[ignore = "needs YIELDC_EXTRA"]
-fn the_games_own_rulesets_are_clean_and_import() {
+fn the_games_own_rulesets_have_no_errors_and_import() {
     for name in ["gnk", "vanilla"] {
-        assert_eq!(check(&format!("unciv-data/{name}")).exits(0).findings(), [""; 0]);
+        let checked = check(&format!("unciv-data/{name}")).exits(0);
+        let checked =
+            checked.says("ignores the key `adjective`").says("the key `aisExchangeTechs`");
+        let dead_links = if name == "vanilla" { &["game_quirk:238"][..] } else { &[] };
+        assert_eq!(checked.findings(), [&["game_quirk:28", "game_quirk:14"], dead_links].concat());
         let (path, folder) = (extra(&format!("unciv-data/{name}")), Folder::new());
         folder.run(&format!("import {path} --out out")).exits(0);
         folder.run(&format!("diff {path} out --exit-code")).exits(0);
@@ -57,7 +61,7 @@ fn each_sample_fault_is_found() {
         ("unique-typo", "no such unique"),
         ("unit-conditional", "never applies"),
         ("unknown-filter", "unknown name or tag `Plans`"),
-        ("unknown-tech", "unknown tech `Potery`"),
+        ("unknown-tech", "did you mean `Pottery`"),
     ] {
         check(&format!("faults/unciv/{name}")).says(words);
     }

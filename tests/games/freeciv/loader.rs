@@ -1,6 +1,6 @@
 //! `check` against Freeciv's own loader, on seeded one-line slips in the shipped rulesets.
 //!
-//! SLIPS and SLIP_SEED make it a longer search. YIELDC_RULEUP names the `freeciv-ruleup` of another
+//! SLIPS, SLIP_SEED and SLIP_FILES make it another search. YIELDC_RULEUP names the `freeciv-ruleup` of another
 //! version, whose data folder YIELDC_GAMES must then hold as `freeciv`.
 
 use std::path::Path;
@@ -13,6 +13,8 @@ use crate::games;
 
 const REFUSAL: &str = "the server refuses to load the ruleset";
 const RULESETS: [&str; 4] = ["classic", "civ2civ3", "sandbox", "alien"];
+const FILES: &str = "terrain terrain effects effects units units buildings techs governments game \
+    game cities styles nations ../nation/roman";
 
 /// Words that are right somewhere. Those that only the converter takes, for 2.6's sake, are not here.
 const WORDS: &str = "\
@@ -33,6 +35,9 @@ const REQUIREMENTS: &str = "\
     DiplRel:War|Peace|Foreign|Is~foreign|Has~embassy|Has~real~embassy Good:Goods|Silk Topology:Hex|Flat \
     Action:Attack|Fortify|Recycle~Unit ServerSetting:killstack|scorelog|xsize \
     CityStatus:OwnedByOriginal MinForeignPct:5 Activity:Fortified|Sentry";
+
+const SHARED_KEYS: &str =
+    "name rule_name causes extra native_to identifier compat_special roles flags";
 
 const RANGES: [&str; 10] = [
     "Local",
@@ -117,7 +122,7 @@ fn new_effect(random: &mut Rng) -> String {
 }
 
 struct Slip {
-    file: &'static str,
+    file: String,
     text: String,
     /// The lines, counted from 1, of the section that holds it.
     section: std::ops::RangeInclusive<u64>,
@@ -127,7 +132,8 @@ struct Slip {
 }
 
 fn slip(ruleset: &Path, random: &mut Rng) -> Slip {
-    let file = random.choice(["terrain", "terrain", "effects"]).unwrap();
+    let files = std::env::var("SLIP_FILES").unwrap_or(FILES.to_owned());
+    let file = pick(&files, ' ', random).to_owned();
     let text = std::fs::read_to_string(ruleset.join(format!("{file}.ruleset"))).unwrap();
     let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
     let is_code = |line: &str| {
@@ -151,17 +157,17 @@ fn slip(ruleset: &Path, random: &mut Rng) -> Slip {
     let is_heading = |line: &String| line.starts_with('[');
     let first = lines[..=at].iter().rposition(is_heading).unwrap_or(0);
     let length = lines[at + 1..].iter().position(is_heading).unwrap_or(20);
-    let is_shared =
-        ["name", "rule_name", "causes", "extra", "native_to", "identifier", "compat_special"]
-            .contains(&key(&before).as_str());
+    let is_shared = SHARED_KEYS.split(' ').any(|shared| shared == key(&before));
     Slip {
-        file,
         section: first as u64 + 1..=(at + length + 2) as u64,
+        // A mistake in a file that rulesets share is shown where this one includes it.
         is_far_reaching: is_shared
+            || file.starts_with("..")
             || is_heading(&before)
             || ["[control]", "[datafile]"].contains(&lines[first].trim()),
         shown: format!("{file}.ruleset:{}: `{before}` became `{}`", at + 1, lines[at]),
         text: lines.join("\n") + "\n",
+        file,
     }
 }
 
@@ -169,7 +175,9 @@ fn slip(ruleset: &Path, random: &mut Rng) -> Slip {
 fn workshop() -> Folder {
     let (folder, data) = (Folder::new(), format!("{}/freeciv", games()));
     let names = RULESETS.map(|name| format!("'{data}/{name}'")).join(" ");
-    folder.shell(&format!("cp -rL {names} '{data}/default' . && ln -s '{data}/nation' .")).exits(0);
+    folder
+        .shell(&format!("cp -rL {names} '{data}/default' . && cp -rL '{data}/nation' ."))
+        .exits(0);
     let list = folder.read("default/nationlist.ruleset");
     let is_kept = |line: &&str| !line.starts_with("*include") || line.contains("/roman.");
     let lines: Vec<&str> = list.lines().filter(is_kept).collect();
@@ -198,13 +206,18 @@ fn judge(folder: &Folder, ruleset: &str, slip: &Slip) -> Result<bool, String> {
     let errors: Vec<_> =
         errors.iter().filter(|error| error.to_string().contains(REFUSAL)).collect();
     let is_there = |error: &&serde_json::Value| {
-        error["file"] == format!("{ruleset}/{}.ruleset", slip.file)
+        error["file"]
+            .as_str()
+            .unwrap()
+            .ends_with(&format!("{}.ruleset", slip.file.trim_start_matches("..")))
             && slip.section.contains(&error["line"].as_u64().unwrap())
     };
     let said: Vec<_> =
         errors.iter().map(|error| format!("{} {}", error["line"], error["message"])).collect();
     match &refusal {
         None if errors.is_empty() => Ok(false),
+        // 3.0's converter adds these rows itself, where its server refuses the ruleset.
+        None if said.iter().all(|it| it.contains("every enabler of")) => Ok(false),
         None => Err(format!("it loads, but check says {said:?}")),
         Some(why) if errors.is_empty() || checked.code != 1 => {
             Err(format!("check misses this:\n{why}"))
