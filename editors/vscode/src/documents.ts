@@ -6,10 +6,13 @@ import { languages } from "vscode";
 import type { TextDocument } from "vscode";
 import {
   CodeActionRequest,
+  CompletionRequest,
+  DefinitionRequest,
   DidChangeTextDocumentNotification,
   DidCloseTextDocumentNotification,
   DidOpenTextDocumentNotification,
   DidSaveTextDocumentNotification,
+  HoverRequest,
   TextDocumentSyncKind,
 } from "vscode-languageclient/node";
 import type { LanguageClient, Middleware } from "vscode-languageclient/node";
@@ -20,7 +23,7 @@ export const SOURCES = [
   { scheme: "untitled", language: "yield" },
 ];
 
-/** These get findings and quick fixes, and keep their own language's formatter and the rest. */
+/** These get findings, quick fixes, completion, hover and definitions, and keep their own formatter. */
 const OTHERS = [
   "**/ruleset.toml",
   "**/*.ruleset",
@@ -68,4 +71,8 @@ export function followOtherFiles(client: LanguageClient): void {
     .register({ id, registerOptions: { ...registerOptions, syncKind: TextDocumentSyncKind.Full } });
   const documentSelector = [...OTHERS, { scheme: "file", language: "plaintext" }];
   client.getFeature(CodeActionRequest.method).register({ id, registerOptions: { documentSelector } });
+  client.getFeature(HoverRequest.method).register({ id, registerOptions: { documentSelector } });
+  client.getFeature(DefinitionRequest.method).register({ id, registerOptions: { documentSelector } });
+  const triggerCharacters = ['"', "[", "<"];
+  client.getFeature(CompletionRequest.method).register({ id, registerOptions: { documentSelector, triggerCharacters } });
 }

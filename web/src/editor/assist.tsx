@@ -8,6 +8,7 @@ import { editorCompiler } from "../compiler";
 import type { Place } from "../protocol";
 import { work } from "../state";
 import { Prose } from "../widgets";
+import { isYield } from "./languages";
 
 export function element(content: ComponentChild): HTMLElement {
   const holder = Object.assign(document.createElement("div"), { className: "tip" });
@@ -28,13 +29,16 @@ const Meaning = ({ signature, about }: { signature: string; about: string | null
 
 async function complete(path: string, context: CompletionContext): Promise<CompletionResult | null> {
   const word = context.matchBefore(/[\p{L}_][\p{L}\p{N}_]*/u);
-  if (!word && !context.explicit && !context.matchBefore(/\w\./)) return null;
+  const opener = isYield(path) ? /\w\./ : /["[<]/;
+  if (!word && !context.explicit && !context.matchBefore(opener)) return null;
   const offers = await editorCompiler.ask(work.value, "complete", { path, offset: context.pos }).catch(() => []);
   const options = offers.map(({ label, type, signature, about }) => ({
     label,
     type,
-    info: signature === null ? undefined : () => element(<Meaning signature={signature} about={about} />),
+    info: about === null ? undefined : () => element(<Meaning signature={signature ?? label} about={about} />),
   }));
+  const replaces = offers[0]?.replaces;
+  if (replaces) return { from: replaces[0], to: replaces[1], options };
   return { from: word?.from ?? context.pos, options, validFor: /^[\p{L}\p{N}_]*$/u };
 }
 
@@ -45,7 +49,7 @@ async function hover(path: string, offset: number, go: (place: Place) => void): 
   const content = (
     <>
       <Meaning signature={found.signature} about={found.about} />
-      {declared.hasText && (
+      {declared?.hasText && (
         <p>
           <button class="link" onClick={() => go(declared)}>
             {declared.path}:{declared.line}
