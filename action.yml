@@ -1,5 +1,5 @@
 name: yieldc
-description: Check the terrain rules of a 4X mod, and show what a pull request changes in them.
+description: Check the rules of a 4X mod, and show what a pull request changes in them.
 branding:
   icon: check-circle
   color: green
@@ -22,6 +22,15 @@ inputs:
   data-path:
     description: Folders that hold the base rules or a game's shared files, one on each line.
     default: ""
+  unciv-base:
+    description: >-
+      The base of an Unciv extension: `Civ V - Vanilla`, `Civ V - Gods & Kings`, or a base mod on
+      GitHub as `OWNER/REPO` or `OWNER/REPO@REF`. Left empty, it is the one of the game's own that
+      the mod requires, or else Gods & Kings.
+    default: ""
+  unciv-version:
+    description: The release of Unciv whose own rulesets are fetched.
+    default: "4.21.2"
 
 runs:
   using: composite
@@ -41,3 +50,5 @@ runs:
         INPUT_DENY_WARNINGS: ${{ inputs.deny-warnings }}
         INPUT_CHECK_FORMAT: ${{ inputs.check-format }}
         INPUT_DATA_PATH: ${{ inputs.data-path }}
+        INPUT_UNCIV_BASE: ${{ inputs.unciv-base }}
+        INPUT_UNCIV_VERSION: ${{ inputs.unciv-version }}

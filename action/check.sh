@@ -64,7 +64,27 @@ if [ "${#rulesets[@]}" = 0 ]; then
   exit 2
 fi
 
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+touch "$scratch/summary"
+
+has_unciv_mod() {
+  local ruleset
+  for ruleset in "${rulesets[@]}"; do
+    if [[ -d "$ruleset/jsons" || "/${ruleset%/}" = */jsons ]]; then return; fi
+  done
+  false
+}
+
 common=()
+# Whoever gives a data path has brought a base of their own.
+if [ -n "${INPUT_UNCIV_BASE:-}" ] || { [ -z "${INPUT_DATA_PATH:-}" ] && has_unciv_mod; }; then
+  if ! unciv=$(bash "$(dirname "$0")/unciv.sh" "$scratch/bases"); then
+    echo "::error::The Unciv base could not be fetched. Check unciv-base and unciv-version, or give a data-path."
+    exit 2
+  fi
+  common+=("--data-path=$unciv")
+fi
 while IFS= read -r folder; do common+=("--data-path=$folder"); done < <(lines_of "${INPUT_DATA_PATH:-}")
 if [ -n "${INPUT_SINCE:-}" ]; then
   since=$(
@@ -78,10 +98,6 @@ fi
 
 check=(check "${common[@]}")
 if [ "${INPUT_DENY_WARNINGS:-false}" = true ]; then check+=(--deny-warnings); fi
-
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-touch "$scratch/summary"
 
 # What follows quotes the mod's own text, which must not be taken for a command to the runner.
 token=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')

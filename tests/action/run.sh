@@ -123,6 +123,32 @@ exits 1 job
 exits 0 job INPUT_CHECK_FORMAT=false
 exits 2 job INPUT_RULESETS=missing
 
+echo "An Unciv extension, whose base is fetched"
+publish() { (cd "$scratch/server/$1" && git init -q -b main && commit && git tag "$2"); }
+own="$scratch/server/yairm210/Unciv/android/assets/jsons"
+mkdir -p "$own" "$scratch/server/modder/Salty-Isles"
+cp -r "$project/tests/fixtures/unciv/isles/jsons" "$own/Civ V - Gods & Kings"
+cp -r "$project/tests/fixtures/unciv/isles/jsons" "$own/Civ V - Vanilla"
+cp -r "$project/tests/fixtures/unciv/isles/jsons" "$scratch/server/modder/Salty-Isles"
+echo '[{"name": "Salter"}]' >"$scratch/server/modder/Salty-Isles/jsons/Specialists.json"
+echo '[{"name": "Scribe"}]' >"$own/Civ V - Vanilla/Specialists.json"
+publish yairm210/Unciv 4.21.2
+publish modder/Salty-Isles v2
+cp -r "$project/tests/fixtures/unciv/spices" "$scratch/job/spices"
+unciv_job() { job INPUT_RULESETS=spices INPUT_SINCE= INPUT_DENY_WARNINGS=false GITHUB_SERVER_URL="file://$scratch/server" "$@"; }
+needs() { echo "[{\"name\": \"Hall\", \"cost\": 9, \"specialistSlots\": {\"$1\": 1}}]" >"$scratch/job/spices/jsons/Buildings.json"; }
+exits 0 unciv_job
+needs Scribe
+exits 1 unciv_job
+has log "unknown specialist \`Scribe\`"
+exits 0 unciv_job INPUT_UNCIV_BASE="Civ V - Vanilla"
+needs Salter
+exits 0 unciv_job INPUT_UNCIV_BASE=modder/Salty-Isles
+exits 0 unciv_job INPUT_UNCIV_BASE=modder/Salty-Isles@v2
+exits 2 unciv_job INPUT_UNCIV_BASE=Atlantis
+exits 2 unciv_job INPUT_UNCIV_VERSION=0.1
+has log "could not be fetched"
+
 echo "Installing a released binary"
 release="$scratch/server/owner/yieldc/releases/download/v1"
 mkdir -p "$release" "$scratch/tools"
