@@ -9,6 +9,7 @@ mod processes;
 mod proofs;
 mod samples;
 mod timing;
+mod whole;
 
 use std::time::{Duration, Instant};
 
@@ -42,7 +43,7 @@ fn main() -> Outcome {
     if let [mode, path, table, calls] = &arguments[..] {
         return evaluation::under_callgrind(mode, path, table, calls.parse()?);
     }
-    let groups: [(&str, Measure); 10] = [
+    let groups: [(&str, Measure); 11] = [
         ("col1", evaluation::col1),
         ("instructions", evaluation::instructions),
         ("commands", processes::commands),
@@ -52,6 +53,7 @@ fn main() -> Outcome {
         ("scale", processes::scale),
         ("large", proofs::large),
         ("unciv", proofs::unciv),
+        ("whole", whole::checks),
         ("editor", editor::typing),
     ];
     for (name, measure) in groups

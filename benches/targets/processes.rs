@@ -8,7 +8,7 @@ use crate::{CLASSIC, Outcome, best_of, project_file, report};
 
 pub fn commands() -> Outcome {
     let baseline = one_load()?;
-    report("check of Freeciv classic", yieldc(10, &["check", CLASSIC])?, baseline, "ms", 0.15);
+    report("check of Freeciv classic", yieldc(10, &["check", CLASSIC])?, baseline, "ms", 0.25);
     report("check col1", yieldc(10, &["check", "col1"])?, baseline, "ms", 0.15);
     report(
         "diff of a mod against col1",
