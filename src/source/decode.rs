@@ -3,45 +3,69 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use yore::code_pages::CP1252;
 
 /// How a file's text is stored as bytes. It leaves line ends alone.
-#[derive(Clone, Copy)]
-pub struct Encoding {
-    charset: &'static encoding_rs::Encoding,
-    /// The length of the byte order mark, or 0.
-    mark: usize,
+#[derive(Clone, Copy, PartialEq)]
+pub enum Encoding {
+    Utf8 {
+        is_marked: bool,
+    },
+    /// It always has a byte order mark.
+    Utf16 {
+        is_big_endian: bool,
+    },
+    Windows1252,
 }
 
 impl Encoding {
-    /// UTF-8, UTF-16 with a byte order mark, or else Windows-1252.
     pub fn of(bytes: &[u8]) -> Self {
-        let unmarked = || (if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 }, 0);
-        let (charset, mark) = encoding_rs::Encoding::for_bom(bytes).unwrap_or_else(unmarked);
-        Encoding { charset, mark }
+        match bytes {
+            [0xef, 0xbb, 0xbf, ..] => Encoding::Utf8 { is_marked: true },
+            [0xfe, 0xff, ..] => Encoding::Utf16 { is_big_endian: true },
+            [0xff, 0xfe, ..] => Encoding::Utf16 { is_big_endian: false },
+            _ if str::from_utf8(bytes).is_ok() => Encoding::Utf8 { is_marked: false },
+            _ => Encoding::Windows1252,
+        }
+    }
+
+    pub fn is_marked(self) -> bool {
+        matches!(self, Encoding::Utf8 { is_marked: true } | Encoding::Utf16 { .. })
     }
 
     /// A file's text with its own line ends. Bad bytes become U+FFFD.
     pub fn raw_text(bytes: &[u8]) -> Cow<'_, str> {
-        let Encoding { charset, mark } = Encoding::of(bytes);
-        charset.decode_without_bom_handling(&bytes[mark..]).0
+        match Encoding::of(bytes) {
+            Encoding::Utf8 { is_marked } => {
+                String::from_utf8_lossy(&bytes[if is_marked { 3 } else { 0 }..])
+            }
+            Encoding::Utf16 { is_big_endian } => {
+                let unit = if is_big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
+                let units: Vec<u16> =
+                    bytes[2..].chunks(2).map(|pair| pair.try_into().map_or(0xfffd, unit)).collect();
+                String::from_utf16_lossy(&units).into()
+            }
+            Encoding::Windows1252 => CP1252.decode(bytes),
+        }
     }
 
     /// The first letter of the text that it can't store.
     pub fn missing_letter(self, text: &str) -> Option<char> {
-        let is_missing = |letter: &char| self.charset.encode(letter.encode_utf8(&mut [0; 4])).2;
-        text.chars().filter(|letter| !letter.is_ascii()).find(is_missing)
+        text.chars()
+            .find(|letter| self == Encoding::Windows1252 && CP1252.encode_char(*letter).is_none())
     }
 
     pub fn encode(self, text: &str) -> Vec<u8> {
-        let mark = if self.mark > 0 { "\u{feff}" } else { "" };
-        let text = format!("{mark}{text}");
-        if self.charset == UTF_16LE {
-            text.encode_utf16().flat_map(u16::to_le_bytes).collect()
-        } else if self.charset == UTF_16BE {
-            text.encode_utf16().flat_map(u16::to_be_bytes).collect()
-        } else {
-            self.charset.encode(&text).0.into_owned()
+        let text = format!("{}{text}", if self.is_marked() { "\u{feff}" } else { "" });
+        match self {
+            Encoding::Utf8 { .. } => text.into_bytes(),
+            Encoding::Utf16 { is_big_endian: true } => {
+                text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+            }
+            Encoding::Utf16 { is_big_endian: false } => {
+                text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+            }
+            Encoding::Windows1252 => CP1252.encode_lossy(&text, b'?').into_owned(),
         }
     }
 }
@@ -55,9 +79,10 @@ pub struct Decoded {
 
 /// `None` if the bytes aren't text.
 pub fn decode(bytes: &[u8]) -> Option<Decoded> {
-    let encoding = Encoding::of(bytes);
-    let unmarked = &bytes[encoding.mark..];
-    let text = encoding.charset.decode_without_bom_handling_and_without_replacement(unmarked)?;
+    let (encoding, text) = (Encoding::of(bytes), Encoding::raw_text(bytes));
+    if encoding.is_marked() && encoding.encode(&text) != bytes {
+        return None;
+    }
     let controls = text.bytes().filter(|byte| *byte < 0x20 && !byte.is_ascii_whitespace()).count();
     if text.contains('\0') || controls > 2 + text.len() / 50 {
         return None;

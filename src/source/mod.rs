@@ -9,7 +9,6 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 pub use comments::{allowed_lints, comment_start};
-#[cfg(feature = "playground")]
 pub use decode::Encoding;
 pub use decode::{decode, edited};
 pub use elsewhere::Elsewhere;

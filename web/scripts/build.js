@@ -15,8 +15,14 @@ const TARGET = "wasm32-unknown-unknown";
 const FEATURES = ["bulk-memory", "sign-ext", "nontrapping-float-to-int", "reference-types", "multivalue"].map(
   (name) => `--enable-${name}`,
 );
-/** These take seconds. With the functions' names gone too, they save a sixth of the gzipped size. */
-const PASSES = ["--duplicate-function-elimination", "--remove-unused-module-elements", "--reorder-functions"];
+/** These take seconds. Sorting by name puts the copies of a generic function together, where they compress well. */
+const PASSES = [
+  "--duplicate-function-elimination",
+  "--remove-unused-module-elements",
+  "--reorder-locals",
+  "--reorder-functions-by-name",
+  "--strip-debug",
+];
 /** The games' own rules can't be shipped, so the examples of their formats extend these. */
 const SAMPLES = ["tiny", "rules/small", "unciv/isles"].map((name) => `../tests/fixtures/${name}`);
 

@@ -11,7 +11,7 @@ use crate::error::Error;
 use crate::files::{Reader, unreadable};
 use crate::limits;
 use crate::objects::{Field, Record, Shape, Text, Value};
-use crate::source::{FileId, ObjectPlace, Span};
+use crate::source::{Encoding, FileId, ObjectPlace, Span};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/unciv.pest"]
@@ -20,9 +20,10 @@ pub struct Grammar;
 /// A file's value, or why the game can't read it.
 pub fn read(path: &Path, reader: &mut Reader) -> Result<Result<Value, Finding>, Error> {
     let bytes = reader.files().read(path).map_err(|source| unreadable(path, source))?;
-    if let Some((encoding, _)) = encoding_rs::Encoding::for_bom(&bytes) {
+    let encoding = Encoding::of(&bytes);
+    if encoding.is_marked() {
         let start = Span::new(reader.add_bytes(path, &bytes), 0..0);
-        let message = if encoding == encoding_rs::UTF_8 {
+        let message = if matches!(encoding, Encoding::Utf8 { .. }) {
             "the game can't read a file that starts with a byte order mark"
         } else {
             "the game can't read a file that is saved as UTF-16"

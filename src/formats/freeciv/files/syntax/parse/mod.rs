@@ -17,7 +17,7 @@ use crate::files::{Reader, unreadable};
 use crate::formats::freeciv::files::data_path::Missing;
 use crate::limits;
 use crate::objects::{Log, Outcome, Shape, Value};
-use crate::source::{FileId, ObjectPlace, Sources, Span};
+use crate::source::{Encoding, FileId, ObjectPlace, Sources, Span};
 
 mod grammar {
     #[derive(pest_derive::Parser)]
@@ -142,7 +142,7 @@ impl Reading<'_, '_> {
         let disk = self.parser.reader.files();
         let bytes = disk.read(path).map_err(|source| unreadable(path, source))?;
         let id = self.parser.reader.add_bytes(path, &bytes);
-        if encoding_rs::Encoding::for_bom(&bytes).is_some() && self.is_strict() {
+        if Encoding::of(&bytes).is_marked() && self.is_strict() {
             self.parser.log.refused(mistakes::byte_order_mark(Span::new(id, 0..0)));
         }
         let file = self.parser.reader.sources.file(id).clone();
