@@ -132,11 +132,7 @@ export class Compiler {
     return this.connection.send(ask, question, bytes);
   }
 
-  async ask<Name extends Ask>(
-    work: Work | null,
-    ask: Name,
-    question: Question<Name>,
-  ): Promise<AnswerTo<Name>> {
+  async ask<Name extends Ask>(work: Work | null, ask: Name, question: Question<Name>): Promise<AnswerTo<Name>> {
     return (await this.exchange(work, ask, question)).answer;
   }
 

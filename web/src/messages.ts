@@ -8,7 +8,8 @@ export type Ask = Request["ask"];
 /** What a request holds besides its name. */
 export type Question<Name extends Ask> = Omit<Extract<Request, { ask: Name }>, "ask">;
 
-export type AnswerTo<Name extends Ask> = Extract<Answer, { ask: Name }> extends { answer: infer Value } ? Value : undefined;
+export type AnswerTo<Name extends Ask> =
+  Extract<Answer, { ask: Name }> extends { answer: infer Value } ? Value : undefined;
 
 export type ToWorker = { module: WebAssembly.Module } | { request: Request; bytes: Bytes };
 

@@ -1,209 +1,407 @@
-// What the compiler can be asked, and what it answers. `src/playground` has the other half.
+// Generated from `src/playground` by `npm --prefix web run types`. Do not edit.
 
-export type Bytes = Uint8Array<ArrayBuffer>;
+export type Request =
+  | { ask: "clear" }
+  | { ask: "add"; path: string }
+  | { ask: "opened"; path: string }
+  | { ask: "edit"; path: string; text: string }
+  | { ask: "choose"; subject: Subject }
+  | { ask: "read"; path: string }
+  | { ask: "unpack"; mostBytes: number }
+  | { ask: "pack"; entries: Array<Entry> }
+  | { ask: "repack"; entries: Array<Entry> }
+  | { ask: "recoded" }
+  | { ask: "bytes"; path: string }
+  | { ask: "rulesets"; under: Array<string> }
+  | { ask: "findings" }
+  | { ask: "complete"; path: string; offset: number }
+  | { ask: "hover"; path: string; offset: number }
+  | { ask: "format"; path: string }
+  | { ask: "table"; view: View }
+  | { ask: "stages"; view: View; row: string; column: string }
+  | { ask: "check"; archive: Archive | null }
+  | { ask: "changes" }
+  | { ask: "compare"; options: CompareOptions }
+  | {
+      ask: "build";
+      onto: string | null;
+      approximate: boolean;
+      /**
+       * The files and folders at the top that are the user's own.
+       */
+      own: Array<string>;
+    }
+  | { ask: "page" };
 
-export interface Named {
+export type Entry = {
+  /**
+   * As the archive has it.
+   */
   name: string;
-  title: string;
-}
+  /**
+   * Where it is among the page's files. A folder's entry has none.
+   */
+  path: string | null;
+};
 
-/** `from` and `to` count UTF-16 units, as the editor does. */
-export interface Place {
+/**
+ * A ruleset is named by its path, or as `builtin:NAME`.
+ */
+export type Subject = {
+  root: string;
+  /**
+   * What it is stacked on, if it does not find a base by itself.
+   */
+  onto: string | null;
+  dataPath: Array<string>;
+};
+
+export type View = {
+  /**
+   * With none, the table has the columns of the ruleset's own chart.
+   */
+  rule: string | null;
+  rows: string | null;
+  settings: { [key in string]: string };
+};
+
+/**
+ * The archive that the files came in.
+ */
+export type Archive = { name: string; entries: Array<Entry> };
+
+export type CompareOptions = {
+  games: Array<Game>;
+  rule: string | null;
+  /**
+   * The shared words that are switched on.
+   */
+  with: Array<string>;
+};
+
+export type Game =
+  | { from: "subject" }
+  | { from: "base" }
+  | { from: "named"; name: string }
+  | { from: "text"; name: string; text: string };
+
+/**
+ * An answer, or the reason why there is none.
+ */
+export type Outcome = { Ok: Answer } | { Err: string };
+
+/**
+ * Each has the name of the request that it answers. The page's types rely on that.
+ */
+export type Answer =
+  | { ask: "clear" }
+  | { ask: "add" }
+  | { ask: "opened"; answer: string }
+  | { ask: "edit" }
+  | { ask: "choose" }
+  | { ask: "read"; answer: string }
+  | { ask: "unpack"; answer: Array<Unpacked> }
+  | { ask: "pack" }
+  | { ask: "repack" }
+  | { ask: "recoded"; answer: Array<Recoded> }
+  | { ask: "bytes" }
+  | { ask: "rulesets"; answer: Array<Found> }
+  | { ask: "findings"; answer: Summary }
+  | { ask: "complete"; answer: Array<Completion> }
+  | { ask: "hover"; answer: Hover | null }
+  | { ask: "format"; answer: string }
+  | { ask: "table"; answer: Table }
+  | { ask: "stages"; answer: Stages | null }
+  | { ask: "check"; answer: Checked }
+  | { ask: "changes"; answer: Changes | null }
+  | { ask: "compare"; answer: Comparison }
+  | { ask: "build"; answer: Built }
+  | { ask: "page" };
+
+export type Unpacked = {
+  size: number;
+  /**
+   * As the archive has it.
+   */
+  name: string;
+  /**
+   * Where it is among the page's files. A folder's entry has none.
+   */
+  path: string | null;
+};
+
+export type Stages = {
+  title: string;
+  figure: Figure;
+  /**
+   * The line that rules the situation out, if there is no figure.
+   */
+  refusal: Place | null;
+  /**
+   * The cell's rule, and then those that it read.
+   */
+  rules: Array<Trace>;
+};
+
+/**
+ * `from` and `to` count UTF-16 units, as the editor does.
+ */
+export type Place = {
   path: string;
   line: number;
   from: number;
   to: number;
+  /**
+   * False for a folder, or for a file that is not there.
+   */
   hasText: boolean;
-}
+};
 
-export interface Fix {
+export type Figure = {
+  text: string;
+  /**
+   * How far it is from the rule's neutral value, if it is a number.
+   */
+  size: number | null;
+  /**
+   * Why there is no figure.
+   */
+  reason: string | null;
+  /**
+   * The figure in the base, if that is another.
+   */
+  was: string | null;
+};
+
+export type Trace = {
   title: string;
-  place: Place;
-  old: string;
-  new: string;
-}
+  value: string;
+  stages: Array<Stage>;
+  /**
+   * The lets that it read.
+   */
+  terms: Array<Term>;
+};
 
-export interface Finding {
-  severity: "error" | "warning" | "note";
+export type Term = { title: string; value: string; place: Place };
+
+export type Stage = {
+  name: string;
+  sentence: string;
+  place: Place;
+  /**
+   * The table cell that its amount came from.
+   */
+  cell: Place | null;
+  /**
+   * The mod that wrote it or its cell.
+   */
+  layer: string | null;
+} & (
+  | { effect: "changes"; operation: string; value: string }
+  | { effect: "idle"; operation: string; value: string }
+  | { effect: "skipped"; reason: string }
+);
+
+export type Changes = { from: string; changes: Array<Change>; remark: string };
+
+export type Change = { headline: string; detail: string };
+
+export type Table = {
+  /**
+   * What each `was` is from.
+   */
+  base: string | null;
+  rule: string | null;
+  rules: Array<Named>;
+  hasChart: boolean;
+  rowsBy: string | null;
+  rowInputs: Array<Named>;
+  controls: Array<Control>;
+  columns: Array<ColumnHeading>;
+  rows: Array<TableRow>;
+  isCut: boolean;
+  lacksColumns: boolean;
+};
+
+export type Named = { name: string; title: string };
+
+export type Control = {
+  title: string;
+  tip: string;
+  /**
+   * Empty for one that is not folded away.
+   */
+  heading: string;
+} & (
+  | {
+      widget: "switch";
+      on: { [key in string]: string };
+      off: { [key in string]: string };
+      start: { [key in string]: string };
+    }
+  | { widget: "choice"; key: string; options: Array<Named>; start: string }
+  | { widget: "number"; key: string; low: number; high: number; start: number }
+);
+
+export type ColumnHeading = { tip: string; isShaded: boolean; name: string; title: string };
+
+export type TableRow = { given: string; isNew: boolean; cells: Array<Figure>; name: string; title: string };
+
+export type Comparison = {
+  games: Array<GameHeading>;
+  rule: string;
+  rules: Array<Named>;
+  words: Array<Named>;
+  /**
+   * Empty for a rule that is not laid out by goods.
+   */
+  goods: Array<string>;
+  rows: Array<ComparedRow>;
+  /**
+   * For each word, what it alone adds to the bare tiles.
+   */
+  worth: Array<Worth>;
+};
+
+export type GameHeading = { title: string; note: string | null };
+
+export type ComparedRow = {
+  title: string;
+  /**
+   * For each game, a cell for each good.
+   */
+  games: Array<Array<Figure>>;
+};
+
+export type Worth = { title: string; rows: Array<ComparedRow> };
+
+/**
+ * A file that its edits have turned into UTF-8.
+ */
+export type Recoded = { path: string; letter: string };
+
+export type Completion = {
+  label: string;
+  /**
+   * The name of one of the editor's icons.
+   */
+  type: string;
+  signature: string | null;
+  about: string | null;
+  /**
+   * The text that it takes the place of, if that may be more than a word.
+   */
+  replaces: [number, number] | null;
+};
+
+export type Found = {
+  path: string;
+  /**
+   * The game whose own files these are.
+   */
+  game: string | null;
+};
+
+export type Checked = {
+  findings: Array<Finding>;
+  /**
+   * The `expect` and `always` lines that were tried.
+   */
+  tests: number;
+  claims: number;
+};
+
+export type Finding = {
+  severity: Severity;
   code: string;
   message: string;
   label: string;
   place: Place;
-  related: { place: Place; label: string }[];
-  notes: string[];
+  related: Array<Related>;
+  notes: Array<string>;
   help: string | null;
   fix: Fix | null;
-}
+};
 
-export interface Lack {
-  message: string;
-  path: string | null;
-}
+export type Severity = "error" | "warning" | "note";
 
-export interface Summary {
+export type Related = { place: Place; label: string };
+
+export type Fix = {
+  title: string;
+  place: Place;
+  /**
+   * What the place holds now, so that a fix is not applied to newer text.
+   */
+  old: string;
+  new: string;
+};
+
+export type Built = {
+  game: string;
+  /**
+   * The built folder in the archive, if there is an archive.
+   */
+  folder: string | null;
+  isIdentical: boolean;
+  /**
+   * Whether the game would load the nearest thing.
+   */
+  isPlayable: boolean;
+  obstacles: Array<Finding>;
+  report: string;
+  /**
+   * The folders that it is a copy of.
+   */
+  copied: Array<string>;
+  /**
+   * The user's own folders that it is loaded with. The archive has them too.
+   */
+  bases: Array<Base>;
+  /**
+   * The edited files that the table reads and the build does not.
+   */
+  unused: Array<string>;
+};
+
+export type Base = {
+  path: string;
+  /**
+   * Its name in the archive.
+   */
+  name: string;
+};
+
+export type Summary = {
   name: string;
   isSound: boolean;
-  findings: Finding[];
-  sources: string[];
+  findings: Array<Finding>;
+  /**
+   * Every file that was read.
+   */
+  sources: Array<string>;
+  /**
+   * The game whose own files it is based on.
+   */
   game: string | null;
+  /**
+   * Whether a `.yield` mod lies on top, which is what `build` is for.
+   */
   isSource: boolean;
   coverage: string | null;
   lack: Lack | null;
-}
+};
 
-export interface Found {
-  path: string;
-  game: string | null;
-}
-
-export type Choices = Record<string, string>;
-
-export interface View {
-  rule: string | null;
-  rows: string | null;
-  settings: Choices;
-}
-
-export type Control = { title: string; tip: string; heading: string } & (
-  | { widget: "switch"; on: Choices; off: Choices; start: Choices }
-  | { widget: "choice"; key: string; options: Named[]; start: string }
-  | { widget: "number"; key: string; low: number; high: number; start: number }
-);
-
-export interface Figure {
-  text: string;
-  size: number | null;
-  reason: string | null;
-  was: string | null;
-}
-
-export type TableRow = Named & { given: string; isNew: boolean; cells: Figure[] };
-
-export interface Table {
-  base: string | null;
-  rule: string | null;
-  rules: Named[];
-  hasChart: boolean;
-  rowsBy: string | null;
-  rowInputs: Named[];
-  controls: Control[];
-  columns: (Named & { tip: string; isShaded: boolean })[];
-  rows: TableRow[];
-  isCut: boolean;
-  lacksColumns: boolean;
-}
-
-export type Stage = { name: string; sentence: string; place: Place; cell: Place | null; layer: string | null } & (
-  { effect: "changes" | "idle"; operation: string; value: string } | { effect: "skipped"; reason: string }
-);
-
-export interface Trace {
-  title: string;
-  value: string;
-  stages: Stage[];
-  terms: { title: string; value: string; place: Place }[];
-}
-
-export interface Stages {
-  title: string;
-  figure: Figure;
-  refusal: Place | null;
-  rules: Trace[];
-}
-
-export type Game =
-  { from: "subject" | "base" } | { from: "named"; name: string } | { from: "text"; name: string; text: string };
-
-/** A tile, with each game's cell for each good. */
-export interface ComparedRow {
-  title: string;
-  games: Figure[][];
-}
-
-export interface Comparison {
-  games: { title: string; note: string | null }[];
-  rule: string;
-  rules: Named[];
-  words: Named[];
-  goods: string[];
-  rows: ComparedRow[];
-  worth: { title: string; rows: ComparedRow[] }[];
-}
-
-export interface Built {
-  game: string;
-  folder: string | null;
-  isIdentical: boolean;
-  isPlayable: boolean;
-  obstacles: Finding[];
-  report: string;
-  copied: string[];
-  bases: { path: string; name: string }[];
-  unused: string[];
-}
-
-/** An entry of a zip archive, and where it is among the page's files. A folder's has no path. */
-export interface Entry {
-  name: string;
+/**
+ * The base of a `.yield` mod, if it is not among the files.
+ */
+export type Lack = {
+  message: string;
+  /**
+   * Where an `extends` looks for it.
+   */
   path: string | null;
-}
+};
 
-/** A file that has become UTF-8 for the sake of a letter. */
-export interface Recoded {
-  path: string;
-  letter: string;
-}
-
-interface Spot {
-  path: string;
-  offset: number;
-}
-
-export interface Hover {
-  from: number;
-  to: number;
-  signature: string;
-  about: string;
-  declared: Place;
-}
-
-interface Exchange<Question, Answer> {
-  question: Question;
-  answer: Answer;
-}
-
-export interface Protocol {
-  clear: Exchange<object, null>;
-  add: Exchange<{ path: string }, null>;
-  opened: Exchange<{ path: string }, string>;
-  edit: Exchange<{ path: string; text: string }, null>;
-  choose: Exchange<{ subject: { root: string; onto: string | null; dataPath: string[] } }, null>;
-  read: Exchange<{ path: string }, string>;
-  unpack: Exchange<{ mostBytes: number }, (Entry & { size: number })[]>;
-  pack: Exchange<{ entries: Entry[] }, null>;
-  repack: Exchange<{ entries: Entry[] }, null>;
-  recoded: Exchange<object, Recoded[]>;
-  bytes: Exchange<{ path: string }, null>;
-  rulesets: Exchange<{ under: string[] }, Found[]>;
-  findings: Exchange<object, Summary>;
-  complete: Exchange<Spot, { label: string; type: string; signature: string | null; about: string | null }[]>;
-  hover: Exchange<Spot, Hover | null>;
-  format: Exchange<{ path: string }, string>;
-  table: Exchange<{ view: View }, Table>;
-  stages: Exchange<{ view: View; row: string; column: string }, Stages | null>;
-  check: Exchange<
-    { archive: { name: string; entries: Entry[] } | null },
-    { findings: Finding[]; tests: number; claims: number }
-  >;
-  changes: Exchange<object, { from: string; changes: { headline: string; detail: string }[]; remark: string } | null>;
-  compare: Exchange<{ options: { games: Game[]; rule: string | null; with: string[] } }, Comparison>;
-  build: Exchange<{ onto: string | null; approximate: boolean; own: string[] }, Built>;
-  page: Exchange<object, null>;
-}
-
-export type Request = { [Ask in keyof Protocol]: { ask: Ask } & Protocol[Ask]["question"] }[keyof Protocol];
-
-export type ToWorker = { module: WebAssembly.Module } | { request: Request; bytes: Bytes };
-
-/** Replies come in the order of their requests. After a crash there are no more. */
-export type FromWorker = { json: string; bytes: Bytes } | { crash: "stack" | "other" };
+export type Hover = { from: number; to: number; signature: string; about: string; declared: Place | null };
