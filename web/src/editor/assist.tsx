@@ -1,8 +1,14 @@
 // Completion and hover, from the compiler.
 
-import { type CompletionContext, type CompletionResult, autocompletion } from "@codemirror/autocomplete";
+import {
+  type Completion,
+  type CompletionContext,
+  type CompletionResult,
+  autocompletion,
+  insertCompletionText,
+} from "@codemirror/autocomplete";
 import type { Extension } from "@codemirror/state";
-import { type Tooltip, hoverTooltip } from "@codemirror/view";
+import { type EditorView, type Tooltip, hoverTooltip } from "@codemirror/view";
 import { type ComponentChild, render } from "preact";
 import { editorCompiler } from "../compiler";
 import type { Place } from "../protocol";
@@ -38,7 +44,13 @@ async function complete(path: string, context: CompletionContext): Promise<Compl
     info: about === null ? undefined : () => element(<Meaning signature={signature ?? label} about={about} />),
   }));
   const replaces = offers[0]?.replaces;
-  if (replaces) return { from: replaces[0], to: replaces[1], options };
+  if (replaces) {
+    // The list is narrowed by what is before the cursor, but a choice replaces the rest of the name too.
+    const apply = (view: EditorView, { label }: Completion, from: number, to: number): void => {
+      view.dispatch(insertCompletionText(view.state, label, from, to + replaces[1] - context.pos));
+    };
+    return { from: replaces[0], options: options.map((option) => ({ ...option, apply })) };
+  }
   return { from: word?.from ?? context.pos, options, validFor: /^[\p{L}\p{N}_]*$/u };
 }
 
