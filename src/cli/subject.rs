@@ -56,7 +56,8 @@ impl Stacking {
 
 /// Shows the warnings from loading a stack.
 pub fn show_remarks(loaded: &Loaded) {
-    let remarks = loaded.diagnostics.iter().filter(|one| one.severity != Severity::Note);
+    let remarks =
+        loaded.diagnostics.iter().filter(|one| one.severity != Severity::Note && !one.is_aside);
     let (in_ours, in_games): (Vec<Diagnostic>, Vec<Diagnostic>) =
         remarks.cloned().partition(|one| !loaded.stack.is_games_file(&one.location.source));
     output::show(&in_ours);

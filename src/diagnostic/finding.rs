@@ -21,6 +21,8 @@ pub struct Parts {
     pub related: Vec<(Span, String)>,
     /// Whether the game won't play the files that have it, even if yieldc can go on.
     pub is_refusal: bool,
+    /// It can change no answer, so only `check` speaks of it.
+    pub is_aside: bool,
     pub notes: Vec<String>,
     pub help: Option<String>,
     pub fix: Option<Fix<Span>>,
@@ -69,6 +71,7 @@ impl Finding {
             label: String::new(),
             related: Vec::new(),
             is_refusal: false,
+            is_aside: false,
             notes: Vec::new(),
             help: None,
             fix: None,
@@ -167,6 +170,11 @@ impl Finding {
     /// For an error that the game stops at. Nothing is built on such files.
     pub fn refusal(mut self) -> Self {
         self.0.is_refusal = true;
+        self
+    }
+
+    pub fn aside(mut self) -> Self {
+        self.0.is_aside = true;
         self
     }
 

@@ -132,6 +132,7 @@ pub struct Diagnostic {
     /// Whether something went unchecked because of it.
     pub(crate) stops_checking: bool,
     pub(crate) repetition: Repetition,
+    pub(crate) is_aside: bool,
     pub(crate) instances: Vec<Instance<Location>>,
 }
 
@@ -181,6 +182,7 @@ impl Diagnostic {
             }),
             stops_checking: finding.stops_checking,
             repetition: finding.repetition,
+            is_aside: finding.is_aside,
             instances: finding.instances().into_iter().map(instance).collect(),
         }
     }

@@ -121,6 +121,7 @@ impl Pointer {
             is_fatal: true,
             stops_checking: false,
             repetition: Repetition::Alone,
+            is_aside: false,
             instances: Vec::new(),
         }
     }

@@ -89,7 +89,9 @@ impl Checker<'_> {
         let message = format!("{} ignores the {} `{key}`", loader.subject, loader.key_noun);
         let Some(meant) = meant.and_then(|meant| kind.property(meant, self.version())) else {
             if is_complete && !is_remark(key) {
-                self.log.loads(Finding::new(Code::GameQuirk, key.span, message).help("remove it"));
+                self.log.loads(
+                    Finding::new(Code::GameQuirk, key.span, message).help("remove it").aside(),
+                );
             }
             return;
         };
