@@ -188,7 +188,7 @@ impl Checker<'_> {
             (Type::Flag, Shape::Untyped(text)) => self.flag(text),
             (Type::Integer, Shape::Untyped(text))
                 if self.loader().cuts_fractions
-                    && let Some(number) = value.number()
+                    && let Some(number) = value.number().filter(|it| it.is_finite())
                     && (text.span == value.span || text.parse::<i32>().is_ok()) =>
             {
                 self.fraction(text, number);

@@ -42,10 +42,10 @@ fn no_slip_in_any_file_ends_in_a_panic() {
         ("unciv/isles", "jsons/Units.json jsons/Techs.json jsons/Policies.json jsons/Nations.json"),
         ("rules/isles", "specification.xml"),
     ] {
-        let folder = Folder::new().with(&format!("tests/fixtures/{fixture}"), "rules/it");
+        let folder = Folder::new().with(&format!("tests/fixtures/{fixture}"), "rules/tiny");
         for _ in 0..25 {
             let name = format!(
-                "rules/it/{}",
+                "rules/tiny/{}",
                 random.choice(files.split(' ').collect::<Vec<_>>()).unwrap()
             );
             let original = folder.read(&name);
@@ -53,7 +53,7 @@ fn no_slip_in_any_file_ends_in_a_panic() {
             let place = random.usize(..words.len());
             let other = words[random.usize(..words.len())];
             words[place] = random.choice([other, "", "é[", "-1", "<{"]).unwrap();
-            let checked = folder.write(&name, words.join("\"")).run("check rules/it");
+            let checked = folder.write(&name, words.join("\"")).run("check rules/tiny");
             assert!(
                 checked.code < 2 && !checked.err.contains("bug"),
                 "{}\n{}",

@@ -24,10 +24,13 @@ fn a_slip_in_a_field_is_one_finding() {
         (r#""requiredTeck": "Canals""#, "error Buildings.json:1|did you mean `requiredTech`"),
         (r#""requiredResource": "Canals""#, "error Buildings.json:1|unknown"),
         (r#""requiredBuilding": "Well""#, "|itself"),
+        (r#""maintenance": NaN"#, "error Buildings.json:1|not a whole number"),
         (r#""uniqueTo": "Tiners""#, "|`Tinners`"),
     ] {
         assert_only(&building(fields), STACK, wanted);
     }
+    let old = r#"[{name: Dyke, terrainsCanBeBuiltOn: [Plains], improvingTech: Canals}]"#;
+    assert_only(&with_mod("TileImprovements", old), STACK, "error|write the bonus as a unique");
     let unit = r#"[{"name": "Scout", "unitType": "Walkr", "cost": 9, "movement": 2}]"#;
     assert_only(&with_mod("Units", unit), STACK, "error Units.json:1|did you mean `Walker`");
 }
