@@ -138,6 +138,7 @@ impl Ruleset {
                     names[0], names[1]
                 ))
             })?;
+        let comparison = comparison.with_files([&self.0.loaded, &changed.0.loaded]);
         if let Some(large) = comparison.unproved_names().into_iter().next() {
             return Err(Error::TooLarge(large));
         }

@@ -125,6 +125,8 @@ fn compare(Pair { old, question, names }: Pair, arguments: &Diff) -> Outcome {
             Refusal::NothingLegal => nothing_legal(&question, "compare").into(),
         },
     )?;
+    let is_whole = arguments.rule.is_none() && narrowings.iter().all(|it| it.0.is_empty());
+    let comparison = if is_whole { comparison.with_files([&old, new]) } else { comparison };
     let style = Style { is_full: arguments.all, coverage: new.coverage().or(old.coverage()) };
     print_report(&report::diff::report(&comparison, style), arguments.format)?;
     Ok(Verdict::from(if arguments.exit_code {

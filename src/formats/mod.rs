@@ -17,6 +17,7 @@ use self::emit::BackEnd;
 use self::tree::Tree;
 use crate::error::Error;
 use crate::files::{Environment, FileSystem, Reader};
+use crate::objects::edits::{Describer, Generic};
 use crate::objects::{Choices, Objects};
 use crate::source::{File, Span};
 
@@ -89,6 +90,15 @@ pub trait GameReader: std::fmt::Debug + Sync {
     /// What can be written at a place in one of its files, which may be half typed. There are no
     /// objects if too little of the files could be read.
     fn choices(&self, _objects: Option<&Objects>, _file: &File, _offset: usize) -> Option<Choices> {
+        None
+    }
+
+    fn describer(&self) -> &'static dyn Describer {
+        &Generic
+    }
+
+    /// The folder of a ruleset or a mod that holds its translations.
+    fn translations(&self, _path: &Path, _files: &dyn FileSystem) -> Option<PathBuf> {
         None
     }
 

@@ -6,6 +6,7 @@
 mod causes;
 mod check;
 mod choices;
+pub mod edits;
 mod graph;
 mod log;
 mod reach;

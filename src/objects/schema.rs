@@ -21,6 +21,12 @@ pub struct Schema {
     /// A key with `{NAME}` in it stands for one key for each word of that list.
     #[serde(default)]
     lists: Map<Vec<String>>,
+    /// What release notes call a key, where its own words would not do.
+    #[serde(default)]
+    pub labels: Map<String>,
+    /// The keys that only say how an object looks or sounds.
+    #[serde(default)]
+    pub cosmetic: Vec<String>,
     kinds: Map<Kind>,
     /// The engine's own inputs, by what they belong to.
     #[serde(default)]
@@ -63,6 +69,8 @@ pub struct Loader {
     pub has_enums: bool,
     /// A fraction where a whole number is wanted loses what follows its point.
     pub cuts_fractions: bool,
+    /// A number or a flag that has no `default` is 0 or false when it is left out.
+    pub is_zero_by_default: bool,
     pub misspelt_key: Outcome,
     pub wrong_type: Consequence,
     pub unknown_name: Consequence,
@@ -110,6 +118,8 @@ pub struct Kind {
     #[serde(skip)]
     pub name: String,
     pub noun: String,
+    /// What release notes list its objects under, if not its plural.
+    pub heading: Option<String>,
     /// Where its objects are: in which files, under which names of sections or elements, and in
     /// which field of the record that is found there.
     pub files: Vec<String>,
@@ -187,6 +197,12 @@ pub struct Property {
     /// It is an object whose keys are names, and whose values are of the type.
     #[serde(rename = "map")]
     pub is_map: bool,
+    /// The order of its texts matters, as that of numbers always does.
+    #[serde(rename = "ordered")]
+    pub is_ordered: bool,
+    /// No player has the object without those that this names.
+    #[serde(rename = "prerequisite")]
+    pub is_prerequisite: bool,
     #[serde(rename = "nullable")]
     pub is_nullable: bool,
     /// The fewest and the most items of a list, or bytes of a text.
@@ -210,7 +226,7 @@ pub struct Property {
     /// Another key without which the game refuses this one.
     pub needs: Option<String>,
     pub cycle: Option<Cycle>,
-    /// The format's own small language that its text is in.
+    /// The format's own small language that its text is in, or `help` for words to the player.
     pub language: Option<String>,
     /// What the game does with a mistake in it, and what to do then.
     pub note: Option<String>,
@@ -405,6 +421,10 @@ impl Kind {
     }
 
     /// What several of them are called.
+    pub fn heading(&self) -> String {
+        self.heading.clone().unwrap_or_else(|| self.plural())
+    }
+
     pub fn plural(&self) -> String {
         plural(&self.noun)
     }

@@ -163,7 +163,7 @@ pub fn summary(loaded: &Loaded) -> Summary {
         game: details.iter().find_map(|layer| Some(layer.imported.as_ref()?.format.title)),
         is_source: details.last().is_some_and(|top| top.imported.is_none()),
         coverage: loaded.coverage().map(|coverage| {
-            format!("The table and the changes cover {}, not {}.", coverage.read, coverage.not_read)
+            format!("The table covers {}, not {}.", coverage.read, coverage.not_read)
         }),
         lack: if loaded.is_sound { None } else { lack(loaded) },
     }

@@ -49,7 +49,7 @@ pub fn changes(base: &Baseline, loaded: &Loaded) -> Changes {
     let (names, everywhere) = (both.map(Loaded::name), Narrowing::default());
     let sides = [0, 1].map(|side| Side::of(both[side], &names[side], &everywhere));
     let wordings = both.map(|side| Wording::new(side, &Outline::of(side)));
-    let comparison = diff::diff(sides, Options::default());
+    let comparison = diff::diff(sides, Options::default()).map(|it| it.with_files(both));
     let (changes, remark) = match &comparison {
         Ok(same) if same.is_identical() => (Vec::new(), "No figure changes, in any situation."),
         Ok(comparison) => (words::changes(comparison, wordings.each_ref()), ""),

@@ -20,6 +20,8 @@ enum Block {
     Text(String),
     /// Lines that belong to the text before them.
     List(Vec<String>),
+    /// Lines that belong to the heading before them, each with lines of its own.
+    Outline(Vec<(String, Vec<String>)>),
     Table(Table),
 }
 
@@ -99,6 +101,18 @@ impl Table {
     }
 }
 
+/// `marks` start a line and an inner line.
+fn outlined(
+    items: &[(String, Vec<String>)],
+    marks: [&str; 2],
+    escape: impl Fn(&str) -> String,
+) -> String {
+    let lines = items.iter().flat_map(|(line, inner)| {
+        std::iter::once((marks[0], line)).chain(inner.iter().map(move |it| (marks[1], it)))
+    });
+    lines.map(|(mark, line)| format!("{mark}{}\n", escape(line))).collect()
+}
+
 impl Document {
     pub fn heading(&mut self, text: impl Into<String>) {
         self.0.push(Block::Heading(text.into()));
@@ -114,6 +128,10 @@ impl Document {
         if !items.is_empty() {
             self.0.extend([Block::Text(lead.into()), Block::List(items)]);
         }
+    }
+
+    pub fn outline(&mut self, items: Vec<(String, Vec<String>)>) {
+        self.0.push(Block::Outline(items));
     }
 
     pub fn table(&mut self, table: Table) {
@@ -146,6 +164,9 @@ impl Document {
                     .iter()
                     .map(|item| format!("  {}\n", printable(item, usize::MAX)))
                     .collect(),
+                Block::Outline(items) => {
+                    outlined(items, ["  ", "    "], |line| printable(line, usize::MAX))
+                }
                 Block::Table(table) => table.text(),
             };
         }
@@ -159,6 +180,7 @@ impl Document {
             Block::List(items) => {
                 items.iter().map(|item| format!("- {}\n", escape::markdown(item))).collect()
             }
+            Block::Outline(items) => outlined(items, ["- ", "  - "], escape::markdown),
             Block::Table(table) => table.markdown(),
         };
         self.0.iter().map(block).collect::<Vec<_>>().join("\n")

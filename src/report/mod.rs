@@ -21,6 +21,7 @@ pub mod fit;
 pub mod grid;
 pub mod html;
 mod json;
+pub mod notes;
 #[cfg(feature = "cli")]
 pub mod plan;
 #[cfg(feature = "cli")]

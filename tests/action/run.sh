@@ -48,7 +48,7 @@ commit
 check_out
 exits 0 job
 has summary "prairie makes 5 cotton, not 4"
-has summary "meadow makes 3 food, not 2"
+has summary "Meadow makes 3 food, not 2"
 lacks log "::warning"
 [ -z "$(git -C "$scratch/job" status --porcelain)" ] || fail "the work tree was changed"
 

@@ -181,7 +181,7 @@ fn diff_sees_movement_defence_and_work() {
         ("effects", "\"Mine\", \"Local\", FALSE", "\"Road\", \"Local\", FALSE", "transform"),
     ] {
         let folder = Tiny::new().edit(file, old, new).0.with("tests/fixtures/tiny", "old/tiny");
-        folder.run("diff old/tiny tiny --exit-code").exits(1).says(rule);
+        folder.run("diff old/tiny tiny --exit-code --all").exits(1).says(rule);
     }
 }
 

@@ -170,7 +170,7 @@ fn diff_sees_a_change_to_any_of_them() {
     for (old, new, rule) in cases {
         let folder = games().with("tests/fixtures/rules/isles", "rules/other");
         folder.edit("rules/other/specification.xml", old, new);
-        folder.run("diff rules/isles rules/other --exit-code").exits(1).says(rule);
+        folder.run("diff rules/isles rules/other --exit-code --all").exits(1).says(rule);
     }
 }
 

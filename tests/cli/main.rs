@@ -23,6 +23,7 @@ mod lsp;
 mod mods;
 mod names_txt;
 #[cfg(unix)]
+mod notes;
 mod pages;
 mod renaming;
 #[cfg(unix)]

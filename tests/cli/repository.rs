@@ -41,7 +41,10 @@ fn diff_since_shows_what_the_branch_changes_and_touches_nothing() {
     let json = folder.run("diff m.yield --since main --exit-code --format json").exits(1).json();
     assert_eq!(json["changes"].as_array().unwrap().len(), 1);
     assert_eq!(json["changes"][0]["edit"], "prairie.cotton was 4, now 5");
-    folder.run("diff tiny --since main").exits(0).says("meadow makes 3 food, not 2");
+    folder
+        .run("diff tiny --since main")
+        .exits(0)
+        .says("Meadow: food 2 → 3\n    Meadow makes 3 food, not 2");
     assert_eq!(folder.shell("git status --porcelain"), before);
 }
 

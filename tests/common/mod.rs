@@ -164,6 +164,7 @@ pub fn assert_page(page: &Path, kind: &str, prelude: &str) {
     let folder = Folder::new()
         .with("examples", "examples")
         .with("tests/fixtures/names", "colonize")
+        .with("tests/fixtures/unciv/isles", "isles")
         .with("tests/cases/revolution-now-yield.csv", "revolution-now.csv");
     let text = std::fs::read_to_string(page).unwrap().replace("\r\n", "\n");
     let rewrite = |(index, block): (usize, &str)| {

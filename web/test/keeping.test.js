@@ -194,7 +194,8 @@ test("what the first version stored opens whole", async (t) => {
   await shows(page, "Plains, Food", "9, was 7");
   assert.deepEqual(unzipped((await download(page, "Save")).bytes), { ...DALE, "my-mod.yield": Buffer.from(mod) });
   await tab(page, "Build");
-  await says(page, ".caveat", /also holds dale/);
+  // It has just one terrain, so the game could not start on it.
+  await says(page, ".page", /no unit can found a city/);
   await tab(page, "Table");
 
   await pick(page, /^dale/);

@@ -18,6 +18,7 @@ import {
   filesOf,
   fixture,
   home,
+  openFile,
   says,
   shows,
   status,
@@ -205,6 +206,22 @@ test("a zipped FreeCol mod and an Unciv extension ask for their bases", async (t
   await page.reload();
   await tab(page, "Changes");
   await says(page, ".page h2", "Changes from isles");
+});
+
+test("a game's own file has findings, completion, hover and release notes", async (t) => {
+  const page = await visit(t);
+  await choose(page, "Open folder", fixture("unciv/isles"));
+  await openFile(page, "isles/jsons/Buildings.json");
+  await write(page, '[{"name": "Maltings", "cost": 50, "requiredTech": "Canels"}]');
+  await says(page, ".findings .help", /did you mean Canals/);
+  for (let step = 0; step < 7; step++) await page.keyboard.press("ArrowLeft");
+  await page.keyboard.press("Control+Space");
+  await page.locator(".cm-tooltip-autocomplete li", { hasText: "Canals" }).click();
+  await says(page, ".cm-content", /"requiredTech": "Canals"}/);
+  await page.locator(".cm-content").getByText('"cost"').hover();
+  await says(page, ".cm-tooltip .tip", /a whole number/);
+  await tab(page, "Changes");
+  await says(page, ".change-list", /Cost 40 → 50/);
 });
 
 test("a file that a Freeciv ruleset includes from the game's data is asked for", async (t) => {

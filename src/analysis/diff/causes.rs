@@ -4,6 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::differ::{Differ, Ground};
 use super::edits::{Edit, Regions};
+use super::needs::{premature, with_prerequisites};
 use super::{Example, NEW, Restriction};
 use crate::diagram::{Diagram, Provers, TooLarge};
 use crate::limits;
@@ -12,6 +13,8 @@ use crate::model::{DefId, Scalar};
 /// The work that one edit's range is worth. After a few failures, the rest get one quick try each.
 const BUDGET: usize = limits::PROOF_BUDGET / 20;
 const FAILURES: usize = 4;
+/// How often an example is sought again, after one with a tech that lacks its prerequisites.
+const ROUNDS: usize = 4;
 
 pub struct Cause {
     pub edit: Edit,
@@ -78,16 +81,15 @@ impl Causes {
         }
     }
 
-    fn effect(
+    /// The simplest example in a set, and the range of the change there.
+    fn measure(
         &mut self,
         differ: &mut Differ,
         ground: &Ground,
-        region: Diagram,
-        alone: Option<Diagram>,
-    ) -> Option<Effect> {
-        let within = alone.unwrap_or(region);
+        within: Diagram,
+    ) -> Option<(Example, Option<(Scalar, Scalar)>)> {
         let budget = if self.failures < FAILURES { BUDGET } else { limits::PART_BUDGET };
-        let (example, range) = match differ.tally(ground, within, budget) {
+        Some(match differ.tally(ground, within, budget) {
             Ok(tally) => (
                 tally.simplest?,
                 tally.extremes.map(|[least, greatest]| (least.change(), greatest.change())),
@@ -96,8 +98,31 @@ impl Causes {
                 self.failures += 1;
                 (differ.witness(ground, within, None)?, None)
             }
-        };
-        let space = differ.space;
+        })
+    }
+
+    fn effect(
+        &mut self,
+        differ: &mut Differ,
+        ground: &Ground,
+        region: Diagram,
+        alone: Option<Diagram>,
+    ) -> Option<Effect> {
+        let (space, mut within) = (differ.space, alone.unwrap_or(region));
+        let (mut example, mut range) = self.measure(differ, ground, within)?;
+        for _ in 0..ROUNDS {
+            let early = premature(space.sides[NEW].program, &example.situation);
+            if early.is_empty() {
+                break;
+            }
+            let Ok(real) =
+                differ.proofs.keep(|provers| with_prerequisites(provers, space, within, &early))
+            else {
+                break;
+            };
+            within = real;
+            (example, range) = self.measure(differ, ground, within)?;
+        }
         let mut bounds = differ.proofs.store().bounds(region);
         if differ.proofs.try_within(limits::PART_BUDGET, &[], |provers, _| {
             provers.store().region(&bounds) == region

@@ -4,16 +4,20 @@ mod causes;
 mod differ;
 mod edits;
 mod expressions;
+mod files;
 mod groups;
 mod inputs;
+mod needs;
 mod pairs;
 mod space;
 mod tally;
 
 pub use causes::{Cause, Effect};
 pub use edits::{Edit, StageEdit, What};
+pub use files::FileEdits;
 pub use groups::Group;
 pub use inputs::{Figures, InputChange, LoneMember};
+pub use needs::prerequisites;
 use num_bigint::BigUint;
 pub use pairs::Lone;
 
@@ -81,6 +85,8 @@ pub struct Comparison<'a> {
     pub inputs: Vec<InputChange>,
     /// The cells that differ, where whole rulesets are compared and no value does.
     pub idle_cells: Vec<[CellId; 2]>,
+    /// Where whole rulesets on one game's files are compared.
+    pub files: Option<FileEdits<'a>>,
 }
 
 /// What was too large to compare.
@@ -186,7 +192,12 @@ impl RuleComparison {
     }
 }
 
-impl Comparison<'_> {
+impl<'a> Comparison<'a> {
+    /// Compares the games' own files too, which are those of the two sides.
+    pub fn with_files(self, loaded: [&'a Loaded; 2]) -> Self {
+        Comparison { files: FileEdits::of(loaded), ..self }
+    }
+
     /// Whether every result is known either to differ or to be the same.
     pub fn is_complete(&self) -> bool {
         self.unproved.is_empty() && self.rules.iter().all(|rule| rule.faults.is_empty())
@@ -202,11 +213,16 @@ impl Comparison<'_> {
     }
 
     /// Whether, besides, they have the same inputs, members, defaults, cells and results.
-    pub fn is_identical(&self) -> bool {
+    pub fn has_same_tiles(&self) -> bool {
         self.has_same_values()
             && self.inputs.is_empty()
             && self.lone[NEW].is_empty()
             && self.idle_cells.is_empty()
+    }
+
+    /// Whether, besides, nothing differs in their games' files.
+    pub fn is_identical(&self) -> bool {
+        self.has_same_tiles() && self.files.as_ref().is_none_or(FileEdits::is_empty)
     }
 }
 
@@ -268,6 +284,7 @@ pub fn diff<'a>(sides: [Side<'a>; 2], options: Options) -> Result<Comparison<'a>
         lone: pairs.lone,
         inputs: inputs::input_changes(&space),
         idle_cells: Vec::new(),
+        files: None,
     };
     limits::with_deep_stack(|| {
         if compare(&space, &pairs.shared, options, &mut comparison).is_err() {

@@ -1,6 +1,7 @@
 //! Freeciv's rulesets, from 2.6 on and in its forks.
 
 mod check;
+mod describe;
 mod editing;
 mod emit;
 mod files;
@@ -19,6 +20,7 @@ use super::{Coverage, Format, GameReader, Read};
 use crate::error::Error;
 use crate::files::{FileSystem, Reader};
 use crate::objects::Checker;
+use crate::objects::edits::Describer;
 use crate::objects::{Choices, Objects};
 use crate::source::{File, Span};
 
@@ -90,6 +92,10 @@ impl GameReader for FreecivReader {
 
     fn check(&self, read: &Read, reader: &mut Reader) -> Result<Option<Objects>, Error> {
         check::check(read, reader).map(Some)
+    }
+
+    fn describer(&self) -> &'static dyn Describer {
+        &describe::FreecivDescriber
     }
 
     fn choices(&self, objects: Option<&Objects>, file: &File, offset: usize) -> Option<Choices> {

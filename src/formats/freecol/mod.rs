@@ -1,6 +1,7 @@
 //! Reads a FreeCol rule set and its mods, in Colonization's vocabulary.
 
 mod check;
+mod describe;
 mod editing;
 mod emit;
 mod files;
@@ -15,6 +16,7 @@ use super::tree::Tree;
 use super::{Base, Coverage, Format, GameReader, Read};
 use crate::error::Error;
 use crate::files::{Environment, FileSystem, Reader};
+use crate::objects::edits::Describer;
 use crate::objects::{Checker, Log};
 use crate::objects::{Choices, Objects, Version};
 use crate::source::{File, Span};
@@ -81,6 +83,14 @@ impl GameReader for FreeColReader {
     fn check(&self, read: &Read, reader: &mut Reader) -> Result<Option<Objects>, Error> {
         check::check(read, &mut reader.findings);
         Ok(None)
+    }
+
+    fn describer(&self) -> &'static dyn Describer {
+        &describe::FreeColDescriber
+    }
+
+    fn translations(&self, path: &Path, _files: &dyn FileSystem) -> Option<PathBuf> {
+        Some(path.to_owned())
     }
 
     fn choices(&self, objects: Option<&Objects>, file: &File, offset: usize) -> Option<Choices> {

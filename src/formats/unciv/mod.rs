@@ -1,6 +1,7 @@
 //! Reads the tile yields of an Unciv base ruleset and its extensions, and builds an extension.
 
 mod check;
+mod describe;
 mod editing;
 mod emit;
 mod files;
@@ -17,6 +18,7 @@ use super::{Base, Coverage, Format, GameReader, Read};
 use crate::diagnostic::{Code, Finding};
 use crate::error::Error;
 use crate::files::{Environment, FileSystem, Reader};
+use crate::objects::edits::Describer;
 use crate::objects::{Checker, Log};
 use crate::objects::{Choices, Objects, Version};
 use crate::source::{File, Span};
@@ -87,6 +89,14 @@ impl GameReader for UncivReader {
     fn check(&self, read: &Read, reader: &mut Reader) -> Result<Option<Objects>, Error> {
         check::check(read, reader)?;
         Ok(None)
+    }
+
+    fn describer(&self) -> &'static dyn Describer {
+        &describe::UncivDescriber
+    }
+
+    fn translations(&self, path: &Path, files: &dyn FileSystem) -> Option<PathBuf> {
+        Some(self::files::folders::jsons(path, files).join("translations"))
     }
 
     fn choices(&self, objects: Option<&Objects>, file: &File, offset: usize) -> Option<Choices> {

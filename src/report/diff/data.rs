@@ -9,6 +9,7 @@ use crate::analysis::diff::{
 };
 use crate::formats::Coverage;
 use crate::model::DefId;
+use crate::report::notes::{EditJson, edits_json, flat_rows};
 use crate::report::{Datum, Place, Table, json_location, json_number, json_value};
 
 pub const HEADER: [&str; 5] = ["kind", "rule", "summary", "count", "situations"];
@@ -22,6 +23,10 @@ pub struct DiffJson<'a> {
     /// Whether `--exit-code` passes.
     identical: bool,
     situations: String,
+    edits: Vec<EditJson<'a>>,
+    changed_help_texts: usize,
+    changed_translations: usize,
+    changed_scripts: &'a [String],
     changes: Vec<CauseJson<'a>>,
     rules: Vec<RuleJson<'a>>,
     now_legal: SummaryJson,
@@ -167,7 +172,12 @@ fn left_out(comparison: &Comparison) -> Vec<String> {
 
 impl<'a> DiffJson<'a> {
     pub fn new(comparison: &'a Comparison, coverage: Option<Coverage>) -> Self {
+        let files = comparison.files.as_ref();
         DiffJson {
+            edits: files.map(edits_json).unwrap_or_default(),
+            changed_help_texts: files.map_or(0, |it| it.edits.help_texts),
+            changed_translations: files.map_or(0, |it| it.translations),
+            changed_scripts: files.map_or(&[], |it| &it.scripts),
             old: comparison.sides[OLD].name,
             new: comparison.sides[NEW].name,
             identical: comparison.is_identical(),
@@ -185,7 +195,7 @@ impl<'a> DiffJson<'a> {
             left_out: left_out(comparison),
             faults: comparison.faults(),
             not_proved: comparison.unproved_names(),
-            not_read: coverage.map(|coverage| coverage.not_read),
+            not_read: coverage.filter(|_| files.is_none()).map(|coverage| coverage.not_read),
         }
     }
 }
@@ -219,6 +229,7 @@ pub fn flat(comparison: &Comparison) -> Table {
         add("now_illegal", pair, &legality.now_illegal);
     }
     let remarks = [
+        ("edits", comparison.files.as_ref().map(flat_rows).unwrap_or_default()),
         ("changed_cells", comparison.idle_cell_phrases()),
         ("changed_defaults", comparison.changed_defaults()),
         ("changed_inputs", comparison.changed_inputs()),

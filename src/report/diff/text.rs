@@ -10,6 +10,7 @@ use crate::analysis::diff::{
 use crate::diagnostic::{counted, short_list};
 use crate::model::DefId;
 use crate::report::Document;
+use crate::report::notes::Notes;
 
 /// The groups that fit on one screen, shared among the sections.
 const SCREEN_GROUPS: usize = 14;
@@ -225,6 +226,31 @@ fn headline(comparison: &Comparison, style: Style) -> String {
 }
 
 pub fn document(comparison: &Comparison, style: Style) -> Document {
+    let Some(files) = &comparison.files else {
+        return on_tiles(comparison, style, headline(comparison, style));
+    };
+    let ([old, new], mut document) = (comparison.sides.map(|side| side.name), Document::default());
+    if comparison.is_identical() {
+        document.text(format!("{old} and {new} are identical, in every object and on every tile."));
+        return document;
+    }
+    let style = Style { coverage: None, ..style };
+    if files.is_empty() {
+        return on_tiles(comparison, style, headline(comparison, style));
+    }
+    document.text(format!("From {old} to {new}:"));
+    document.append(Notes::new(comparison, files, style.is_full).document());
+    let is_told =
+        files.tells_all() && !files.edits.objects.is_empty() && comparison.faults().is_empty();
+    if !comparison.has_same_tiles() && (style.is_full || !is_told) {
+        document.append(on_tiles(comparison, style, "On tiles:".to_owned()));
+    } else if comparison.causes.is_none() && !comparison.has_same_values() {
+        document.text("Too many rules of tiles differ to give each edit's effect. Add --all to see where tiles change.");
+    }
+    document
+}
+
+fn on_tiles(comparison: &Comparison, style: Style, headline: String) -> Document {
     let changed: Vec<&RuleComparison> =
         comparison.rules.iter().filter(|rule| !rule.is_same()).collect();
     let is_full = style.is_full;
@@ -247,7 +273,7 @@ pub fn document(comparison: &Comparison, style: Style) -> Document {
         is_abridged: false,
         remarks: Vec::new(),
     };
-    writer.document.text(headline(comparison, style));
+    writer.document.text(headline);
     match &comparison.causes {
         Some(causes) => writer.by_causes(causes, shown),
         None => shown.iter().for_each(|rule| writer.by_groups(rule)),

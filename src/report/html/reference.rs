@@ -152,8 +152,9 @@ impl Changes {
         let sides =
             [Side::of(base, &names[0], &narrowing), Side::of(loaded, &names[1], &narrowing)];
         let old_wording = Wording::new(base, &Outline::of(base));
-        let comparison = diff::diff(sides, Options::default());
-        let (mut first, mut remarks) = match &comparison {
+        let comparison =
+            diff::diff(sides, Options::default()).map(|it| it.with_files([base, loaded]));
+        let (mut first, remarks) = match &comparison {
             Ok(comparison) if comparison.is_identical() => {
                 (Vec::new(), vec!["No figure on this page changes.".to_owned()])
             }
@@ -162,9 +163,6 @@ impl Changes {
                 (Vec::new(), vec!["The two have too little in common to compare.".to_owned()])
             }
         };
-        remarks.extend(loaded.coverage().map(|coverage| {
-            format!("Only {} are compared, not {}.", coverage.read, coverage.not_read)
-        }));
         let is_long = first.len() > FIRST_CHANGES + SPARE_CHANGES;
         let rest = if is_long { first.split_off(FIRST_CHANGES) } else { Vec::new() };
         Changes {

@@ -3,11 +3,12 @@
 use super::{Wording, capitalised};
 use crate::analysis::chart::Setting;
 use crate::analysis::diff::{
-    Cause, Comparison, Edit, Effect, Example, Legality, NEW, OLD, StageEdit, What,
+    Cause, Comparison, Edit, Effect, Example, Legality, NEW, OLD, StageEdit, What, prerequisites,
 };
 use crate::diagnostic::short_list;
 use crate::model::{DEFAULT_RULE, DefId, InputType, Step, Type};
 use crate::report::diff::group_sentence;
+use crate::report::notes::{Line, Notes};
 
 /// The names in one list, and the groups and exceptions of one rule.
 const MOST_NAMES: usize = 8;
@@ -31,6 +32,44 @@ fn plain(text: String) -> Change {
 
 /// `wordings` are the base's and the mod's. It is empty only if the two are proved the same.
 pub fn changes<'a>(comparison: &'a Comparison<'a>, wordings: [&'a Wording<'a>; 2]) -> Vec<Change> {
+    let Some(files) = comparison.files.as_ref().filter(|it| !it.is_empty()) else {
+        return tile_changes(comparison, wordings);
+    };
+    let Notes { sections, remarks } = Notes::new(comparison, files, false);
+    let change = |kind: &str, Line { subject, edits, examples }| {
+        let edits = Some(capitalised(&edits) + ".").filter(|_| !edits.is_empty());
+        let detail = edits.into_iter().chain(examples).collect::<Vec<_>>().join(" ");
+        Change {
+            headline: if subject.is_empty() {
+                format!("{kind}:")
+            } else {
+                format!("{kind}, {subject}:")
+            },
+            detail,
+        }
+    };
+    let lines = sections
+        .into_iter()
+        .flat_map(|(kind, lines)| lines.into_iter().map(move |line| change(&kind, line)));
+    let mut changes: Vec<Change> = lines.collect();
+    if files.edits.objects.is_empty() || !files.tells_all() {
+        changes.extend(tile_changes(comparison, wordings));
+    }
+    changes.extend(remarks.into_iter().map(|headline| Change { headline, detail: String::new() }));
+    changes
+}
+
+/// `Prairie makes 4 food, not 3, with road.`
+pub fn example_sentence<'a>(
+    comparison: &'a Comparison<'a>,
+    wordings: [&'a Wording<'a>; 2],
+    pair: [DefId; 2],
+    example: &Example,
+) -> String {
+    Teller { comparison, wordings }.example(pair, example)
+}
+
+fn tile_changes<'a>(comparison: &'a Comparison<'a>, wordings: [&'a Wording<'a>; 2]) -> Vec<Change> {
     let teller = Teller { comparison, wordings };
     let causes = comparison.causes.as_deref().unwrap_or_default();
     let mut changes: Vec<Change> = causes.iter().filter_map(|cause| teller.cause(cause)).collect();
@@ -117,7 +156,6 @@ impl Teller<'_> {
         }
     }
 
-    /// `Prairie makes 4 food, not 3, with road.`
     fn example(&self, pair: [DefId; 2], example: &Example) -> String {
         let (wording, rule) = (self.wordings[NEW], pair[NEW]);
         let (program, situation) = (wording.program, &example.situation);
@@ -128,6 +166,10 @@ impl Teller<'_> {
         });
         let mut settings = Setting::between(&program.defaults(), situation);
         settings.retain(|setting| ![per, tile].contains(&Some(program[setting.slot].input)));
+        // A tech stands for those that it needs.
+        let implied: Vec<_> =
+            settings.iter().flat_map(|it| prerequisites(program, it.slot)).collect();
+        settings.retain(|setting| !implied.contains(&setting.slot));
         let named = |input| wording.name(&program.show_in(situation, input));
         let new = wording.figure(rule, example.new);
         let old = self.wordings[OLD].figure(pair[OLD], example.old);

@@ -11,7 +11,7 @@ mod written;
 
 use rustc_hash::FxHashMap;
 
-pub use changes::{Change, changes};
+pub use changes::{Change, changes, example_sentence};
 pub use phrase::{Phrase, Term};
 pub use stages::Line;
 

@@ -83,8 +83,8 @@ fn each_gets_one_finding_at_its_line() {
         (
             "game",
             "= 2\n",
-            "= 2\nabout = *tiny/README*\n",
-            "refused game_file: about = *tiny/README*",
+            "= 2\n[about]\ndescription = *tiny/README*\n",
+            "refused game_file: description = *tiny/README*",
         ),
         ("units", "move_rate = 3", "move_rate 3", "refused game_syntax: move_rate 3"),
     ];

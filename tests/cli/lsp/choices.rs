@@ -15,7 +15,7 @@ struct Session {
 impl Session {
     fn new(fixture: &str, file: &'static str) -> Self {
         let mut editor =
-            Editor::start(Folder::new().with(&format!("tests/fixtures/{fixture}"), "rules/it"));
+            Editor::start(Folder::new().with(&format!("tests/fixtures/{fixture}"), "rules/tiny"));
         editor.open(file);
         Session { editor, file, version: 1 }
     }
@@ -76,7 +76,7 @@ impl Session {
 
 #[test]
 fn unciv() {
-    let mut session = Session::new("unciv/isles", "rules/it/jsons/Buildings.json");
+    let mut session = Session::new("unciv/isles", "rules/tiny/jsons/Buildings.json");
     session.explains("\"co|st\"", "a whole number");
     session.explains("from [Bar|ley]", "This is a resource");
     session.explains("[+1 Happiness] from ev|ery", "[stats] from every");
@@ -98,7 +98,7 @@ fn unciv() {
 
 #[test]
 fn freeciv() {
-    let mut session = Session::new("tiny", "rules/it/buildings.ruleset");
+    let mut session = Session::new("tiny", "rules/tiny/buildings.ruleset");
     session.explains("build_c|ost", "a whole number");
     session.leads("\"Tech\", \"Ra|dio\"", "techs.ruleset");
     session.offers("upkeep = 0", "up|", "upkeep", "firepower");
@@ -113,7 +113,7 @@ fn freeciv() {
 
 #[test]
 fn a_file_that_no_tile_needs_has_its_findings_too() {
-    let mut session = Session::new("tiny", "rules/it/nations.ruleset");
+    let mut session = Session::new("tiny", "rules/tiny/nations.ruleset");
     session.leads("style = \"Pl|ain\"", "styles.ruleset");
     session.ask("hover", &session.edited("style = \"Plain\"", "style = \"Plaiin|\""));
     assert_eq!(session.editor.findings(session.file), ["game_name:16"]);
@@ -122,7 +122,7 @@ fn a_file_that_no_tile_needs_has_its_findings_too() {
 
 #[test]
 fn freecol() {
-    let mut session = Session::new("rules/isles", "rules/it/specification.xml");
+    let mut session = Session::new("rules/isles", "rules/tiny/specification.xml");
     session.explains("is-far|med=", "true or false");
     session.leads("goods-type=\"model.goods.gr|ain\"", "specification.xml");
     let section = "<unit-types>";

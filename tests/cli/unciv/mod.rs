@@ -92,7 +92,7 @@ fn an_extension_finds_its_base_or_says_how() {
         folder.run(&format!("check {ruleset} --deny-warnings")).exits(0).says("spices: ok");
         assert_yields(&folder, &ruleset, &[("barley food", "3")]);
     }
-    folder.run("diff spices --data-path isles --exit-code").exits(1).says("barley");
+    folder.run("diff spices --data-path isles --exit-code").exits(1).says("Barley: food 1 → 2");
 
     let folder = isles().with("tests/fixtures/unciv/isles", "Other-Isles");
     folder.edit(

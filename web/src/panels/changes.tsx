@@ -3,7 +3,7 @@
 import type { JSX } from "preact";
 import { Compiler } from "../compiler";
 import { follow } from "../follow";
-import { lastSound, summary, tab, topic } from "../state";
+import { lastSound, tab, topic } from "../state";
 import { Waiting } from "./heatmap";
 
 const differ = new Compiler();
@@ -29,7 +29,7 @@ export function Changes(): JSX.Element {
   return (
     <div class="page" aria-busy={changes.isBusy.value}>
       <h2>Changes from {shown.from}</h2>
-      <p class="aside">Every situation is compared, whatever the controls say. {summary.last.value?.coverage}</p>
+      <p class="aside">Every situation is compared, whatever the controls say.</p>
       {shown.remark && <p>{shown.remark}</p>}
       <ul class="change-list">
         {shown.changes.map(({ headline, detail }) => (

@@ -1,0 +1,137 @@
+//! What differs between two versions of a game's own files, whether or not it bears on a tile.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use super::{NEW, OLD};
+use crate::diagnostic::Location;
+use crate::files::FileSystem;
+use crate::load::{Imported, Loaded, Stack};
+use crate::objects::edits::{Edited, Edits, edits};
+use crate::source::{Sources, Span};
+
+pub struct FileEdits<'a> {
+    pub loaded: [&'a Loaded; 2],
+    pub edits: Edits,
+    /// How many translated texts differ.
+    pub translations: usize,
+    /// The names of the scripts that differ.
+    pub scripts: Vec<String>,
+    /// With the files that no tile depends on.
+    sources: [Sources; 2],
+}
+
+fn imported(stack: &Stack) -> Option<&Imported> {
+    stack.details.iter().rev().find_map(|layer| layer.imported.as_ref())
+}
+
+/// The text of each file with this ending in some folders, by the file's name. A later one's follows.
+fn texts(
+    folders: impl Iterator<Item = PathBuf>,
+    ending: &str,
+    files: &dyn FileSystem,
+) -> BTreeMap<String, String> {
+    let mut all = BTreeMap::<String, String>::new();
+    let paths = folders.flat_map(|folder| files.list(&folder).unwrap_or_default());
+    for path in paths.filter(|path| path.extension().is_some_and(|it| it == ending)) {
+        let text = files.peek(&path).unwrap_or_default();
+        all.entry(files.name_of(&path))
+            .or_default()
+            .extend(text.lines().flat_map(|line| [line, "\n"]));
+    }
+    all
+}
+
+/// The keys whose values differ between two sets of translations.
+fn changed_translations(sides: &[BTreeMap<String, String>; 2]) -> usize {
+    let [old, new] = sides.each_ref().map(|side| {
+        let lines = side.iter().flat_map(|(file, text)| text.lines().map(move |line| (file, line)));
+        let entries = lines
+            .filter(|(_, line)| !line.starts_with('#'))
+            .filter_map(|(file, line)| Some((file, line.split_once('=')?)));
+        entries
+            .map(|(file, (key, value))| ((file, key.trim()), value.trim()))
+            .filter(|(_, value)| !value.is_empty())
+            .collect::<BTreeMap<_, _>>()
+    });
+    let keys: BTreeSet<_> = old.keys().chain(new.keys()).collect();
+    keys.into_iter().filter(|key| old.get(*key) != new.get(*key)).count()
+}
+
+impl<'a> FileEdits<'a> {
+    /// `None` unless both stand on the files of one game.
+    pub fn of(loaded: [&'a Loaded; 2]) -> Option<Self> {
+        let [old, new] = [imported(&loaded[OLD].stack)?, imported(&loaded[NEW].stack)?];
+        if old.format.title != new.format.title {
+            return None;
+        }
+        if std::sync::Arc::ptr_eq(&old.bindings, &new.bindings) {
+            let sources = loaded.map(|side| side.sources().clone());
+            return Some(FileEdits {
+                loaded,
+                edits: Edits::default(),
+                translations: 0,
+                scripts: Vec::new(),
+                sources,
+            });
+        }
+        let stacks = loaded.map(|side| side.whole().stack.into_owned());
+        let (sides, reader) =
+            ([imported(&stacks[OLD])?, imported(&stacks[NEW])?], new.format.reader);
+        let edits = edits([sides[OLD].objects()?, sides[NEW].objects()?], reader.describer());
+        let folders = |side: usize| [&sides[side].rules].into_iter().chain(&sides[side].mods);
+        let files = |side: usize| &*stacks[side].environment.files;
+        let translations = [OLD, NEW].map(|side| {
+            texts(
+                folders(side).filter_map(|it| reader.translations(it, files(side))),
+                "properties",
+                files(side),
+            )
+        });
+        let [before, after] =
+            [OLD, NEW].map(|side| texts(folders(side).cloned(), "lua", files(side)));
+        let names: BTreeSet<&String> = before.keys().chain(after.keys()).collect();
+        let scripts = names
+            .into_iter()
+            .filter(|name| before.get(*name) != after.get(*name))
+            .cloned()
+            .collect();
+        let translations = changed_translations(&translations);
+        Some(FileEdits {
+            loaded,
+            edits,
+            translations,
+            scripts,
+            sources: stacks.map(|stack| stack.sources),
+        })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        let Edits { objects, help_texts, uncompared } = &self.edits;
+        objects.is_empty()
+            && uncompared.is_empty()
+            && self.scripts.is_empty()
+            && help_texts + self.translations == 0
+    }
+
+    /// Whether neither side has a `.yield` mod on its game's files.
+    pub fn tells_all(&self) -> bool {
+        self.loaded
+            .iter()
+            .all(|side| side.stack.details.last().is_some_and(|top| top.imported.is_some()))
+    }
+
+    pub fn location(&self, side: usize, span: Span) -> Location {
+        Location::of(span, &self.sources[side])
+    }
+
+    /// The place among the edited objects of the one that a line of the tile rules was read from.
+    pub fn owner(&self, side: usize, line: Span) -> Option<usize> {
+        // A line of the engine's own has no more of a place than the ruleset has.
+        let origin = Some(self.sources[side].origin(line)).filter(|it| !it.range().is_empty())?;
+        let holds = |it: &Edited| {
+            it.places[side].iter().any(|place| place.contains(origin) || origin.contains(*place))
+        };
+        self.edits.objects.iter().position(holds)
+    }
+}

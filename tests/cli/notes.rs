@@ -1,0 +1,224 @@
+//! `diff` of a game's own files, as release notes.
+
+use fastrand::Rng;
+
+use crate::common::{Folder, Run};
+
+/// The folders have the name by which Freeciv's fixture includes its own files.
+const DIFF: &str = "diff old/rules/tiny new/rules/tiny";
+
+fn twice(fixture: &str) -> Folder {
+    let fixture = format!("tests/fixtures/{fixture}");
+    Folder::new().with(&fixture, "old/rules/tiny").with(&fixture, "new/rules/tiny")
+}
+
+fn edited(fixture: &str, edits: &[(&str, &str, &str)]) -> Folder {
+    let folder = twice(fixture);
+    for (file, old, new) in edits {
+        folder.edit(&format!("new/rules/tiny/{file}"), old, new);
+    }
+    folder
+}
+
+fn notes(fixture: &str, edits: &[(&str, &str, &str)]) -> Run {
+    edited(fixture, edits).run(&format!("{DIFF} --exit-code")).exits(1)
+}
+
+#[track_caller]
+fn assert_identical(folder: &Folder) {
+    folder.run(&format!("{DIFF} --exit-code")).exits(0).says("are identical");
+}
+
+#[test]
+fn unciv() {
+    let folder = edited(
+        "unciv/isles",
+        &[
+            (
+                "jsons/Units.json",
+                "\"strength\": 6",
+                "\"strength\": 7, \"civilopediaText\": [{\"text\": \"Brave.\"}]",
+            ),
+            (
+                "jsons/Buildings.json",
+                "[+1 Happiness] from every [Maltings]",
+                "[+2 Happiness] from every [Maltings]",
+            ),
+            (
+                "jsons/Buildings.json",
+                "[in this city]",
+                "[in this city] <after adopting [Pilgrims]>",
+            ),
+            (
+                "jsons/Buildings.json",
+                "] }\n",
+                "] },\n{\"name\": \"Well\", \"cost\": 9, \"uniques\": [\"[+3 Gold] <when at war>\"]}\n",
+            ),
+            ("jsons/TileResources.json", "[\"Hill\"]", "[\"Hill\", \"Grove\"]"),
+            ("jsons/Terrains.json", "\"Water\", \"food\": 2", "\"Water\", \"food\": 3"),
+        ],
+    );
+    folder.write("new/rules/tiny/jsons/translations/French.properties", "Well = Puits\nFarm = \n");
+    insta::assert_snapshot!(
+        folder.run(DIFF).exits(0).out + &folder.run(&format!("{DIFF} --format markdown")).out
+    );
+}
+
+#[test]
+fn freeciv() {
+    let folder = edited(
+        "tiny",
+        &[
+            ("units.ruleset", "defense = 3", "defense = 4"),
+            ("more.ruleset", "[effect_beacon]", "[effect_lighthouse]\nvalue = 2"),
+            (
+                "buildings.ruleset",
+                "sabotage = 0",
+                "sabotage = 0\nreqs = { \"type\", \"name\", \"range\"\n\"Gov\", \"Council\", \"Player\"\n}",
+            ),
+            ("nations.ruleset", "\"Harbour\"", "\"Harbour\", \"Haven\""),
+        ],
+    );
+    let units =
+        folder.read("new/rules/tiny/units.ruleset").replace("build_cost = 10", "build_cost = 20");
+    folder
+        .write("new/rules/tiny/units.ruleset", units)
+        .write("new/rules/tiny/script.lua", "print(1)");
+    insta::assert_snapshot!(folder.run(DIFF).exits(0).out);
+}
+
+#[test]
+fn a_rename_is_one_edit() {
+    let run = notes(
+        "unciv/isles",
+        &[
+            ("jsons/Techs.json", "Smelting", "Casting"),
+            ("jsons/TileResources.json", "Smelting", "Casting"),
+        ],
+    );
+    assert!(!run.says("Casting: renamed from Smelting").out.contains("Tin"));
+}
+
+#[test]
+fn an_example_has_the_techs_that_its_techs_need() {
+    let folder = twice("unciv/isles");
+    for side in ["old", "new"] {
+        folder.edit(
+            &format!("{side}/rules/tiny/jsons/Techs.json"),
+            "\"row\": 2",
+            "\"row\": 2, \"prerequisites\": [\"Canals\"]",
+        );
+    }
+    folder.edit("new/rules/tiny/jsons/TileResources.json", "Smelting", "Canals");
+    let run = folder
+        .run(DIFF)
+        .says("Tin: revealed by Smelting → Canals")
+        .says("makes 3 production, not 2");
+    assert!(!run.out.contains("not 3"), "{}", run.out);
+}
+
+#[test]
+fn order_layout_and_defaults_are_no_change() {
+    assert_identical(&edited(
+        "unciv/isles",
+        &[
+            (
+                "jsons/Units.json",
+                "\"cost\": 30, \"movement\": 2",
+                "\"movement\": \"2\", // slow\n\"range\": 2, \"rangedStrength\": 0, \"cost\": 30",
+            ),
+            ("jsons/Nations.json", "\"Seafaring\", ", ""),
+            (
+                "jsons/Nations.json",
+                "resource]\"]",
+                "resource]\", \"Seafaring\"], \"startBias\": []",
+            ),
+            ("jsons/Terrains.json", "[\"Plains\", \"Hill\"]", "[\"Hill\", \"Plains\"]"),
+        ],
+    ));
+    assert_identical(&edited(
+        "tiny",
+        &[
+            (
+                "units.ruleset",
+                "\"Mounted\", \"IgTer\"",
+                "\"igter\", \"Mounted\" ; fast\nuk_gold = 0",
+            ),
+            ("more.ruleset", "[effect_beacon]", "[effect_lighthouse]"),
+            ("more.ruleset", "\"City\"", "\"city\", TRUE"),
+        ],
+    ));
+    assert_identical(&edited(
+        "rules/isles",
+        &[("specification.xml", "<unit-types>", "<unit-types>\n<!-- all -->")],
+    ));
+}
+
+/// Each number that stands alone after a key, as its line's number and its place in the text.
+fn figures(text: &str) -> Vec<(usize, std::ops::Range<usize>)> {
+    let mut found = Vec::new();
+    for lead in ["\": ", " = ", "=\""] {
+        for (at, _) in text.match_indices(lead) {
+            let start = at + lead.len();
+            let length = text[start..].find(|c: char| !c.is_ascii_digit()).unwrap();
+            let line = &text[text[..at].rfind('\n').map_or(0, |it| it + 1)..at];
+            if length > 0 && !line.contains("version") {
+                found.push((text[..at].matches('\n').count() + 1, start..start + length));
+            }
+        }
+    }
+    found
+}
+
+#[test]
+fn any_one_figure_is_told_with_its_object_and_both_values() {
+    let mut random = Rng::with_seed(25);
+    for (fixture, files) in [
+        ("tiny", "units.ruleset terrain.ruleset buildings.ruleset game.ruleset effects.ruleset"),
+        (
+            "unciv/isles",
+            "jsons/Units.json jsons/Terrains.json jsons/Policies.json jsons/TileImprovements.json jsons/Techs.json",
+        ),
+        ("rules/isles", "specification.xml"),
+    ] {
+        let folder = twice(fixture);
+        for _ in 0..15 {
+            let file = format!(
+                "new/rules/tiny/{}",
+                random.choice(files.split(' ').collect::<Vec<_>>()).unwrap()
+            );
+            let original = folder.read(&file);
+            let (line, place) = random.choice(figures(&original)).unwrap();
+            let old = &original[place.clone()];
+            let new = (old.parse::<u32>().unwrap() + 7).to_string();
+            let text = format!("{}{new}{}", &original[..place.start], &original[place.end..]);
+            let json = folder
+                .write(&file, text)
+                .run(&format!("{DIFF} --exit-code --format json"))
+                .exits(1)
+                .json();
+            let edit = &json["edits"][0];
+            let summary = edit["summary"].as_str().unwrap_or_default();
+            let (before, after) =
+                summary.split_once('→').unwrap_or_else(|| panic!("{file}:{line} {edit:#}"));
+            assert!(before.contains(old) && after.contains(&new), "{file}:{line} {edit:#}");
+            let shown = folder.run(DIFF).says(edit["name"].as_str().unwrap());
+            assert!(shown.out.contains(after) && !shown.out.contains("situation"), "{}", shown.out);
+            folder.write(&file, original);
+        }
+    }
+}
+
+#[test]
+fn a_rule_or_a_setting_asks_only_about_tiles() {
+    let folder = edited("tiny", &[("units.ruleset", "attack = 2", "attack = 3")]);
+    folder.run(&format!("{DIFF} --rule yield --exit-code")).exits(0).says("only tile yields");
+    folder.run(&format!("{DIFF} --format csv")).says("Rider: attack 2 → 3");
+}
+
+#[test]
+fn a_mods_page_has_its_edits() {
+    let folder = Folder::new().with("tests/fixtures/unciv", "unciv");
+    folder.run("doc unciv/spices --data-path unciv/isles --out page.html").exits(0);
+    assert!(folder.read("page.html").contains("Spice Hall (new)"));
+}
