@@ -73,6 +73,6 @@ export function followOtherFiles(client: LanguageClient): void {
   client.getFeature(CodeActionRequest.method).register({ id, registerOptions: { documentSelector } });
   client.getFeature(HoverRequest.method).register({ id, registerOptions: { documentSelector } });
   client.getFeature(DefinitionRequest.method).register({ id, registerOptions: { documentSelector } });
-  const triggerCharacters = ['"', "[", "<"];
-  client.getFeature(CompletionRequest.method).register({ id, registerOptions: { documentSelector, triggerCharacters } });
+  const completion = { documentSelector, triggerCharacters: ['"', "[", "<"] };
+  client.getFeature(CompletionRequest.method).register({ id, registerOptions: completion });
 }
