@@ -114,6 +114,8 @@ pub struct Read<'a> {
     pub mods: &'a [PathBuf],
     pub whole: Span,
     pub objects: &'a Objects,
+    /// If not, it may pass over what the installed game supplies and the ruleset can't break.
+    pub needs_every_object: bool,
 }
 
 pub enum Base {

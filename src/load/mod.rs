@@ -85,7 +85,7 @@ impl Loaded {
         limits::with_deep_stack(|| {
             let stack = stack::load(ruleset, mods, &[], environment)?;
             let is_games_own = stack.details.last().is_some_and(|top| top.imported.is_some());
-            let stack = if is_games_own { stack.whole() } else { stack };
+            let stack = if is_games_own { stack.whole(true) } else { stack };
             Ok(Loaded::from_stack(Stack { defers_proofs: true, ..stack }))
         })
     }

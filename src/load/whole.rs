@@ -20,16 +20,21 @@ impl Loaded {
         let stack = if self.stack.is_whole {
             Cow::Borrowed(&self.stack)
         } else {
-            Cow::Owned(self.stack.clone().whole())
+            Cow::Owned(self.stack.clone().whole(false))
         };
         let mut findings = stack.findings.clone();
         findings.extend(self.findings.iter().skip(self.stack.findings.iter().len()).cloned());
         Whole { stack, findings }
     }
+
+    pub fn with_every_object(&self) -> Stack {
+        let stack = self.stack.clone();
+        if stack.is_whole { stack } else { stack.whole(true) }
+    }
 }
 
 impl Stack {
-    pub(super) fn whole(mut self) -> Stack {
+    pub(super) fn whole(mut self, needs_every_object: bool) -> Stack {
         let mut reader = Reader {
             environment: self.environment.clone(),
             sources: self.sources,
@@ -42,6 +47,7 @@ impl Stack {
                 mods: &imported.mods,
                 whole: imported.whole,
                 objects,
+                needs_every_object,
             };
             match limits::with_deep_stack(|| imported.format.reader.check(&read, &mut reader)) {
                 Ok(all) => imported.all_objects = all.map(Into::into),

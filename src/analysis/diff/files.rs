@@ -75,7 +75,7 @@ impl<'a> FileEdits<'a> {
                 sources,
             });
         }
-        let stacks = loaded.map(|side| side.whole().stack.into_owned());
+        let stacks = loaded.map(Loaded::with_every_object);
         let (sides, reader) =
             ([imported(&stacks[OLD])?, imported(&stacks[NEW])?], new.format.reader);
         let edits = edits([sides[OLD].objects()?, sides[NEW].objects()?], reader.describer());

@@ -259,3 +259,27 @@ fn check_refuses_what_the_loader_refuses_and_nothing_else() {
     println!("the loader refused {refused} of {count} slips");
     assert!(refused > count / 5 && refused < count * 9 / 10, "{refused} of {count} were refused");
 }
+
+/// The installed nations are passed over where they can't matter, and that must hide nothing.
+#[test]
+fn mistakes_that_involve_the_installed_nations() {
+    let need = |nation: &str| {
+        format!(
+            "[effect_new]\ntype = \"Make_Content\"\nreqs = {{ \"type\", \"name\", \"range\"\n\"Nation\", \"{nation}\", \"Player\"\n}}\n[effect_harbour]"
+        )
+    };
+    let pirate = "*include \"nation/pirate.ruleset\"";
+    for (file, old, new, is_refused) in [
+        ("effects", "[effect_harbour]", need("Roman"), false),
+        ("effects", "[effect_harbour]", need("Romman"), true),
+        ("nations", pirate, String::new(), true),
+        ("nations", pirate, format!("{pirate}\n*include \"nation/roman.ruleset\""), true),
+        ("nations", "default_government = \"Despotism\"", String::new(), true),
+    ] {
+        let folder = Folder::new().with(&format!("{}/freeciv/classic", games()), "mine");
+        let name = format!("mine/{file}.ruleset");
+        folder.write(&name, folder.read(&name).replace(&format!("{old}\n"), &format!("{new}\n")));
+        assert_eq!(refusal(&folder, "mine").is_some(), is_refused, "{new}");
+        folder.run("check mine").exits(is_refused.into());
+    }
+}

@@ -11,6 +11,9 @@ mod tables;
 mod techs;
 mod units;
 
+use std::path::Path;
+use std::sync::Arc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::files::dialect::{self, Dialect};
@@ -36,7 +39,17 @@ struct Check<'a> {
 pub fn check(read: &Read, reader: &mut Reader) -> Result<Objects, Error> {
     let (dialect, mut log) = (Dialect::of_version(read.objects.version), Log::new(&SCHEMA));
     let loaded = std::mem::take(&mut reader.findings);
-    let all = read_rest(read, dialect, reader, &mut log)?;
+    let folder = Folder::new(read.rules, read.mods, &reader.environment);
+    let mut trusted_list = folder.installed_nation_list().filter(|_| !read.needs_every_object);
+    let sources = reader.sources.clone();
+    let mut all = read_rest(read, &folder, trusted_list.as_deref(), reader, &mut log)?;
+    if trusted_list.is_some() && depends_on_nations(&all, &log) {
+        (reader.sources, reader.findings, log, trusted_list) =
+            (sources, Findings::default(), Log::new(&SCHEMA), None);
+        all = read_rest(read, &folder, None, reader, &mut log)?;
+    }
+    let has_listed_nations = trusted_list.is_some();
+    all.unread_kinds.extend(has_listed_nations.then_some("nation"));
     let objects = &all;
     Checker::new(objects, &mut log).other_names(read.whole);
     let mut check =
@@ -46,7 +59,7 @@ pub fn check(read: &Read, reader: &mut Reader) -> Result<Objects, Error> {
     check.techs();
     check.game();
     check.settings();
-    check.nations();
+    check.nations(has_listed_nations);
     check.idle_lists();
     // These look at the ruleset as a whole, and would only repeat a slip in one of its parts.
     if !check.log.has_refusal() && !loaded.iter().any(|finding| finding.is_refusal) {
@@ -64,17 +77,31 @@ pub fn check(read: &Read, reader: &mut Reader) -> Result<Objects, Error> {
     Ok(all)
 }
 
+/// The game's own nations name only what their list allows, so they suit any ruleset. They take
+/// most of the time to read, and matter only to one that names a nation, or has nations or sets of its own.
+fn depends_on_nations(objects: &Objects, log: &Log) -> bool {
+    let rows = objects.iter().flat_map(|it| &it.fields).flat_map(|it| it.value.items());
+    let is_about_nation = |row: &&Arc<Record>| {
+        row.text("type").is_some_and(|it| it.is("Nation") || it.is("Nationality"))
+    };
+    let mut names = rows.filter_map(|row| row.record().filter(is_about_nation)?.text("name"));
+    names.any(|name| objects.named("nation", name).is_none())
+        || objects.of("nation").iter().any(|it| it.flag("is_playable") != Some(false))
+        || objects.of("nation_set").iter().any(|it| !log.is_borrowed(it.span.file))
+        || objects.of("nation_set").is_empty()
+}
+
 /// All of a ruleset's objects, with those of the files that no tile depends on.
 fn read_rest(
     read: &Read,
-    dialect: Dialect,
+    folder: &Folder,
+    trusted_list: Option<&Path>,
     reader: &mut Reader,
     log: &mut Log,
 ) -> Result<Objects, Error> {
-    let folder = Folder::new(read.rules, read.mods, &reader.environment);
-    let mut all = read.objects.clone();
+    let (mut all, dialect) = (read.objects.clone(), Dialect::of_version(read.objects.version));
     let earlier: FxHashSet<Span> = all.iter().map(|object| object.span).collect();
-    let files = folder.read_rest(dialect, reader, log)?;
+    let files = folder.read_rest(trusted_list, dialect, reader, log)?;
     let lacking = log.take_if(|finding| finding.code == Code::GameFile);
     let named: Vec<_> = files.iter().map(|(name, file)| (*name, file)).collect();
     named.iter().for_each(|(_, file)| dialect::check_heading(file, dialect, log));

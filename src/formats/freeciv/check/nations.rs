@@ -10,7 +10,8 @@ use crate::objects::{Object, Text};
 const TRAITS: [&str; 4] = ["expansionist", "trader", "aggressive", "builder"];
 
 impl<'a> Check<'a> {
-    pub(super) fn nations(&mut self) {
+    /// `has_listed` says that the ruleset also has the game's own nations, which were not read.
+    pub(super) fn nations(&mut self, has_listed: bool) {
         let objects = self.objects;
         let revolution = objects.only("governments").and_then(|it| it.text("during_revolution"));
         let usual = objects.only("compatibility").and_then(|it| it.text("default_government"));
@@ -25,6 +26,19 @@ impl<'a> Check<'a> {
             );
         }
         objects.only("default_traits").into_iter().for_each(|it| self.traits(it, ""));
+        let lacks_first = |it: &&Object| !it.has("init_government") && !it.is_damaged;
+        let compatibility = objects.only("compatibility");
+        let is_told = compatibility.is_some_and(|it| {
+            it.has("default_government") || objects.slip_for(it, "default_government").is_some()
+        });
+        if let Some(nation) = objects.of("nation").iter().find(lacks_first).filter(|_| !is_told) {
+            let message = format!("`{}` has no government to start with", nation.title());
+            self.refuse(
+                compatibility.unwrap_or(nation).span,
+                message,
+                "add a `default_government` to `[compatibility]`",
+            );
+        }
         let mut plurals: FxHashMap<&str, &Text> = FxHashMap::default();
         for nation in objects.of("nation").iter().filter(|it| !it.is_damaged) {
             self.nation(nation);
@@ -39,8 +53,8 @@ impl<'a> Check<'a> {
                 self.log.refused(finding.also(first.span, "the other").help("rename one"));
             }
         }
-        if objects.vocabulary("nation").is_known() && !self.log.has_refusal() {
-            objects.of("nation_set").iter().for_each(|set| self.nation_set(set));
+        if (has_listed || objects.vocabulary("nation").is_known()) && !self.log.has_refusal() {
+            objects.of("nation_set").iter().for_each(|set| self.nation_set(set, has_listed));
         }
     }
 
@@ -208,7 +222,7 @@ impl<'a> Check<'a> {
             || self.usual_set().is_some_and(|it| it.span == set.span)
     }
 
-    fn nation_set(&mut self, set: &Object) {
+    fn nation_set(&mut self, set: &Object, has_listed: bool) {
         let members: Vec<&Object> =
             self.objects.of("nation").iter().filter(|it| self.is_in(it, set)).collect();
         let has = |ty: &str| {
@@ -218,7 +232,7 @@ impl<'a> Check<'a> {
         };
         let lacking = [
             (
-                !members.iter().any(|it| it.flag("is_playable") != Some(false)),
+                !has_listed && !members.iter().any(|it| it.flag("is_playable") != Some(false)),
                 "nation that can be played",
             ),
             (!has("Land"), "land barbarians"),

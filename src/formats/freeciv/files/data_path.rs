@@ -75,6 +75,7 @@ fn dialect_of(folder: &Path, environment: &Environment) -> Option<Dialect> {
         find: &|_| Err(Missing::Nowhere),
         strictness: Strictness::Unicode,
         damage: Outcome::Lost,
+        skips: &|_, _| false,
         most_includes: limits::INCLUDES,
         has_met_strictness: false,
     };
@@ -150,4 +151,8 @@ impl DataPath {
             other
         })
     }
+}
+
+pub fn is_in_installation(path: &Path) -> bool {
+    INSTALLED.iter().any(|root| path.starts_with(root))
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::data_path::{DataPath, Missing};
+use super::data_path::{DataPath, Missing, is_in_installation};
 use super::dialect::{self, Dialect};
 use super::syntax::{Parser, SectionFile, Strictness};
 use super::{SCHEMA, objects};
@@ -18,6 +18,8 @@ pub const NEEDED: [&str; 6] = ["terrain", "effects", "game", "buildings", "techs
 pub const OPTIONAL: [&str; 2] = ["units", "actions"];
 /// Only `check` reads these.
 pub const REST: [&str; 3] = ["cities", "styles", "nations"];
+
+const NATION_LIST: &str = "default/nationlist.ruleset";
 
 /// Each nation is a file of its own.
 const NATION_INCLUDES: usize = 2000;
@@ -101,6 +103,7 @@ impl<'a> Folder<'a> {
             find: &|name| self.find(name),
             strictness,
             damage: Outcome::Lost,
+            skips: &|_, _| false,
             most_includes: limits::INCLUDES,
             has_met_strictness: false,
         };
@@ -131,13 +134,25 @@ impl<'a> Folder<'a> {
         Ok(Some((files, log)))
     }
 
-    /// The files that no tile depends on, as far as they are there.
+    /// The installed game's own list of nations, if it is the one that the ruleset would get.
+    pub fn installed_nation_list(&self) -> Option<PathBuf> {
+        let list = self.data_path.in_installation(NATION_LIST)?;
+        (self.find(NATION_LIST).ok()? == list).then(|| self.environment.files.canonical(&list))
+    }
+
+    /// The files that no tile depends on, as far as they are there. The installed nations that
+    /// `trusted_list` includes are left out.
     pub fn read_rest(
         &self,
+        trusted_list: Option<&Path>,
         dialect: Dialect,
         reader: &mut Reader,
         log: &mut Log,
     ) -> Result<Vec<(&'static str, SectionFile)>, Error> {
+        let skips = |includer: &Path, name: &str| {
+            Some(includer) == trusted_list
+                && self.data_path.find(name).is_ok_and(|path| is_in_installation(&path))
+        };
         let mut parser = Parser {
             reader,
             log,
@@ -148,6 +163,7 @@ impl<'a> Folder<'a> {
                 Strictness::Bytes
             },
             damage: Outcome::Refused,
+            skips: &skips,
             most_includes: NATION_INCLUDES,
             has_met_strictness: false,
         };

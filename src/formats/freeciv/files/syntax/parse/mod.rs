@@ -40,6 +40,8 @@ pub struct Parser<'a> {
     pub log: &'a mut Log,
     /// Finds a file that another names.
     pub find: &'a dyn Fn(&str) -> Result<PathBuf, Missing>,
+    /// Whether to pass over an include, given the file that has it.
+    pub skips: &'a dyn Fn(&Path, &str) -> bool,
     pub strictness: Strictness,
     /// What comes of a line that can't be read.
     pub damage: Outcome,
@@ -148,7 +150,7 @@ impl Reading<'_, '_> {
         let file = self.parser.reader.sources.file(id).clone();
         let text = &format!("{}\n", self.without_lost_line(id, &file.text));
         let start = if table.is_some() { Rule::rows } else { Rule::file };
-        self.open_files.push(disk.canonical(path));
+        self.open_files.push(file.path.clone().unwrap_or_default());
         let mut is_after_bad_line = false;
         for line in Grammar::parse(start, text).into_iter().flatten().flat_map(Pair::into_inner) {
             let rule = line.as_rule();
@@ -236,6 +238,9 @@ impl Reading<'_, '_> {
         table: Option<&mut OpenTable>,
     ) -> Result<(), Error> {
         let (name, span) = (inside(line.clone().into_inner().as_str()), span_of(file, line));
+        if self.open_files.last().is_some_and(|open| (self.parser.skips)(open, name)) {
+            return Ok(());
+        }
         let Some(path) = self.find(name, span) else { return Ok(()) };
         let canonical = self.parser.reader.files().canonical(&path);
         self.includes += 1;
