@@ -27,6 +27,24 @@ impl Loaded {
         Whole { stack, findings }
     }
 
+    /// The same, on a thread of its own while `work` runs, where there are threads.
+    pub fn whole_beside(&self, work: impl FnOnce()) -> Whole<'_> {
+        if cfg!(target_family = "wasm") || self.stack.is_whole || self.coverage().is_none() {
+            work();
+            return self.whole();
+        }
+        std::thread::scope(|scope| {
+            let thread = std::thread::Builder::new().spawn_scoped(scope, || self.whole()).ok();
+            work();
+            match thread {
+                Some(thread) => {
+                    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                }
+                None => self.whole(),
+            }
+        })
+    }
+
     pub fn with_every_object(&self) -> Stack {
         let stack = self.stack.clone();
         if stack.is_whole { stack } else { stack.whole(true) }

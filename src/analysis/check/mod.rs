@@ -43,7 +43,7 @@ pub fn check_without_limit(loaded: &Loaded) -> Checked {
     let mut checked = Checked { diagnostics: Vec::new(), expects: 0, claims: 0, is_complete: true };
     let stack = &loaded.stack;
     let mut findings = Findings::default();
-    limits::with_deep_stack(|| {
+    let prove = || {
         if !loaded.is_sound {
             let found = stack.salvage().map(|program| in_every_situation(stack, 0, &program));
             let caveat = "this takes no account of the lines that have errors";
@@ -64,8 +64,9 @@ pub fn check_without_limit(loaded: &Loaded) -> Checked {
             checked.claims += program.claims.iter().filter(|claim| !is_idle(claim.span)).count();
             findings.extend(found);
         }
-    });
-    let Whole { stack, findings: in_files } = loaded.whole();
+    };
+    let Whole { stack, findings: in_files } =
+        loaded.whole_beside(|| limits::with_deep_stack(prove));
     let mut all: Vec<Finding> = in_files.iter().map(stopping_if_fatal).chain(findings).collect();
     checked.is_complete = all.iter().all(|finding| !finding.stops_checking);
     // After an error or a skipped lint, what an `allow` is for may not have been looked for.

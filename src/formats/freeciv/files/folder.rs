@@ -136,8 +136,9 @@ impl<'a> Folder<'a> {
 
     /// The installed game's own list of nations, if it is the one that the ruleset would get.
     pub fn installed_nation_list(&self) -> Option<PathBuf> {
-        let list = self.data_path.in_installation(NATION_LIST)?;
-        (self.find(NATION_LIST).ok()? == list).then(|| self.environment.files.canonical(&list))
+        let paths = [self.data_path.in_installation(NATION_LIST)?, self.find(NATION_LIST).ok()?];
+        let [installed, found] = paths.map(|path| self.environment.files.canonical(&path));
+        (installed == found).then_some(found)
     }
 
     /// The files that no tile depends on, as far as they are there. The installed nations that
