@@ -43,12 +43,6 @@ fn a_slip_in_any_file_is_one_finding() {
             "error buildings|`build_cost`, `upkeep` or `sabotage`",
         ),
         ("techs", "req1 = \"None\"", "req1 = \"Radio\"", "error techs|itself"),
-        (
-            "nations",
-            "default_government = \"Council\"\n",
-            "",
-            "error nations|no government to start with",
-        ),
         ("game", "\"Goal\"", "\"Gaol\"", "error game|did you mean `Goal`"),
         (
             "nations",

@@ -274,7 +274,6 @@ fn mistakes_that_involve_the_installed_nations() {
         ("effects", "[effect_harbour]", need("Romman"), true),
         ("nations", pirate, String::new(), true),
         ("nations", pirate, format!("{pirate}\n*include \"nation/roman.ruleset\""), true),
-        ("nations", "default_government = \"Despotism\"", String::new(), true),
     ] {
         let folder = Folder::new().with(&format!("{}/freeciv/classic", games()), "mine");
         let name = format!("mine/{file}.ruleset");

@@ -26,19 +26,6 @@ impl<'a> Check<'a> {
             );
         }
         objects.only("default_traits").into_iter().for_each(|it| self.traits(it, ""));
-        let lacks_first = |it: &&Object| !it.has("init_government") && !it.is_damaged;
-        let compatibility = objects.only("compatibility");
-        let is_told = compatibility.is_some_and(|it| {
-            it.has("default_government") || objects.slip_for(it, "default_government").is_some()
-        });
-        if let Some(nation) = objects.of("nation").iter().find(lacks_first).filter(|_| !is_told) {
-            let message = format!("`{}` has no government to start with", nation.title());
-            self.refuse(
-                compatibility.unwrap_or(nation).span,
-                message,
-                "add a `default_government` to `[compatibility]`",
-            );
-        }
         let mut plurals: FxHashMap<&str, &Text> = FxHashMap::default();
         for nation in objects.of("nation").iter().filter(|it| !it.is_damaged) {
             self.nation(nation);
