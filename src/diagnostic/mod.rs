@@ -16,7 +16,8 @@ pub use finding::{Finding, Findings, Fix};
 pub use identity::Identity;
 pub use repeats::Repetition;
 pub use wording::{
-    closest, counted, list, plural, printable, quoted_list, short_list, slip_for, with_article,
+    capitalised, closest, counted, list, plural, printable, quoted_list, short_list, slip_for,
+    with_article,
 };
 
 use self::identity::Instance;

@@ -100,6 +100,12 @@ pub fn visible(c: char) -> char {
     if c.is_control() && c != '\n' && c != '\t' { '?' } else { c }
 }
 
+/// With its first letter in upper case.
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

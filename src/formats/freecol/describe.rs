@@ -3,6 +3,7 @@
 use super::files::SCHEMA;
 use super::files::elements::{attribute, children, flag, id};
 use super::files::kinds::OPTION_GROUP;
+use crate::diagnostic::capitalised;
 use crate::objects::edits::{Condition, Describer, Fact, Role, Subject, words_of};
 use crate::objects::{Object, Objects, Property, Record, Value};
 
@@ -65,10 +66,7 @@ impl Describer for FreeColDescriber {
         fact.conditions = scopes.map(|it| Condition { clause: it.value, need: None }).collect();
         // These are shown only where nothing else differs.
         parts.retain(|it| !["index", "source", "matches-null"].contains(&it.key.as_str()));
-        let shown = |it: &Fact| {
-            if it.is_single() { format!("{} {}", it.label, it.value) } else { it.in_full() }
-        };
-        let rest = parts.iter().map(shown).collect::<Vec<_>>().join(", ");
+        let rest = parts.iter().map(Fact::as_part).collect::<Vec<_>>().join(", ");
         let head = head.split_whitespace().collect::<Vec<_>>().join(" ");
         fact.value = if rest.is_empty() { head } else { format!("{head} ({rest})") };
         let telling = attribute(element, &["from", "production-level"]).map_or("", |it| it);
@@ -84,16 +82,7 @@ impl Describer for FreeColDescriber {
         else {
             return name.to_owned();
         };
-        let capital = |word: &str| {
-            let mut letters = word.chars();
-            letters
-                .next()
-                .into_iter()
-                .flat_map(char::to_uppercase)
-                .chain(letters)
-                .collect::<String>()
-        };
-        words_of(own).split(' ').map(capital).collect::<Vec<_>>().join(" ")
+        words_of(own).split(' ').map(capitalised).collect::<Vec<_>>().join(" ")
     }
 }
 

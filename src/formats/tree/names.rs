@@ -162,11 +162,7 @@ pub fn snake_case(name: &str) -> String {
 
 /// The title that [`snake_case`] turns back into a name. It has only letters, digits and spaces.
 pub fn title_case(name: &str) -> String {
-    let capitalised = |word: &str| {
-        let mut letters = word.chars();
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
-    };
     let plain = snake_case(name);
-    let title = plain.split('_').map(capitalised).collect::<Vec<_>>().join(" ");
+    let title = plain.split('_').map(crate::diagnostic::capitalised).collect::<Vec<_>>().join(" ");
     if snake_case(&title) == plain { title } else { plain.replace('_', " ") }
 }

@@ -185,6 +185,11 @@ impl Fact {
         format!("{} {}", self.value, clauses.join(", ")).trim_end().to_owned()
     }
 
+    /// As it is told inside the element or the row that it belongs to.
+    pub fn as_part(&self) -> String {
+        if self.is_single() { format!("{} {}", self.label, self.value) } else { self.in_full() }
+    }
+
     pub fn all_of(
         objects: &Objects,
         kind: &'static Kind,
@@ -335,13 +340,10 @@ impl Reader<'_> {
                 let mut identities: Vec<String> =
                     parts.iter().map(|it| format!("{} {}", it.key, it.identity)).collect();
                 identities.sort();
-                let shown = |it: &Fact| {
-                    if it.is_single() { format!("{} {}", it.label, it.value) } else { it.in_full() }
-                };
                 let value = parts
                     .iter()
                     .filter(|it| it.role != Role::Help)
-                    .map(shown)
+                    .map(Fact::as_part)
                     .collect::<Vec<_>>()
                     .join(", ");
                 let (role, identity) = (

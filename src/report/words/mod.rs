@@ -17,6 +17,7 @@ pub use stages::Line;
 
 use self::numbers::Notation;
 use crate::analysis::chart::{Column, Outline, Setting, Subject, TileJob};
+pub use crate::diagnostic::capitalised;
 use crate::load::Loaded;
 use crate::model::{DefId, InputId, InputType, Program, Scalar, Symbol, Type};
 use crate::source::{Name, Span};
@@ -29,12 +30,6 @@ pub struct Wording<'a> {
     /// What each name in the source stands for.
     symbols: FxHashMap<Span, Vec<Symbol>>,
     written: written::Written<'a>,
-}
-
-/// With its first letter in upper case.
-pub fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 pub fn plural(noun: &str) -> String {
