@@ -40,6 +40,8 @@ pub const DIAGRAM_BUDGET: usize = 8_000_000;
 pub const PART_BUDGET: usize = 400_000;
 /// Those of all the parts of one proof together.
 pub const PROOF_BUDGET: usize = 100_000_000;
+/// Edits whose range of change is worked out, for `diff --all`.
+pub const RANGED_EDITS: usize = 400;
 /// Groups in the summary of one rule's changes.
 pub const CHANGE_GROUPS: usize = 300;
 /// Tile states that `plan` visits.
@@ -63,6 +65,22 @@ pub fn with_deep_stack<T>(work: impl FnOnce() -> T) -> T {
     let size = if cfg!(target_family = "wasm") { 8 << 20 } else { 256 << 20 };
     stacker::maybe_grow(size / 4, size, work)
 }
+
+/// Runs two jobs at once, where there are threads.
+pub fn both<A, B: Send>(first: impl FnOnce() -> A, second: impl Fn() -> B + Sync) -> (A, B) {
+    if cfg!(target_family = "wasm") {
+        return (first(), second());
+    }
+    std::thread::scope(|scope| {
+        let thread =
+            std::thread::Builder::new().spawn_scoped(scope, || with_deep_stack(&second)).ok();
+        let own = first();
+        let other =
+            thread.map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        (own, other.unwrap_or_else(&second))
+    })
+}
+
 /// The plain lists of conditions that one stage may become in a game's files.
 pub const CASES: usize = 256;
 

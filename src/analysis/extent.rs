@@ -1,7 +1,8 @@
 //! Bounds on every value, from the text alone. They show that most rules can't divide by zero or
 //! overflow, with no look at any situation.
 
-use crate::model::{Body, DefId, ExprId, Node, Operator, Program, Rule, Scalar, Step};
+use crate::model::InputType;
+use crate::model::{Body, DefId, ExprId, Node, Operator, Program, Rule, Scalar, SlotId, Step};
 
 /// A little under what either side of a fraction can hold.
 const ROOM: f64 = 4e18;
@@ -15,6 +16,9 @@ struct Extent {
     /// Whether it may be a refusal, or looks at another situation.
     may_refuse: bool,
 }
+
+/// The most cases that the situations are split into, where the whole has no bounds.
+const MOST_CASES: usize = 200;
 
 const FLAG: Extent = Extent::between(0.0, 1.0);
 
@@ -120,11 +124,68 @@ pub struct Extents<'p> {
     program: &'p Program,
     /// `None` for a definition that may divide by zero or overflow. A rule's own `never`s are left out.
     definitions: Vec<Option<Extent>>,
+    /// The values of some slots, if the bounds are for one case alone.
+    fixed: Vec<(SlotId, i32)>,
+}
+
+/// The slots to split on: those that rules are `per`, and then the other members.
+fn splitting_slots(program: &Program) -> indexmap::IndexSet<SlotId> {
+    let pers = program.definitions.iter().filter_map(|definition| definition.per());
+    let is_member =
+        |input: &crate::model::InputId| matches!(program[*input].ty, InputType::Member { .. });
+    pers.chain(program.input_ids()).filter(is_member).map(|input| program[input].slot()).collect()
 }
 
 impl<'p> Extents<'p> {
+    /// Percentages that compound soon pass any bound, but few of them apply to any one good or tile.
     pub fn new(program: &'p Program) -> Self {
-        let mut extents = Extents { program, definitions: Vec::new() };
+        let mut whole = Extents::in_case(program, Vec::new());
+        let mut cases = vec![Vec::new()];
+        for slot in splitting_slots(program) {
+            let is_crowded = cases.len() * program[slot].size() as usize > MOST_CASES;
+            if is_crowded || !whole.has_overflowed() {
+                break;
+            }
+            let with = |case: &Vec<_>, value| [&case[..], &[(slot, value)]].concat();
+            let values = program[slot].low..=program[slot].high;
+            cases = cases
+                .iter()
+                .flat_map(|case| values.clone().map(|value| with(case, value)))
+                .collect();
+            let each: Vec<Extents> =
+                cases.iter().map(|case| Extents::in_case(program, case.clone())).collect();
+            for (index, extent) in
+                whole.definitions.iter_mut().enumerate().filter(|(_, it)| it.is_none())
+            {
+                let parts = each.iter().map(|case| case.definitions[index]);
+                *extent = parts.reduce(|all, part| all?.or(part?)).flatten();
+            }
+        }
+        whole
+    }
+
+    /// Whether some rule with many stages has no bounds. A small one is quick to prove.
+    fn has_overflowed(&self) -> bool {
+        let is_long = |rule: &Rule| Step::stages(&rule.steps).len() > 30;
+        let mut all = self.program.definitions.iter().zip(&self.definitions);
+        all.any(|(definition, extent)| extent.is_none() && definition.rule().is_some_and(is_long))
+    }
+
+    /// Whether a condition is sure to fail in this case.
+    fn fails(&self, condition: ExprId) -> bool {
+        match &self.program[condition] {
+            Node::Test { slot, mask } => self
+                .fixed
+                .iter()
+                .any(|(fixed, value)| fixed == slot && mask.wrapping_shr(*value as u32) & 1 == 0),
+            Node::All(parts) => parts.iter().any(|part| self.fails(*part)),
+            Node::Any(parts) => parts.iter().all(|part| self.fails(*part)),
+            _ => false,
+        }
+    }
+
+    fn in_case(program: &'p Program, fixed: Vec<(SlotId, i32)>) -> Self {
+        let mut extents = Extents { program, definitions: Vec::new(), fixed };
         for definition in &program.definitions {
             let extent = match &definition.body {
                 Body::Expr(expr) => extents.expr(*expr, FLAG),
@@ -163,6 +224,9 @@ impl<'p> Extents<'p> {
 
     fn steps(&self, steps: &[Step], running: Extent) -> Option<Extent> {
         steps.iter().try_fold(running, |running, step| match step {
+            Step::Stage(stage) if stage.guard.is_some_and(|guard| self.fails(guard)) => {
+                Some(running.refusing(self.may_refuse(stage.guard, running)?))
+            }
             Step::Stage(stage) => {
                 let after = self.expr(stage.result, running)?.refusing(running.may_refuse);
                 let Some(guard) = stage.guard else { return Some(after) };
@@ -226,6 +290,8 @@ impl<'p> Extents<'p> {
                 with_parts(Extent::between(0.0, candidates.len() as f64), &program[id].children())
             }
             Node::Fits(_, inner) => Some(self.expr(*inner, running)?.refusing(true)),
+            // What is fixed here need not be so there.
+            Node::With { .. } if !self.fixed.is_empty() => None,
             Node::With { changes, body } => {
                 // It also tests the `never`s, whose own faults are reported at their lines.
                 let parts: Vec<ExprId> = changes.iter().map(|(_, value)| *value).collect();

@@ -121,7 +121,7 @@ fn defined(view: View, definition: &Definition) -> Entry {
         Definition::Action(action) => entry(&action.name, "action", Category::Action),
         Definition::Never(never) => {
             let title = never.label.clone().unwrap_or_else(|| excerpt(view, never.condition.span));
-            entry(&title, "never", Category::Never)
+            entry(&title, never.keyword(), Category::Never)
         }
     }
 }

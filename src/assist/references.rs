@@ -153,7 +153,7 @@ impl Search {
 
 /// Each word once, in the order of the files.
 pub fn distinct(mut all: Vec<Found>) -> Vec<Found> {
-    all.sort_by_key(|found| found.key());
+    all.sort_by_cached_key(|found| found.key());
     all.dedup_by_key(|found| found.key());
     all
 }

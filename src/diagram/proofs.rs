@@ -83,6 +83,11 @@ impl<'p> Proofs<'p> {
         &self.provers.sides[self.provers.holder].domain.store
     }
 
+    /// The diagrams that were kept, for good.
+    pub(super) fn into_store(mut self) -> Store {
+        std::mem::replace(self.provers.store(), Store::new(Vec::new(), 0))
+    }
+
     /// Answers a question about every situation.
     pub fn prove<T>(
         &mut self,

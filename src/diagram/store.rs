@@ -94,7 +94,7 @@ impl Store {
         store
     }
 
-    pub(super) fn is_exhausted(&self) -> bool {
+    pub fn is_exhausted(&self) -> bool {
         self.budget == 0
     }
 
@@ -107,6 +107,11 @@ impl Store {
     }
 
     /// Whether optional work can go on without putting the results so far at risk.
+    /// Ends the question as too large, for work that makes no diagram.
+    pub fn exhaust(&mut self) {
+        self.budget = 0;
+    }
+
     pub fn has_room(&self) -> bool {
         self.budget > self.allowance / 8
     }
@@ -380,6 +385,14 @@ impl Store {
 
     pub fn or(&mut self, left: Diagram, right: Diagram) -> Diagram {
         self.choose(left, Diagram::YES, right)
+    }
+
+    /// The union of many sets. Joining them in pairs keeps the steps on the way small.
+    pub fn any(&mut self, mut sets: Vec<Diagram>) -> Diagram {
+        while sets.len() > 1 {
+            sets = sets.chunks(2).map(|pair| self.or(pair[0], pair[pair.len() - 1])).collect();
+        }
+        sets.pop().unwrap_or(Diagram::NO)
     }
 
     /// The situations in `left` but not in `right`.

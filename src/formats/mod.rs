@@ -87,6 +87,11 @@ pub trait GameReader: std::fmt::Debug + Sync {
         Ok(None)
     }
 
+    /// Reads the files that no tile depends on, without checking them. `None` if there are none.
+    fn read_rest(&self, _read: &Read, _reader: &mut Reader) -> Result<Option<Rest>, Error> {
+        Ok(None)
+    }
+
     /// What can be written at a place in one of its files, which may be half typed. There are no
     /// objects if too little of the files could be read.
     fn choices(&self, _objects: Option<&Objects>, _file: &File, _offset: usize) -> Option<Choices> {
@@ -116,6 +121,13 @@ pub struct Read<'a> {
     pub objects: &'a Objects,
     /// If not, it may pass over what the installed game supplies and the ruleset can't break.
     pub needs_every_object: bool,
+}
+
+pub struct Rest {
+    /// With those that were read before.
+    pub objects: Objects,
+    /// A file of the installed game's that was passed over, with all that it includes.
+    pub skipped: Option<PathBuf>,
 }
 
 pub enum Base {

@@ -149,10 +149,11 @@ impl<D: Domain> Machine<'_, D> {
             if self.domain.known(value) == Some(neutral) {
                 continue;
             }
+            let settled = self.domain.constant(Scalar::flag(!ALL));
             result = if ALL {
-                self.domain.choose(result, value, result)
+                self.domain.choose(result, value, settled)
             } else {
-                self.domain.choose(result, result, value)
+                self.domain.choose(result, settled, value)
             };
             if self.domain.known(result).is_some() {
                 break;

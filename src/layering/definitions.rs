@@ -62,7 +62,7 @@ impl Merger<'_> {
             self.shadow_never(label);
             let mut labels = self.merged.nevers.iter().filter_map(|other| other.label.as_ref());
             if let Some(earlier) = labels.find(|other| other.text == label.text) {
-                return self.report_taken(label, "never", earlier.span);
+                return self.report_taken(label, never.keyword(), earlier.span);
             }
             self.note_new_name(label.span, &label.text);
         }

@@ -33,6 +33,8 @@ pub struct Imported {
     /// The game's own mods that were merged in, in order.
     pub mods: Vec<PathBuf>,
     pub assumed_version: Option<&'static str>,
+    /// What the game calls it.
+    pub title: Option<String>,
     pub text: FileId,
     pub manifest: Option<FileId>,
     /// The place for what is wrong with the files as a whole.
@@ -165,7 +167,8 @@ impl StackBuilder {
         } else {
             Tree::empty()
         };
-        let (engine, assumed_version) = (tree.engine(), tree.assumed_version);
+        let (engine, assumed_version, title) =
+            (tree.engine(), tree.assumed_version, tree.title.clone());
         let (printed, bindings) = tree.print(format!("{} (imported)", files.shown(path)), whole);
         let (text, bindings) = (self.reader.sources.add(printed), Arc::new(bindings));
         let manifest = engine.map(|it| self.add_text(manifest::FILE_NAME.to_owned(), it.manifest));
@@ -174,6 +177,7 @@ impl StackBuilder {
             rules,
             mods,
             assumed_version,
+            title,
             text,
             manifest,
             whole,

@@ -27,12 +27,24 @@ pub struct Manifest {
     pub lints: IndexMap<Code, Option<Severity>>,
     pub vocabulary: Vocabulary,
     pub page: Page,
+    pub best: Best,
     /// By rule, whether a tile gives all of its goods at once, and not just the one that is chosen.
     pub goods_add_up: IndexMap<String, (Name, bool)>,
     /// Shown wherever the actions are, such as where their times come from.
     pub work_note: Option<String>,
     /// The settings of language 1 that no longer do anything. `check --fix` removes them.
     pub retired: Vec<Span>,
+}
+
+/// How the best buildable tiles are laid out.
+#[derive(Clone, Debug, Default)]
+pub struct Best {
+    /// The input for a game's progress, such as its era.
+    pub by: Option<Name>,
+    /// What a player may choose for a tile. With none, it is what the actions set.
+    pub vary: Vec<Name>,
+    /// A let that holds of the tiles to leave out, such as those that take a great person.
+    pub without: Option<Name>,
 }
 
 /// What the words that `compare` shares between games mean in one of them.
@@ -75,6 +87,9 @@ impl Manifest {
         own.note = own.note.take().or_else(|| base_words.note.clone());
         self.work_note = self.work_note.take().or_else(|| base.work_note.clone());
         self.page.inherit(&base.page);
+        self.best.by = self.best.by.take().or_else(|| base.best.by.clone());
+        self.best.without = self.best.without.take().or_else(|| base.best.without.clone());
+        self.best.vary.extend_from_slice(&base.best.vary);
         inherit_entries(&mut self.goods_add_up, &base.goods_add_up);
     }
 
@@ -143,6 +158,7 @@ impl Reading<'_> {
                 "doc" => self.page(&key, value, &mut manifest.page),
                 "goods_add_up" => self.goods_add_up(&key, value, manifest),
                 "plan" => self.plan(&key, value, manifest),
+                "best" => self.best(&key, value, &mut manifest.best),
                 "extends" => {
                     let finding = Finding::new(
                         Code::BadManifest,
@@ -165,6 +181,7 @@ impl Reading<'_> {
                         "doc",
                         "goods_add_up",
                         "plan",
+                        "best",
                     ],
                 ),
             }
@@ -264,6 +281,17 @@ impl Reading<'_> {
             match key.text.as_str() {
                 "note" => manifest.work_note = self.text(&key, value).map(|note| note.text),
                 _ => self.unknown(&key, "key", ["note"]),
+            }
+        }
+    }
+
+    fn best(&mut self, key: &Name, value: Value, best: &mut Best) {
+        for (key, value) in self.section(key, value) {
+            match key.text.as_str() {
+                "by" => best.by = self.text(&key, value),
+                "vary" => best.vary = self.texts(&key, value),
+                "without" => best.without = self.text(&key, value),
+                _ => self.unknown(&key, "key", ["by", "vary", "without"]),
             }
         }
     }

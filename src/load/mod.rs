@@ -15,7 +15,7 @@ mod request;
 mod stack;
 mod whole;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 #[cfg(feature = "cli")]
 pub use companions::Companion;
@@ -30,11 +30,12 @@ pub use whole::Whole;
 
 use self::manifest::Manifest;
 use crate::diagnostic::{Diagnostic, Finding, Findings};
+use crate::diagram::{Lines, Tiles};
 use crate::error::Error;
 use crate::files::Environment;
 use crate::formats::Coverage;
 use crate::layering::{self, Change};
-use crate::model::Program;
+use crate::model::{DefId, InputId, Program};
 use crate::source::{File, Sources, Span};
 use crate::{limits, typecheck};
 
@@ -52,6 +53,7 @@ pub struct Loaded {
     pub diagnostics: Vec<Diagnostic>,
     /// Whether the program can be run. A denied lint does not stop that.
     pub is_sound: bool,
+    tiles: OnceLock<Option<Tiles>>,
 }
 
 /// The first layers of a stack, compiled.
@@ -113,7 +115,23 @@ impl Loaded {
             program,
             manifest,
             changes,
+            tiles: OnceLock::new(),
         }
+    }
+
+    /// The input for a game's progress, such as its era.
+    pub fn progress(&self) -> Option<InputId> {
+        self.program.input_named(&self.manifest.best.by.as_ref()?.text)
+    }
+
+    /// The `unusual` lines that an example of a result, or of a tile, must keep clear of.
+    pub fn unusual(&self, result: Option<DefId>) -> Lines<'_> {
+        Lines::for_examples(&self.program, result, self.progress())
+    }
+
+    /// `None` if they are too many to work out.
+    pub fn tiles(&self) -> Option<&Tiles> {
+        self.tiles.get_or_init(|| Tiles::new(&self.program, &self.unusual(None)).ok()).as_ref()
     }
 
     /// Itself if it can be run, else its mistakes.

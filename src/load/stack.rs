@@ -224,6 +224,8 @@ impl StackBuilder {
         if let Some(engine) = files.imported.as_ref().and_then(|imported| imported.manifest) {
             manifest.rest_on(read(engine));
         }
+        let games_title = files.imported.as_ref().and_then(|imported| imported.title.clone());
+        manifest.page.title = manifest.page.title.take().or(games_title);
         let mut declarations: Vec<Declaration> = files
             .sources
             .iter()

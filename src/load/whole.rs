@@ -1,12 +1,16 @@
 //! The checks of a game's files that only `check` and editors need. Other commands don't wait for them.
 
 use std::borrow::Cow;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::{Loaded, Stack};
 use crate::diagnostic::{Code, Finding, Findings};
 use crate::files::Reader;
-use crate::formats::Read;
+use crate::formats::{Read, Rest};
 use crate::limits;
+use crate::objects::Objects;
+use crate::source::Sources;
 
 /// A stack with all of its games' files read.
 pub struct Whole<'a> {
@@ -29,25 +33,30 @@ impl Loaded {
 
     /// The same, on a thread of its own while `work` runs, where there are threads.
     pub fn whole_beside(&self, work: impl FnOnce()) -> Whole<'_> {
-        if cfg!(target_family = "wasm") || self.stack.is_whole || self.coverage().is_none() {
+        if self.stack.is_whole || self.coverage().is_none() {
             work();
             return self.whole();
         }
-        std::thread::scope(|scope| {
-            let thread = std::thread::Builder::new().spawn_scoped(scope, || self.whole()).ok();
-            work();
-            match thread {
-                Some(thread) => {
-                    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-                }
-                None => self.whole(),
-            }
-        })
+        limits::both(work, || self.whole()).1
     }
 
-    pub fn with_every_object(&self) -> Stack {
-        let stack = self.stack.clone();
-        if stack.is_whole { stack } else { stack.whole(true) }
+    /// The objects of the topmost game's files, all read and not checked, with their sources. Gives
+    /// also what was passed over, if it `may_skip` what the installed game supplies.
+    pub fn every_object(&self, may_skip: bool) -> Option<(Arc<Objects>, Sources, Option<PathBuf>)> {
+        let imported = self.stack.details.iter().rev().find_map(|layer| layer.imported.as_ref())?;
+        let (objects, sources) = (imported.bindings.objects.as_ref()?, self.stack.sources.clone());
+        if let Some(all) = &imported.all_objects {
+            return Some((all.clone(), sources, None));
+        }
+        let environment = self.stack.environment.clone();
+        let mut reader = Reader { environment, sources, findings: Findings::default() };
+        let (rules, mods, whole) = (&imported.rules, &imported.mods, imported.whole);
+        let read = Read { rules, mods, whole, objects, needs_every_object: !may_skip };
+        let rest = limits::with_deep_stack(|| imported.format.reader.read_rest(&read, &mut reader));
+        Some(match rest.ok().flatten() {
+            Some(Rest { objects, skipped }) => (objects.into(), reader.sources, skipped),
+            None => (objects.clone(), reader.sources, None),
+        })
     }
 }
 

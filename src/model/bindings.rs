@@ -88,6 +88,12 @@ impl Bindings {
         self.members.values().find_map(|members| members.get(member)?.name.as_deref())
     }
 
+    /// What players call a member of one table.
+    pub fn title_in(&self, table: &str, member: &str) -> Option<&str> {
+        self.objects.as_ref().filter(|objects| objects.schema.loader.has_titles)?;
+        self.member(table, member)?.name.as_deref()
+    }
+
     pub fn stage(&self, rule: &str, label: &str) -> Option<&StageBinding> {
         self.stages.get(rule)?.get(label)
     }

@@ -82,6 +82,7 @@ pub struct Program {
     pub nevers: Vec<Never>,
     /// The `never`s that hold for every rule.
     pub global_nevers: Vec<NeverId>,
+    pub unusual: Vec<Unusual>,
     pub actions: Vec<Action>,
     /// The actions that a mod removed.
     pub removed_actions: Vec<String>,
@@ -166,6 +167,18 @@ pub struct Never {
     pub span: Span,
 }
 
+/// Legal situations that no ordinary game has.
+#[derive(Debug)]
+pub struct Unusual {
+    pub condition: ExprId,
+    /// That of its condition.
+    pub fingerprint: Fingerprint,
+    pub reason: String,
+    pub span: Span,
+    /// The results that it is for, or `None` if it is for all.
+    pub results: Option<Vec<DefId>>,
+}
+
 #[derive(Debug)]
 pub struct Action {
     pub name: Name,
@@ -211,7 +224,7 @@ impl Program {
     pub fn results(&self) -> Vec<DefId> {
         let mut results: Vec<DefId> =
             self.definition_ids().filter(|id| self[*id].is_result()).collect();
-        results.sort_by_key(|id| {
+        results.sort_by_cached_key(|id| {
             let definition = &self[*id];
             (
                 definition.role != Role::Rule,

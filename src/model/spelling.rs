@@ -87,7 +87,7 @@ impl Program {
                 || (!self[*input].has_default && shown.contains(input))
         };
         let mut inputs: Vec<InputId> = self.input_ids().filter(differs).collect();
-        inputs.sort_by_key(|input| !self[*input].has_default);
+        inputs.sort_by_cached_key(|input| !self[*input].has_default);
         inputs.into_iter().map(|input| self.spell(input, &situation.get(self, input))).collect()
     }
 

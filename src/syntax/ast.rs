@@ -87,7 +87,26 @@ pub struct Never {
     pub label: Option<Name>,
     pub condition: Expr,
     pub reason: String,
+    pub force: Force,
     pub span: Span,
+}
+
+/// What a line with a condition and a reason says of its situations.
+#[derive(Clone, Debug)]
+pub enum Force {
+    /// `never`.
+    Impossible,
+    /// `unusual`, with the names after `for`.
+    Unusual(Vec<Name>),
+}
+
+impl Never {
+    pub fn keyword(&self) -> &'static str {
+        match self.force {
+            Force::Impossible => "never",
+            Force::Unusual(_) => "unusual",
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -1,8 +1,8 @@
 //! Builds the top-level declarations and their grids.
 
 use super::ast::{
-    Assignment, Cell, CellKind, Column, Declaration, Definition, Expect, Grid, Input, Let, Name,
-    Never, Relative, Row, Setting, TypeRef,
+    Assignment, Cell, CellKind, Column, Declaration, Definition, Expect, Force, Grid, Input, Let,
+    Name, Never, Relative, Row, Setting, TypeRef,
 };
 use super::prepare::{DECLARATION_WORDS, words};
 use super::{Builder, Pair, Rule, child, children};
@@ -43,7 +43,7 @@ impl Builder<'_> {
                 secondary: child(pair, Rule::kw_secondary).is_some(),
             }),
             Rule::let_ => Definition::Let(Let { name, value: self.expr_in(pair) }),
-            Rule::never => Definition::Never(self.never(pair)),
+            Rule::never | Rule::unusual => Definition::Never(self.never(pair)),
             Rule::action => Definition::Action(self.action(name, pair)),
             Rule::rule_ => Definition::Rule(self.rule(pair)?),
             _ => return self.other_declaration(name, pair),
@@ -76,8 +76,8 @@ impl Builder<'_> {
             Rule::default => {
                 Declaration::Default { name, value: self.cell(&child(pair, Rule::cell)?) }
             }
-            Rule::removal if has(Rule::kw_never) => Declaration::RemoveNever(name),
-            Rule::removal => Declaration::RemoveAction(name),
+            Rule::removal if has(Rule::kw_action) => Declaration::RemoveAction(name),
+            Rule::removal => Declaration::RemoveNever(name),
             Rule::always => Declaration::Always(self.expr_in(pair)),
             Rule::expect => Declaration::Expect(Expect {
                 condition: self.expr_in(pair),
@@ -126,7 +126,13 @@ impl Builder<'_> {
 
     pub(super) fn never(&mut self, pair: &Pair) -> Never {
         let reason = self.reason(pair).unwrap_or_default();
+        let force = if pair.as_rule() == Rule::unusual {
+            Force::Unusual(children(pair, Rule::any_name).map(|name| self.name(&name)).collect())
+        } else {
+            Force::Impossible
+        };
         Never {
+            force,
             label: self.label(pair),
             condition: self.expr_in(pair),
             reason,

@@ -210,7 +210,10 @@ impl Line {
         // The label of a group, a `never` or a need is too far from its neighbours' to line up with them.
         if self.kind == Kind::Labelled
             && is_first_break
-            && matches!(token.rule, Rule::kw_when | Rule::kw_never | Rule::kw_needs)
+            && matches!(
+                token.rule,
+                Rule::kw_when | Rule::kw_never | Rule::kw_unusual | Rule::kw_needs
+            )
         {
             self.kind = Kind::Plain;
         }

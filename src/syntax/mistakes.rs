@@ -333,16 +333,21 @@ impl Stop<'_> {
     }
 
     fn is_in_expression(&self) -> bool {
-        words(self.before)
-            .any(|word| ["when", "if", "let", "never", "expect", "always", "needs"].contains(&word))
+        words(self.before).any(|word| {
+            ["when", "if", "let", "never", "unusual", "expect", "always", "needs"].contains(&word)
+        })
     }
 
     fn usual_form(&self) -> &'static str {
         let first = self.first_word();
         let is_never = words(self.before).take(3).any(|word| word == "never");
+        let is_unusual = words(self.before).take(3).any(|word| word == "unusual");
         match (self.context, first) {
             (Rule::strict_step | Rule::strict_declaration, _) if is_never && first != "remove" => {
                 "the form is `never CONDITION \"the reason\"`"
+            }
+            (Rule::strict_declaration, _) if is_unusual && first != "remove" => {
+                "the form is `unusual CONDITION \"the reason\"`"
             }
             (Rule::strict_step, _) => {
                 "a stage is `[label:] [subject] [operation] [a, b] [when CONDITION] [last]`"

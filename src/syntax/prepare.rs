@@ -8,9 +8,9 @@ use crate::diagnostic::Finding;
 use crate::limits;
 use crate::source::{FileId, Span, comment_start};
 
-pub const DECLARATION_WORDS: [&str; 15] = [
+pub const DECLARATION_WORDS: [&str; 16] = [
     "extends", "enum", "table", "columns", "input", "let", "rule", "never", "action", "expect",
-    "always", "patch", "add", "replace", "remove",
+    "always", "patch", "add", "replace", "remove", "unusual",
 ];
 
 /// Words after which the parser goes one level deeper without a bracket.
@@ -56,7 +56,7 @@ pub fn prepare(file: FileId, text: &str) -> Result<Prepared, Finding> {
             let declares = DECLARATION_WORDS.contains(&first) || first.ends_with(':');
             if declares
                 && indent == 0
-                && !["never", "add", "replace", "remove"].contains(&first)
+                && !["never", "unusual", "add", "replace", "remove"].contains(&first)
                 && !first.ends_with(':')
             {
                 open.clear();

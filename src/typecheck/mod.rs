@@ -16,6 +16,7 @@ mod rules;
 mod sets;
 mod stages;
 mod tables;
+mod unusual;
 mod whole;
 
 use rustc_hash::FxHashMap;
@@ -32,6 +33,7 @@ use crate::model::{
 };
 use crate::source::{Sources, Span};
 use crate::syntax::Fingerprint;
+use crate::syntax::ast::Force;
 use crate::syntax::ast::{self, Name};
 
 /// A checked expression.
@@ -61,6 +63,8 @@ enum Item {
     Action(usize),
     /// All the `never`s outside rules, which every `with` reads.
     GlobalNevers,
+    /// The `unusual` lines, which nothing reads.
+    Unusual,
 }
 
 /// What is in scope besides the declared names.
@@ -130,12 +134,18 @@ pub fn check(merged: &Merged, sources: &Sources, findings: &mut Findings) -> Pro
     for (index, declared) in merged.actions.values().enumerate() {
         checker.demand(Item::Action(index), declared.action.name.span);
     }
+    if let Some(first) = merged.nevers.first() {
+        checker.demand(Item::Unusual, first.span);
+    }
     merged.expects.iter().for_each(|expect| checker.expect(expect));
     for claim in &merged.claims {
         let claim = checker.spanned_condition(claim);
         checker.program.claims.push(claim);
     }
-    checker.program.actions.sort_by_key(|action| merged.actions.get_index_of(&action.name.text));
+    checker
+        .program
+        .actions
+        .sort_by_cached_key(|action| merged.actions.get_index_of(&action.name.text));
     checker.program
 }
 
@@ -176,8 +186,13 @@ impl Checker<'_> {
             },
             Item::Action(index) => self.action(&merged.actions[index]),
             Item::GlobalNevers => {
-                self.program.global_nevers =
-                    merged.nevers.iter().map(|never| self.never(never)).collect();
+                let nevers =
+                    merged.nevers.iter().filter(|it| matches!(it.force, Force::Impossible));
+                self.program.global_nevers = nevers.map(|never| self.never(never)).collect();
+                Some(0)
+            }
+            Item::Unusual => {
+                merged.nevers.iter().for_each(|line| self.unusual(line));
                 Some(0)
             }
         };
@@ -194,6 +209,7 @@ impl Checker<'_> {
             }
             Item::Action(index) => &self.merged.actions[index].action.name.text,
             Item::GlobalNevers => "the `never` lines",
+            Item::Unusual => "the `unusual` lines",
         };
         let circle = &self.path[start..];
         let mut names: Vec<&str> = circle.iter().take(12).map(|(item, _)| name(*item)).collect();

@@ -140,7 +140,7 @@ impl Checker<'_> {
             let Some(name) = step.name() else { return };
             if let Some(earlier) = seen.insert(&name.text, name.span) {
                 let mut places = [earlier, name.span];
-                places.sort_by_key(|place| self.merged.layer_of(*place));
+                places.sort_by_cached_key(|place| self.merged.layer_of(*place));
                 let finding = Finding::new(
                     Code::DuplicateName,
                     places[1],
@@ -172,6 +172,10 @@ impl Checker<'_> {
             .first()
             .map(|(kind, member)| self.member_span(*kind, *member));
         let declared = self.declared(label).map(|(_, value)| value.introduced).or(member)?;
+        let is_secondary = matches!(self.declared(label).map(|(_, it)| &it.definition), Some(ast::Definition::Input(input)) if input.secondary);
+        if is_secondary && !self.may_be_lost_guard(label, step) {
+            return None;
+        }
         let is_bases = self.merged.layer_of(declared) < self.merged.layer_of(label.span);
         if is_bases && !self.may_be_lost_guard(label, step) {
             let message = "this label is also a name in the base";

@@ -76,7 +76,7 @@ impl Packing {
         let (mut word, mut shift) = (0, 0);
         let mut reads = program.inputs_read(&program.global_never_conditions());
         reads.extend(favoured.into_iter().flat_map(|id| &program[id].reads));
-        order.sort_by_key(|slot| !reads.contains(&program[*slot].input));
+        order.sort_by_cached_key(|slot| !reads.contains(&program[*slot].input));
         for slot in &order {
             let bits = u32::BITS - (program[*slot].size() - 1).leading_zeros();
             if shift + bits >= u64::BITS {

@@ -34,6 +34,7 @@ impl Tree {
     pub fn new(engine: &'static Engine) -> Self {
         let mut tree = Tree { engine: Some(engine), ..Tree::empty() };
         engine.files.iter().for_each(|text| tree.add_source(text));
+        tree.names.close_engine();
         tree
     }
 
@@ -91,7 +92,11 @@ fn convert(
             (Sort::Let, Some(name.text.clone()))
         }
         Written::Define(Definition::Never(never)) => {
-            (Sort::Never, never.label.as_ref().map(|label| label.text.clone()))
+            let sort = match never.force {
+                ast::Force::Impossible => Sort::Never,
+                ast::Force::Unusual(_) => Sort::Unusual,
+            };
+            (sort, never.label.as_ref().map(|label| label.text.clone()))
         }
         Written::Define(Definition::Action(ast::Action { name, .. })) => {
             names.reserve_rule(&name.text);

@@ -28,6 +28,8 @@ pub struct Tree {
     pub bindings: Bindings,
     /// The game and its version, if the files leave the reader to assume one.
     pub assumed_version: Option<&'static str>,
+    /// What the game calls the ruleset.
+    pub title: Option<String>,
     engine: Option<&'static Engine>,
     items: Vec<Item>,
 }
@@ -48,6 +50,8 @@ pub enum Declaration {
     Input(Input),
     Let(Ident, Expr),
     Never(Never),
+    /// With what follows `for`, if it is not for every result.
+    Unusual(Never, Option<Ident>),
     Rule(Rule),
     Action(Action),
     /// As the engine's source has it.
@@ -65,6 +69,7 @@ pub enum Sort {
     Type,
     Input,
     Never,
+    Unusual,
     Let,
     Rule,
     Action,
@@ -80,6 +85,10 @@ pub struct Input {
 
 pub struct Action {
     pub name: Ident,
+    /// Whether its lines are added to an action that the engine's source makes.
+    pub is_patch: bool,
+    /// False if it may well be one that nothing allows.
+    pub is_linted: bool,
     /// Each with its reason.
     pub needs: Vec<(Expr, String)>,
     pub takes: Option<Expr>,
@@ -115,6 +124,7 @@ impl Declaration {
             Declaration::Input(_) => Sort::Input,
             Declaration::Let(..) => Sort::Let,
             Declaration::Never(_) => Sort::Never,
+            Declaration::Unusual(..) => Sort::Unusual,
             Declaration::Rule(_) => Sort::Rule,
             Declaration::Action(_) => Sort::Action,
             Declaration::Engine { sort, .. } => *sort,
@@ -123,7 +133,10 @@ impl Declaration {
 
     fn name(&self) -> Option<String> {
         match self {
-            Declaration::Extends(_) | Declaration::Never(_) | Declaration::Patch(_) => None,
+            Declaration::Extends(_)
+            | Declaration::Never(_)
+            | Declaration::Unusual(..)
+            | Declaration::Patch(_) => None,
             Declaration::Enum(kind, _) | Declaration::Table(Grid { kind, .. }) => {
                 Some((*kind).to_owned())
             }
@@ -141,7 +154,14 @@ impl Tree {
     /// A tree with no engine: a mod of a built-in, or what is left of files that can't be read.
     pub fn empty() -> Self {
         let (names, bindings) = Default::default();
-        Tree { names, bindings, assumed_version: None, engine: None, items: Vec::new() }
+        Tree {
+            names,
+            bindings,
+            assumed_version: None,
+            title: None,
+            engine: None,
+            items: Vec::new(),
+        }
     }
 
     pub fn engine(&self) -> Option<&'static Engine> {
@@ -185,6 +205,13 @@ impl Tree {
     pub fn never(&mut self, condition: Expr, reason: impl Into<String>, origin: Option<Span>) {
         if condition.as_flag() != Some(false) {
             self.define(Declaration::Never(Never { condition, reason: reason.into(), origin }));
+        }
+    }
+
+    pub fn unusual(&mut self, condition: Expr, reason: impl Into<String>, origin: Option<Span>) {
+        if condition.as_flag() != Some(false) {
+            let line = Never { condition, reason: reason.into(), origin };
+            self.define(Declaration::Unusual(line, None));
         }
     }
 

@@ -69,6 +69,7 @@ impl fmt::Display for Member {
 /// A name goes to whoever asks first. The engine's source asks before anyone, and labels last.
 #[derive(Default)]
 pub struct Names {
+    engines: FxHashSet<Rc<str>>,
     /// Inputs and lets. A member of the same name could be taken for one.
     values: FxHashSet<Rc<str>>,
     /// A member may share a rule's name, and is then written with its type.
@@ -145,6 +146,20 @@ impl Names {
         let name = first_free(&[choice], |name| !self.is_declared(name) && !used.contains(name));
         used.insert(name.clone());
         name
+    }
+
+    /// The engine's source has shown that its labels can stand beside its own names.
+    pub(super) fn engines_label(&self, choice: &str, used: &mut FxHashSet<Rc<str>>) -> Rc<str> {
+        if self.engines.contains(choice) && used.insert(choice.into()) {
+            choice.into()
+        } else {
+            self.label(choice, used)
+        }
+    }
+
+    /// Takes the values that have names so far as the engine's.
+    pub(super) fn close_engine(&mut self) {
+        self.engines = self.values.iter().cloned().collect();
     }
 
     pub(super) fn needs_type(&self, member: &Member) -> bool {

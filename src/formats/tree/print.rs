@@ -43,7 +43,7 @@ impl Tree {
         let mut previous = Sort::Base;
         for item in &self.items {
             let sort = item.declaration.sort();
-            let is_one_line = matches!(sort, Sort::Input | Sort::Never | Sort::Let);
+            let is_one_line = matches!(sort, Sort::Input | Sort::Never | Sort::Unusual | Sort::Let);
             if sort != previous || !is_one_line {
                 printer.put("\n");
             }
@@ -115,7 +115,14 @@ impl Printer<'_> {
                 self.put(" = ");
                 self.expr(value);
             }
-            Declaration::Never(never) => self.never(never),
+            Declaration::Never(never) => self.never("never ", never),
+            Declaration::Unusual(line, results) => self.unlinted(|printer| {
+                printer.never("unusual ", line);
+                results.iter().for_each(|results| printer.put(&format!(" for {results}")));
+            }),
+            Declaration::Action(action) if !action.is_linted => {
+                self.unlinted(|printer| printer.standing_for(action.origin, |it| it.action(action)))
+            }
             Declaration::Rule(rule) => self.rule(rule),
             Declaration::Action(action) => self.standing_for(action.origin, |it| it.action(action)),
             Declaration::Engine { text, .. } => self.unlinted(|printer| printer.put(text)),
@@ -202,9 +209,9 @@ impl Printer<'_> {
         self.put(if input.is_secondary { ", secondary" } else { "" });
     }
 
-    fn never(&mut self, never: &Never) {
+    fn never(&mut self, keyword: &str, never: &Never) {
         self.standing_for(never.origin, |printer| {
-            printer.put("never ");
+            printer.put(keyword);
             printer.expr(&never.condition);
             printer.put(" ");
             printer.quoted(&never.reason);
@@ -212,7 +219,7 @@ impl Printer<'_> {
     }
 
     fn action(&mut self, action: &Action) {
-        self.put("action ");
+        self.put(if action.is_patch { "patch action " } else { "action " });
         self.name(action.name.as_str());
         self.put(" {");
         for (need, reason) in &action.needs {
@@ -258,7 +265,11 @@ impl Printer<'_> {
                 self.put(&line.comment);
                 self.standing_for(line.origin, |printer| {
                     printer.unlinted(|printer| {
-                        line.label.iter().for_each(|label| _ = printer.label(label));
+                        if let Some(label) = &line.label {
+                            let label = printer.names.engines_label(label, &mut printer.labels);
+                            printer.name(&label);
+                            printer.put(": ");
+                        }
                         printer.put(&line.text);
                     });
                 });

@@ -25,8 +25,8 @@ macro_rules! builtin {
 pub const BUILTINS: [Builtin; 4] = [
     builtin!("col1": "terrain" "production" "colony" "movement" "combat" "pioneers" "mines" "placement"),
     builtin!("freeciv": "terrain" "production" "movement" "combat" "work"),
-    builtin!("civ5": "terrain" "resources" "improvements" "production" "combat" "work"),
-    builtin!("civ5_bnw": "terrain" "resources" "improvements" "empire" "production" "movement" "combat" "work"),
+    builtin!("civ5": "terrain" "resources" "improvements" "production" "combat" "work" "ordinary"),
+    builtin!("civ5_bnw": "terrain" "resources" "improvements" "empire" "production" "movement" "combat" "work" "ordinary"),
 ];
 
 /// The ruleset that commands use when none is named.

@@ -25,6 +25,8 @@ pub struct Page {
     pub labels: IndexMap<String, Name>,
     /// For a row of the chart, the settings that it is shown with.
     pub given: IndexMap<String, Name>,
+    /// The settings that every figure for players has, and that go unsaid.
+    pub start: Option<Name>,
 }
 
 impl Page {
@@ -41,6 +43,7 @@ impl Page {
                 own.clone_from(base);
             }
         }
+        self.start = self.start.take().or_else(|| base.start.clone());
         self.bonuses.extend_from_slice(&base.bonuses);
         self.percentages.extend_from_slice(&base.percentages);
         inherit_entries(&mut self.labels, &base.labels);
@@ -62,9 +65,10 @@ impl Reading<'_> {
                 "percentages" => page.percentages = self.texts(&key, value),
                 "labels" => page.labels = self.texts_by_name(&key, value),
                 "given" => page.given = self.texts_by_name(&key, value),
+                "start" => page.start = self.text(&key, value),
                 _ => {
                     let known = "title rows controls columns work improvements bonuses \
-                                 percentages labels given";
+                                 percentages labels given start";
                     self.unknown(&key, "key", known.split(' '));
                 }
             }

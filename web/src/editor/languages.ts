@@ -21,7 +21,7 @@ const YIELD: Token[] = [
     "keyword",
   ],
   [
-    /^(at least|at most|round (down|up|toward zero)|and|or|not|in|never|when|if|then|else|match|with|sum|best|where|of|per|at|last|whole)\b/,
+    /^(at least|at most|round (down|up|toward zero)|and|or|not|in|never|unusual|when|if|then|else|match|with|sum|best|where|of|per|at|last|whole)\b/,
     "keyword",
   ],
   [/^(yes|no|none|base|value)\b/, "number"],
