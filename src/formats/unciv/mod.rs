@@ -26,8 +26,8 @@ use crate::source::{File, Span};
 pub const FORMAT: Format = Format {
     title: "Unciv",
     coverage: Coverage {
-        read: "tile yields",
-        not_read: "movement, work, units or the rest of the ruleset",
+        read: "tile yields, movement, defence and work",
+        not_read: "units or the rest of the ruleset",
     },
     reader: &UncivReader,
     back_end: &emit::UncivBackEnd,
@@ -60,6 +60,7 @@ impl GameReader for UncivReader {
         whole: Span,
         reader: &mut Reader,
     ) -> Result<Tree, Error> {
+        let (files, rules_path) = (reader.files(), rules);
         let objects = merge::read(rules, mods, whole, is_matched, reader)?;
         let findings = &mut reader.findings;
         // With a file missing, most names would seem to be unknown.
@@ -83,6 +84,8 @@ impl GameReader for UncivReader {
         import::checks::check(&map, findings);
         let mut tree = import::tree(&map, findings);
         tree.bindings.objects = Some(objects.into());
+        tree.title =
+            Some(folders::title(mods.last().map_or(rules_path, PathBuf::as_path), &*files));
         Ok(tree)
     }
 

@@ -34,7 +34,7 @@ fn an_input_must_be_as_the_game_has_it() {
         (unciv("input adjacent_grove: 0..2 = 0", "adjacent_grove == 2"), "the range `0..6`"),
         (
             unciv("input speed: Speed = quick\nenum Speed { quick }", "speed == quick"),
-            "only these values",
+            "fewer values of `speed`",
         ),
         (
             unciv("input speed: Speed = quick\nenum Speed { quick epic }", "speed != quick"),

@@ -4,12 +4,15 @@ use serde_json::{Value as Json, json};
 
 use super::Builder;
 use super::extension::{File, Object, UNIQUES, edit_strings, key_of, set_strings};
+use super::members::TURNS_TO_BUILD;
 use crate::formats::emit::{CellChange, Content};
 use crate::formats::unciv::files::forms;
 use crate::formats::unciv::files::stats::{self, STATS};
 use crate::formats::unciv::files::unique::Unique;
-use crate::formats::unciv::import::NULLIFIES;
 use crate::formats::unciv::import::tiles::{BY_FRESH_WATER, NEEDS_RESOURCE, RIVER, ROADS};
+use crate::formats::unciv::import::{
+    DEFENSIVE_BONUS, IRREMOVABLE, NOT_GENERATED, NULLIFIES, RARE, UNBUILDABLE,
+};
 use crate::model::{Scalar, Type};
 use crate::objects::Text;
 use crate::source::Span;
@@ -25,6 +28,8 @@ enum Edit {
         gained: Vec<String>,
     },
     Improvers(Vec<String>),
+    /// The percentage, if there is a bonus.
+    DefensiveBonus(Option<Scalar>),
     /// The layers that an improvement is for, and the features among them.
     Site {
         layers: Vec<String>,
@@ -72,6 +77,14 @@ impl Edit {
                     |unique: &str| lost.iter().any(|tag| unique.split(" <").next() == Some(tag));
                 uniques.retain(|unique| !is_lost(unique));
                 uniques.extend(gained);
+            }),
+            Edit::DefensiveBonus(percent) => edit_strings(object, UNIQUES, |uniques| {
+                uniques.retain(|text| {
+                    let unique = Unique::parse(Text::new(text, place));
+                    unique.form != DEFENSIVE_BONUS || !unique.is_unconditional()
+                });
+                let bonus = |percent| DEFENSIVE_BONUS.replace("[]", &format!("[{percent}]"));
+                uniques.extend(percent.map(bonus));
             }),
             Edit::Improvers(titles) => {
                 let first = object.shift_remove("improvement");
@@ -168,6 +181,32 @@ impl<'a> Builder<'a> {
             (_, _, Content::Number(number)) if change.grid.is_some() => {
                 Edit::ImprovementStat(stat?.key, self.figure(change, *number))
             }
+            ("Terrain" | "Feature", "move", Content::Number(cost)) => {
+                let cost = cost.as_whole()?;
+                Edit::Field(key_of("Terrain", "move"), (cost != 0).then(|| cost.into()))
+            }
+            ("Terrain" | "Feature", "defence", Content::Number(bonus)) => {
+                Edit::Field(key_of("Terrain", "defence"), self.figure(change, *bonus))
+            }
+            ("Improvement", "defence", Content::Number(bonus)) => {
+                let percent = Scalar::whole(bonus.times(Scalar::whole(100)).as_whole()?);
+                Edit::DefensiveBonus((percent != Scalar::ZERO).then_some(percent))
+            }
+            ("Improvement", "turns", Content::Number(turns)) => {
+                let turns = Some(turns.as_whole()?).filter(|turns| *turns != 0);
+                Edit::Field(
+                    key_of("Improvement", "turns"),
+                    Some(turns.unwrap_or(TURNS_TO_BUILD.into()).into()),
+                )
+            }
+            ("Improvement", "tech", Content::Member(tech)) => Edit::Field(
+                key_of("Improvement", "tech"),
+                tech.map(|it| self.title("Tech", it).into()),
+            ),
+            ("Improvement", "nation", Content::Member(nation)) => {
+                Edit::Field("uniqueTo", nation.map(|it| self.title("Nation", it).into()))
+            }
+            ("Improvement", "unbuildable", Content::Flag(is_on)) => tag(UNBUILDABLE, *is_on),
             (_, _, Content::Number(number)) => Edit::Field(stat?.key, self.figure(change, *number)),
             ("Improvement", "terrains" | "features" | "any_land" | "any_water", _) => {
                 self.site(change)
@@ -177,6 +216,12 @@ impl<'a> Builder<'a> {
                 ("water", false) => Edit::Field("type", Some("Land".into())),
                 ("impassable" | "unbuildable" | "overrides", is_on) => {
                     flag(key_of("Terrain", column), is_on)
+                }
+                ("irremovable", is_on) => tag(IRREMOVABLE, is_on),
+                ("spreads", is_on) => {
+                    let [lost, gained] =
+                        if is_on { [NOT_GENERATED, RARE] } else { [RARE, NOT_GENERATED] };
+                    Edit::Tags { lost: vec![lost.to_owned()], gained: vec![gained.to_owned()] }
                 }
                 ("nullifies", is_on) => tag(NULLIFIES, is_on),
                 ("by_fresh_water", is_on) => tag(BY_FRESH_WATER, is_on),

@@ -114,7 +114,7 @@ impl<'a> Extension<'a> {
         let global_uniques = removals.opposites.clone();
         let mut extension = Extension { base, objects: BTreeMap::new(), global_uniques };
         let mut holders: Vec<&objects::Object> = removals.holders.iter().collect();
-        holders.sort_by_key(|holder| holder.span);
+        holders.sort_by_cached_key(|holder| holder.span);
         holders.dedup_by_key(|holder| holder.span);
         holders.into_iter().for_each(|holder| extension.copy(holder, &removals.rewrites));
         extension

@@ -11,10 +11,14 @@ use crate::formats::unciv::files::filter::Filter;
 use crate::formats::unciv::files::stats::Stat;
 use crate::formats::unciv::files::unique::Unique;
 use crate::formats::unciv::import::tiles::NEEDS_RESOURCE;
+use crate::formats::unciv::import::{
+    CLEARS, DEFENSIVE_BONUS, IRREMOVABLE, LIMITS, NOT_GENERATED, UNBUILDABLE,
+};
 use crate::objects::Text;
 
 /// `like` copies cells alone, and these uniques are stages or `never`s of the model's.
-const NOT_CELLS: [&str; 15] = [
+const NOT_CELLS: [&str; 16] = [
+    CLEARS,
     "[]",
     "[] from [] tiles",
     "[] for each adjacent []",
@@ -31,13 +35,17 @@ const NOT_CELLS: [&str; 15] = [
     "Only [] improvements may be built on this tile",
     "Comment []",
 ];
+/// With conditionals, these are no cells either.
+const CELLS_IF_PLAIN: [&str; 5] =
+    [NEEDS_RESOURCE, NOT_GENERATED, DEFENSIVE_BONUS, IRREMOVABLE, UNBUILDABLE];
 /// What is true of the model alone.
 const NOT_COPIED: [&str; 3] = ["replaces", "shortcutKey", "civilopediaText"];
 
 /// The map generator leaves out a bonus resource that does not say how common it is.
 const GENERATED: &str = "Generated on every [";
 const TILES_FOR_EACH: u32 = 25;
-const TURNS_TO_BUILD: u32 = 7;
+/// What the engine's source takes a blank `turns` for.
+pub const TURNS_TO_BUILD: u32 = 7;
 
 /// The least that the game needs of an object that has no model.
 fn least_fields(table: &str) -> Json {
@@ -111,8 +119,9 @@ impl Builder<'_> {
         object.retain(|key, _| !NOT_COPIED.contains(&key.as_str()));
         let is_kept = |text: &String| {
             let unique = Unique::parse(Text::new(text, member.span));
-            let is_never = unique.form == NEEDS_RESOURCE && !unique.is_unconditional();
-            !NOT_CELLS.contains(&unique.form.as_str()) && !is_never
+            let form = unique.form.as_str();
+            let is_conditional = CELLS_IF_PLAIN.contains(&form) && !unique.is_unconditional();
+            !NOT_CELLS.contains(&form) && !LIMITS.contains(&form) && !is_conditional
         };
         edit_strings(&mut object, UNIQUES, |uniques| uniques.retain(is_kept));
         if member.table == "Feature" {

@@ -254,7 +254,7 @@ impl<'a> Builder<'a> {
             _ => {}
         }
         classes.retain(|class| class.members.len() > 1);
-        classes.sort_by_key(|class| std::cmp::Reverse(class.members.len()));
+        classes.sort_by_cached_key(|class| std::cmp::Reverse(class.members.len()));
         classes
     }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::options::Options;
 use super::{SCHEMA, json};
-use crate::diagnostic::{Findings, quoted_list};
+use crate::diagnostic::{Findings, capitalised, quoted_list};
 use crate::files::{Environment, FileSystem, Reader};
 use crate::formats::Base;
 use crate::formats::tree::snake_case;
@@ -23,6 +23,7 @@ pub fn rule_files() -> impl Iterator<Item = &'static str> {
 pub const JSONS: &str = "jsons";
 /// The base that an extension is for unless it says otherwise.
 const USUAL_BASE: &str = "Civ V - Gods & Kings";
+const PLAIN_BASE: &str = "Civ V - Vanilla";
 /// Where rulesets are kept in a folder of them, in the game's folder and in its source.
 const SHELVES: [&str; 5] = ["", JSONS, "mods", "assets/jsons", "android/assets/jsons"];
 
@@ -51,6 +52,15 @@ pub fn is_ruleset(path: &Path, files: &dyn FileSystem) -> bool {
 pub fn name(path: &Path, files: &dyn FileSystem) -> String {
     let own = files.name_of(path);
     if own == JSONS { files.name_of(&files.canonical(path).join("..")) } else { own }
+}
+
+/// The game lists a mod by its folder's name, with spaces for dashes.
+pub fn title(path: &Path, files: &dyn FileSystem) -> String {
+    let name = name(path, files);
+    match [USUAL_BASE, PLAIN_BASE].into_iter().find(|own| is_called(&name, own)) {
+        Some(own) => own.to_owned(),
+        None => capitalised(&name.replace('-', " ")),
+    }
 }
 
 /// The files whose names just miss one that the game looks for and does not find.
@@ -90,7 +100,7 @@ pub struct Shelved {
 pub fn is_called(name: &str, wanted: &str) -> bool {
     let plain = |name: &str| match snake_case(name).replace("_and_", "_") {
         short if short == "gnk" || short == "gods_kings" => snake_case(USUAL_BASE),
-        short if short == "vanilla" => "civ_v_vanilla".to_owned(),
+        short if short == "vanilla" => snake_case(PLAIN_BASE),
         name => name,
     };
     let (own, part) = (plain(name), plain(wanted));

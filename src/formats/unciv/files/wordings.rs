@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 
 use crate::formats::tree::engine;
+use crate::objects::embedded;
 
 type Map<V> = IndexMap<String, V, FxBuildHasher>;
 
@@ -18,11 +18,6 @@ pub const TRIGGER: &str = "TriggerCondition";
 pub const UNIT_TRIGGER: &str = "UnitTriggerCondition";
 pub const ACTION_MODIFIER: &str = "UnitActionModifier";
 pub const META_MODIFIER: &str = "MetaModifier";
-
-fn embedded<T: DeserializeOwned>(text: &str) -> T {
-    toml::from_str(text)
-        .unwrap_or_else(|error| unreachable!("an embedded table has a mistake: {error}"))
-}
 
 pub static WORDINGS: LazyLock<Wordings> = LazyLock::new(|| {
     let mut all: Wordings = embedded(engine!("unciv", "uniques.toml"));

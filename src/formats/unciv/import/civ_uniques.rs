@@ -198,9 +198,16 @@ impl<'a> Writer<'a> {
     }
 
     fn read_source(&mut self, holder: &Holder, effect: &mut Effect<'a>) {
-        let (name, origin) = (holder.name, effect.unique.text.span);
+        let (test, factor) = self.source(holder, effect.unique);
+        effect.first_tests.push(test);
+        effect.factor = factor.or(effect.factor.take());
+    }
+
+    /// The test that a civilization has a unique, and how many times if that can be several.
+    fn source(&mut self, holder: &Holder, unique: &Unique) -> (Expr, Option<Expr>) {
+        let (name, origin) = (holder.name, unique.text.span);
         let test = match holder.source.clone() {
-            _ if effect.unique.has_modifier(TIMER) => {
+            _ if unique.has_modifier(TIMER) => {
                 let description = format!("Whether a timed effect of {name:?} is running.");
                 self.flag_input(
                     meaning(Scope::Player, format!("{name} timed"), description, origin),
@@ -208,7 +215,7 @@ impl<'a> Writer<'a> {
                 )
             }
             Source::Test(test) => test,
-            Source::Speed(place) => self.speed(origin).is_at(|it| it == place),
+            Source::Speed(place) => self.speed().is_at(|it| it == place),
             Source::Difficulty(place) => self.difficulty(origin).is_at(|it| it == place),
             Source::Stock => is_positive(self.stock(name, origin)),
             Source::CityStates { relation, most } => {
@@ -218,13 +225,31 @@ impl<'a> Writer<'a> {
                     meaning(Scope::Player, format!("{name} {relation}"), description, origin),
                     most as i64,
                 );
-                if most > 1 {
-                    effect.factor = Some(count.clone());
-                }
-                is_positive(count)
+                return (is_positive(count.clone()), (most > 1).then_some(count));
             }
             Source::OnlyTimed => Expr::Flag(false),
         };
-        effect.first_tests.push(test);
+        (test, None)
     }
+
+    /// Each of a civilization's possible uniques that has one of these forms.
+    pub(super) fn granted(&mut self, forms: &[&str]) -> Vec<Granted<'a>> {
+        let mut granted = Vec::new();
+        for holder in self.civ_holders() {
+            for unique in holder.uniques.iter().filter(|it| forms.contains(&it.form.as_str())) {
+                let test = Expr::all([self.source(&holder, unique).0, self.applies(unique)]);
+                if test.as_flag() != Some(false) {
+                    granted.push(Granted { unique, holder: holder.name, test });
+                }
+            }
+        }
+        granted
+    }
+}
+
+pub struct Granted<'a> {
+    pub unique: &'a Unique,
+    pub holder: &'a str,
+    /// That the civilization has it, and that its conditionals hold.
+    pub test: Expr,
 }

@@ -146,15 +146,15 @@ impl<'a> Writer<'a> {
         if !by_speed {
             return Some(amount.apply(operator, bound));
         }
-        let factor = self.by_speed(what.span, |speed| match stat {
+        let factor = self.by_speed(|speed| match stat {
             Some(stat) if matches!(stat.key, "food" | "happiness") => Scalar::ONE,
             _ => cost_modifier(speed, stat),
         });
         Some(amount.apply(operator, Expr::from(bound).apply(Operator::Multiply, factor)))
     }
 
-    fn by_speed(&mut self, origin: Span, figure: impl Fn(&Speed) -> Scalar) -> Expr {
-        let choice = self.speed(origin);
+    fn by_speed(&self, figure: impl Fn(&Speed) -> Scalar) -> Expr {
+        let choice = self.speed();
         let figures = self.rules.speeds.values().map(|speed| figure(speed)).enumerate();
         let cases = figures.map(|(place, figure)| choice.is_at(|it| it == place).choose(figure, 0));
         total(cases)
@@ -223,7 +223,7 @@ impl<'a> Writer<'a> {
                 let percent = |speed: &Speed| {
                     Scalar::whole((cost_modifier(speed, Some(stat)).to_f64() * 100.0).round() as i64)
                 };
-                return Some(self.by_speed(span, percent));
+                return Some(self.by_speed(percent));
             }
             ("Completed Policy branches", _) => {
                 let last =

@@ -160,7 +160,7 @@ impl<'a> Writer<'a> {
             return Expr::Flag(false);
         }
         self.open_tags.push(tag);
-        let holds = Expr::all(self.conditions(tag).tests);
+        let holds = self.applies(tag);
         self.open_tags.pop();
         holds
     }

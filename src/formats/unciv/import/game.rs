@@ -102,7 +102,7 @@ impl Writer<'_> {
             ("on [] difficulty or lower", [name]) => on_difficulty(name, usize::le)?,
             (forms::ON_SPEED, [name]) => {
                 let named = self.place_in(name, &rules.speeds)?;
-                self.speed(span).is_at(|place| place == named)
+                self.speed().is_at(|place| place == named)
             }
             ("if starting in the []", [era]) => {
                 let is_first = self.place_in(era, &rules.eras)? == 0;

@@ -6,7 +6,6 @@ use super::Writer;
 use super::members::{self, Named};
 use crate::diagnostic::{Code, Finding};
 use crate::formats::tree::{Cell, Declaration, Expr, Input, Member, Tree, Type, snake_case};
-use crate::formats::unciv::import::model::Table;
 use crate::limits;
 use crate::model::{InputBinding, Requirement};
 use crate::number::Scalar;
@@ -17,8 +16,8 @@ use crate::source::Span;
 pub struct Inputs {
     /// By their descriptions.
     inputs: IndexMap<String, Input>,
-    /// The members of the game's speeds and difficulties, once they are read.
-    choices: IndexMap<&'static str, Named>,
+    /// The members of the game's difficulties, once they are read.
+    difficulties: Option<Named>,
 }
 
 /// What a new input is called, what it stands for, and the text that reads it.
@@ -114,8 +113,8 @@ impl Inputs {
     }
 
     pub fn declare(self, tree: &mut Tree) {
-        for (kind, members) in self.choices {
-            tree.define(Declaration::Enum(kind, members.into_values().collect()));
+        if let Some(members) = self.difficulties {
+            tree.define(Declaration::Enum("Difficulty", members.into_values().collect()));
         }
         for (description, input) in self.inputs {
             tree.define_with_comment(Declaration::Input(input), &description);
@@ -176,33 +175,20 @@ impl Writer<'_> {
         self.input(meaning, Type::Range(0, most), Some(Cell::number(Scalar::ZERO)))
     }
 
-    /// An input for one of a table's objects. Without the `usual` one, the middle one is the default.
-    fn choice<T>(
-        &mut self,
-        kind: &'static str,
-        table: &Table<T>,
-        usual: &str,
-        origin: Span,
-    ) -> Choice {
-        let members = (self.inputs.choices.entry(kind))
-            .or_insert_with(|| members::named(kind, table, &mut self.tree))
-            .clone();
-        let default = members.get(usual).unwrap_or(&members[members.len() / 2]);
-        let word = kind.to_lowercase();
-        let meaning = meaning(Scope::Game, &word, format!("The game's {word}."), origin);
-        let shown = format!("`{default}`");
-        Choice {
-            input: self.noted_input(meaning, Type::Member(kind), Cell::members([default]), &shown),
-            members,
-        }
-    }
-
-    pub(super) fn speed(&mut self, origin: Span) -> Choice {
-        self.choice("Speed", &self.rules.speeds, "Standard", origin)
+    pub(super) fn speed(&self) -> Choice {
+        Choice { input: "speed".into(), members: self.members.speeds.clone() }
     }
 
     pub(super) fn difficulty(&mut self, origin: Span) -> Choice {
-        self.choice("Difficulty", &self.rules.difficulties, "Prince", origin)
+        let members = (self.inputs.difficulties)
+            .get_or_insert_with(|| {
+                members::named("Difficulty", &self.rules.difficulties, &mut self.tree)
+            })
+            .clone();
+        let default = members::usual(&members, "Prince");
+        let meaning = meaning(Scope::Game, "difficulty", "The game's difficulty.", origin);
+        let (ty, shown) = (Type::Member("Difficulty"), format!("`{default}`"));
+        Choice { input: self.noted_input(meaning, ty, Cell::members([default]), &shown), members }
     }
 }
 

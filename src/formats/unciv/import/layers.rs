@@ -86,7 +86,7 @@ impl<'a> Writer<'a> {
         }
         let mut nullifiers: Vec<usize> =
             (0..map.features.len()).filter(|it| map.features[*it].has_tag(NULLIFIES)).collect();
-        nullifiers.sort_by_key(|place| std::cmp::Reverse(map.stacking.levels[*place]));
+        nullifiers.sort_by_cached_key(|place| std::cmp::Reverse(map.stacking.levels[*place]));
         let mut lowest = Expr::from(&Member::ours("Feature", "none"));
         for place in nullifiers {
             let (feature, member) = (map.features[place], self.members.features[place].clone());

@@ -2,13 +2,14 @@
 
 use indexmap::IndexMap;
 
+use super::builders::working_units;
 use crate::formats::tree::{Member, Tree, snake_case};
 use crate::formats::unciv::files::stats::STATS;
 use crate::formats::unciv::import::model::{Object, RESOURCE_TYPES, Table};
 use crate::formats::unciv::import::tiles::{Map, Part};
 
 /// The engine's inputs. An object keeps its name even if one of them has it too.
-const INPUTS: [&str; 12] = [
+const INPUTS: [&str; 14] = [
     "terrain",
     "resource",
     "improvement",
@@ -21,6 +22,8 @@ const INPUTS: [&str; 12] = [
     "era",
     "nation",
     "good",
+    "unit",
+    "speed",
 ];
 
 /// By the game's names.
@@ -39,6 +42,9 @@ pub struct Members {
     pub policies: Named,
     pub buildings: Named,
     pub beliefs: Named,
+    pub speeds: Named,
+    /// Only those that build anything.
+    pub units: Named,
 }
 
 pub const ROAD_MEMBERS: [&str; 2] = ["road", "railroad"];
@@ -55,6 +61,11 @@ fn listed<T>(kind: &'static str, objects: &[&Object<T>], tree: &mut Tree) -> Vec
 pub fn named<T>(kind: &'static str, table: &Table<T>, tree: &mut Tree) -> Named {
     let objects: Vec<&Object<T>> = table.values().collect();
     table.keys().cloned().zip(listed(kind, &objects, tree)).collect()
+}
+
+/// The one of this name, or else the middle one.
+pub fn usual<'m>(members: &'m Named, name: &str) -> &'m Member {
+    members.get(name).unwrap_or(&members[members.len() / 2])
 }
 
 /// The members of the objects that pass a test.
@@ -89,6 +100,15 @@ impl Members {
             policies: named("Policy", &rules.policies, tree),
             buildings: named("Building", &rules.buildings, tree),
             beliefs: named("Belief", &rules.beliefs, tree),
+            speeds: named("Speed", &rules.speeds, tree),
+            units: {
+                let units: Vec<&Object> = working_units(rules).collect();
+                units
+                    .iter()
+                    .map(|it| it.name.text.clone())
+                    .zip(listed("Unit", &units, tree))
+                    .collect()
+            },
         }
     }
 
@@ -115,6 +135,8 @@ impl Members {
             &self.policies,
             &self.buildings,
             &self.beliefs,
+            &self.speeds,
+            &self.units,
         ];
         let mut all = lists.into_iter().flatten().chain(tables.into_iter().flat_map(Named::values));
         all.any(|member| member.as_str() == name)

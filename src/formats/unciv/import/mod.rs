@@ -1,17 +1,22 @@
 //! Puts a ruleset's tables and uniques into the engine's order of operations.
 
+mod builders;
 pub mod checks;
 mod cities;
 mod civ_uniques;
 mod conditionals;
 mod countables;
+mod defence;
 mod filters;
 mod game;
 mod inputs;
+mod jobs;
 mod layers;
 mod members;
 pub mod model;
+mod movement;
 mod neighbours;
+mod ordinary;
 mod placement;
 mod stages;
 mod tables;
@@ -22,11 +27,14 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use self::checks::words::Lexicon;
+pub use self::defence::DEFENSIVE_BONUS;
 pub use self::game::SWITCHES;
 pub use self::inputs::Counted;
 use self::inputs::Inputs;
+pub use self::jobs::{CLEARS, IRREMOVABLE, LIMITS, UNBUILDABLE};
 pub use self::layers::NULLIFIES;
 use self::members::Members;
+pub use self::ordinary::{NOT_GENERATED, RARE};
 use self::stages::Slot;
 use self::tiles::Map;
 use super::files::stats;
@@ -42,8 +50,8 @@ use crate::objects::{self, Text};
 use crate::source::Span;
 
 const ENGINE: Engine = engine!(
-    "unciv": "tiles" "yield",
-    "The tile yields of an Unciv ruleset. Its movement, work, units and the rest are not here."
+    "unciv": "tiles" "yield" "movement" "defence" "work" "ordinary",
+    "The tile yields, movement, defence and work of an Unciv ruleset."
 );
 
 struct Writer<'a> {
@@ -88,13 +96,21 @@ pub fn tree<'a>(map: &'a Map<'a>, findings: &'a mut Findings) -> Tree {
     writer.write_layers();
     writer.write_works();
     writer.write_civ_uniques();
+    // The checks of every unique speak of these. Most conditionals of units hold for no tile.
+    let said = std::mem::take(writer.findings);
+    writer.write_movement();
+    writer.write_defence();
+    let builders = writer.builders();
+    writer.write_jobs(&builders);
+    writer.write_ordinary(&builders);
+    *writer.findings = said;
     writer.fill_rules();
     writer.write_tables();
     writer.inputs.declare(&mut writer.tree);
     writer.tree
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
     /// Says why a unique does nothing, which spares it the general lints.
     fn report(&mut self, finding: Finding) {
         self.faults += 1;
@@ -145,10 +161,19 @@ impl Writer<'_> {
         Expr::Value(name)
     }
 
+    fn define_let(&mut self, name: &'static str, value: Expr) {
+        self.tree.define(Declaration::Let(name.into(), value));
+    }
+
+    /// Whether all of a unique's conditionals hold.
+    fn applies(&mut self, unique: &'a Unique) -> Expr {
+        Expr::all(self.conditions(unique).tests)
+    }
+
     /// Replaces one of the engine's lets that is `no` unless the ruleset gives it work.
     fn define_unless_false(&mut self, name: &'static str, value: Expr) {
         if value.as_flag() != Some(false) {
-            self.tree.define(Declaration::Let(name.into(), value));
+            self.define_let(name, value);
         }
     }
 

@@ -1,7 +1,7 @@
 //! Which tiles are legal, where the tables can't say it.
 
 use super::{Writer, holds_any, is_among};
-use crate::formats::tree::Expr;
+use crate::formats::tree::{Expr, Member};
 use crate::formats::unciv::files::filter::Filter;
 use crate::formats::unciv::files::forms;
 use crate::formats::unciv::files::unique::Unique;
@@ -66,11 +66,16 @@ impl<'a> Writer<'a> {
             (&self.members.improvements[place], Some(self.map.improvements[place].name.span));
         let has_center = is_among("improvement", [center]);
         let reason = format!("`city` and `{center}` go together; set both");
+        // A step onto a city costs the same whatever is built there, so that need not be said.
+        let is_bare = Expr::from("improvement").equals(&Member::ours("Improvement", "none"));
+        let is_unsaid = Expr::all([city.clone(), is_bare.clone()]);
         let apart = Expr::any([
-            Expr::all([city.clone(), has_center.clone().negated()]),
+            Expr::all([city.clone(), is_bare.negated(), has_center.clone().negated()]),
             Expr::all([has_center, city.negated()]),
         ]);
-        self.tree.never(apart, reason, origin);
+        self.tree.never(apart, reason.clone(), origin);
+        self.tree.unusual(is_unsaid.clone(), reason, origin);
+        self.define_let("lacks_center", is_unsaid);
     }
 
     /// Where several layers restrict the improvement, it is enough that one allows it.

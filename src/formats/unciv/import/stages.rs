@@ -32,7 +32,16 @@ impl Slot {
     pub const ROAD_PERCENT: Slot = Slot("road_percent", "civ_uniques");
     pub const ROAD_NAMESAKE: Slot = Slot("road_share", "namesakes");
 
-    const ALL: [Slot; 15] = [
+    pub const FREE_LAYERS: Slot = Slot("move_cost", "free_layers");
+    pub const DEFENCE: Slot = Slot("defence_bonus", "own_uniques");
+    pub const WORK_RATE: Slot = Slot("work_rate", "civ_uniques");
+    pub const WORK_TIME: Slot = Slot("work_time", "civ_uniques");
+
+    const ALL: [Slot; 19] = [
+        Slot::FREE_LAYERS,
+        Slot::DEFENCE,
+        Slot::WORK_RATE,
+        Slot::WORK_TIME,
         Slot::TERRAIN,
         Slot::FEATURE,
         Slot::RIVER,
@@ -197,6 +206,23 @@ impl<'a> Writer<'a> {
 
     pub(super) fn add_stage(&mut self, slot: Slot, stage: Stage) {
         self.stages.entry(slot).or_default().push(stage);
+    }
+
+    /// A stage for a unique that does not bear on yields, and so has no lints of its own.
+    pub(super) fn add_unique(
+        &mut self,
+        slot: Slot,
+        label: &str,
+        unique: &Unique,
+        operation: Operation,
+        test: Expr,
+    ) {
+        let stage = Stage::new(snake_case(label), operation, Some(unique.text.span));
+        let owner = self.owners.get(&unique.text.span);
+        let stage = owner.into_iter().fold(stage, |stage, it| stage.of(it));
+        if test.as_flag() != Some(false) {
+            self.add_stage(slot, stage.when(test).unlinted());
+        }
     }
 
     pub(super) fn fill_rules(&mut self) {

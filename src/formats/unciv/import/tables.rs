@@ -52,14 +52,18 @@ fn row<T>(
     Row { member: member.clone(), origin: Some(object.name.span), cells }
 }
 
+pub(super) fn cells_of<T>(member: &Member, object: &Object<T>, cells: impl Into<Vec<Cell>>) -> Row {
+    Row { member: member.clone(), origin: Some(object.name.span), cells: cells.into() }
+}
+
 /// A cell that stands for one of an object's fields, which is named by its column or by its key.
-fn field<T>(object: &Object<T>, name: &str, cell: Cell) -> Cell {
+pub(super) fn field<T>(object: &Object<T>, name: &str, cell: Cell) -> Cell {
     let key = SCHEMA.kind(object.fields.kind).stored_as(name).map_or(name, |it| &it.key);
     Cell { origin: object.fields.field(key).map(|field| field.value.span), ..cell }
 }
 
 /// A type can't be empty.
-fn or_none(kind: &'static str, members: &Named) -> Vec<Member> {
+pub(super) fn or_none(kind: &'static str, members: &Named) -> Vec<Member> {
     if members.is_empty() {
         vec![Member::ours(kind, "none")]
     } else {
@@ -100,9 +104,29 @@ impl Writer<'_> {
             Declaration::Enum("Building", or_none("Building", &members.buildings)),
             Declaration::Enum("Belief", or_none("Belief", &members.beliefs)),
             Declaration::Input(Input::member("terrain", terrain)),
+            Declaration::Input(Input {
+                is_secondary: true,
+                ..Input::member("from_terrain", terrain)
+            }),
             Declaration::Input(era),
         ];
         declarations.into_iter().for_each(|declaration| self.tree.define(declaration));
+    }
+
+    /// More columns for a table. `none` gets a blank row if the table lists it.
+    pub(super) fn more_columns(
+        &mut self,
+        kind: &'static str,
+        columns: &[(&'static str, Type)],
+        rows: Vec<Row>,
+    ) {
+        let columns = columns.iter().map(|(name, ty)| Column::Named(name, *ty)).collect();
+        let mut grid = Grid { kind, name: None, columns, rows: Vec::new() };
+        if rows.is_empty() || kind == "Improvement" {
+            grid = with_none(grid);
+        }
+        grid.rows.extend(rows);
+        self.tree.define(Declaration::Columns(grid));
     }
 
     fn tags_of<T>(&self, object: &Object<T>) -> Cell {

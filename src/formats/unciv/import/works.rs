@@ -99,7 +99,7 @@ impl<'a> Writer<'a> {
             effect.places.push((Slot::MINIMUM, Test::flag("is_nullified").negated()));
             effect.last_tests.push(Expr::any(earlier.clone()).negated());
             self.write_effect(effect);
-            earlier.push(Expr::all(self.conditions(unique).tests));
+            earlier.push(self.applies(unique));
         }
         if earlier.is_empty() {
             return Expr::Flag(false);

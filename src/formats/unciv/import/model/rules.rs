@@ -84,6 +84,11 @@ impl Rules {
         }
     }
 
+    /// The object of one of the kinds in `others`.
+    pub fn other(&self, kind: &str, name: &str) -> Option<&Object> {
+        self.others.get(&format!("{kind}/{name}"))
+    }
+
     /// The place of each unique, with the object that it is written in.
     pub fn owners(&self) -> impl Iterator<Item = (Span, &objects::Object)> {
         self.holders.iter().flat_map(|object| {

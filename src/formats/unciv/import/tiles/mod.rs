@@ -23,7 +23,7 @@ pub const ROADS: [&str; 2] = ["Road", "Railroad"];
 pub const NEEDS_RESOURCE: &str = "Can only be built to improve a resource";
 pub const BY_FRESH_WATER: &str = "Can also be built on tiles adjacent to fresh water";
 const CITY_CENTER: &str = "City center";
-const REMOVE: &str = "Remove ";
+pub const REMOVE: &str = "Remove ";
 
 /// What a tile is made of. The members of each part are known by their places in the [`Map`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -156,10 +156,13 @@ impl<'a> Map<'a> {
         self.improvements.iter().position(|it| it.is_named(CITY_CENTER))
     }
 
+    /// The order that removes a feature.
+    pub fn removal(&self, feature: usize) -> Option<&'a Object<Improvement>> {
+        self.rules.improvements.get(&format!("{REMOVE}{}", self.features[feature].name.as_str()))
+    }
+
     pub fn is_removable(&self, feature: usize) -> bool {
-        self.rules
-            .improvements
-            .contains_key(&format!("{REMOVE}{}", self.features[feature].name.as_str()))
+        self.removal(feature).is_some()
     }
 
     pub fn improves(&self, improvement: &Object<Improvement>, resource: usize) -> bool {

@@ -4,6 +4,7 @@ use super::{Ground, Map, Part};
 use crate::formats::tree::Expr;
 use crate::formats::unciv::files::filter::Logic;
 use crate::formats::unciv::files::unique::Unique;
+use crate::formats::unciv::import::model::TerrainType;
 
 #[derive(Clone)]
 pub enum Test<'a> {
@@ -206,7 +207,8 @@ impl Map<'_> {
         let may = |tile: Tile| self.verdict(test, tile) != Some(false);
         let on = |ground: &Ground, improvement: Option<usize>| {
             let tile = Tile { ground: Some(ground), improvement: Pick::Made(improvement), ..OPEN };
-            let roads = if self.is_passable_land(ground) { self.roads.len() } else { 0 };
+            let is_land = self.terrains[ground.terrain].kind == TerrainType::Land;
+            let roads = if is_land { self.roads.len() } else { 0 };
             let with = |resource: Option<usize>| {
                 let tile = Tile { resource: Pick::Made(resource), ..tile };
                 may(tile)

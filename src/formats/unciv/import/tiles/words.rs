@@ -175,7 +175,7 @@ impl<'a> Map<'a> {
         Test::any(tests)
     }
 
-    fn terrain_word(&self, word: &str, sight: Sight) -> Test<'a> {
+    pub fn terrain_word(&self, word: &str, sight: Sight) -> Test<'a> {
         let waters = places(&self.terrains, |it| it.kind == TerrainType::Water);
         let water = Test::has(
             Part::Terrain,
