@@ -151,6 +151,6 @@ fn tests<'a>(program: &'a Program, layout: &Layout, region: &Region) -> Vec<Test
         Some(Test::among(program, level.slot?, values.keys().copied(), |value| values[&value]))
     };
     let mut tests: Vec<Test> = region.iter().filter_map(test).collect();
-    tests.sort_by_key(|test| test.slot);
+    tests.sort_by_cached_key(|test| test.slot);
     tests
 }

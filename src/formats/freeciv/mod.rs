@@ -16,7 +16,7 @@ use self::files::dialect::Dialect;
 use self::files::folder::{self, Folder};
 use self::import::model::Ruleset;
 use super::tree::{Engine, Tree, engine};
-use super::{Coverage, Format, GameReader, Read};
+use super::{Coverage, Format, GameReader, Read, Rest};
 use crate::error::Error;
 use crate::files::{FileSystem, Reader};
 use crate::objects::Checker;
@@ -79,6 +79,8 @@ impl GameReader for FreecivReader {
         match ruleset {
             Ok(ruleset) => {
                 import::fill(&mut tree, &ruleset, whole, &mut log);
+                tree.title =
+                    objects.of("about").first().and_then(|it| Some(it.text("name")?.text.clone()));
                 tree.bindings.objects = Some(objects.clone());
             }
             Err(finding) => {
@@ -92,6 +94,10 @@ impl GameReader for FreecivReader {
 
     fn check(&self, read: &Read, reader: &mut Reader) -> Result<Option<Objects>, Error> {
         check::check(read, reader).map(Some)
+    }
+
+    fn read_rest(&self, read: &Read, reader: &mut Reader) -> Result<Option<Rest>, Error> {
+        check::unchecked(read, reader).map(Some)
     }
 
     fn describer(&self) -> &'static dyn Describer {

@@ -11,19 +11,18 @@ mod tables;
 mod techs;
 mod units;
 
-use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::files::dialect::{self, Dialect};
-use super::files::folder::{Folder, REST};
+use super::files::folder::{Folder, REST, Skipped};
 use super::files::{SCHEMA, objects};
 use super::import::model::Requirement;
 use crate::diagnostic::{Code, Finding, Findings, quoted_list};
 use crate::error::Error;
 use crate::files::Reader;
-use crate::formats::Read;
+use crate::formats::{Read, Rest};
 use crate::objects::{Checker, Log, Object, Objects, Record, Text, trace_names};
 use crate::source::Span;
 
@@ -42,11 +41,12 @@ pub fn check(read: &Read, reader: &mut Reader) -> Result<Objects, Error> {
     let folder = Folder::new(read.rules, read.mods, &reader.environment);
     let mut trusted_list = folder.installed_nation_list().filter(|_| !read.needs_every_object);
     let sources = reader.sources.clone();
-    let mut all = read_rest(read, &folder, trusted_list.as_deref(), reader, &mut log)?;
+    let skipped = trusted_list.as_deref().map_or(Skipped::Nothing, Skipped::NationsOf);
+    let mut all = read_rest(read, &folder, skipped, reader, &mut log)?;
     if trusted_list.is_some() && depends_on_nations(&all, &log) {
         (reader.sources, reader.findings, log, trusted_list) =
             (sources, Findings::default(), Log::new(&SCHEMA), None);
-        all = read_rest(read, &folder, None, reader, &mut log)?;
+        all = read_rest(read, &folder, Skipped::Nothing, reader, &mut log)?;
     }
     let has_listed_nations = trusted_list.is_some();
     all.unread_kinds.extend(has_listed_nations.then_some("nation"));
@@ -77,6 +77,17 @@ pub fn check(read: &Read, reader: &mut Reader) -> Result<Objects, Error> {
     Ok(all)
 }
 
+pub fn unchecked(read: &Read, reader: &mut Reader) -> Result<Rest, Error> {
+    let folder = Folder::new(read.rules, read.mods, &reader.environment);
+    let list = folder
+        .installed_nation_list()
+        .filter(|_| !read.needs_every_object && !folder.has_own_nations());
+    let was_named = std::cell::Cell::new(false);
+    let skipped = if list.is_some() { Skipped::List(&was_named) } else { Skipped::Nothing };
+    let objects = read_rest(read, &folder, skipped, reader, &mut Log::new(&SCHEMA))?;
+    Ok(Rest { objects, skipped: list.filter(|_| was_named.get()) })
+}
+
 /// The game's own nations name only what their list allows, so they suit any ruleset. They take
 /// most of the time to read, and matter only to one that names a nation, or has nations or sets of its own.
 fn depends_on_nations(objects: &Objects, log: &Log) -> bool {
@@ -95,13 +106,13 @@ fn depends_on_nations(objects: &Objects, log: &Log) -> bool {
 fn read_rest(
     read: &Read,
     folder: &Folder,
-    trusted_list: Option<&Path>,
+    skipped: Skipped,
     reader: &mut Reader,
     log: &mut Log,
 ) -> Result<Objects, Error> {
     let (mut all, dialect) = (read.objects.clone(), Dialect::of_version(read.objects.version));
     let earlier: FxHashSet<Span> = all.iter().map(|object| object.span).collect();
-    let files = folder.read_rest(trusted_list, dialect, reader, log)?;
+    let files = folder.read_rest(skipped, dialect, reader, log)?;
     let lacking = log.take_if(|finding| finding.code == Code::GameFile);
     let named: Vec<_> = files.iter().map(|(name, file)| (*name, file)).collect();
     named.iter().for_each(|(_, file)| dialect::check_heading(file, dialect, log));

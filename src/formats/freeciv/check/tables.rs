@@ -9,10 +9,8 @@ use crate::formats::freeciv::files::dialect::Dialect;
 use crate::formats::freeciv::import::model::Target;
 use crate::formats::tree::engine;
 
-pub static TABLES: LazyLock<Tables> = LazyLock::new(|| {
-    toml::from_str(engine!("freeciv", "checks.toml"))
-        .unwrap_or_else(|error| unreachable!("the embedded table has a mistake: {error}"))
-});
+pub static TABLES: LazyLock<Tables> =
+    LazyLock::new(|| crate::objects::embedded(engine!("freeciv", "checks.toml")));
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -125,6 +125,15 @@ impl DataPath {
         paths.find(|path| self.environment.files.is_file(path))
     }
 
+    /// Whether any root outside the installation has one of the shared folders.
+    pub fn has_own_folder(&self, name: &str) -> bool {
+        let files = &self.environment.files;
+        let mut folders = self.roots.iter().map(|root| root.path.join(name));
+        folders.any(|folder| {
+            files.is_folder(&folder) && !is_in_installation(&files.canonical(&folder))
+        })
+    }
+
     fn may_use(&self, root: &Root, name: &str) -> bool {
         !SHARED.contains(&first_part(name)) || self.other_version(root).is_none()
     }

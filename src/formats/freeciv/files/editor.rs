@@ -110,7 +110,7 @@ impl<'a> Editor<'a> {
             };
             pieces.extend(lines.into_iter().map(|lines| Piece { key: &field.key, lines }));
         }
-        pieces.sort_by_key(|piece| piece.lines);
+        pieces.sort_by_cached_key(|piece| piece.lines);
         pieces
     }
 

@@ -32,6 +32,16 @@ pub struct Folder<'a> {
     pub data_path: DataPath,
 }
 
+/// What is left out of the installed game's files.
+#[derive(Clone, Copy)]
+pub enum Skipped<'a> {
+    Nothing,
+    /// The nations that this list includes.
+    NationsOf(&'a Path),
+    /// The list of nations itself. The flag is set if a file includes it.
+    List(&'a std::cell::Cell<bool>),
+}
+
 pub struct Files {
     pub dialect: Dialect,
     pub terrain: SectionFile,
@@ -141,18 +151,29 @@ impl<'a> Folder<'a> {
         (installed == found).then_some(found)
     }
 
-    /// The files that no tile depends on, as far as they are there. The installed nations that
-    /// `trusted_list` includes are left out.
+    /// Whether the installed list could find a nation's file anywhere but in the installation.
+    pub fn has_own_nations(&self) -> bool {
+        self.data_path.has_own_folder("nation")
+    }
+
+    /// The files that no tile depends on, as far as they are there.
     pub fn read_rest(
         &self,
-        trusted_list: Option<&Path>,
+        skipped: Skipped,
         dialect: Dialect,
         reader: &mut Reader,
         log: &mut Log,
     ) -> Result<Vec<(&'static str, SectionFile)>, Error> {
-        let skips = |includer: &Path, name: &str| {
-            Some(includer) == trusted_list
-                && self.data_path.find(name).is_ok_and(|path| is_in_installation(&path))
+        let skips = |includer: &Path, name: &str| match skipped {
+            Skipped::Nothing => false,
+            Skipped::NationsOf(list) => {
+                includer == list
+                    && self.data_path.find(name).is_ok_and(|path| is_in_installation(&path))
+            }
+            Skipped::List(was_named) => {
+                was_named.set(was_named.get() || name == NATION_LIST);
+                name == NATION_LIST
+            }
         };
         let mut parser = Parser {
             reader,

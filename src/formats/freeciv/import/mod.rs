@@ -7,6 +7,7 @@ pub mod model;
 mod movement;
 pub mod names;
 mod nativity;
+mod ordinary;
 mod output;
 mod permission;
 mod tables;
@@ -57,6 +58,7 @@ pub fn fill(tree: &mut Tree, ruleset: &Ruleset, whole: Span, log: &mut Log) {
     writer.move_cost();
     writer.defence();
     writer.work();
+    writer.ordinary();
     writer.unit_tables();
     writer.made_inputs(whole);
 }

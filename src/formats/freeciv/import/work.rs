@@ -1,5 +1,5 @@
-//! The actions. They need what the tile needs: techs, neighbours and the unit's flags are not
-//! enforced, and the unit only sets the rate.
+//! The actions. They need what the tile needs. Techs and the kind of unit are left to `unusual`
+//! lines, and neighbours are not looked at.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -184,8 +184,12 @@ impl Writer<'_> {
             }
             (time, _) => Expr::from(time.max(1)),
         };
+        let name = self.tree.names.rule(&[&format!("build_{}", extra.entity.member)]);
+        self.ordinary_job(&name, job, &extra.requirements, Some(extra.entity.section.span));
         Some(Action {
-            name: self.tree.names.rule(&[&format!("build_{}", extra.entity.member)]),
+            is_patch: false,
+            is_linted: true,
+            name,
             needs,
             takes: Some(self.turns(job, Some(extra), work)),
             sets: self.after_building(index, extra),
@@ -285,8 +289,12 @@ impl Writer<'_> {
             sets.push(("resource".into(), shows.clone().choose(resource.clone(), no_resource())));
             sets.push(("buried".into(), shows.choose(no_resource(), resource)));
         }
+        let name = self.tree.names.rule(&[action]);
+        self.ordinary_job(&name, job, &[], Some(first.result_span));
         Some(Action {
-            name: self.tree.names.rule(&[action]),
+            is_patch: false,
+            is_linted: true,
+            name,
             needs,
             takes: Some(self.turns(job, None, cell_of(job.turns()))),
             sets,

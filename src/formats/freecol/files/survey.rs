@@ -254,7 +254,7 @@ impl<'d> Survey<'_, 'd> {
     fn ids_of(&self, family: Family) -> Vec<String> {
         let ids = self.kinds.iter().filter(|(_, kind)| **kind == family);
         let mut ids: Vec<String> = ids.map(|(id, _)| id.clone()).collect();
-        ids.sort();
+        ids.sort_unstable();
         ids
     }
 

@@ -78,7 +78,7 @@ impl Checks<'_> {
         };
         let buildings = self.specification.all(Family::Building).filter(|ty| !is_upgrade(ty));
         let mut firsts: Vec<_> = buildings.filter_map(|ty| Some((&ty.id, defence(ty)?))).collect();
-        firsts.sort_by_key(|(id, _)| id.text != "model.building.stockade");
+        firsts.sort_by_cached_key(|(id, _)| id.text != "model.building.stockade");
         let Some(((walls, _), rivals)) = firsts.split_first() else { return };
         for (id, place) in rivals {
             let message = format!("the engine may take `{id}` for a colony's walls");

@@ -55,7 +55,7 @@ impl Ordered<'_> {
 }
 
 pub fn in_order(mut stages: Vec<Ordered>) -> impl Iterator<Item = Stage> {
-    stages.sort_by_key(|one| one.order);
+    stages.sort_by_cached_key(|one| one.order);
     stages.into_iter().map(|one| one.stage)
 }
 

@@ -91,7 +91,7 @@ fn variants(vocabulary: &Vocabulary, square: Square) -> Vec<Variant> {
             None => variants.push(Variant { difficulties: vec![difficulty], bases }),
         }
     }
-    variants.sort_by_key(|variant| variant.difficulties.len());
+    variants.sort_by_cached_key(|variant| variant.difficulties.len());
     variants
 }
 

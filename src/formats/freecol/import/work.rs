@@ -47,7 +47,9 @@ pub fn write(vocabulary: &Vocabulary, tree: &mut Tree) {
     let mut jobs = Vec::from_iter(specification.all(Family::Improvement));
     jobs.retain(|ty| !ty.is("natural"));
     // Those that Colonization has come first, in its order, and so keep their names.
-    jobs.sort_by_key(|ty| JOBS.iter().position(|(id, _)| *id == ty.id.text).unwrap_or(JOBS.len()));
+    jobs.sort_by_cached_key(|ty| {
+        JOBS.iter().position(|(id, _)| *id == ty.id.text).unwrap_or(JOBS.len())
+    });
     for ty in jobs {
         let switch = vocabulary.improvements.iter().find(|one| one.ty.id.text == ty.id.text);
         let switch = switch.filter(|one| ![RIVER, COAST_FISH, RIVER_FISH].contains(&&*one.word));
@@ -145,7 +147,15 @@ impl<'a> ActionWriter<'a> {
             None => tree.names.rule(&[&word, &format!("do_{word}")]),
         };
         let (takes, origin) = (Some(self.turns()), Some(self.ty.id.span));
-        let mut action = Action { name, needs: Vec::new(), takes, sets: Vec::new(), origin };
+        let mut action = Action {
+            name,
+            is_patch: false,
+            is_linted: true,
+            needs: Vec::new(),
+            takes,
+            sets: Vec::new(),
+            origin,
+        };
         if let Some(switch) = self.switch {
             let is_new = Expr::from(&switch.input).negated();
             action.needs.push((is_new, "the square has it already".to_owned()));

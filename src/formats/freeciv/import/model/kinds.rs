@@ -40,10 +40,8 @@ struct Table {
     quantities: BTreeMap<String, Quantity>,
 }
 
-static TABLE: LazyLock<Table> = LazyLock::new(|| {
-    toml::from_str(engine!("freeciv", "requirements.toml"))
-        .unwrap_or_else(|error| unreachable!("the embedded table has a mistake: {error}"))
-});
+static TABLE: LazyLock<Table> =
+    LazyLock::new(|| crate::objects::embedded(engine!("freeciv", "requirements.toml")));
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -39,8 +39,7 @@ struct Later {
 }
 
 static FIELDS: LazyLock<Vec<Field>> = LazyLock::new(|| {
-    let network: Network = toml::from_str(engine!("freeciv", "network.toml"))
-        .unwrap_or_else(|error| unreachable!("the embedded table is sound: {error}"));
+    let network: Network = crate::objects::embedded(engine!("freeciv", "network.toml"));
     let with_goods = |field: Field| {
         let mut keys: Vec<String> = field.keys.iter().flat_map(|key| good_keys(key)).collect();
         keys.dedup();

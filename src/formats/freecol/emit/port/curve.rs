@@ -132,7 +132,7 @@ fn all_shares(occurring: &[Option<f64>], weights: &[f64]) -> Vec<Vec<Option<i32>
             |start: &Vec<_>| Vec::from_iter(choices.iter().map(|it| [&start[..], &[*it]].concat()));
         all = all.iter().flat_map(longer).collect();
     }
-    all.sort_by_key(|shares| shares.iter().flatten().map(|share| share.abs()).sum::<i32>());
+    all.sort_by_cached_key(|shares| shares.iter().flatten().map(|share| share.abs()).sum::<i32>());
     all
 }
 

@@ -42,14 +42,14 @@ struct Correspondence {
 }
 
 impl Correspondence {
-    fn read() -> Result<Self, Error> {
-        toml::from_str(engine!("freecol", "port.toml")).map_err(|it| Error::Usage(it.to_string()))
+    fn read() -> Self {
+        crate::objects::embedded(engine!("freecol", "port.toml"))
     }
 }
 
 /// See [`crate::formats::emit::BackEnd::port_focus`].
 pub fn focus() -> Vec<String> {
-    Correspondence::read().map_or(Vec::new(), |correspondence| correspondence.focus)
+    Correspondence::read().focus
 }
 
 /// The workers that have the same figures for a good, and that the engine treats alike.
@@ -63,7 +63,7 @@ struct WorkerGroup {
 impl Builder<'_> {
     pub(super) fn port(&mut self) -> Result<(), Error> {
         let (job, vocabulary) = (self.job, self.vocabulary);
-        let correspondence = Correspondence::read()?;
+        let correspondence = Correspondence::read();
         let refusal = || {
             Error::Usage(format!(
                 "`{}` can't be ported to FreeCol: it needs a rule `yield` and the inputs `terrain` \

@@ -121,7 +121,7 @@ impl Neutral {
         {
             steps.push(Step::adding(*index, weight * f64::from(size)));
         }
-        steps.sort_by_key(|step| step.order());
+        steps.sort_by_cached_key(|step| step.order());
         Some(run(soil as f32, &steps))
     }
 
@@ -287,7 +287,7 @@ pub fn fit(ground: &Ground, all: &[Point]) -> Neutral {
     let mut shapes: Vec<(usize, Shape)> =
         (0..land.terrains.len()).map(|it| (it, shape(it))).collect();
     // A curve for many combinations may also serve a terrain that has fewer.
-    shapes.sort_by_key(|(_, shape)| std::cmp::Reverse(shape.len()));
+    shapes.sort_by_cached_key(|(_, shape)| std::cmp::Reverse(shape.len()));
     let barren = TerrainPlan { relief: Relief::Barren, muted: None, shift: 0.0, steps: Vec::new() };
     let mut terrains = vec![barren; land.terrains.len()];
     for (terrain, shape) in shapes {

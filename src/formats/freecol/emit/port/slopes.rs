@@ -154,7 +154,7 @@ pub fn fit(ground: &Ground, group: &WorkerGroup, neutral: &Neutral) -> Slopes {
         Holder::Terrain(_) => 2,
         Holder::Father => 3,
     };
-    holders.sort();
+    holders.sort_unstable();
     holders.dedup();
     holders.sort_by_cached_key(turn);
     let mut slopes = Slopes::new();

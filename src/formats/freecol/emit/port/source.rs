@@ -134,7 +134,7 @@ impl<'a> Source<'a> {
         let (program, vocabulary) = (self.program, self.vocabulary);
         let setting = Setting::member(program, "good", good.member.as_str())?;
         let mut workers: Vec<(usize, &Named)> = vocabulary.workers.iter().enumerate().collect();
-        workers.sort_by_key(|(_, worker)| worker.member != *vocabulary.usual_worker());
+        workers.sort_by_cached_key(|(_, worker)| worker.member != *vocabulary.usual_worker());
         let mut asked: Vec<(Option<Setting>, Vec<Point>)> = Vec::new();
         let mut groups: Vec<WorkerGroup> = Vec::new();
         for (place, worker) in workers {

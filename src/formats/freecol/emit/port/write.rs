@@ -63,7 +63,7 @@ fn shared<'a>(all: &[(&'a GameType, &Steps)]) -> Vec<(Step, Subjects<'a>)> {
             steps.push(*step);
         }
     }
-    steps.sort_by_key(|step| step.order());
+    steps.sort_by_cached_key(|step| step.order());
     let subjects = |step: Step| {
         let mut subjects = Subjects::default();
         for (ty, own) in all {

@@ -134,7 +134,7 @@ impl<'a> Specification<'a> {
         let of_family =
             |family: Family| objects.of(&family.kind().name).iter().map(move |it| (family, it));
         let mut all: Vec<(Family, &Object)> = Family::all().flat_map(of_family).collect();
-        all.sort_by_key(|(_, object)| object.position);
+        all.sort_by_cached_key(|(_, object)| object.position);
         let game_type = |(family, object): (Family, &Object)| {
             let id = object.name.clone()?;
             let (contents, is_listed) =
@@ -306,7 +306,7 @@ impl Modifier {
     fn repeats(&self, other: &Modifier) -> bool {
         fn scopes(modifier: &Modifier) -> Vec<impl Ord> {
             let mut scopes: Vec<_> = modifier.scopes.iter().map(Scope::identity).collect();
-            scopes.sort();
+            scopes.sort_unstable();
             scopes
         }
         (self.value, self.index, self.ty, self.scopes.len())
