@@ -2,8 +2,7 @@
 
 use super::{Error, NoValue, Number, Rule, Ruleset, Situation, Value};
 use crate::analysis::check::manifest::require_usable;
-use crate::analysis::conditions::Narrowing;
-use crate::analysis::diff::{self, Options, RuleComparison, Side};
+use crate::analysis::diff::{self, Detail, Request, RuleComparison};
 use crate::analysis::explain::{Outcome, explain};
 use crate::diagnostic::Location;
 use crate::interpreter::Machine;
@@ -126,19 +125,12 @@ impl Ruleset {
     /// # Ok::<(), yieldc::Error>(())
     /// ```
     pub fn diff(&self, changed: &Ruleset) -> Result<Diff, Error> {
-        let (names, narrowing) = ([self.name(), changed.name()], Narrowing::default());
-        let sides = [
-            Side::of(&self.0.loaded, &names[0], &narrowing),
-            Side::of(&changed.0.loaded, &names[1], &narrowing),
-        ];
-        let comparison =
-            diff::diff(sides, Options { rule: None, with_groups: true }).map_err(|_| {
-                Error::Usage(format!(
-                    "`{}` and `{}` have nothing in common to compare",
-                    names[0], names[1]
-                ))
+        let [old, new] = [self.name(), changed.name()];
+        let request = Request::new([&self.0.loaded, &changed.0.loaded], [&old, &new]);
+        let comparison = diff::diff_with_files(&Request { detail: Detail::Groups, ..request })
+            .map_err(|_| {
+                Error::Usage(format!("`{old}` and `{new}` have nothing in common to compare"))
             })?;
-        let comparison = comparison.with_files([&self.0.loaded, &changed.0.loaded]);
         if let Some(large) = comparison.unproved_names().into_iter().next() {
             return Err(Error::TooLarge(large));
         }

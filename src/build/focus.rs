@@ -3,7 +3,7 @@
 
 use super::Draft;
 use crate::analysis::conditions::{Narrowing, narrow};
-use crate::analysis::diff::{self, Comparison, NEW, OLD, Options, Side};
+use crate::analysis::diff::{self, Comparison, Detail, OLD, Request};
 use crate::analysis::words::Words;
 use crate::load::Loaded;
 
@@ -27,10 +27,12 @@ impl Focus {
 
 impl Draft {
     pub fn compare_in<'a>(&'a self, focus: &'a Focus) -> Option<Comparison<'a>> {
-        let sides = [
-            Side::of(&self.wanted, &self.names[OLD], &focus.narrowings[OLD]),
-            Side::of(&self.read_back, &self.names[NEW], &focus.narrowings[NEW]),
-        ];
-        diff::diff(sides, Options { rule: None, with_groups: true }).ok()
+        diff::diff(&Request { narrowings: focus.narrowings.each_ref(), ..self.request() }).ok()
+    }
+
+    /// For the source beside what was built.
+    pub(super) fn request(&self) -> Request<'_> {
+        let names = self.names.each_ref().map(String::as_str);
+        Request { detail: Detail::Groups, ..Request::new([&self.wanted, &self.read_back], names) }
     }
 }

@@ -43,7 +43,7 @@ impl Draft {
             gaps.extend(line.map(|span| Gap::Input { name: name.text.clone(), span, gap }));
         }
         // A line is shown with its first gap, and a new range often brings a new default.
-        gaps.sort_by_key(|gap| matches!(gap, Gap::Input { gap: InputGap::Default, .. }));
+        gaps.sort_by_cached_key(|gap| matches!(gap, Gap::Input { gap: InputGap::Default, .. }));
         gaps
     }
 

@@ -16,7 +16,6 @@ pub use self::focus::Focus;
 pub use self::inputs::InputGap;
 pub use self::proof::{Blame, Gap, Proof};
 use self::target::Target;
-use crate::analysis::conditions::Narrowing;
 use crate::error::Error;
 use crate::files::{Environment, Memory};
 use crate::formats::emit::{Built, Entry, GameFiles, Job, Refusal, Task};
@@ -48,7 +47,6 @@ pub struct Draft {
     /// For a port.
     pub focus: Option<Focus>,
     names: [String; 2],
-    everywhere: Narrowing,
 }
 
 pub fn draft(request: &Request, environment: &Environment) -> Result<Draft, Error> {
@@ -85,18 +83,7 @@ pub fn draft(request: &Request, environment: &Environment) -> Result<Draft, Erro
         Task::Mod => None,
     };
     let names = [wanted.name(), "the build".to_owned()];
-    Ok(Draft {
-        task,
-        game,
-        onto,
-        wanted,
-        written,
-        built,
-        read_back,
-        focus,
-        names,
-        everywhere: Narrowing::default(),
-    })
+    Ok(Draft { task, game, onto, wanted, written, built, read_back, focus, names })
 }
 
 fn files_of<'a>(game: &'a Imported, environment: &'a Environment) -> GameFiles<'a> {

@@ -3,9 +3,7 @@
 use super::checks::Failure;
 use super::inputs::InputGap;
 use super::{Draft, head_of, is_mods};
-use crate::analysis::diff::{
-    self, Comparison, Effect, Example, InputChange, Lone, NEW, OLD, Options, Side,
-};
+use crate::analysis::diff::{self, Comparison, Effect, Example, InputChange, Lone, NEW, OLD};
 use crate::diagnostic::{Diagnostic, Finding};
 use crate::formats::emit::Task;
 use crate::load::Loaded;
@@ -103,13 +101,8 @@ impl Draft {
     pub fn prove(&self) -> Proof<'_> {
         let (errors, mut failures) = self.check_files();
         failures.extend(self.check_source());
-        let sides = [
-            Side::of(&self.wanted, &self.names[OLD], &self.everywhere),
-            Side::of(&self.read_back, &self.names[NEW], &self.everywhere),
-        ];
-        let options = Options { rule: None, with_groups: true };
         let mut comparison =
-            if self.read_back.is_sound { diff::diff(sides, options).ok() } else { None };
+            if self.read_back.is_sound { diff::diff(&self.request()).ok() } else { None };
         if let Some(comparison) = &mut comparison {
             let name = |id: DefId| &self.wanted.program[id].name.text;
             comparison.rules.retain(|rule| !self.is_left_over(name(rule.pair[OLD])));

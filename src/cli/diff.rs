@@ -7,12 +7,13 @@ use super::arguments::{Diff, Format};
 use super::output::{self, Failure, Verdict, print_report};
 use super::progress::while_showing_progress;
 use super::revision::load_since;
-use super::subject::{Question, names_ruleset};
+use super::subject::{Question, names_ruleset, usable};
 use crate::analysis::conditions::narrow;
-use crate::analysis::diff::{self, Options, Refusal, Side};
+use crate::analysis::diff::{self, Detail, Refusal, Request};
 use crate::diagnostic::{Code, Diagnostic, Finding};
 use crate::error::Error;
 use crate::files::DISK;
+use crate::limits;
 use crate::load::{Loaded, Origin};
 use crate::report::{self, diff::Style};
 
@@ -39,8 +40,10 @@ fn pair(Diff { words, stacking, .. }: &Diff) -> Result<Pair, Failure> {
     };
     if let Some(second) = words.get(1).filter(|word| names_ruleset(word) && !is_setting(word)) {
         let second = Origin::named(Path::new(second), DISK)?;
-        let question = Question::about(stacking.load(&second)?, &words[2..]);
-        let old = stacking.without_mods().load(&first)?;
+        let bare = stacking.without_mods();
+        let (new, old) = limits::both(|| stacking.read(&second), || bare.read(&first));
+        let question = Question::about(usable(new?)?, &words[2..]);
+        let old = usable(old?)?;
         let mut names = [old.name(), question.loaded.name()];
         if names[0] == names[1] {
             names = [first.argument(DISK), second.argument(DISK)];
@@ -111,29 +114,32 @@ fn compare(Pair { old, question, names }: Pair, arguments: &Diff) -> Outcome {
         question.rule(Some(rule))?;
         return Err(Failure::usage(format!("`{}` has no rule or let called `{rule}`", names[0])));
     }
-    let sides =
-        [Side::of(&old, &names[0], &narrowings[0]), Side::of(new, &names[1], &narrowings[1])];
-    let with_groups = matches!(arguments.format, Format::Json | Format::Csv);
-    let options = Options { rule: arguments.rule.as_deref(), with_groups };
-    let comparison = while_showing_progress("comparing", || diff::diff(sides, options)).map_err(
-        |refusal| match refusal {
+    let usual = Request::new([&old, new], [&names[0], &names[1]]);
+    let detail = match arguments.format {
+        Format::Json | Format::Csv => Detail::Groups,
+        _ if arguments.all => Detail::Counts,
+        _ if arguments.rule.is_some() || !question.words.words.is_empty() => Detail::Ranges,
+        _ => usual.detail,
+    };
+    let (rule, narrowings) = (arguments.rule.as_deref(), narrowings.each_ref());
+    let request = Request { rule, narrowings, detail, ..usual };
+    let comparison = while_showing_progress("comparing", || diff::diff_with_files(&request))
+        .map_err(|refusal| match refusal {
             Refusal::NothingInCommon => Failure::usage(format!(
                 "`{}` and `{}` have no rule with inputs in common; to put different games side by \
              side, use `yieldc compare`",
                 names[0], names[1]
             )),
             Refusal::NothingLegal => nothing_legal(&question, "compare").into(),
-        },
-    )?;
-    let is_whole = arguments.rule.is_none() && narrowings.iter().all(|it| it.0.is_empty());
-    let comparison = if is_whole { comparison.with_files([&old, new]) } else { comparison };
+        })?;
     let style = Style { is_full: arguments.all, coverage: new.coverage().or(old.coverage()) };
     print_report(&report::diff::report(&comparison, style), arguments.format)?;
-    Ok(Verdict::from(if arguments.exit_code {
-        comparison.is_identical()
-    } else {
-        comparison.is_complete()
-    }))
+    let passes =
+        if arguments.exit_code { comparison.is_identical() } else { comparison.is_complete() };
+    // The process is about to end, and freeing two rulesets takes a tenth of its time.
+    std::mem::forget(comparison);
+    std::mem::forget((old, question));
+    Ok(Verdict::from(passes))
 }
 
 pub fn nothing_legal(question: &Question, job: &str) -> Error {

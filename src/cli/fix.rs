@@ -5,11 +5,10 @@ use itertools::Itertools;
 use super::output::{self, Failure};
 use super::writing;
 use crate::analysis::check::fixing::{Fixer, Outcome, Reason, Withheld};
-use crate::analysis::conditions::Narrowing;
-use crate::analysis::diff::{self, Options, Side};
+use crate::analysis::diff::{self, Request};
 use crate::diagnostic::{Fix, Location, counted, printable};
 use crate::load::Loaded;
-use crate::report::{self, diff::Style};
+use crate::report::notes::Notes;
 
 pub fn fix(fixer: &Fixer) -> Result<(), Failure> {
     let Outcome { before, after, withheld } = fixer.run()?;
@@ -55,18 +54,13 @@ fn change(Fix { place, replacement, .. }: &Fix<Location>) -> String {
 
 /// A line that the game used to pass over counts once it is mended.
 fn show_changed_results(before: &Loaded, after: &Loaded) {
-    let narrowing = Narrowing::default();
-    let sides = [
-        Side::of(before, "the files as they were", &narrowing),
-        Side::of(after, "the fixed files", &narrowing),
-    ];
-    match diff::diff(sides, Options::default()) {
+    match diff::diff(&Request::new([before, after], ["the files as they were", "the fixed files"]))
+    {
         Ok(comparison) if comparison.is_identical() => {}
         Ok(comparison) => {
             let change = if comparison.is_complete() { "change" } else { "may change" };
             output::say(&format!("These fixes {change} what the game computes."));
-            let style = Style { is_full: true, coverage: None };
-            report::diff::document(&comparison, style).to_text().lines().for_each(output::say);
+            Notes::new(&comparison, true).document().to_text().lines().for_each(output::say);
         }
         Err(_) => output::say("These fixes may change what the game computes."),
     }

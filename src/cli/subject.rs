@@ -44,14 +44,19 @@ impl Stacking {
 
     /// Loads a stack that can be run, and shows the warnings from loading it.
     pub fn load(&self, ruleset: &Origin) -> Result<Loaded, Failure> {
-        let loaded = self.read(ruleset)?.sound()?;
-        show_remarks(&loaded);
-        Ok(loaded)
+        usable(self.read(ruleset)?)
     }
 
     pub fn without_mods(&self) -> Stacking {
         Stacking { mods: Vec::new(), data_path: self.data_path.clone() }
     }
+}
+
+/// A stack that can be run, once the warnings from loading it are shown.
+pub fn usable(loaded: Loaded) -> Result<Loaded, Failure> {
+    let loaded = loaded.sound()?;
+    show_remarks(&loaded);
+    Ok(loaded)
 }
 
 /// Shows the warnings from loading a stack.

@@ -5,12 +5,10 @@ use serde::Serialize;
 use super::findings::Finding;
 use super::subject::Baseline;
 use crate::analysis;
-use crate::analysis::chart::Outline;
-use crate::analysis::conditions::Narrowing;
-use crate::analysis::diff::{self, Options, Side};
+use crate::analysis::diff::{self, Request};
 use crate::diagnostic::Diagnostic;
 use crate::load::Loaded;
-use crate::report::words::{self, Wording};
+use crate::report::notes::{self, Notes};
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -46,15 +44,13 @@ struct Change {
 
 pub fn changes(base: &Baseline, loaded: &Loaded) -> Changes {
     let both = [&base.loaded, loaded];
-    let (names, everywhere) = (both.map(Loaded::name), Narrowing::default());
-    let sides = [0, 1].map(|side| Side::of(both[side], &names[side], &everywhere));
-    let wordings = both.map(|side| Wording::new(side, &Outline::of(side)));
-    let comparison = diff::diff(sides, Options::default()).map(|it| it.with_files(both));
+    let [old, new] = both.map(Loaded::name);
+    let comparison = diff::diff_with_files(&Request::new(both, [&old, &new]));
     let (changes, remark) = match &comparison {
         Ok(same) if same.is_identical() => (Vec::new(), "No figure changes, in any situation."),
-        Ok(comparison) => (words::changes(comparison, wordings.each_ref()), ""),
+        Ok(comparison) => (Notes::new(comparison, false).changes(), ""),
         Err(_) => (Vec::new(), "The two have too little in common to compare."),
     };
-    let change = |words::Change { headline, detail }| Change { headline, detail };
+    let change = |notes::Change { headline, detail }| Change { headline, detail };
     Changes { from: base.title.clone(), changes: changes.into_iter().map(change).collect(), remark }
 }

@@ -13,10 +13,13 @@ fn a_needle_of_seven_inputs_is_found_and_is_not_dead() {
     let needle = "extends col1\npatch yield { add { needle: +1 when swamp and road and river == major and convert and ore and rebels == 37 and viceroy } }";
     let folder = Folder::new();
     folder.write("m.yield", needle).run("check m.yield --deny-warnings").exits(0);
+    folder
+        .run("diff col1 m.yield --all")
+        .says("swamp, river=major, road, convert, rebels 37, viceroy, ore: +1");
     let run = folder
         .run("diff col1 m.yield --exit-code")
         .exits(1)
-        .says("swamp, river=major, road, convert, rebels 37, viceroy, ore: +1");
+        .says("Swamp makes 5 ore, not 4, with major river, road, convert, rebel percentage 37 and viceroy.");
     assert!(run.out.lines().count() < 10);
 }
 
@@ -41,10 +44,12 @@ fn legality_is_listed_apart_from_values() {
 
 #[test]
 fn actions_lets_and_defaults_are_compared_too() {
-    diff("replace let pace = 1\nreplace default docks = no", "")
+    diff("replace let pace = 1\nreplace default docks = no", "--all")
+        .says("Clear on boreal forest takes 6 turns, not 3, with Hardy Pioneer.")
+        .says("Docks: default yes → no")
         .says("plow.turns changes")
         .says("docks: yes becomes no");
-    diff("replace let can_settle = terrain.habitable", "")
+    diff("replace let can_settle = terrain.habitable", "--all")
         .says("can_settle is yes, not no, at plains");
     diff("replace let can_settle = terrain.habitable", "--format csv").says("polar_row: now yes");
 }
@@ -52,9 +57,9 @@ fn actions_lets_and_defaults_are_compared_too() {
 #[test]
 fn settings_narrow_it_and_can_switch_on_a_mods_own_input() {
     let patch = "input charter: flag\npatch yield { add { charter +1 furs } }";
-    diff(patch, "--exit-code").exits(1).says("charter, furs: +1").says("the input charter");
-    diff(patch, "charter=no --exit-code").exits(1).says("no value changes");
-    diff(patch, "charter hills").says("furs: +1");
+    diff(patch, "--exit-code --all").exits(1).says("charter, furs: +1").says("the input charter");
+    diff(patch, "charter=no --exit-code --all").exits(1).says("no value changes");
+    diff(patch, "charter hills --all").says("furs: +1");
     diff(patch, "raod").exits(2);
 }
 
@@ -95,7 +100,7 @@ fn a_division_by_zero_is_a_fault_and_not_a_change_in_legality() {
 
 #[test]
 fn a_removed_action_is_a_difference() {
-    diff("remove action plow", "--exit-code").exits(1).says("Removed actions:\n  plow");
+    diff("remove action plow", "--exit-code").exits(1).says("Work\n  Removed: Plow");
 }
 
 #[test]
@@ -105,13 +110,11 @@ fn csv_has_legality_too() {
 
 #[test]
 fn a_changed_type_is_a_difference() {
-    diff("replace let can_settle = 1", "--exit-code")
-        .exits(1)
-        .says("can_settle: flag becomes number");
+    diff("replace let can_settle = 1", "--exit-code").exits(1).says("Can settle: flag → number");
 }
 
 #[test]
-fn a_line_shows_every_exception_or_says_that_it_does_not() {
+fn in_full_a_line_shows_every_exception() {
     // With other stages, the second has no text in common with the first.
     let ruleset = |stage: &str, cells: &str| {
         let rows: String = cells
@@ -133,10 +136,10 @@ fn a_line_shows_every_exception_or_says_that_it_does_not() {
         folder
             .write("a.yield", ruleset("a", "1 1 1 1 1 1 1 1"))
             .write("b.yield", ruleset("b", cells));
-        folder.run("diff a.yield b.yield")
+        folder.run("diff a.yield b.yield --all")
     };
     diff("2 3 5 2 2 2 2 2").says("+1 (tile_number_1 +2, tile_number_2 +4)");
-    diff("2 3 4 5 6 7 8 10").says(" more; +1 to +9 overall)").says("--all");
+    diff("2 3 4 5 6 7 8 10").says("tile_number_6 +7, tile_number_7 +9)");
 }
 
 fn between(old: &str, new: &str, flags: &str) -> crate::common::Run {
@@ -155,9 +158,9 @@ fn a_lost_result_or_a_changed_one_behind_a_let_is_a_difference() {
         "--exit-code",
     )
     .exits(1)
-    .says("Removed rules:\n  toll");
+    .says("Rules\n  Removed: Toll");
     let lets = |amount: u8| format!("{input}let crop = k + {amount}\nlet rich = crop > 50");
-    between(&lets(0), &lets(7), "--exit-code").exits(1).says("crop is 7, not 0");
+    between(&lets(0), &lets(7), "--exit-code").exits(1).says("Crop is 7, not 0");
     // A let that only feeds a rule is free to be reworded.
     let halved = |by: u8| format!("{input}let part = k * {by}\nrule yield {{ a: +(part / {by}) }}");
     between(&halved(1), &halved(2), "--exit-code").exits(0);
@@ -171,22 +174,22 @@ fn what_only_one_side_has_is_varied() {
         )
     };
     let (plain, more) = (with("mill", ""), with("mill kiln", "kiln +2"));
-    between(&plain, &more, "--exit-code").exits(1).says("kiln: +2");
-    between(&more, &plain, "--exit-code").exits(1).says("kiln: -2");
-    between(&plain, &with("mill kiln", ""), "--exit-code").exits(1).says("no value changes");
+    between(&plain, &more, "--exit-code --all").exits(1).says("kiln: +2");
+    between(&more, &plain, "--exit-code --all").exits(1).says("kiln: -2");
+    between(&plain, &with("mill kiln", ""), "--exit-code --all").exits(1).says("no value changes");
     diff("replace input hudson: 0..1 = 0\npatch yield { replace hudson { h: x9 furs when hudson == 1 } }", "--exit-code")
         .exits(1)
-        .says("hudson: flag becomes 0..1");
+        .says("Henry Hudson: flag → 0..1");
 }
 
 #[test]
 fn every_difference_is_listed_and_counts() {
     for (patch, line) in [
-        ("replace default docks = no", "docks: yes becomes no"),
-        ("replace input rebels: 0..10 = 0", "rebels: 0..100 becomes 0..10"),
-        ("add Terrain {\nname like ore\nvolcano mountains 60\n}", "terrain volcano makes 60 ore"),
-        ("rule toll { base +1 }", "toll"),
-        ("patch Terrain {\nname work\nocean 9\n}", "ocean.work was 0, now 9"),
+        ("replace default docks = no", "Docks: default yes → no"),
+        ("replace input rebels: 0..10 = 0", "Rebel percentage: 0..100 → 0..10"),
+        ("add Terrain {\nname like ore\nvolcano mountains 60\n}", "Volcano makes 60 ore"),
+        ("rule toll { base +1 }", "Toll (new)"),
+        ("patch Terrain {\nname work\nocean 9\n}", "Ocean: work 0 → 9"),
     ] {
         assert!(!diff(patch, "--exit-code").exits(1).says(line).out.contains("identical"));
         assert_eq!(diff(patch, "--format json").exits(0).json()["identical"], false);
@@ -209,7 +212,7 @@ fn each_edit_is_one_entry_with_its_place() {
     };
     assert_eq!(json["changes"].as_array().unwrap().len(), 2);
     assert_eq!([entry(0), entry(1)], ["4 4 1 4", "6 1 1 1"]);
-    diff(patch, "").says("prairie makes 4 cotton, not 3; +1 to +4 with other bonuses");
+    diff(patch, "--all").says("prairie makes 4 cotton, not 3; +1 to +4 with other bonuses");
 
     let moved =
         diff("patch yield {\nremove hudson\nafter soil { hudson x2 furs }\n}", "--format json")
@@ -260,7 +263,7 @@ fn a_new_member_is_no_edit_of_the_lines_that_go_over_its_type() {
              rule yield {{\ncover: +top.food when top\nwater: +{river} when river\n}}"
         )
     };
-    let run = between(&game("", 1), &game("reef 3 6", 2), "")
+    let run = between(&game("", 1), &game("reef 3 6", 2), "--all")
         .says("river: +1, so yield is 2, not 1 (changed stage water")
         .says("yield is 6, not 0, at reef; +4 to +6 with other bonuses (reef is new");
     assert!(!run.out.contains("changed top") && !run.out.contains("other changes apply"));
@@ -275,10 +278,23 @@ fn a_new_member_is_listed_once_and_not_as_a_part_of_each_action() {
              action pave {{\ntakes 2\nsets extras = extras + road\n}}"
         )
     };
-    let run =
-        between(&game("road"), &game("road fort"), "--exit-code").exits(1).says("no value changes");
+    let run = between(&game("road"), &game("road fort"), "--exit-code --all")
+        .exits(1)
+        .says("no value changes");
     assert_eq!(run.out.matches("fort").count(), 1, "{}", run.out);
-    let run =
-        between(&game("road fort"), &game("road"), "--exit-code").exits(1).says("no value changes");
+    assert_eq!(run.out.matches("Fort").count(), 1, "{}", run.out);
+    let run = between(&game("road fort"), &game("road"), "--exit-code --all")
+        .exits(1)
+        .says("no value changes");
     assert_eq!(run.out.matches("fort").count(), 1, "{}", run.out);
+}
+
+#[test]
+fn the_notes_on_a_mod_are_in_players_words() {
+    let patch = "patch Terrain {\nname food\nprairie 3\ntundra 3\ndesert 2\n}\ninput charter: flag\n\
+                 patch yield { add { pelts: +1 furs when charter } }\nremove action plow\n\
+                 never road and arctic \"ice\"";
+    let run = diff(patch, "").exits(0);
+    assert!(!run.out.contains("situation") && !run.out.contains('_'), "{}", run.out);
+    insta::assert_snapshot!(run.out);
 }

@@ -89,7 +89,7 @@ fn a_fix_says_which_yields_it_changes() {
         .exits(0)
         .says("`food` is now `Food`")
         .says("These fixes change what the game computes")
-        .says("shed_farm_food");
+        .says("Plains makes 5 food, not 2, with Farm and Shed");
 }
 
 #[test]

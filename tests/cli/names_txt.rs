@@ -54,7 +54,7 @@ fn it_is_a_mod_of_col1_wherever_a_ruleset_is() {
     folder
         .run("diff NAMES.TXT --rule yield --exit-code")
         .exits(1)
-        .says("plains makes 7 food, not 5");
+        .says("Plains makes 7 food, not 5");
     folder.run("plan NAMES.TXT marsh").exits(0).says("build_road");
     folder.run("eval freeciv --mod NAMES.TXT").exits(1).says("this mod is for `col1`");
     folder.run("import NAMES.TXT --out out").exits(0);

@@ -209,6 +209,109 @@ fn any_one_figure_is_told_with_its_object_and_both_values() {
     }
 }
 
+/// Each text in quotes after a key.
+fn words(text: &str) -> Vec<std::ops::Range<usize>> {
+    let mut found = Vec::new();
+    for lead in ["\": \"", " = \"", "=\""] {
+        for (at, _) in text.match_indices(lead) {
+            let start = at + lead.len();
+            found.push(start..start + text[start..].find('"').unwrap());
+        }
+    }
+    found
+}
+
+#[test]
+fn any_one_name_or_flag_is_told_with_both_values() {
+    let mut random = Rng::with_seed(25);
+    for (fixture, files) in [
+        ("tiny", "units.ruleset terrain.ruleset buildings.ruleset effects.ruleset techs.ruleset"),
+        (
+            "unciv/isles",
+            "jsons/Units.json jsons/Terrains.json jsons/TileResources.json jsons/Beliefs.json",
+        ),
+        ("rules/isles", "specification.xml"),
+    ] {
+        let (folder, mut told) = (twice(fixture), 0);
+        for _ in 0..60 {
+            let file = format!(
+                "new/rules/tiny/{}",
+                random.choice(files.split(' ').collect::<Vec<_>>()).unwrap()
+            );
+            let original = folder.read(&file);
+            // Another value that the same key has somewhere is likely to be allowed.
+            let key = |place: &std::ops::Range<usize>| {
+                original[..place.start].rsplit([' ', '\n', '{']).find(|it| it.len() > 2)
+            };
+            let all = words(&original);
+            // Renames have a test of their own.
+            let Some(place) = random.choice(&all).filter(|it| key(it) != Some("id=\"")) else {
+                continue;
+            };
+            let others = all.iter().filter(|it| {
+                key(it) == key(place) && original[(*it).clone()] != original[place.clone()]
+            });
+            let Some(other) = random.choice(others.collect::<Vec<_>>()) else { continue };
+            let (old, new) = (&original[place.clone()], &original[other.clone()]);
+            let text = format!("{}{new}{}", &original[..place.start], &original[place.end..]);
+            let run = folder.write(&file, text).run(&format!("{DIFF} --exit-code --format json"));
+            let is_sound = folder.run("check new/rules/tiny").code == 0;
+            folder.write(&file, &original);
+            if is_sound {
+                let edits =
+                    run.exits(1).json()["edits"].to_string().to_lowercase().replace('_', " ");
+                let is_named = |value: &str| {
+                    edits.contains(
+                        value.to_lowercase().replace('_', " ").rsplit(['.', ':']).next().unwrap(),
+                    )
+                };
+                // A flag and a modifier's type are told in other words: "+1 → +1%".
+                let is_reworded = (["true", "false"].contains(&old)
+                    || key(place) == Some("type=\""))
+                    && edits.contains("\"changed\"");
+                assert!(
+                    is_reworded || (is_named(old) && is_named(new)),
+                    "{file}: {old} to {new}: {edits}"
+                );
+                told += 1;
+            }
+        }
+        assert!(told >= 3, "{fixture}: {told}");
+    }
+}
+
+#[test]
+fn shuffled_objects_are_identical() {
+    let mut random = Rng::with_seed(25);
+    let folder = twice("unciv/isles");
+    for name in ["Units", "Buildings", "Nations", "TileImprovements", "Beliefs"] {
+        let file = format!("new/rules/tiny/jsons/{name}.json");
+        let mut objects: Vec<serde_json::Value> =
+            serde_json::from_str(&folder.read(&file)).unwrap();
+        random.shuffle(&mut objects);
+        objects.rotate_left(1);
+        folder.write(&file, serde_json::to_string_pretty(&objects).unwrap());
+    }
+    assert_identical(&folder);
+
+    let folder = twice("tiny");
+    for name in ["buildings", "techs", "effects"] {
+        let file = format!("new/rules/tiny/{name}.ruleset");
+        let text = folder.read(&file);
+        let mut sections: Vec<&str> = text.split("\n[").collect();
+        random.shuffle(&mut sections[2..]);
+        folder.write(&file, sections.join("\n\n; moved\n["));
+    }
+    assert_identical(&folder);
+}
+
+#[test]
+fn a_new_improvement_is_told_with_where_it_stands() {
+    let statue = "{\"name\": \"Statue\", \"culture\": 1, \"terrainsCanBeBuiltOn\": [\"Coast\"], \"uniques\": [\"Improves [Barley] resource in this tile\"]},\n{ \"name\": \"Road\"";
+    notes("unciv/isles", &[("jsons/TileImprovements.json", "{ \"name\": \"Road\"", statue)])
+        .says("It can stand on Coast; on Plains with Barley.");
+}
+
 #[test]
 fn a_rule_or_a_setting_asks_only_about_tiles() {
     let folder = edited("tiny", &[("units.ruleset", "attack = 2", "attack = 3")]);

@@ -85,7 +85,7 @@ fn a_new_folder_a_shallow_clone_and_no_repository_get_plain_answers() {
         .run("diff shallow/m.yield --since main")
         .exits(0)
         .says("no history in common")
-        .says("removed stage later");
+        .says("Step removed: add 9 ore");
     Folder::new()
         .write("m.yield", a_mod(4, OLD_SLIP))
         .run("check m.yield --since main")

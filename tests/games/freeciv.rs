@@ -48,7 +48,7 @@ fn the_shipped_rulesets() {
     let games = games();
     FREECIV.into_iter().for_each(|name| assert_imports(&format!("{games}/freeciv/{name}")));
     // The game's ruleset has more members, such as buildings that change no tile.
-    run(&format!("diff freeciv {games}/freeciv/multiplayer --rule yield"))
+    run(&format!("diff freeciv {games}/freeciv/multiplayer --rule yield --all"))
         .exits(0)
         .says("no value changes in the situations that both have");
 }

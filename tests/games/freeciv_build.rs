@@ -180,7 +180,7 @@ fn a_mod_of_the_builtin_means_the_same_on_multiplayer() {
          patch move_cost { replace by_rail { by_rail: at most 1/3 when has_rails and railroad in from_extras } }",
     );
     folder.run(&format!("build m.yield --onto multiplayer --out out {}", data_path())).exits(0);
-    let compared = folder.run(&format!("diff m.yield out --rule yield {}", data_path()));
+    let compared = folder.run(&format!("diff m.yield out --rule yield --all {}", data_path()));
     compared.exits(0).says("no value changes in the situations that both have");
     assert_loads(&folder, "out");
 }

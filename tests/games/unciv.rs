@@ -94,7 +94,7 @@ fn the_docs_examples_are_true() {
 #[ignore = "needs YIELDC_EXTRA"]
 fn a_published_mods_diff_names_only_its_own_edits() {
     let [base, modded] = ["gnk", "bnw-robloach"].map(|name| extra(&format!("unciv-data/{name}")));
-    let run = run(&format!("diff {base} {modded} --data-path {base} --all"))
+    let run = run(&format!("diff {base} {modded} --data-path {base} --rule yield --all"))
         .exits(0)
         .says("plains river makes 0 gold, not 1; -4 to -1 with other bonuses (bank.gold was 1")
         .says("academy, new_deal, science: +4, so plains makes 12 science, not 8")

@@ -14,7 +14,7 @@ use crate::analysis::guards::Guards;
 use crate::analysis::samples::samples;
 use crate::diagram::{Diagram, Proofs, Provers, TooLarge};
 use crate::limits;
-use crate::model::{DefId, Type};
+use crate::model::DefId;
 
 /// Situations that are tried for a difference, where a proof is too large.
 const TRIES: usize = 2000;
@@ -24,7 +24,7 @@ pub struct Differ<'a> {
     guards: &'a [Guards; 2],
     extents: [Extents<'a>; 2],
     pub proofs: Proofs<'a>,
-    legal: [Diagram; 2],
+    pub legal: [Diagram; 2],
     /// Legal on both sides.
     shared: Diagram,
 }
@@ -42,6 +42,11 @@ pub struct Ground {
 }
 
 impl Ground {
+    /// Whether both sides have a value wherever their plain `never`s allow.
+    pub fn is_total(&self) -> bool {
+        self.admitted.is_some()
+    }
+
     pub fn question<'a>(&'a self, space: &'a Space) -> Question<'a> {
         Question {
             space,
@@ -103,17 +108,20 @@ impl<'a> Differ<'a> {
     /// mean the same members.
     fn is_total(&self, pair: [DefId; 2]) -> bool {
         let programs = self.space.programs();
-        let members = [OLD, NEW].map(|side| match programs[side][pair[side]].ty {
-            Type::Member { kind, .. } => programs[side][kind].member_names().collect(),
-            _ => Vec::new(),
-        });
         let is_total = |side: usize| {
             let (program, id) = (programs[side], pair[side]);
             let mut nevers = program[id].rule().into_iter().flat_map(|rule| &rule.nevers);
             self.extents[side].is_total(id)
                 && nevers.all(|never| self.guards[side].is_plain(program[*never].condition))
         };
-        is_total(OLD) && is_total(NEW) && members[OLD] == members[NEW]
+        is_total(OLD)
+            && is_total(NEW)
+            && self.space.has_same_members(programs[OLD][pair[OLD]].ty, programs[NEW][pair[NEW]].ty)
+    }
+
+    /// Whether neither side can divide by zero or overflow.
+    pub fn is_safe(&self, pair: [DefId; 2]) -> bool {
+        [OLD, NEW].into_iter().all(|side| self.extents[side].is_safe(pair[side]))
     }
 
     pub fn ground(&mut self, pair: [DefId; 2]) -> Result<Ground, TooLarge> {
@@ -151,24 +159,28 @@ impl<'a> Differ<'a> {
         let Some(regions) = regions.filter(|_| ground.admitted.is_some()) else {
             return Diagram::YES;
         };
-        let union = |provers: &mut Provers| {
-            regions.values().fold(Diagram::NO, |all, one| provers.store().or(all, *one))
-        };
+        let union =
+            |provers: &mut Provers| provers.store().any(regions.values().copied().collect());
         self.proofs.keep(union).unwrap_or(Diagram::YES)
     }
 
     pub fn tally(
         &mut self,
         ground: &Ground,
-        within: Diagram,
+        within: &[Diagram],
         budget: usize,
     ) -> Result<Tally, TooLarge> {
         let (question, mut tally) = (ground.question(self.space), Tally::default());
         let examine = |provers: &mut Provers, part| question.tally(provers, part, false);
-        self.proofs.in_parts_with_budget(budget, &[ground.allowed, within], examine, |part| {
-            tally.add(part);
-            ControlFlow::Continue(())
-        })?;
+        self.proofs.in_parts_with_budget(
+            budget,
+            &[within, &[ground.allowed]].concat(),
+            examine,
+            |part| {
+                tally.add(part);
+                ControlFlow::Continue(())
+            },
+        )?;
         Ok(tally)
     }
 
@@ -214,23 +226,43 @@ impl<'a> Differ<'a> {
             && self.proofs.in_any_part(&[ground.allowed, suspects], differs) == Ok(false)
     }
 
+    /// For a pair that is known to differ, and need not be counted. `None` unless the two always have a value.
+    pub fn uncounted(
+        &mut self,
+        ground: &Ground,
+        simplest: &Example,
+    ) -> Option<Result<RuleComparison, TooLarge>> {
+        let (admitted, question) = (ground.admitted?, ground.question(self.space));
+        let legality = self
+            .proofs
+            .prove(|provers| question.summariser(provers, ground.legal).moved(admitted, true));
+        Some(legality.map(|legality| RuleComparison {
+            changed: Summary::uncounted(),
+            simplest: Some(simplest.clone()),
+            legality,
+            ..RuleComparison::same(ground.pair)
+        }))
+    }
+
+    /// Counting gets one `share` of its usual budget.
     pub fn rule(
         &mut self,
         ground: &Ground,
         suspects: Diagram,
         with_groups: bool,
+        share: usize,
     ) -> Result<RuleComparison, TooLarge> {
         let (question, sets) = (ground.question(self.space), [ground.allowed, suspects]);
         let mut whole = Err(TooLarge);
         if with_groups || ground.admitted.is_none() {
             let examine = |provers: &mut Provers, part| question.tally(provers, part, true);
-            whole = self.proofs.try_within(limits::DIAGRAM_BUDGET / 2, &sets, examine);
+            whole = self.proofs.try_within(limits::DIAGRAM_BUDGET / 2 / share, &sets, examine);
         }
         // Once they are known to differ, the count is worth less work.
         let witness = if whole.is_ok() { None } else { self.witness(ground, suspects, Some(200)) };
         let budget =
-            if witness.is_some() { limits::PROOF_BUDGET / 4 } else { self.proofs.budget() };
-        let mut tally = match whole.or_else(|TooLarge| self.tally(ground, suspects, budget)) {
+            if witness.is_some() { limits::PROOF_BUDGET / 4 / share } else { self.proofs.budget() };
+        let mut tally = match whole.or_else(|TooLarge| self.tally(ground, &[suspects], budget)) {
             Ok(tally) => tally,
             Err(TooLarge) => {
                 let Some(simplest) = witness.or_else(|| self.witness(ground, suspects, None))

@@ -7,6 +7,7 @@
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
+use super::identity::Identity;
 use super::space::Space;
 use super::{NEW, OLD};
 use crate::analysis::align::{Aligned, align};
@@ -53,6 +54,7 @@ pub struct Walker<'a> {
     pub(super) cells: Vec<[CellId; 2]>,
     pub edits: IndexSet<Edit>,
     done: FxHashMap<[DefId; 2], Regions>,
+    pub identity: Identity<'a>,
     /// The stages that both sides have, and those that only one has.
     pub shared_stages: usize,
     pub lone_stages: [usize; 2],
@@ -94,7 +96,17 @@ impl<'a> Walker<'a> {
     pub fn new(space: &'a Space<'a>, guards: &'a [Guards; 2]) -> Self {
         let (cells, edits, done) =
             (changed_cells(space.programs()), IndexSet::new(), FxHashMap::default());
-        Walker { space, guards, cells, edits, done, shared_stages: 0, lone_stages: [0; 2] }
+        let identity = Identity::new(space);
+        Walker {
+            space,
+            guards,
+            cells,
+            edits,
+            done,
+            identity,
+            shared_stages: 0,
+            lone_stages: [0; 2],
+        }
     }
 
     pub(super) fn region(
@@ -112,6 +124,11 @@ impl<'a> Walker<'a> {
             return regions.clone();
         }
         let [old, new] = [OLD, NEW].map(|side| &self.space.programs()[side][pair[side]]);
+        if self.identity.holds(pair) {
+            self.shared_stages += new.rule().map_or(0, |rule| Step::stages(&rule.steps).len());
+            self.done.insert(pair, Regions::new());
+            return Regions::new();
+        }
         let name = match new.role {
             Role::ActionPart => new.name.text.rsplit_once('.').map_or("", |(action, _)| action),
             Role::Let | Role::Rule | Role::Element => &new.name.text,

@@ -29,7 +29,7 @@ impl Differences {
 }
 
 /// Whether two nodes do the same with their parts.
-fn is_same_shape(old: &Node, new: &Node) -> bool {
+pub(super) fn is_same_shape(old: &Node, new: &Node) -> bool {
     let is_alike = match (old, new) {
         (Node::Round(old, _), Node::Round(new, _)) => old == new,
         (Node::Binary(old, ..), Node::Binary(new, ..)) => old == new,

@@ -25,6 +25,11 @@ fn imported(stack: &Stack) -> Option<&Imported> {
     stack.details.iter().rev().find_map(|layer| layer.imported.as_ref())
 }
 
+/// Whether it is a game's own files, with no `.yield` mod on them.
+pub fn is_games_own(loaded: &Loaded) -> bool {
+    loaded.stack.details.last().is_some_and(|top| top.imported.is_some())
+}
+
 /// The text of each file with this ending in some folders, by the file's name. A later one's follows.
 fn texts(
     folders: impl Iterator<Item = PathBuf>,
@@ -75,12 +80,17 @@ impl<'a> FileEdits<'a> {
                 sources,
             });
         }
-        let stacks = loaded.map(Loaded::with_every_object);
-        let (sides, reader) =
-            ([imported(&stacks[OLD])?, imported(&stacks[NEW])?], new.format.reader);
-        let edits = edits([sides[OLD].objects()?, sides[NEW].objects()?], reader.describer());
+        // What both sides take from the installed game can't differ.
+        let [mut before, mut after] = loaded.map(|side| side.every_object(true));
+        if before.as_ref()?.2 != after.as_ref()?.2 {
+            [before, after] = loaded.map(|side| side.every_object(false));
+        }
+        let (objects, sources): (Vec<_>, Vec<_>) =
+            [before?, after?].into_iter().map(|it| (it.0, it.1)).unzip();
+        let (sides, reader) = ([old, new], new.format.reader);
+        let edits = edits([&objects[OLD], &objects[NEW]], reader.describer());
         let folders = |side: usize| [&sides[side].rules].into_iter().chain(&sides[side].mods);
-        let files = |side: usize| &*stacks[side].environment.files;
+        let files = |side: usize| &*loaded[side].stack.environment.files;
         let translations = [OLD, NEW].map(|side| {
             texts(
                 folders(side).filter_map(|it| reader.translations(it, files(side))),
@@ -97,13 +107,7 @@ impl<'a> FileEdits<'a> {
             .cloned()
             .collect();
         let translations = changed_translations(&translations);
-        Some(FileEdits {
-            loaded,
-            edits,
-            translations,
-            scripts,
-            sources: stacks.map(|stack| stack.sources),
-        })
+        Some(FileEdits { loaded, edits, translations, scripts, sources: sources.try_into().ok()? })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -116,9 +120,7 @@ impl<'a> FileEdits<'a> {
 
     /// Whether neither side has a `.yield` mod on its game's files.
     pub fn tells_all(&self) -> bool {
-        self.loaded
-            .iter()
-            .all(|side| side.stack.details.last().is_some_and(|top| top.imported.is_some()))
+        self.loaded.iter().all(|side| is_games_own(side))
     }
 
     pub fn location(&self, side: usize, span: Span) -> Location {

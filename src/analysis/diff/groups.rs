@@ -127,7 +127,7 @@ impl Summariser<'_> {
             .chain(measure.map(|measure| measure.change))
             .flat_map(|diagram| self.store.support(diagram))
             .collect();
-        levels.sort_by_key(|level| (self.is_range(*level), self.rank(*level)));
+        levels.sort_by_cached_key(|level| (self.is_range(*level), self.rank(*level)));
         levels.dedup();
         let mut alike: IndexMap<Scalar, Diagram> = IndexMap::new();
         let mut found: Vec<Found> = Vec::new();
@@ -219,7 +219,7 @@ impl Summariser<'_> {
         let whole = within(self, &region);
         let mut levels: Vec<usize> = region.keys().copied().collect();
         // The longest lists are the first to go.
-        levels.sort_by_key(|level| {
+        levels.sort_by_cached_key(|level| {
             (std::cmp::Reverse(region[level].iter().filter(|on| **on).count()), self.rank(*level))
         });
         for level in levels {
@@ -267,7 +267,7 @@ impl Summariser<'_> {
             }));
         }
         // A single setting says the most in the least room, and a range's far values the least.
-        exceptions.sort_by_key(|(setting, _)| {
+        exceptions.sort_by_cached_key(|(setting, _)| {
             let program = self.space.sides[setting.side].program;
             (
                 matches!(program[program[setting.slot].input].ty, InputType::Range(..)),
@@ -323,7 +323,7 @@ impl Summariser<'_> {
             self.store.count(part, self.counted)
         });
         let mut levels: Vec<usize> = found.region.keys().copied().collect();
-        levels.sort_by_key(|level| (self.is_per(*level), self.rank(*level)));
+        levels.sort_by_cached_key(|level| (self.is_per(*level), self.rank(*level)));
         // Only the first condition leans on the others, or two could each rely on the other's words.
         let possible = levels.first().and_then(|first| {
             let mut rest = found.region.clone();

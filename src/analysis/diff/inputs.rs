@@ -1,9 +1,12 @@
 //! How the inputs differ, and the figures of the members that only one side has.
 
+use super::sites::{Site, Surveyor};
 use super::space::{Space, member_names};
-use super::{NEW, OLD};
+use super::{Detail, NEW, OLD};
+use crate::analysis::chart::{Outline, Setting};
 use crate::diagram::{Diagram, Layout, Proofs, Provers};
 use crate::interpreter::Machine;
+use crate::load::Loaded;
 use crate::model::{DefId, InputId, InputType, InputValue, Program, Scalar, Situation, SlotId};
 
 /// Members past this many are listed without their figures.
@@ -28,6 +31,8 @@ pub enum InputChange {
 pub struct LoneMember {
     pub name: String,
     pub figures: Option<Figures>,
+    /// For an improvement: the tiles that can have it, each with what must lie there.
+    pub sites: Vec<Site>,
 }
 
 /// The main rule's values in the simplest situation that has a member.
@@ -66,8 +71,9 @@ pub fn input_changes(space: &Space) -> Vec<InputChange> {
             let own = member_names(programs[side], pair[side])
                 .into_iter()
                 .filter(|name| !theirs.contains(name));
-            let members: Vec<LoneMember> =
-                own.map(|name| LoneMember { name: name.to_owned(), figures: None }).collect();
+            let members: Vec<LoneMember> = own
+                .map(|name| LoneMember { name: name.to_owned(), figures: None, sites: Vec::new() })
+                .collect();
             if !members.is_empty() {
                 changes.push(InputChange::Members { side, input: pair[side], members });
             }
@@ -79,10 +85,15 @@ pub fn input_changes(space: &Space) -> Vec<InputChange> {
 }
 
 /// Gives each new member of an input that the rule reads its figures.
-pub fn add_figures(changes: &mut [InputChange], program: &Program, rule: DefId) {
+pub fn add_figures(changes: &mut [InputChange], loaded: &Loaded, rule: DefId, detail: Detail) {
+    if !changes.iter().any(|it| matches!(it, InputChange::Members { side: NEW, .. })) {
+        return;
+    }
+    let program = &loaded.program;
     let layout = Layout::of(program);
     let mut proofs = Proofs::new(program, &layout);
-    let mut legal = None;
+    let (mut standards, outline) = (None, Outline::of(loaded));
+    let mut surveyor = Surveyor::new(loaded, &layout, &outline);
     for change in changes {
         let InputChange::Members { side: NEW, input, members } = change else { continue };
         // A new tech or building has no figures of its own; its stages are told as changes.
@@ -90,22 +101,35 @@ pub fn add_figures(changes: &mut [InputChange], program: &Program, rule: DefId) 
         else {
             continue;
         };
-        if matches!(program[*input].ty, InputType::Set(_)) && program[kind].columns.is_empty() {
+        if matches!(program[*input].ty, InputType::Set(_)) && !has_figures(program, kind) {
             continue;
         }
-        let Ok(legal) =
-            *legal.get_or_insert_with(|| proofs.keep(|provers| provers.prover().legal()))
-        else {
-            return;
+        if detail == Detail::Examples && !surveyor.knows(*input) {
+            continue;
+        }
+        let sets = |provers: &mut Provers| {
+            let legal = provers.prover().legal();
+            [loaded.unusual(Some(rule)).within(provers.prover(), legal), legal]
         };
+
         for member in members.iter_mut().take(MOST_FIGURED) {
             let Some(number) = program.member_named(kind, &member.name) else { continue };
             let (slot, value) = match program[*input].ty {
                 InputType::Set(_) => (SlotId(program[*input].slots.start + number), 1),
                 _ => (program[*input].slot(), number as i32),
             };
-            let situations =
-                proofs.prove(|provers| ordinary_situations(provers, legal, rule, (slot, value)));
+            member.sites = surveyor.sites(Setting { slot, value });
+            if let Some(situation) = surveyor.example(Setting { slot, value }) {
+                member.figures = Some(figures(program, rule, *input, situation));
+                continue;
+            }
+            let Ok(sets) = *standards.get_or_insert_with(|| proofs.keep(sets)) else { return };
+            let situations = proofs.prove(|provers| {
+                let mut each = sets
+                    .into_iter()
+                    .map(|set| simplest_situations(provers, set, rule, (slot, value)));
+                each.find(|found| !found.is_empty()).unwrap_or_default()
+            });
             let figures = situations
                 .unwrap_or_default()
                 .into_iter()
@@ -114,9 +138,16 @@ pub fn add_figures(changes: &mut [InputChange], program: &Program, rule: DefId) 
                 one.values.iter().all(|(_, value)| *value == Scalar::ZERO || value.is_fault())
             };
             member.figures = figures.min_by_key(makes_nothing);
-            member.figures.take_if(|one| says_nothing_new(program, *input, one));
+            member.figures.take_if(|one| {
+                says_nothing_new(program, *input, one)
+                    || (program[rule].per() == Some(*input) && makes_nothing(one))
+            });
         }
     }
+}
+
+fn has_figures(program: &Program, kind: crate::model::KindId) -> bool {
+    program[kind].columns.iter().any(|column| column.ty == Some(crate::model::Type::Number))
 }
 
 /// Whether a member with no cells of its own, such as a nation, leaves the tile as the default does.
@@ -130,7 +161,7 @@ fn says_nothing_new(program: &Program, input: InputId, own: &Figures) -> bool {
 }
 
 /// The simplest situation with a value. A new good is tried on each sort of tile too.
-fn ordinary_situations(
+fn simplest_situations(
     provers: &mut Provers,
     legal: Diagram,
     rule: DefId,

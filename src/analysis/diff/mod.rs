@@ -6,9 +6,11 @@ mod edits;
 mod expressions;
 mod files;
 mod groups;
+mod identity;
 mod inputs;
 mod needs;
 mod pairs;
+mod sites;
 mod space;
 mod tally;
 
@@ -20,6 +22,9 @@ pub use inputs::{Figures, InputChange, LoneMember};
 pub use needs::prerequisites;
 use num_bigint::BigUint;
 pub use pairs::Lone;
+pub use sites::Site;
+
+use std::sync::LazyLock;
 
 use self::causes::Causes;
 use self::differ::Differ;
@@ -31,12 +36,17 @@ use super::guards::Guards;
 use crate::diagram::TooLarge;
 use crate::limits;
 use crate::load::Loaded;
-use crate::model::{DefId, Fault, Input, InputId, Program, Scalar, Situation, SlotId};
+use crate::model::{
+    DefId, Fault, Input, InputId, Program, Role, Scalar, Situation, SlotId, Unusual,
+};
 use crate::source::Sources;
 
 /// The places of the two sides in every pair.
 pub const OLD: usize = 0;
 pub const NEW: usize = 1;
+
+/// With more results than this, the parts of an action that nothing touches are not counted.
+const COUNTED_RESULTS: usize = 100;
 
 /// One of the rulesets being compared.
 #[derive(Clone, Copy)]
@@ -47,18 +57,37 @@ pub struct Side<'a> {
     pub narrowing: &'a Narrowing,
 }
 
-impl<'a> Side<'a> {
-    pub fn of(loaded: &'a Loaded, name: &'a str, narrowing: &'a Narrowing) -> Self {
-        Side { program: &loaded.program, sources: loaded.sources(), name, narrowing }
-    }
+/// How much is found out about a result that differs. Each takes more work than the one before.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Detail {
+    /// An example for each edit.
+    Examples,
+    /// How far the change can go.
+    Ranges,
+    /// How many situations change.
+    Counts,
+    /// Groups of those, even where the changes can be told by their causes.
+    Groups,
 }
 
-#[derive(Clone, Copy, Default)]
-pub struct Options<'a> {
+pub struct Request<'a> {
+    pub loaded: [&'a Loaded; 2],
+    pub names: [&'a str; 2],
+    pub narrowings: [&'a Narrowing; 2],
     /// Compare only this rule or let.
     pub rule: Option<&'a str>,
-    /// Make groups of the changed situations even where the changes can be told by their causes.
-    pub with_groups: bool,
+    pub detail: Detail,
+}
+
+static EVERYWHERE: LazyLock<Narrowing> = LazyLock::new(Narrowing::default);
+
+impl<'a> Request<'a> {
+    /// For whole rulesets, and as much as their release notes say.
+    pub fn new(loaded: [&'a Loaded; 2], names: [&'a str; 2]) -> Self {
+        let are_games_own = loaded.iter().all(|side| files::is_games_own(side));
+        let detail = if are_games_own { Detail::Examples } else { Detail::Ranges };
+        Request { loaded, names, narrowings: [&EVERYWHERE; 2], rule: None, detail }
+    }
 }
 
 /// Why two rulesets can't be compared.
@@ -69,7 +98,10 @@ pub enum Refusal {
 }
 
 pub struct Comparison<'a> {
+    pub loaded: [&'a Loaded; 2],
     pub sides: [Side<'a>; 2],
+    /// Whether no rule or setting narrows it.
+    pub is_whole: bool,
     pub rules: Vec<RuleComparison>,
     /// `None` where the sides have too little text in common.
     pub causes: Option<Vec<Cause>>,
@@ -85,6 +117,8 @@ pub struct Comparison<'a> {
     pub inputs: Vec<InputChange>,
     /// The cells that differ, where whole rulesets are compared and no value does.
     pub idle_cells: Vec<[CellId; 2]>,
+    /// The `unusual` lines that only the old side has, and only the new, where whole rulesets are compared.
+    pub unusual: [Vec<&'a Unusual>; 2],
     /// Where whole rulesets on one game's files are compared.
     pub files: Option<FileEdits<'a>>,
 }
@@ -187,17 +221,25 @@ impl Legality {
 }
 
 impl RuleComparison {
+    fn same(pair: [DefId; 2]) -> Self {
+        RuleComparison {
+            pair,
+            situations: None,
+            changed: Summary::default(),
+            simplest: None,
+            largest_gain: None,
+            largest_loss: None,
+            legality: Legality::default(),
+            faults: Vec::new(),
+        }
+    }
+
     pub fn is_same(&self) -> bool {
         self.changed.is_empty() && self.legality.is_same() && self.faults.is_empty()
     }
 }
 
 impl<'a> Comparison<'a> {
-    /// Compares the games' own files too, which are those of the two sides.
-    pub fn with_files(self, loaded: [&'a Loaded; 2]) -> Self {
-        Comparison { files: FileEdits::of(loaded), ..self }
-    }
-
     /// Whether every result is known either to differ or to be the same.
     pub fn is_complete(&self) -> bool {
         self.unproved.is_empty() && self.rules.iter().all(|rule| rule.faults.is_empty())
@@ -218,6 +260,7 @@ impl<'a> Comparison<'a> {
             && self.inputs.is_empty()
             && self.lone[NEW].is_empty()
             && self.idle_cells.is_empty()
+            && self.unusual.iter().all(Vec::is_empty)
     }
 
     /// Whether, besides, nothing differs in their games' files.
@@ -238,18 +281,21 @@ pub fn changes_nothing(base: &Program, modded: &Program, sources: &Sources) -> b
     if !inputs::input_changes(&space).is_empty()
         || !pairs.retyped.is_empty()
         || pairs.lone.iter().any(|lone| !lone.is_empty())
+        || lone_lines([base, modded]).iter().any(|lone| !lone.is_empty())
     {
         return false;
     }
     let guards = [base, modded].map(Guards::new);
     let Ok(mut differ) = Differ::new(&space, &guards) else { return false };
-    let regions = walk(&mut differ, &mut Walker::new(&space, &guards), &pairs.shared);
+    let mut walker = Walker::new(&space, &guards);
+    let regions = walk(&mut differ, &mut walker, &pairs.shared);
     differ.legality(&[], false).is_ok_and(|(legality, _)| legality.is_same())
         && pairs.shared.iter().enumerate().all(|(index, pair)| {
-            differ.ground(*pair).is_ok_and(|ground| {
-                let suspects = differ.suspects(&ground, regions.get(index));
-                differ.is_same(&ground, suspects)
-            })
+            walker.identity.holds(*pair)
+                || differ.ground(*pair).is_ok_and(|ground| {
+                    let suspects = differ.suspects(&ground, regions.get(index));
+                    differ.is_same(&ground, suspects)
+                })
         })
 }
 
@@ -261,9 +307,48 @@ fn walk(differ: &mut Differ, walker: &mut Walker, pairs: &[[DefId; 2]]) -> Vec<R
     regions.unwrap_or_default()
 }
 
-pub fn diff<'a>(sides: [Side<'a>; 2], options: Options) -> Result<Comparison<'a>, Refusal> {
+fn lone_lines(programs: [&Program; 2]) -> [Vec<&Unusual>; 2] {
+    [OLD, NEW].map(|side| {
+        let is_lone = |line: &&Unusual| {
+            programs[1 - side].unusual.iter().all(|it| it.fingerprint != line.fingerprint)
+        };
+        programs[side].unusual.iter().filter(is_lone).collect()
+    })
+}
+
+/// Compares the games' own files too, unless a rule or some settings narrow the request.
+pub fn diff_with_files<'a>(request: &Request<'a>) -> Result<Comparison<'a>, Refusal> {
+    let is_whole = request.rule.is_none() && request.narrowings.iter().all(|it| it.0.is_empty());
+    // An edited object shows that the two differ. Tiles are then searched only for examples, and work not at all.
+    let only_examples = is_whole && request.detail == Detail::Examples;
+    let files = || is_whole.then(|| FileEdits::of(request.loaded)).flatten();
+    let (mut comparison, files) = limits::both(|| diff_of(request, only_examples), files);
+    if only_examples && files.as_ref().is_none_or(|files| files.edits.objects.is_empty()) {
+        comparison = diff(request);
+    }
+    let mut comparison = Comparison { files, ..comparison? };
+    // These lines only restate what the files say, in the order in which they say it.
+    if comparison.files.as_ref().is_some_and(FileEdits::tells_all) {
+        comparison.unusual = Default::default();
+    }
+    Ok(comparison)
+}
+
+pub fn diff<'a>(request: &Request<'a>) -> Result<Comparison<'a>, Refusal> {
+    diff_of(request, false)
+}
+
+fn diff_of<'a>(request: &Request<'a>, only_examples: bool) -> Result<Comparison<'a>, Refusal> {
+    let sides = [OLD, NEW].map(|side| {
+        let (loaded, name, narrowing) =
+            (request.loaded[side], request.names[side], request.narrowings[side]);
+        Side { program: &loaded.program, sources: loaded.sources(), name, narrowing }
+    });
     let space = Space::new(sides).ok_or(Refusal::NothingLegal)?;
-    let pairs = pairs::pairs(space.programs(), options.rule);
+    let mut pairs = pairs::pairs(space.programs(), request.rule);
+    pairs
+        .shared
+        .retain(|pair| !only_examples || sides[NEW].program[pair[NEW]].role != Role::ActionPart);
     let has_any_inputs = sides.iter().any(|side| !side.program.inputs.is_empty());
     let is_old = |input: &Input| sides[OLD].program.input_named(&input.name.text).is_some();
     let shares_inputs = sides[NEW].program.inputs.iter().any(is_old);
@@ -273,8 +358,12 @@ pub fn diff<'a>(sides: [Side<'a>; 2], options: Options) -> Result<Comparison<'a>
     {
         return Err(Refusal::NothingInCommon);
     }
+    let is_whole = request.rule.is_none() && sides.iter().all(|side| side.narrowing.0.is_empty());
     let mut comparison = Comparison {
+        loaded: request.loaded,
         sides,
+        is_whole,
+        unusual: if is_whole { lone_lines(space.programs()) } else { Default::default() },
         rules: Vec::new(),
         causes: None,
         legality: Legality::default(),
@@ -287,18 +376,22 @@ pub fn diff<'a>(sides: [Side<'a>; 2], options: Options) -> Result<Comparison<'a>
         files: None,
     };
     limits::with_deep_stack(|| {
-        if compare(&space, &pairs.shared, options, &mut comparison).is_err() {
+        if compare(&space, &pairs.shared, request.detail, only_examples, &mut comparison).is_err() {
             comparison.unproved.push(Unproved::Legality);
         }
         if let Some(main) = pairs.shared.first() {
-            inputs::add_figures(&mut comparison.inputs, sides[NEW].program, main[NEW]);
+            inputs::add_figures(
+                &mut comparison.inputs,
+                request.loaded[NEW],
+                main[NEW],
+                request.detail,
+            );
         }
     });
     if comparison.has_same_values() && comparison.situations == BigUint::ZERO {
         return Err(Refusal::NothingLegal);
     }
-    let is_whole = options.rule.is_none() && sides.iter().all(|side| side.narrowing.0.is_empty());
-    if is_whole && comparison.has_same_values() {
+    if is_whole && !only_examples && comparison.has_same_values() {
         comparison.idle_cells = changed_cells(space.programs());
     }
     Ok(comparison)
@@ -318,7 +411,8 @@ fn shares_goods(space: &Space, pairs: &[[DefId; 2]]) -> bool {
 fn compare(
     space: &Space,
     pairs: &[[DefId; 2]],
-    options: Options,
+    detail: Detail,
+    only_examples: bool,
     comparison: &mut Comparison,
 ) -> Result<(), TooLarge> {
     let guards = space.programs().map(Guards::new);
@@ -328,13 +422,37 @@ fn compare(
     let regions = walk(&mut differ, &mut walker, pairs);
     // A mod may add any number of stages, but keeps most of its base's.
     let fewest_lone = walker.lone_stages[OLD].min(walker.lone_stages[NEW]);
-    let is_related = regions.len() == pairs.len() && fewest_lone <= 2.max(walker.shared_stages / 3);
-    let mut causes = Causes::default();
+    let is_alike = fewest_lone <= 2.max(walker.shared_stages / 3);
+    // Release notes list the edits from the games' files, however many there are.
+    let is_related = regions.len() == pairs.len() && (is_alike || detail == Detail::Examples);
+    let mut causes = Causes::new(comparison.loaded[NEW], detail);
     for (index, pair) in pairs.iter().enumerate() {
-        let compared = differ.ground(*pair).and_then(|ground| {
+        let is_untouched = walker.identity.holds(*pair) && differ.is_safe(*pair);
+        let is_part = space.sides[NEW].program[pair[NEW]].role == Role::ActionPart;
+        if is_untouched && (detail < Detail::Counts || (is_part && pairs.len() > COUNTED_RESULTS)) {
+            comparison.rules.push(RuleComparison::same(*pair));
+            continue;
+        }
+        let ground = differ.ground(*pair);
+        if let Some(ground) =
+            ground.as_ref().ok().filter(|it| only_examples && is_related && it.is_total())
+        {
+            causes.add(&mut differ, ground, &regions[index]);
+            continue;
+        }
+        let compared = ground.and_then(|ground| {
+            let is_brief = is_related && detail < Detail::Counts && ground.is_total();
+            let example =
+                is_brief.then(|| causes.add(&mut differ, &ground, &regions[index])).flatten();
+            if let Some(rule) = example.and_then(|example| differ.uncounted(&ground, &example)) {
+                return rule;
+            }
             let suspects = differ.suspects(&ground, regions.get(index));
-            let rule = differ.rule(&ground, suspects, options.with_groups || !is_related)?;
-            if is_related && !rule.changed.is_empty() {
+            // With many edits, the count is seldom within reach.
+            let share = 1 + regions.get(index).map_or(0, |regions| regions.len() / 50);
+            let rule =
+                differ.rule(&ground, suspects, detail == Detail::Groups || !is_related, share)?;
+            if is_related && !is_brief && !rule.changed.is_empty() {
                 causes.add(&mut differ, &ground, &regions[index]);
             }
             Ok(rule)

@@ -31,6 +31,7 @@ pub fn prerequisites(program: &Program, slot: SlotId) -> Vec<SlotId> {
     }
     input
         .slot_ids()
+        .take_while(|_| !needed.is_empty())
         .filter(|other| object(*other).is_some_and(|it| needed.contains(&it.place())))
         .collect()
 }

@@ -242,6 +242,18 @@ impl<'a> Space<'a> {
         Restriction { side, slot, values: pick(&|index| admitted[index]), others }
     }
 
+    /// Whether the same numbers mean the same members in an old type and a new one.
+    pub fn has_same_members(&self, old: Type, new: Type) -> bool {
+        let programs = self.programs();
+        match (old, new) {
+            (Type::Member { kind: old, optional }, Type::Member { kind: new, optional: same }) => {
+                optional == same
+                    && programs[OLD][old].member_names().eq(programs[NEW][new].member_names())
+            }
+            _ => std::mem::discriminant(&old) == std::mem::discriminant(&new),
+        }
+    }
+
     pub fn is_same_value(&self, pair: [DefId; 2], example: &Example) -> bool {
         let ([old, new], values) = (self.programs(), [example.old, example.new]);
         match (old[pair[OLD]].ty, new[pair[NEW]].ty) {

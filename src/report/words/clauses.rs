@@ -163,7 +163,7 @@ fn said(clause: Clause) -> Said {
 /// Empty for no clauses.
 pub fn say(clauses: Vec<Clause>) -> Phrase {
     let mut all: Vec<Said> = tidied(clauses).into_iter().map(said).collect();
-    all.sort_by_key(|one| (one.lead, one.is_choice));
+    all.sort_by_cached_key(|one| (one.lead, one.is_choice));
     let (mut whole, mut last) = (Phrase::default(), None);
     for run in all.chunk_by(|one, next| one.lead == next.lead && !next.is_choice) {
         let lead = run[0].lead;

@@ -4,7 +4,8 @@ use super::Wording;
 use super::clauses::{Clause, Topic, any_of, not_all, say, test};
 use super::phrase::{Phrase, Term, phrase};
 use crate::analysis::chart::Setting;
-use crate::model::{InputId, InputType, Operator, Symbol, Type};
+use crate::model::{CellValue, InputId, InputType, Operator, Scalar, Symbol, Type};
+use crate::objects::Scope;
 use crate::syntax::ast::{Expr, ExprKind, Name};
 
 /// A let's description words it if it starts so, and its first sentence is no longer than this.
@@ -47,25 +48,39 @@ impl Wording<'_> {
 
     /// `on hills, with road and engineers`. Empty for no settings.
     pub fn settings(&self, settings: &[Setting]) -> String {
-        let clauses = |setting: &Setting| {
-            let (input, holds) = (self.program[setting.slot].input, setting.value != 0);
-            let term = Phrase::term(self.input(input), Term::Input(input));
-            match self.program[input].ty {
-                InputType::Flag => flag(term, holds),
-                InputType::Range(..) => {
-                    test(Topic::With, phrase![term, " ", self.option(*setting)], true)
-                }
-                InputType::Set(_) => self.member_test(input, &setting.name(self.program), holds),
-                InputType::Member { .. } => {
-                    let mut clauses = self.member_test(input, &setting.name(self.program), true);
-                    if let [Clause::Test { topic: topic @ Topic::Is(_), .. }] = &mut clauses[..] {
-                        *topic = Topic::With;
-                    }
-                    clauses
-                }
+        say(settings.iter().flat_map(|setting| self.setting(*setting)).collect()).to_string()
+    }
+
+    /// `with a river or a lake beside it`.
+    pub fn any_setting(&self, settings: &[Setting]) -> String {
+        say(any_of(settings.iter().map(|setting| self.setting(*setting)))).to_string()
+    }
+
+    fn setting(&self, setting: Setting) -> Vec<Clause> {
+        let (program, holds) = (self.program, setting.value != 0);
+        let input = program[setting.slot].input;
+        let term = Phrase::term(self.input(input), Term::Input(input));
+        let scope = program.bindings.scope(&program[input].name.text);
+        match program[input].ty {
+            InputType::Flag => flag(term, holds),
+            InputType::Range(..) => {
+                test(Topic::With, phrase![term, " ", self.option(setting)], true)
             }
-        };
-        say(settings.iter().flat_map(clauses).collect()).to_string()
+            InputType::Set(_) => self.member_test(input, &setting.name(program), holds),
+            // A nation or an attacker is not something that the tile comes with.
+            InputType::Member { .. }
+                if scope.is_some_and(|it| it != Scope::Tile) || self.owners.contains(&input) =>
+            {
+                test(Topic::Is(phrase!["the ", term]), self.option(setting).into(), true)
+            }
+            InputType::Member { .. } => {
+                let mut clauses = self.member_test(input, &setting.name(program), true);
+                if let [Clause::Test { topic: topic @ Topic::Is(_), .. }] = &mut clauses[..] {
+                    *topic = Topic::With;
+                }
+                clauses
+            }
+        }
     }
 
     /// The clauses for a condition that `holds`, or that does not.
@@ -100,7 +115,7 @@ impl Wording<'_> {
     }
 
     fn member_test(&self, input: InputId, member: &str, holds: bool) -> Vec<Clause> {
-        let (program, name) = (self.program, self.name(member));
+        let (program, name) = (self.program, self.member(input, member));
         let Some(kind) = program[input].ty.kind() else { return Vec::new() };
         let own = Phrase::term(self.input(input), Term::Input(input));
         let is_set = matches!(program[input].ty, InputType::Set(_));
@@ -114,7 +129,9 @@ impl Wording<'_> {
             return test(Topic::Is(phrase!["the ", own]), name.into(), holds);
         }
         let meanings = program.inputs_with_member(member);
-        let is_shared = meanings.len() > 1 || meanings.iter().all(|(other, _)| *other != input);
+        // A game's own name for it needs no noun.
+        let is_shared = (meanings.len() > 1 || meanings.iter().all(|(other, _)| *other != input))
+            && (program.bindings.title(member).is_none() || program[input].secondary && !is_set);
         // The members of so small a type are often adjectives, which need their noun.
         let is_vague = !is_set && program[kind].members.len() <= 3;
         let option = if (is_shared || is_vague) && !name.contains(&own.to_string()) {
@@ -168,7 +185,23 @@ impl Wording<'_> {
         self.program.member_named(kind, &name.text).map(|_| name.text.as_str())
     }
 
+    /// The owner of a cell that names the owner itself, unless a mod has said otherwise.
+    fn itself<'e>(&self, expr: &'e Expr) -> &'e Expr {
+        let ExprKind::Field(owner, field) = &expr.kind else { return expr };
+        let is_identity = |symbol| {
+            let Symbol::Column(kind, column) = symbol else { return false };
+            let (table, layer_of) = (&self.program[kind], |span| self.loaded.stack.layer_of(span));
+            let mut cells = table.members.iter().zip(&table.columns[column].cells).enumerate();
+            matches!(table.columns[column].ty, Some(Type::Member { kind: of, .. }) if of == kind)
+                && cells.all(|(at, (name, cell))| {
+                    layer_of(name.span) > 0 || *cell == CellValue::One(Scalar::whole(at as i64))
+                })
+        };
+        if self.symbols_of(field).any(is_identity) { owner } else { expr }
+    }
+
     fn equal(&self, left: &Expr, right: &Expr, holds: bool) -> Vec<Clause> {
+        let left = self.itself(left);
         let word = right.as_name().map_or("", |name| name.text.as_str());
         let member =
             self.as_input(left).and_then(|input| Some((input, self.as_member(right, input)?)));

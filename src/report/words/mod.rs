@@ -1,7 +1,6 @@
 //! A ruleset's names, figures and stages as a player would say them. Nothing here is markup.
 
 mod amounts;
-mod changes;
 mod clauses;
 mod conditions;
 pub mod numbers;
@@ -11,22 +10,25 @@ mod written;
 
 use rustc_hash::FxHashMap;
 
-pub use changes::{Change, changes, example_sentence};
 pub use phrase::{Phrase, Term};
 pub use stages::Line;
 
 use self::numbers::Notation;
 use crate::analysis::chart::{Column, Outline, Setting, Subject, TileJob};
+use crate::analysis::ordinary::is_set_by_work;
 pub use crate::diagnostic::capitalised;
 use crate::load::Loaded;
-use crate::model::{DefId, InputId, InputType, Program, Scalar, Symbol, Type};
+use crate::model::{DefId, InputId, InputType, KindId, Program, Scalar, Symbol, Type};
 use crate::source::{Name, Span};
 
 pub struct Wording<'a> {
     loaded: &'a Loaded,
     program: &'a Program,
     /// The input whose members one is "on".
-    tile: Option<InputId>,
+    pub tile: Option<InputId>,
+    /// The inputs that say who may do some work, such as a nation.
+    owners: Vec<InputId>,
+    goods: Option<KindId>,
     /// What each name in the source stands for.
     symbols: FxHashMap<Span, Vec<Symbol>>,
     written: written::Written<'a>,
@@ -57,7 +59,12 @@ impl<'a> Wording<'a> {
             symbols.entry(*span).or_default().push(*symbol);
         }
         let written = written::Written::of(loaded);
-        Wording { loaded, program: &loaded.program, tile: outline.tile, symbols, written }
+        let program = &loaded.program;
+        let lines: Vec<_> = program.unusual.iter().map(|line| line.condition).collect();
+        let mut owners = program.inputs_read(&lines);
+        owners.retain(|input| !outline.is_of_tile(*input) && !is_set_by_work(program, *input));
+        let goods = outline.per().and_then(|per| program[per].ty.kind());
+        Wording { loaded, program, tile: outline.tile, owners, goods, symbols, written }
     }
 
     /// A name's label in the manifest, the game's own name for it, or else the name with spaces.
@@ -66,12 +73,27 @@ impl<'a> Wording<'a> {
             return label.text.clone();
         }
         let program = self.program;
-        let is_only_a_member =
-            || program.input_named(name).is_none() && program.definition_named(name).is_none();
+        let is_good = self.goods.is_some_and(|kind| program.member_named(kind, name).is_some());
+        let is_only_a_member = || {
+            !is_good
+                && program.input_named(name).is_none()
+                && program.definition_named(name).is_none()
+        };
         match program.bindings.title(name) {
             Some(title) if is_only_a_member() => title.to_owned(),
             _ => name.replace(['_', '.'], " "),
         }
+    }
+
+    /// The same for a member whose type is known, and which may share its name with a good or an input.
+    fn member(&self, input: InputId, name: &str) -> String {
+        let kind = self.program[input]
+            .ty
+            .kind()
+            .filter(|_| !self.loaded.manifest.page.labels.contains_key(name));
+        let title = kind
+            .and_then(|kind| self.program.bindings.title_in(&self.program[kind].name.text, name));
+        title.map_or_else(|| self.name(name), str::to_owned)
     }
 
     /// The comment that belongs to a declaration or a stage.
@@ -102,7 +124,9 @@ impl<'a> Wording<'a> {
     pub fn option(&self, setting: Setting) -> String {
         let name = setting.name(self.program);
         match self.program[self.program[setting.slot].input].ty {
-            InputType::Member { .. } | InputType::Set(_) => self.name(&name),
+            InputType::Member { .. } | InputType::Set(_) => {
+                self.member(self.program[setting.slot].input, &name)
+            }
             InputType::Flag | InputType::Range(..) => name,
         }
     }
