@@ -59,8 +59,8 @@ fn one_chart_has_yields_resources_movement_defence_and_work() {
 fn a_resource_is_shown_once_it_is_seen_and_once_it_is_improved() {
     assert_eq!(
         row(&page_of("civ5"), "things-1", "Iron"),
-        "Iron on plains, with iron working | 1 | 2 | 0 | +1 production | Build mine +1 production | \
-         All but coast and ocean"
+        "Iron on plains, with Iron Working | 1 | 2 | 0 | +1 production | Build mine +1 production | \
+         Grassland, plains, tundra, desert, snow, hill"
     );
 }
 

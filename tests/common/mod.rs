@@ -1,6 +1,8 @@
 //! Runs the binary in a scratch folder.
 #![allow(dead_code, clippy::unwrap_used)]
 
+pub mod page;
+
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 

@@ -12,8 +12,10 @@ mod freeciv_build;
 mod freecol;
 mod freecol_build;
 mod freecol_engine;
+mod pages;
 mod slips;
 mod unciv;
+mod unciv_work;
 
 use common::{Folder, run};
 

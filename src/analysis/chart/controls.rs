@@ -1,6 +1,7 @@
 //! Chooses a page's controls: those that the manifest names, then every input that its rules read.
 
 use indexmap::IndexMap;
+
 use rustc_hash::FxHashSet;
 
 use super::finder::Finder;
@@ -15,6 +16,8 @@ use crate::source::{Name, Span};
 /// The controls that are not folded away where the manifest names none, and those that a mod adds.
 const MOST_PROMINENT: usize = 8;
 const MOST_NEW: usize = 4;
+/// The members of one set that may have controls.
+const MOST_MEMBERS: usize = 128;
 
 #[derive(Clone)]
 pub struct Control {
@@ -154,7 +157,8 @@ pub fn controls(loaded: &Loaded, outline: &Outline) -> (Vec<Control>, Vec<LeftOu
             }
         }
     }
-    let taken: FxHashSet<SlotId> = controls.iter().flat_map(Control::slots).collect();
+    let mut taken: FxHashSet<SlotId> = controls.iter().flat_map(Control::slots).collect();
+    taken.extend(super::page_start(loaded).iter().map(|setting| setting.slot));
     let mut room = if controls.is_empty() { MOST_PROMINENT } else { 0 };
     let mut room_for_new = MOST_NEW;
     let mut unnamed = Vec::new();
@@ -176,8 +180,14 @@ pub fn controls(loaded: &Loaded, outline: &Outline) -> (Vec<Control>, Vec<LeftOu
             Err(_) => {}
         }
     }
+    // No page could hold the figures for so many, and finding that out takes long.
+    let mut sizes = IndexMap::<Group, usize>::new();
+    unnamed.iter().for_each(|control| *sizes.entry(control.group).or_default() += 1);
+    let is_crowded =
+        |it: &mut Control| matches!(it.group, Group::Set(_)) && sizes[&it.group] > MOST_MEMBERS;
+    left_out.extend(unnamed.extract_if(.., is_crowded).map(|it| it.left_out(Reason::TooMany)));
     // Where a page can't hold them all, the inputs with the most values are dropped first.
-    unnamed.sort_by_key(|control| match control.group {
+    unnamed.sort_by_cached_key(|control| match control.group {
         Group::Prominent => 0,
         Group::Set(input) => 1000 + program[input].slots.len(),
         Group::Rule(_) | Group::Other => control.widget.positions(),

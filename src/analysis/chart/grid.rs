@@ -117,7 +117,7 @@ impl<'a> Grid<'a> {
                 && !control.slots().any(|slot| self.is_axis(slot))
         });
         // Those that the manifest does not name are a mod's own, and come first.
-        prominent.sort_by_key(|control| control.asked_at.is_some());
+        prominent.sort_by_cached_key(|control| control.asked_at.is_some());
 
         let of_slot = |slot: SlotId| Control::of_slot(program, outline, slot);
         let mut chosen = Vec::new();

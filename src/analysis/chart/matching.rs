@@ -1,7 +1,7 @@
 //! Finds one ruleset's slots and values in another by their names, as for a mod and its base.
 
 use super::Setting;
-use crate::model::{InputType, Program, SlotId};
+use crate::model::{InputType, Program, Situation, SlotId};
 
 /// The slot of `to` that has the same name as one of `from`.
 pub fn slot(from: &Program, slot: SlotId, to: &Program) -> Option<SlotId> {
@@ -28,4 +28,14 @@ pub fn value(from: &Program, setting: Setting, to: &Program, slot: SlotId) -> Op
         _ => setting.value,
     };
     (to[slot].low..=to[slot].high).contains(&value).then_some(value)
+}
+
+/// A situation of `from` as one of `to`, with the default wherever it lacks a value.
+pub fn situation(from: &Program, situation: &Situation, to: &Program) -> Situation {
+    let matched = |(own, default): (SlotId, i32)| {
+        let theirs =
+            slot(to, own, from).map(|slot| Setting { slot, value: situation.0[slot.index()] });
+        theirs.and_then(|setting| value(from, setting, to, own)).unwrap_or(default)
+    };
+    Situation((0..).map(SlotId).zip(to.defaults().0).map(matched).collect())
 }

@@ -5,6 +5,7 @@ mod controls;
 mod finder;
 #[cfg(feature = "playground")]
 mod grid;
+mod improving;
 mod jobs;
 mod lookup;
 pub mod matching;
@@ -18,19 +19,22 @@ mod tests;
 mod widget;
 
 pub use controls::{Control, Group, LeftOut, Reason, Subject};
+pub use finder::{Finder, Freedom};
 #[cfg(feature = "playground")]
 pub use grid::{Grid, Selection};
+pub use improving::own_improvements;
 pub use jobs::{JobOutcome, JobSummary, TileJob};
 pub use lookup::{Entry, Lookup, Node};
 pub use outline::{Column, Outline};
-pub use scene::Setting;
-pub use tables::{FeatureOnTile, FeatureTable, JobEffect, OfFeature, OnTile, Row, Table, Tables};
+pub use scene::{Scene, Setting, page_start};
+pub use survey::Survey;
+pub use tables::{
+    FeatureOnTile, FeatureTable, Habitat, JobEffect, OfFeature, OnTile, Row, Table, Tables,
+};
 pub use tabulator::{Effect, StoredFigure};
 pub use widget::Widget;
 
 use self::controls::controls;
-use self::finder::Finder;
-use self::survey::Survey;
 use self::tabulator::Tabulator;
 use crate::diagram::{Layout, TooLarge};
 use crate::load::Loaded;
@@ -59,14 +63,14 @@ pub struct Chart {
 pub fn chart(loaded: &Loaded, base: Option<&Program>) -> Result<Chart, TooLarge> {
     let (program, outline) = (&loaded.program, Outline::of(loaded));
     let layout = Layout::of(program);
-    let mut finder = Finder::new(program, &layout, &outline);
-    let survey = Survey::new(loaded, &outline, &mut finder);
+    let mut finder = Finder::new(loaded, &layout, &outline);
+    let survey = Survey::new(loaded, &mut finder);
     let (mut controls, mut left_out) = controls(loaded, &outline);
 
     let attempt = |count: usize| {
         let (page_layout, order) = tabulator::layout(&controls[..count], &layout);
         let mut tabulator =
-            Tabulator::new(program, base, &outline, &controls[..count], &page_layout, order)?;
+            Tabulator::new(loaded, base, &outline, &controls[..count], &page_layout, order)?;
         let tables = tables::tabulate(loaded, &outline, &survey, &mut tabulator)?;
         Ok((tables, tabulator.into_lookup()))
     };
@@ -77,7 +81,7 @@ pub fn chart(loaded: &Loaded, base: Option<&Program>) -> Result<Chart, TooLarge>
     controls::show_those_that_matter(&mut controls, &lookup.controls_that_matter(count));
     let idle = controls.iter().filter(|control| !control.is_shown && control.asked_at.is_some());
     left_out.extend(idle.map(|control| control.left_out(Reason::Idle)));
-    let jobs = jobs::summaries(program, &outline, &survey);
+    let jobs = jobs::summaries(&survey, &controls, &mut finder);
     Ok(Chart { outline, controls, left_out, tables, jobs, lookup })
 }
 

@@ -1,6 +1,6 @@
 //! Which rules and inputs a page is laid out by: the manifest's choices, or else likely ones.
 
-use super::Setting;
+use super::{Setting, page_start};
 use crate::analysis::words::settle_unread;
 use crate::interpreter::{Machine, Plain};
 use crate::load::Loaded;
@@ -110,6 +110,7 @@ impl Outline {
 
         let mut start = program.defaults();
         settle_unread(program, &mut start, |_| false);
+        page_start(loaded).iter().for_each(|setting| setting.apply(&mut start));
         Outline {
             goods: main.map_or(Vec::new(), |main| Column::all_of(program, main)),
             tile,
@@ -144,7 +145,7 @@ impl Outline {
     }
 
     /// Whether an input says what the tile is, or what lies on it.
-    pub(super) fn is_of_tile(&self, input: InputId) -> bool {
+    pub fn is_of_tile(&self, input: InputId) -> bool {
         self.tile == Some(input) || self.features.contains(&input)
     }
 }

@@ -1,8 +1,10 @@
 //! The situation behind one row or cell of a page.
 
+use super::Outline;
 use crate::analysis::words::add_phrase;
 use crate::load::Loaded;
 use crate::model::{InputId, InputType, InputValue, Program, Settings, Situation, SlotId};
+use crate::source::Name;
 
 /// An input's value, or whether a set holds one member.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -89,12 +91,13 @@ impl Scene {
     }
 
     /// Whether what it needs beyond `plain` is at most some switches that no work sets, such as a
-    /// tech. Earlier work, or a particular nation, is not ordinary.
-    pub fn is_ordinary(&self, plain: &Scene, program: &Program) -> bool {
+    /// tech or a hill. Earlier work, or a particular nation, is not common.
+    pub fn is_common(&self, plain: &Scene, program: &Program, outline: &Outline) -> bool {
+        let is_cover = |slot: SlotId| outline.is_of_tile(program[slot].input);
         let changes = || program.actions.iter().flat_map(|action| &action.changes);
         self.given[plain.given.len()..].iter().all(|Setting { slot, .. }| {
             matches!(program[program[*slot].input].ty, InputType::Flag | InputType::Set(_))
-                && changes().all(|(changed, _)| changed != slot)
+                && (changes().all(|(changed, _)| changed != slot) || is_cover(*slot))
         })
     }
 
@@ -108,7 +111,15 @@ impl Scene {
 /// The settings that the manifest gives a row.
 pub fn stated(loaded: &Loaded, row: Option<Setting>) -> Vec<Setting> {
     let program = &loaded.program;
-    let phrase = row.and_then(|row| loaded.manifest.page.given.get(&row.name(program)));
+    settings_of(program, row.and_then(|row| loaded.manifest.page.given.get(&row.name(program))))
+}
+
+/// The settings that every figure for players has, and that go unsaid.
+pub fn page_start(loaded: &Loaded) -> Vec<Setting> {
+    settings_of(&loaded.program, loaded.manifest.page.start.as_ref())
+}
+
+fn settings_of(program: &Program, phrase: Option<&Name>) -> Vec<Setting> {
     let mut settings = Settings::new(program);
     match phrase.map(|phrase| add_phrase(&mut settings, program, phrase)) {
         Some(Ok(())) => Setting::between(&program.defaults(), &settings.situation),

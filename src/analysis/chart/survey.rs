@@ -1,8 +1,10 @@
 //! Where each feature can lie, and what work each tile allows. None of it depends on the controls.
 
-use super::finder::{Contents, Finder};
+use super::finder::{Finder, Freedom};
+use super::improving::{enabling_switch, improvement};
 use super::scene::{Scene, stated};
-use super::{Outline, Setting, TileJob};
+use super::{Setting, TileJob};
+use crate::analysis::ordinary::is_set_by_work;
 use crate::load::Loaded;
 use crate::model::{InputId, InputType, Program, Situation};
 
@@ -25,6 +27,8 @@ pub struct Feature {
     pub setting: Setting,
     /// Never empty.
     pub places: Vec<Place>,
+    /// Whether a new map can have it. If not, its only place is one that is legal.
+    pub is_placed: bool,
     /// The place that its row shows.
     pub example: usize,
     /// The job that suits it there.
@@ -33,6 +37,8 @@ pub struct Feature {
 
 pub struct Place {
     pub tile: usize,
+    /// The feature that it lies in, such as a forest.
+    pub cover: Option<Setting>,
     pub scene: Scene,
 }
 
@@ -53,12 +59,17 @@ pub fn present(program: &Program, input: InputId) -> impl Iterator<Item = Settin
 }
 
 impl Survey {
-    pub fn new(loaded: &Loaded, outline: &Outline, finder: &mut Finder) -> Self {
-        let program = &loaded.program;
-        let built = outline.improvements.iter().flat_map(|input| present(program, *input));
+    /// The tiles and what lies on them, with no work yet. A tile that no game has is left out unless it `is_wanted`.
+    pub fn of_places(
+        loaded: &Loaded,
+        finder: &mut Finder,
+        is_wanted: &dyn Fn(Setting) -> bool,
+    ) -> Self {
+        let (program, outline) = (&loaded.program, finder.outline);
+        let built = outline.improvements.iter().filter(|input| !is_set_by_work(program, **input));
+        let built = built.flat_map(|input| present(program, *input));
         let actions = (0..program.actions.len()).map(TileJob::Action);
-        let jobs: Vec<TileJob> =
-            actions.chain(built.map(TileJob::Set)).take(super::PAGE_ROWS).collect();
+        let jobs = actions.chain(built.map(TileJob::Set)).take(super::PAGE_ROWS).collect();
         let mut survey = Survey { tiles: Vec::new(), features: Vec::new(), jobs };
 
         let options: Vec<Option<Setting>> = match outline.tile {
@@ -69,118 +80,125 @@ impl Survey {
         };
         for setting in options {
             let scene = Scene::new(outline.start.clone()).with(setting.as_slice());
-            let Some(scene) = finder.legal_near(&scene.given(&stated(loaded, setting))) else {
-                continue;
-            };
-            let allowing = |job: &TileJob| {
-                let bare = finder.allowing(*job, &scene, Contents::Kept);
-                bare.or_else(|| finder.allowing(*job, &scene, Contents::Free))
-            };
-            let work = survey.jobs.iter().map(allowing).collect();
-            survey.tiles.push(Tile { setting, scene, work });
+            let scene = scene.given(&stated(loaded, setting));
+            let found = finder.ordinary_near(&scene, Freedom::All);
+            let found = found
+                .or_else(|| finder.legal_near(&scene).filter(|_| setting.is_none_or(is_wanted)));
+            survey.tiles.extend(found.map(|scene| Tile { setting, scene, work: Vec::new() }));
         }
         for input in &outline.features {
-            let members = present(program, *input);
-            let features = members.filter_map(|setting| survey.feature(setting, outline, finder));
+            let features =
+                present(program, *input).filter_map(|setting| survey.feature(setting, finder));
             let features = features.collect();
             survey.features.push(features);
+        }
+        let Survey { features, jobs, .. } = &mut survey;
+        for feature in features.iter_mut().flatten() {
+            let (setting, scenes) =
+                (feature.setting, feature.places.iter_mut().map(|place| &mut place.scene));
+            reveal(
+                scenes.collect(),
+                feature.example,
+                |with, finder| has_effect(setting, with, jobs, finder),
+                finder,
+            );
         }
         survey
     }
 
-    fn feature(&self, setting: Setting, outline: &Outline, finder: &mut Finder) -> Option<Feature> {
-        let place = |(tile, on): (usize, &Tile)| {
-            Some(Place { tile, scene: finder.legal_near(&on.scene.with(&[setting]))? })
+    pub fn new(loaded: &Loaded, finder: &mut Finder) -> Self {
+        let is_mods = |it: Setting| {
+            loaded.stack.layer_of(loaded.program.declaration_of_value(it.slot, it.value)) > 0
         };
-        let mut places: Vec<Place> = self.tiles.iter().enumerate().filter_map(place).collect();
+        let Survey { mut tiles, mut features, jobs } = Survey::of_places(loaded, finder, &is_mods);
+        for job in &jobs {
+            let freedoms = [Freedom::Owner, Freedom::Cover, Freedom::All];
+            let mut allowing = |tile: &Tile| {
+                freedoms.iter().find_map(|it| finder.allowing(*job, &tile.scene, *it))
+            };
+            let mut scenes: Vec<Option<Scene>> = tiles.iter().map(&mut allowing).collect();
+            let shows = |situation: &Situation, finder: &mut Finder| {
+                let after = finder.perform(*job, situation).map(|done| done.after);
+                after.is_some_and(|after| finder.figures(&after) != finder.figures(situation))
+            };
+            reveal(scenes.iter_mut().flatten().collect(), 0, shows, finder);
+            tiles.iter_mut().zip(scenes).for_each(|(tile, scene)| tile.work.push(scene));
+        }
+        for feature in features.iter_mut().flatten() {
+            let tile = tiles[feature.place().tile].setting;
+            feature.improved = improvement(feature, tile, &jobs, finder);
+        }
+        Survey { tiles, features, jobs }
+    }
+
+    fn feature(&self, setting: Setting, finder: &mut Finder) -> Option<Feature> {
+        let (program, start) = (finder.program, &finder.outline.start);
+        let is_cover =
+            |it: &&Feature| it.is_placed && program.set_member(it.setting.slot).is_some();
+        let bare = self.tiles.iter().enumerate().map(|(tile, on)| (tile, None, &on.scene));
+        let covers = self.features.iter().flatten().filter(is_cover);
+        let covered = covers.flat_map(|cover| {
+            cover.places.iter().map(|it| (it.tile, Some(cover.setting), &it.scene))
+        });
+        // One of a set may need another of that set under it, as a forest may need a hill.
+        let freedom = if program.set_member(setting.slot).is_some() {
+            Freedom::Nature
+        } else {
+            Freedom::Setting
+        };
+        let place = |(tile, cover, scene): (usize, Option<Setting>, &Scene)| {
+            let scene = scene.given(cover.as_slice()).with(&[setting]);
+            Some(Place { tile, cover, scene: finder.ordinary_near(&scene, freedom)? })
+        };
+        let mut places: Vec<Place> = bare.clone().chain(covered).filter_map(place).collect();
+        let is_placed = !places.is_empty();
+        if !is_placed {
+            let legal = |(tile, cover, scene): (usize, _, &Scene)| {
+                Some(Place { tile, cover, scene: finder.legal_near(&scene.with(&[setting]))? })
+            };
+            places = bare.filter_map(legal).collect();
+        }
         let rank = |place: &Place| {
             let tile = self.tiles[place.tile].setting;
-            (place.scene.given.len(), !tile.is_some_and(|tile| tile.holds_in(&outline.start)))
+            let beyond = place.scene.given.len() - self.tiles[place.tile].scene.given.len();
+            (beyond, !tile.is_some_and(|tile| tile.holds_in(start)), place.scene.given.len())
         };
         let example = (0..places.len()).min_by_key(|index| rank(&places[*index]))?;
-        if !places.iter().any(|place| self.has_effect(setting, &place.scene.situation, finder))
-            && let Some(switch) =
-                self.enabling_switch(setting, &places[example].scene, outline, finder)
-        {
-            for place in &mut places {
-                place.scene = place.scene.given(&[switch]);
-            }
-        }
-        let improved = self.best_job(setting, &places[example], finder);
-        Some(Feature { setting, places, example, improved })
-    }
-
-    /// Whether a feature changes what its tile makes, bare or with an improvement.
-    fn has_effect(&self, feature: Setting, situation: &Situation, finder: &mut Finder) -> bool {
-        let mut situations = vec![situation.clone()];
-        for job in self.jobs.iter().filter(|job| matches!(job, TileJob::Set(_))) {
-            situations.extend(finder.perform(*job, situation).map(|done| done.after));
-        }
-        situations.iter().any(|with| {
-            let mut without = with.clone();
-            feature.undone(finder.program).apply(&mut without);
-            finder.is_legal(with)
-                && finder.is_legal(&without)
-                && finder.values(with) != finder.values(&without)
-        })
-    }
-
-    /// The one switch that gives a feature an effect, such as the tech that reveals it.
-    fn enabling_switch(
-        &self,
-        feature: Setting,
-        scene: &Scene,
-        outline: &Outline,
-        finder: &mut Finder,
-    ) -> Option<Setting> {
-        let program = finder.program;
-        let mut slots = program.slots_read(&program.roots(&program[outline.main()?].body));
-        slots.retain(|slot| {
-            let input = program[*slot].input;
-            matches!(program[input].ty, InputType::Flag | InputType::Set(_))
-                && !outline.is_of_tile(input)
-        });
-        let mut switches = slots.into_iter().map(|slot| Setting { slot, value: 1 });
-        switches.find(|switch| self.has_effect(feature, &scene.with(&[*switch]).situation, finder))
-    }
-
-    /// A job that the feature allows or rewards comes first, then the one that needs least.
-    fn best_job(
-        &self,
-        feature: Setting,
-        place: &Place,
-        finder: &mut Finder,
-    ) -> Option<(TileJob, Scene)> {
-        let kept = [Some(feature), self.tiles[place.tile].setting];
-        let candidate = |job: &TileJob| {
-            let scene = finder.allowing(*job, &place.scene, Contents::Kept)?;
-            let after = finder.perform(*job, &scene.situation)?.after;
-            let gain = finder.gain(&scene.situation, &after);
-            let is_kept = kept.iter().flatten().all(|setting| setting.holds_in(&after));
-            if gain <= 0.0 || !is_kept || !scene.is_ordinary(&place.scene, finder.program) {
-                return None;
-            }
-            let bare = scene.with(&[feature.undone(finder.program)]).situation;
-            let is_special = finder
-                .perform(*job, &bare)
-                .is_none_or(|done| finder.gain(&bare, &done.after) < gain);
-            // An input's member has no conditions to show that it is rare, so it must be special.
-            if !is_special && matches!(job, TileJob::Set(_)) {
-                return None;
-            }
-            Some(Candidate { job: *job, scene, gain, is_special })
-        };
-        let best = self.jobs.iter().filter_map(candidate).min_by(|one, other| {
-            let rank = |candidate: &Candidate| (!candidate.is_special, candidate.scene.given.len());
-            rank(one).cmp(&rank(other)).then(other.gain.total_cmp(&one.gain))
-        })?;
-        Some((best.job, best.scene))
+        Some(Feature { setting, places, is_placed, example, improved: None })
     }
 }
 
-struct Candidate {
-    job: TileJob,
-    scene: Scene,
-    gain: f64,
-    is_special: bool,
+/// Where something shows in none of its scenes, gives them all the switch that makes it show in one.
+fn reveal(
+    mut scenes: Vec<&mut Scene>,
+    example: usize,
+    shows: impl Fn(&Situation, &mut Finder) -> bool,
+    finder: &mut Finder,
+) {
+    if scenes.is_empty() || scenes.iter().any(|scene| shows(&scene.situation, finder)) {
+        return;
+    }
+    if let Some(switch) = enabling_switch(scenes[example], shows, finder) {
+        scenes.iter_mut().for_each(|scene| **scene = scene.given(&[switch]));
+    }
+}
+
+/// Whether a feature changes what its tile makes, bare or with an improvement.
+fn has_effect(
+    feature: Setting,
+    situation: &Situation,
+    jobs: &[TileJob],
+    finder: &mut Finder,
+) -> bool {
+    let mut situations = vec![situation.clone()];
+    for job in jobs.iter().filter(|job| matches!(job, TileJob::Set(_))) {
+        situations.extend(finder.perform(*job, situation).map(|done| done.after));
+    }
+    situations.iter().any(|with| {
+        let mut without = with.clone();
+        feature.undone(finder.program).apply(&mut without);
+        finder.is_legal(with)
+            && finder.is_legal(&without)
+            && finder.values(with) != finder.values(&without)
+    })
 }

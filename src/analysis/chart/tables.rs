@@ -37,7 +37,7 @@ pub struct Row<Extra> {
     pub given: Vec<Setting>,
     /// Whether a mod brought it.
     pub is_new: bool,
-    /// 1, or why the row can't occur.
+    /// 1, a refusal, or less than 0 for the `unusual` line of that number.
     pub legality: Node,
     pub cells: Vec<StoredFigure>,
     pub extra: Extra,
@@ -74,8 +74,16 @@ pub type FeatureTable = Table<OfFeature>;
 pub struct OfFeature {
     pub adds: Effect,
     pub improved: Option<JobEffect>,
-    /// The tiles that it can lie on.
-    pub places: Vec<Setting>,
+    /// Empty if no new map has it.
+    pub habitats: Vec<Habitat>,
+}
+
+/// Where a feature is found.
+pub struct Habitat {
+    /// The feature that it lies in. With none, the tiles are bare.
+    pub cover: Option<Setting>,
+    /// `None` for every tile that the cover lies on.
+    pub tiles: Option<Vec<Setting>>,
 }
 
 struct TableBuilder<'a, 'b> {
@@ -117,7 +125,7 @@ impl<'a> RowScene<'a> {
     }
 
     fn of_feature(feature: &'a Feature, survey: &Survey) -> Self {
-        let Place { tile, scene } = feature.place();
+        let Place { tile, scene, .. } = feature.place();
         RowScene { subject: Some(feature.setting), on: survey.tiles[*tile].setting, scene }
     }
 }
@@ -142,11 +150,14 @@ impl TableBuilder<'_, '_> {
         self.tabulator.effect(&scene.with(&[feature.undone(self.program)]), TileJob::Set(feature))
     }
 
-    /// The scene in which a job is done on a tile that has nothing on it.
+    /// The scene in which a job is done on a tile that has at most some cover, such as a hill.
     fn on_bare<'t>(&self, tile: &'t Tile, job: usize) -> Option<&'t Scene> {
         let scene = tile.work[job].as_ref()?;
         let mut needed = scene.given[tile.scene.given.len()..].iter();
-        let needs_feature = needed.any(|one| self.outline.is_of_tile(self.program[one.slot].input));
+        let needs_feature = needed.any(|one| {
+            self.outline.is_of_tile(self.program[one.slot].input)
+                && self.program.set_member(one.slot).is_none()
+        });
         if needs_feature { None } else { Some(scene) }
     }
 
@@ -161,10 +172,11 @@ impl TableBuilder<'_, '_> {
         let has_effect = |job: &usize| {
             let scenes = self.survey.tiles.iter().filter_map(|tile| {
                 self.on_bare(tile, *job)
-                    .filter(|scene| scene.is_ordinary(&tile.scene, self.program))
+                    .filter(|scene| scene.is_common(&tile.scene, self.program, self.outline))
             });
-            let mut outcomes = scenes
-                .filter_map(|scene| JobOutcome::of(jobs[*job], scene, self.outline, &mut machine));
+            let mut outcomes = scenes.filter_map(|scene| {
+                JobOutcome::of(jobs[*job], scene, self.outline, &[], &mut machine)
+            });
             outcomes.any(|outcome| {
                 let mut gains = outcome.gains.iter().take(self.outline.goods.len());
                 outcome.becomes.is_some() || gains.any(|gain| *gain != Scalar::ZERO)
@@ -179,11 +191,9 @@ impl TableBuilder<'_, '_> {
         features: &[Feature],
     ) -> Result<Vec<FeatureOnTile>, TooLarge> {
         let lying_on = |tile: usize| {
-            features.iter().filter_map(move |feature| {
-                Some((
-                    feature.setting,
-                    &feature.places.iter().find(|place| place.tile == tile)?.scene,
-                ))
+            features.iter().filter(|feature| feature.is_placed).filter_map(move |feature| {
+                let is_here = |place: &&Place| place.tile == tile && place.cover.is_none();
+                Some((feature.setting, &feature.places.iter().find(is_here)?.scene))
             })
         };
         let are_few =
@@ -216,6 +226,18 @@ impl TableBuilder<'_, '_> {
         Ok(TerrainChart { table: Table { input: self.outline.tile, columns, rows }, jobs })
     }
 
+    fn habitats(&self, feature: &Feature) -> Vec<Habitat> {
+        let habitat = |places: &[Place]| {
+            let (cover, mut all) = (places[0].cover, self.survey.features.iter().flatten());
+            let is_everywhere =
+                all.any(|it| Some(it.setting) == cover && it.places.len() == places.len());
+            let tiles = places.iter().filter_map(|place| self.survey.tiles[place.tile].setting);
+            Habitat { cover, tiles: (!is_everywhere).then(|| tiles.collect()) }
+        };
+        let by_cover = feature.places.chunk_by(|one, next| one.cover == next.cover);
+        by_cover.filter(|_| feature.is_placed).map(habitat).collect()
+    }
+
     fn feature_table(
         &mut self,
         input: InputId,
@@ -233,17 +255,13 @@ impl TableBuilder<'_, '_> {
         let columns: Vec<Column> = self.outline.goods.iter().chain(further).cloned().collect();
         let mut rows = Vec::new();
         for feature in features {
-            let (row, tiles) = (RowScene::of_feature(feature, self.survey), &self.survey.tiles);
+            let row = RowScene::of_feature(feature, self.survey);
             let improved = feature.improved.as_ref();
             let improved = improved.map(|(job, scene)| self.work(*job, scene, row.scene));
             let extra = OfFeature {
                 improved: improved.transpose()?,
                 adds: self.adds(feature.setting, row.scene)?,
-                places: feature
-                    .places
-                    .iter()
-                    .filter_map(|place| tiles[place.tile].setting)
-                    .collect(),
+                habitats: self.habitats(feature),
             };
             rows.push(self.row(&row, &columns, extra)?);
         }

@@ -5,8 +5,10 @@ use rustc_hash::FxHashMap;
 use super::lookup::{Entry, Lookup, Node};
 use super::scene::Scene;
 use super::{Column, Control, Outline, Setting, TileJob, Widget, matching};
+use crate::analysis::ordinary::owners_sets;
 use crate::diagram::{Diagram, Layout, Level, Proofs, Prover, Provers, Store, TooLarge, Values};
-use crate::interpreter::Domain;
+use crate::interpreter::{Domain, Machine};
+use crate::load::Loaded;
 use crate::model::{ExprId, Operator, Program, Scalar, Situation, SlotId};
 
 /// The indices of the two provers.
@@ -34,7 +36,7 @@ pub struct Effect {
 /// A level for each control, in an order that suits the ruleset, and the control at each level.
 pub fn layout(controls: &[Control], natural: &Layout) -> (Layout, Vec<usize>) {
     let mut order: Vec<usize> = (0..controls.len()).collect();
-    order.sort_by_key(|control| {
+    order.sort_by_cached_key(|control| {
         let control = &controls[*control];
         // At the bottom, what depends on the sliders is stored once for many cells.
         let width =
@@ -68,17 +70,20 @@ struct Rules<'a> {
     slots: Vec<Diagram>,
     /// Whether a `never` reads the good, so that a row is not legal or illegal as a whole.
     is_legal_by_good: bool,
+    /// The `unusual` lines that rule a row out, whatever its owner knows.
+    lines: Vec<usize>,
 }
 
 impl<'a> Tabulator<'a> {
     pub fn new(
-        program: &'a Program,
+        loaded: &'a Loaded,
         base: Option<&'a Program>,
         outline: &'a Outline,
         controls: &[Control],
         layout: &'a Layout,
         control_at: Vec<usize>,
     ) -> Result<Self, TooLarge> {
+        let program = &loaded.program;
         let sides: Vec<_> = [program].into_iter().chain(base).map(|side| (side, layout)).collect();
         let mut proofs = Proofs::over(&sides);
         let slots =
@@ -90,7 +95,18 @@ impl<'a> Tabulator<'a> {
         } else {
             (super::PAGE_BUDGET, super::PAGE_BRANCHES)
         };
-        let rules = Rules { program, base, outline, slots, is_legal_by_good };
+        let owners = owners_sets(program, outline);
+        let is_of_tile_alone = |line: &usize| {
+            let (line, is_owners) = (&program.unusual[*line], |it: &_| {
+                owners.contains(it) || loaded.progress() == Some(*it)
+            });
+            let read = program.inputs_read(&[line.condition]);
+            line.results.is_none()
+                && read.iter().any(|it| outline.is_of_tile(*it))
+                && !read.iter().any(is_owners)
+        };
+        let lines = (0..program.unusual.len()).filter(is_of_tile_alone).collect();
+        let rules = Rules { program, base, outline, slots, is_legal_by_good, lines };
         Ok(Tabulator { rules, proofs, control_at, lookup: Lookup::default(), budget, room })
     }
 
@@ -102,11 +118,23 @@ impl<'a> Tabulator<'a> {
         self.lookup.constant(node)
     }
 
-    /// 1 where the scene is legal, else the refusal.
+    /// 1 where a game can have the scene. Else the refusal, or minus the `unusual` line's number.
     pub fn legality(&mut self, scene: &Scene) -> Result<Node, TooLarge> {
         let legality = self.ask(|rules, provers| {
             let slots = rules.slots_in(scene, provers.store());
-            rules.legality(provers.side(OWN), &slots)
+            let prover = provers.side(OWN);
+            let (legality, mut verdict) = (rules.legality(prover, &slots), Diagram::YES);
+            let mut machine = Machine::plain(rules.program);
+            for line in &rules.lines {
+                // A row that no map has is still shown, and says so.
+                let condition = rules.program.unusual[*line].condition;
+                if machine.at(&scene.situation).expression(condition) != Scalar::ONE {
+                    let (holds, number) =
+                        (prover.holds(condition), whole(prover.store(), -1 - *line as i32));
+                    verdict = prover.store().choose(holds, number, verdict);
+                }
+            }
+            prover.store().choose(legality, verdict, legality)
         })?;
         self.keep(legality)
     }
@@ -180,7 +208,7 @@ fn set_by(
     let mut slots: Vec<Diagram> =
         outline.start.0.iter().map(|value| whole(store, *value)).collect();
     let mut levels: Vec<usize> = (0..controls.len()).collect();
-    levels.sort_by_key(|level| control_at[*level]);
+    levels.sort_by_cached_key(|level| control_at[*level]);
     for level in levels {
         let control = &controls[control_at[level]];
         for slot in control.slots() {

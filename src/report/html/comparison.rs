@@ -9,6 +9,7 @@ use super::table::{Band, Head, Row, Table, TableCell};
 use super::{Frame, Link, filled};
 use crate::analysis::chart::Outline;
 use crate::analysis::compare::{self, SideBySide};
+use crate::analysis::departures::departures;
 use crate::diagnostic::list;
 use crate::load::Loaded;
 use crate::model::{DEFAULT_RULE, Scalar, Type};
@@ -107,8 +108,9 @@ pub fn comparison(games: &[Loaded], rule: &str, with: &[&str], is_gain: bool) ->
     let wordings = games.iter().zip(&outlines).map(|(game, outline)| Wording::new(game, outline));
     let titles = titles(games, rule);
     let mut maker = Maker { games, wordings: wordings.collect(), titles, fixed, switches, figures };
-    let sections: Vec<Section> =
+    let mut sections: Vec<Section> =
         rules.iter().enumerate().map(|(index, rule)| maker.section(index, rule)).collect();
+    sections.extend((0..games.len()).filter_map(|game| maker.departures(game, rule)));
     let mut contents: Vec<Link> =
         sections.iter().map(|one| Link::new(&one.id, &one.title)).collect();
     contents.push(Link::new("words", "What the words stand for"));
@@ -214,6 +216,39 @@ impl<'a> Maker<'a> {
         let notes =
             notes.chain(lacks).map(|note| format!("{}.", note.trim_end_matches('.'))).collect();
         Section { id: format!("rule-{index}"), title, table, notes }
+    }
+
+    fn departures(&mut self, game: usize, rule: &str) -> Option<Section> {
+        let (found, wording) = (departures(&self.games[game], rule)?, &self.wordings[game]);
+        let title = format!(
+            "Where {} differs from {}",
+            self.titles[game],
+            super::reference::title(&found.base)
+        );
+        let heads = found
+            .columns
+            .iter()
+            .map(|it| Head { title: capitalised(&wording.column(it)), ..Head::default() });
+        let mut table = Table {
+            name: title.clone(),
+            corner: "Tile".to_owned(),
+            heads: heads.collect(),
+            ..Table::default()
+        };
+        for row in &found.rows {
+            let mut cell = |figures: &[Scalar; 2]| {
+                let [was, now] =
+                    figures.map(|it| self.figures.leaf(Leaf::text(wording.figure(found.rule, it))));
+                TableCell::Figure { now: self.figures.live(now), was: Some(self.figures.live(was)) }
+            };
+            let cells = row.figures.iter().map(&mut cell).collect();
+            table.rows.push(Row { title: found.tile(row, wording), cells, ..Row::default() });
+        }
+        let notes = vec![
+            "A changed figure has the old one beside it. The switches do not change this table."
+                .to_owned(),
+        ];
+        Some(Section { id: format!("mod-{game}"), title, table, notes })
     }
 
     fn frame(&self, bare: &SideBySide, name: &str) -> Table {

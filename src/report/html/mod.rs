@@ -11,6 +11,7 @@ mod reference;
 mod rules;
 mod table;
 mod tiles;
+mod timeline;
 mod work;
 
 #[cfg(feature = "cli")]

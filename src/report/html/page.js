@@ -98,6 +98,18 @@ function tidy(table) {
   if (note) note.textContent = reasons.size > 0 ? `n/a: ${[...reasons].join(" ")}` : "";
 }
 
+/**
+ * Marks the tables that scroll sideways, and leaves room for the controls above a section.
+ * @returns {void}
+ */
+function measure() {
+  for (const box of all(document, ".scroller")) {
+    box.classList.toggle("wider", box.scrollWidth > box.clientWidth + 2);
+    box.classList.toggle("at-end", box.scrollLeft + box.clientWidth >= box.scrollWidth - 2);
+  }
+  document.documentElement.style.setProperty("--controls", `${form?.offsetHeight ?? 0}px`);
+}
+
 /** @returns {void} */
 function show() {
   for (const table of all(document, "table.live")) {
@@ -107,6 +119,7 @@ function show() {
   for (const field of fields.values()) {
     if (field.type === "range" && field.nextElementSibling) field.nextElementSibling.textContent = field.value;
   }
+  measure();
 }
 
 /**
@@ -137,5 +150,6 @@ form?.addEventListener("input", (event) => {
 form?.addEventListener("reset", () => setTimeout(show));
 form?.addEventListener("submit", (event) => event.preventDefault());
 addEventListener("hashchange", openTarget);
+for (const type of ["resize", "scroll", "toggle"]) addEventListener(type, measure, true);
 show();
 openTarget();

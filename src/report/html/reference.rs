@@ -6,16 +6,17 @@ use super::controls::{Form, left_out_note, refusals};
 use super::rules::Rules;
 use super::table::Table;
 use super::tiles::Painter;
+use super::timeline::TimelineSection;
 use super::work::WorkSection;
 use super::{Frame, Link, filled};
-use crate::analysis::chart::{Chart, Outline, chart};
-use crate::analysis::conditions::Narrowing;
-use crate::analysis::diff::{self, Options, Side};
+use crate::analysis::chart::{Chart, chart};
+use crate::analysis::diff::{self, Request};
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
 use crate::limits;
 use crate::load::Loaded;
-use crate::report::words::{Change, Wording, capitalised, changes, plural, prose};
+use crate::report::notes::{Change, Notes};
+use crate::report::words::{Wording, capitalised, plural, prose};
 
 /// The changes that are in plain sight. A few more are not worth folding away.
 const FIRST_CHANGES: usize = 6;
@@ -37,6 +38,7 @@ struct Reference {
     others: Vec<Section>,
     left_out: String,
     work: WorkSection,
+    timeline: Option<TimelineSection>,
     rules: Rules,
 }
 
@@ -83,16 +85,18 @@ impl Reference {
             }
         };
         let others: Vec<Section> = chart.tables.others.iter().map(other).collect();
-        let changes = base.map(|base| Changes::new(base, loaded, wording));
+        let changes = base.map(|base| Changes::new(base, loaded));
         let (work, rules) =
             (WorkSection::of(chart, loaded, wording), Rules::of(loaded, &chart.outline, wording));
 
+        let timeline = TimelineSection::of(loaded, base, &chart.outline, wording);
         let mut contents =
             Vec::from_iter(changes.as_ref().map(|one| Link::new("changes", &one.title)));
         contents.extend(sections.iter().map(|section| Link::new(&section.id, &section.title)));
         for (id, title, is_empty) in [
             ("others", "Other figures", others.is_empty()),
             ("work", "Work", work.is_empty()),
+            ("best", timeline.as_ref().map_or("", |it| &it.title), timeline.is_none()),
             ("rules", "How it is worked out", rules.rules.is_empty()),
             ("terms", "Terms", rules.terms.is_empty()),
         ] {
@@ -108,12 +112,15 @@ impl Reference {
         };
         let (form, left_out) =
             (Form::of(chart, program, wording), left_out_note(&chart.left_out, program, wording));
-        Reference { frame, changes, form, sections, others, left_out, work, rules }
+        Reference { frame, changes, form, sections, others, left_out, work, timeline, rules }
     }
 }
 
 pub(super) fn title(loaded: &Loaded) -> String {
-    loaded.manifest.page.title.clone().unwrap_or_else(|| loaded.name())
+    let imported = loaded.stack.details.last().and_then(|top| top.imported.as_ref());
+    let named =
+        || imported.map_or(loaded.name(), |it| format!("{}: {}", it.format.title, loaded.name()));
+    loaded.manifest.page.title.clone().unwrap_or_else(named)
 }
 
 /// The chart, and then a table for each kind of feature that lies on its tiles.
@@ -147,18 +154,14 @@ fn sections(
 }
 
 impl Changes {
-    fn new(base: &Loaded, loaded: &Loaded, wording: &Wording) -> Self {
-        let (names, narrowing) = ([base.name(), loaded.name()], Narrowing::default());
-        let sides =
-            [Side::of(base, &names[0], &narrowing), Side::of(loaded, &names[1], &narrowing)];
-        let old_wording = Wording::new(base, &Outline::of(base));
-        let comparison =
-            diff::diff(sides, Options::default()).map(|it| it.with_files([base, loaded]));
+    fn new(base: &Loaded, loaded: &Loaded) -> Self {
+        let [old, new] = [base.name(), loaded.name()];
+        let comparison = diff::diff_with_files(&Request::new([base, loaded], [&old, &new]));
         let (mut first, remarks) = match &comparison {
             Ok(comparison) if comparison.is_identical() => {
                 (Vec::new(), vec!["No figure on this page changes.".to_owned()])
             }
-            Ok(comparison) => (changes(comparison, [&old_wording, wording]), Vec::new()),
+            Ok(comparison) => (Notes::new(comparison, false).changes(), Vec::new()),
             Err(_) => {
                 (Vec::new(), vec!["The two have too little in common to compare.".to_owned()])
             }

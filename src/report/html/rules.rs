@@ -108,7 +108,7 @@ impl Rules {
             terms.extend(writer.entry(term));
             next += 1;
         }
-        terms.sort_by_key(|entry| entry.title.to_lowercase());
+        terms.sort_by_cached_key(|entry| entry.title.to_lowercase());
         let limit = |never: &NeverId| Limit {
             reason: capitalised(&prose(&program[*never].reason)),
             place: wording.ruled_out(*never).to_string(),

@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 use super::figures::{Figures, Leaf, Live};
 use super::table::{Head, Note, Row, Table, TableCell};
 use crate::analysis::chart::{
-    self, Chart, Column, Effect, Entry, FeatureOnTile, JobEffect, Node, OfFeature, OnTile, Setting,
+    self, Chart, Column, Effect, Entry, FeatureOnTile, Habitat, JobEffect, Node, OfFeature, OnTile,
+    Setting, TileJob,
 };
 use crate::analysis::fault_reason;
 use crate::diagnostic::{counted, list};
@@ -61,6 +62,23 @@ pub fn places(tiles: &[Setting], chart: &Chart, wording: &Wording) -> String {
     }
 }
 
+/// `with Agriculture, with a river or a lake beside it`.
+pub fn needs(job: TileJob, given: &[Setting], chart: &Chart, wording: &Wording) -> String {
+    let summary = chart.jobs.iter().find(|summary| summary.job == job);
+    let others = |need: &Setting| {
+        summary.and_then(|it| it.alternatives.get(need)).filter(|it| !it.is_empty())
+    };
+    let (open, fixed): (Vec<Setting>, Vec<Setting>) =
+        given.iter().partition(|need| others(need).is_some());
+    let either = |need: &Setting| {
+        let mut all = [&[*need][..], others(need).map_or(&[][..], Vec::as_slice)].concat();
+        all.sort_by_cached_key(|setting| setting.slot);
+        wording.any_setting(&all)
+    };
+    let parts = open.iter().map(either).chain([wording.settings(&fixed)]);
+    Vec::from_iter(parts.filter(|part| !part.is_empty())).join(", ")
+}
+
 impl<'a> Painter<'a> {
     pub fn new(chart: &'a Chart, program: &'a Program, wording: &'a Wording<'a>) -> Self {
         let figures = Figures::new(chart.controls.iter().map(|control| control.start).collect());
@@ -74,6 +92,10 @@ impl<'a> Painter<'a> {
         match (style, reason) {
             (Style::Figure(_) | Style::Legality, Some(reason)) => {
                 Leaf::missing(capitalised(&reason))
+            }
+            (Style::Legality, None) if value.signum() < 0 => {
+                let line = &self.program.unusual[value.parts().0.unsigned_abs() as usize - 1];
+                Leaf::missing(capitalised(&prose(&line.reason)))
             }
             (Style::Gate, _) if value != Scalar::ONE => Leaf::missing(String::new()),
             (Style::Legality | Style::Gate, _) | (_, Some(_)) => Leaf::default(),
@@ -188,7 +210,10 @@ impl<'a> Painter<'a> {
     fn work(&mut self, work: &JobEffect, said: &[Setting]) -> Note {
         let given: Vec<Setting> =
             work.given.iter().copied().filter(|one| !said.contains(one)).collect();
-        let note = Note { aside: self.wording.settings(&given), ..self.effect(&work.effect) };
+        let note = Note {
+            aside: needs(work.job, &given, self.chart, self.wording),
+            ..self.effect(&work.effect)
+        };
         if note.parts.is_empty() { Note { text: "✓".to_owned(), ..note } } else { note }
     }
 
@@ -231,7 +256,7 @@ impl<'a> Painter<'a> {
             let mut common = all().next().map_or(Vec::new(), |work| work.given.clone());
             common.retain(|setting| all().all(|work| work.given.contains(setting)));
             table.heads.push(Head {
-                note: self.wording.settings(&common),
+                note: needs(*job, &common, chart, self.wording),
                 tip: self.wording.about_job(*job),
                 is_apart: index == 0,
                 ..Head::text(&capitalised(&self.wording.job(*job)))
@@ -244,11 +269,30 @@ impl<'a> Painter<'a> {
         table.without_blank_columns()
     }
 
+    /// `Tundra, forest, hill (grassland, plains)`.
+    fn found_on(&self, habitats: &[Habitat]) -> String {
+        let place = |habitat: &Habitat| {
+            let names = habitat.tiles.iter().flatten().map(|tile| self.wording.option(*tile));
+            let tiles = Vec::from_iter(names).join(", ");
+            match habitat.cover.map(|cover| self.wording.option(cover)) {
+                Some(cover) if habitat.tiles.is_some() => format!("{cover} ({tiles})"),
+                cover => cover.unwrap_or(tiles),
+            }
+        };
+        match habitats {
+            [] => "No new map".to_owned(),
+            [Habitat { cover: None, tiles: Some(tiles) }] => {
+                places(tiles, self.chart, self.wording)
+            }
+            _ => capitalised(&Vec::from_iter(habitats.iter().map(place)).join(", ")),
+        }
+    }
+
     pub fn feature_table(&mut self, source: &chart::FeatureTable) -> Table {
         let mut table = self.figures_of(source);
         table.heads.extend(["It adds", "Improved", "Found on"].map(Head::text));
         for (row, source) in table.rows.iter_mut().zip(&source.rows) {
-            let OfFeature { adds, improved, places: tiles } = &source.extra;
+            let OfFeature { adds, improved, habitats } = &source.extra;
             let adds = self.effect(adds);
             let improved = improved.as_ref().map(|work| Note {
                 name: capitalised(&self.wording.job(work.job)),
@@ -257,7 +301,7 @@ impl<'a> Painter<'a> {
             row.cells.extend([
                 TableCell::Notes(if adds.parts.is_empty() { Vec::new() } else { vec![adds] }),
                 TableCell::Notes(Vec::from_iter(improved)),
-                TableCell::text(places(tiles, self.chart, self.wording)),
+                TableCell::text(self.found_on(habitats)),
             ]);
         }
         table.without_blank_columns()

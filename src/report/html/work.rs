@@ -3,19 +3,18 @@
 use askama::Template;
 use indexmap::IndexMap;
 
-use super::tiles::{places, turns};
-use crate::analysis::chart::{Chart, JobOutcome, JobSummary, Setting};
+use super::tiles::{needs, places, turns};
+use crate::analysis::chart::{Chart, JobOutcome, JobSummary, Setting, TileJob};
 use crate::load::Loaded;
 use crate::model::Scalar;
 use crate::report::words::{Wording, capitalised, prose};
+
+const NO_RESULT: &str = "nothing that this page shows";
 
 #[derive(Template)]
 #[template(path = "work.html")]
 pub struct WorkSection {
     note: String,
-    /// Whether the chart has further jobs.
-    has_more: bool,
-    /// Those that the chart does not show whole.
     jobs: Vec<JobRows>,
     /// For each kind of tile, what it can be turned into.
     changes: IndexMap<String, Vec<Arrow>>,
@@ -45,11 +44,10 @@ impl WorkSection {
             title: capitalised(&wording.job(summary.job)),
             about: wording.about_job(summary.job),
             outcomes: (summary.outcomes.iter())
-                .map(|(outcome, tiles)| Outcome::of(outcome, tiles, chart, wording))
+                .map(|(outcome, tiles)| Outcome::of(summary.job, outcome, tiles, chart, wording))
                 .collect(),
         };
-        let uncharted = chart.jobs.iter().filter(|summary| !is_charted(summary, chart));
-        let mut jobs: Vec<JobRows> = uncharted.map(rows).collect();
+        let mut jobs: Vec<JobRows> = chart.jobs.iter().map(rows).collect();
         // The actions that one `per` makes share a comment, which need not be repeated.
         for index in (1..jobs.len()).rev() {
             if jobs[..index].iter().any(|earlier| earlier.about == jobs[index].about) {
@@ -57,10 +55,8 @@ impl WorkSection {
             }
         }
         let note = loaded.manifest.work_note.as_deref().filter(|_| !chart.jobs.is_empty());
-        let has_more = jobs.len() < chart.jobs.len();
         WorkSection {
             note: prose(note.unwrap_or_default()),
-            has_more,
             jobs,
             changes: changes(chart, wording),
         }
@@ -84,7 +80,13 @@ impl WorkSection {
 }
 
 impl Outcome {
-    fn of(outcome: &JobOutcome, tiles: &[Setting], chart: &Chart, wording: &Wording) -> Self {
+    fn of(
+        job: TileJob,
+        outcome: &JobOutcome,
+        tiles: &[Setting],
+        chart: &Chart,
+        wording: &Wording,
+    ) -> Self {
         let columns = chart.outline.goods.iter().chain(&chart.outline.columns);
         let gains = columns.zip(&outcome.gains).filter(|(_, gain)| **gain != Scalar::ZERO);
         let gains = gains.map(|(column, gain)| {
@@ -92,24 +94,14 @@ impl Outcome {
         });
         let becomes =
             outcome.becomes.map(|tile| format!("→ {}", capitalised(&wording.option(tile))));
+        let result: Vec<String> = gains.chain(becomes).collect();
         Outcome {
             places: places(tiles, chart, wording),
-            result: gains.chain(becomes).collect(),
+            result: if result.is_empty() { vec![NO_RESULT.to_owned()] } else { result },
             turns: outcome.turns.map(turns).unwrap_or_default(),
-            given: wording.settings(&outcome.given),
+            given: needs(job, &outcome.given, chart, wording),
         }
     }
-}
-
-/// Whether the chart has a job on every tile that allows it, and shows all that it does there.
-fn is_charted(summary: &JobSummary, chart: &Chart) -> bool {
-    let (jobs, rows) = (&chart.tables.chart.jobs, &chart.tables.chart.table.rows);
-    let Some(column) = jobs.iter().position(|job| *job == summary.job) else { return false };
-    let shown = rows.iter().filter(|row| row.extra.work[column].is_some()).count();
-    let gains = summary.outcomes.keys().map(|outcome| outcome.gains.iter());
-    let mut beyond_goods = gains.flat_map(|gains| gains.skip(chart.outline.goods.len()));
-    shown >= summary.outcomes.values().map(Vec::len).sum()
-        && beyond_goods.all(|gain| *gain == Scalar::ZERO)
 }
 
 fn changes(chart: &Chart, wording: &Wording) -> IndexMap<String, Vec<Arrow>> {
