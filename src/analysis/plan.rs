@@ -5,9 +5,14 @@ use std::collections::BinaryHeap;
 use std::rc::Rc;
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 
 use super::actions::{Done, perform};
+use super::best::Weights;
+use super::chart::{Finder, Outline, Scene, Setting};
 use super::faults::Obstacle;
+use super::ordinary::Judge;
+use crate::diagram::Layout;
 use crate::interpreter::{Machine, Plain};
 use crate::limits;
 use crate::load::Loaded;
@@ -28,6 +33,7 @@ pub struct Plan {
     pub is_cut_short: bool,
     /// Whether a worker gets all of the goods, and not just one.
     pub goods_add_up: bool,
+    pub is_weighed: bool,
     tile: Tile,
 }
 
@@ -46,6 +52,8 @@ pub struct State {
     pub values: Vec<Scalar>,
     /// How much more one worker gets than at the start.
     pub gain: Scalar,
+    /// What it takes besides, such as a tech that the ruleset's actions don't ask for themselves.
+    pub needs: Vec<Setting>,
 }
 
 /// The values of the slots that actions can change.
@@ -153,6 +161,7 @@ type FaultAt = (Scalar, Situation);
 struct Search<'a, 'p> {
     machine: &'a mut Machine<'p, Plain>,
     tile: &'a Tile,
+    actions: Vec<usize>,
     /// Quickest first, and so starting with the tile as it is.
     reached: IndexMap<Slots, Way>,
     waiting: BinaryHeap<Way>,
@@ -196,7 +205,8 @@ impl Search<'_, '_> {
 
     /// Records a state, and the ways that lead on from it.
     fn reach(&mut self, situation: &Situation, way: Way) -> Result<(), FaultAt> {
-        for action in 0..self.machine.program.actions.len() {
+        for at in 0..self.actions.len() {
+            let action = self.actions[at];
             let Some(done) = self.perform(action, situation)? else { continue };
             if done.after == *situation || self.has_reached(&done.after) {
                 continue;
@@ -222,11 +232,19 @@ pub fn plan(
     rule: DefId,
     start: &Situation,
     goods: Vec<Option<InputValue>>,
+    weights: Option<&Weights>,
 ) -> Result<Plan, FaultAt> {
     let (program, sources) = (&loaded.program, loaded.sources());
     let goods_add_up = loaded.manifest.adds_up(&program[rule].name.text);
     let (mut machine, tile) = (Machine::plain(program), Tile::new(program, start));
+    let permissions = permissions(loaded, start);
+    // A tech can be gained on the way, but the unit that the turns are for stays the same.
+    let other_unit =
+        |action: usize| permissions[action].iter().find(|it| program.set_member(it.slot).is_none());
     let mut search = Search {
+        actions: (0..program.actions.len())
+            .filter(|action| other_unit(*action).is_none())
+            .collect(),
         machine: &mut machine,
         tile: &tile,
         reached: IndexMap::new(),
@@ -247,12 +265,21 @@ pub fn plan(
         };
         let (values, turns) =
             (goods.iter().map(value).collect(), way.is_timed.then_some(way.turns));
-        State { slots, work: way.work, turns, values, gain: Scalar::ZERO }
+        State { slots, work: way.work, turns, values, gain: Scalar::ZERO, needs: Vec::new() }
     };
     let mut states: Vec<State> = reached.into_iter().map(&mut state).collect();
     let as_it_is = states.remove(0);
+    keep_ordinary(loaded, &tile, &permissions, &mut states);
     let total = |state: &State| {
-        let values = state.values.iter().copied().filter(|value| !value.is_fault());
+        let weighed = |(value, good): (&Scalar, &Option<InputValue>)| match (weights, good) {
+            (Some(weights), Some(InputValue::One(good))) => {
+                let (_, weight) = weights.goods.iter().find(|(other, _)| other == good)?;
+                Some(value.times(*weight))
+            }
+            _ => Some(*value),
+        };
+        let values =
+            state.values.iter().zip(&goods).filter_map(weighed).filter(|it| !it.is_fault());
         if goods_add_up {
             values.fold(Scalar::ZERO, Scalar::plus)
         } else {
@@ -269,9 +296,52 @@ pub fn plan(
         .actions
         .iter()
         .enumerate()
-        .filter_map(|(index, action)| Some((index, obstacle(&mut machine, sources, action)?)))
+        .filter_map(|(index, action)| {
+            let spelt =
+                |it: &Setting| program.spell(program[it.slot].input, &InputValue::One(it.value));
+            let other =
+                other_unit(index).map(|it| format!("it needs a setting such as `{}`", spelt(it)));
+            Some((index, obstacle(&mut machine, sources, action).or(other)?))
+        })
         .collect();
-    Ok(Plan { start: as_it_is, goods, states, unavailable, is_cut_short, goods_add_up, tile })
+    Ok(Plan {
+        start: as_it_is,
+        goods,
+        states,
+        unavailable,
+        is_cut_short,
+        goods_add_up,
+        is_weighed: weights.is_some(),
+        tile,
+    })
+}
+
+/// For each action, what its own `unusual` lines ask at the start.
+fn permissions(loaded: &Loaded, start: &Situation) -> Vec<Vec<Setting>> {
+    let (layout, outline) = (Layout::of(&loaded.program), Outline::of(loaded));
+    let mut finder = Finder::new(loaded, &layout, &outline);
+    (0..loaded.program.actions.len()).map(|action| finder.permission(action, start)).collect()
+}
+
+/// Drops the states that no game has, unless the start is one, and finds what the others need.
+fn keep_ordinary(
+    loaded: &Loaded,
+    tile: &Tile,
+    permissions: &[Vec<Setting>],
+    states: &mut Vec<State>,
+) {
+    let mut judge = Judge::new(loaded);
+    let Ok(given) = judge.needs(&tile.start) else { return };
+    states.retain_mut(|state| {
+        let actions = state.work.actions().into_iter();
+        state.needs = actions
+            .flat_map(|it| permissions[it].clone())
+            .unique()
+            .filter(|it| !given.contains(it))
+            .collect();
+        let scene = Scene::new(tile.situation(&state.slots)).with(&given).with(&state.needs);
+        judge.needs(&scene.situation).map(|more| state.needs.extend(more)).is_ok()
+    });
 }
 
 fn obstacle(machine: &mut Machine<Plain>, sources: &Sources, action: &Action) -> Option<String> {

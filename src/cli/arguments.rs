@@ -48,7 +48,7 @@ pub enum Command {
     /// Find mistakes, run the tests and prove the claims
     #[command(after_help = "Example:\n  yieldc check my-mod --deny-warnings")]
     Check(Check),
-    /// Say exactly where two rulesets disagree
+    /// Write release notes: what was edited, and what that does on tiles
     #[command(
         override_usage = "yieldc diff <OLD> [NEW] [SETTING]... [OPTIONS]",
         after_help = "With one ruleset, compares a mod with its base, or the ruleset with itself under --mod.\n\nExample:\n  yieldc diff col1 my-mod prairie"
@@ -194,6 +194,15 @@ pub struct Best {
     /// Leave only these inputs open; the others keep their settings or defaults
     #[arg(long, value_name = "INPUT,...", value_delimiter = ',')]
     pub vary: Vec<String>,
+    /// Count each good so many times, as in food=2,gold=0.5; a good that is left out counts 0
+    #[arg(long, value_name = "GOOD=N,...", value_delimiter = ',')]
+    pub weights: Vec<String>,
+    /// Lay out each row's best buildable tile by this input, such as the era, beside a mod's base
+    #[arg(long, value_name = "INPUT", conflicts_with_all = ["least", "all"])]
+    pub by: Option<String>,
+    /// Search every legal tile, even those that no game has
+    #[arg(long)]
+    pub all: bool,
     /// How to write the result
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,
@@ -322,6 +331,9 @@ pub enum PlanFormat {
 pub struct Plan {
     #[command(flatten)]
     pub subject: Subject,
+    /// Count each good so many times, as in food=2,gold=0.5; a good that is left out counts 0
+    #[arg(long, value_name = "GOOD=N,...", value_delimiter = ',')]
+    pub weights: Vec<String>,
     /// Show every state
     #[arg(long)]
     pub all: bool,

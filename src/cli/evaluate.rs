@@ -290,7 +290,8 @@ pub fn plan(arguments: &arguments::Plan) -> Outcome {
         Some(per) => program.choices(per).map(Some).collect(),
         None => vec![None],
     };
-    let plan = crate::analysis::plan::plan(loaded, rule, &start, goods)
+    let weights = super::weights::weights(&question, rule, &arguments.weights)?;
+    let plan = crate::analysis::plan::plan(loaded, rule, &start, goods, weights.as_ref())
         .map_err(|(fault, situation)| question.refusal(fault, &situation, &[]))?;
     let writer = report::plan::Writer::new(loaded, rule, &plan);
     match format {

@@ -19,6 +19,7 @@ mod progress;
 mod revision;
 mod starter;
 mod subject;
+mod weights;
 mod writing;
 
 use std::process::ExitCode;

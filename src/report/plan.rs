@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 
 use super::{Data, Datum, Document, Table, json_number, json_settings};
+use crate::analysis::chart::Setting;
 use crate::analysis::flowchart::{Edge, Flowchart};
 use crate::analysis::plan::{Plan, State};
 use crate::diagnostic::counted;
@@ -37,6 +38,7 @@ struct StateJson<'a> {
     gain: Datum,
     values: Data,
     settings: Data,
+    needs: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -114,6 +116,14 @@ impl<'a> Writer<'a> {
         state.work.actions().into_iter().map(|action| self.action(action)).collect()
     }
 
+    fn needs(&self, state: &State) -> Vec<String> {
+        let word = |need: &Setting| match self.program.set_member(need.slot) {
+            Some(member) => member.to_owned(),
+            None => self.program.spell(self.program[need.slot].input, &InputValue::One(need.value)),
+        };
+        state.needs.iter().map(word).collect()
+    }
+
     fn changed_inputs(&self, situation: &Situation) -> Vec<InputId> {
         let (program, start) = (self.program, self.plan.situation(&self.plan.start));
         let differs =
@@ -133,6 +143,8 @@ impl<'a> Writer<'a> {
         let mut table = Table::new(["work", "turns", "gain"]);
         table.header.extend(goods.iter().map(|good| self.good(&plan.goods[*good])));
         table.header.push("leaves".to_owned());
+        let has_needs = states().any(|state| !state.needs.is_empty());
+        table.header.extend(has_needs.then(|| "needs".to_owned()));
         for state in states().take(shown + 1) {
             let (actions, situation) = (self.actions(state), plan.situation(state));
             let work =
@@ -144,6 +156,7 @@ impl<'a> Writer<'a> {
             let mut row = vec![work, turns, state.gain.signed()];
             row.extend(goods.iter().map(|good| state.values[*good].to_string()));
             row.push(leaves.join(" "));
+            row.extend(has_needs.then(|| self.needs(state).join(" ")));
             table.rows.push(row);
         }
         table
@@ -154,14 +167,14 @@ impl<'a> Writer<'a> {
         let mut remarks = Vec::new();
         if plan.states.is_empty() {
             remarks.push("No work can be done here.".to_owned());
-        } else if plan.goods.len() > 1 {
+        } else if plan.goods.len() > 1 && !plan.is_weighed {
             let per = program.layout_input(rule).map_or("", |per| &program[per].name.text);
             let gain = if plan.goods_add_up {
                 "The gain is summed over the columns"
             } else {
                 "Only one column is made at a time, so the gain is in the largest"
             };
-            remarks.push(format!("{gain}; set `{per}` to rank by one."));
+            remarks.push(format!("{gain}; set `{per}` to rank by one, or give --weights."));
         }
         if plan.states.iter().any(|state| state.turns.is_none()) {
             remarks.push("`?`: the ruleset gives no time for this work.".to_owned());
@@ -188,6 +201,7 @@ impl<'a> Writer<'a> {
             gain: json_number(state.gain),
             values: values.map(|(good, value)| (self.good(good), json_number(*value))).collect(),
             settings: json_settings(self.program, &situation, self.changed_inputs(&situation)),
+            needs: self.needs(state),
         }
     }
 }
