@@ -2,7 +2,9 @@
 
 use indexmap::IndexSet;
 
+use super::chart::page_start;
 use super::fault_reason;
+use super::ordinary::Judge;
 use super::words::{add_phrase, settle_unread};
 use crate::interpreter::Machine;
 use crate::load::Loaded;
@@ -87,12 +89,13 @@ pub fn compare(games: &[Loaded], rule: &str, with: &[&str]) -> SideBySide {
     } else {
         goods.iter().map(|good| Some(good.as_str())).collect()
     };
+    let mut judges: Vec<Judge> = games.iter().map(Judge::new).collect();
     let row = |tile: &str| {
-        let words = [&[tile], with].concat();
-        let cells = games
-            .iter()
-            .flat_map(|game| columns.iter().map(|good| cell(game, rule, &words, *good)));
-        (tile.to_owned(), cells.collect())
+        let (words, mut cells) = ([&[tile], with].concat(), Vec::new());
+        for (game, judge) in games.iter().zip(&mut judges) {
+            cells.extend(columns.iter().map(|good| cell(game, judge, rule, &words, *good)));
+        }
+        (tile.to_owned(), cells)
     };
     SideBySide {
         games: games
@@ -177,6 +180,7 @@ fn description(game: &Loaded, rule: &str) -> Option<String> {
 fn situation(game: &Loaded, words: &[&str]) -> Result<Situation, String> {
     let program = &game.program;
     let mut situation = program.defaults();
+    page_start(game).iter().for_each(|setting| setting.apply(&mut situation));
     let mut all: Vec<(&str, Settings)> = Vec::new();
     for word in words {
         let mut settings = Settings::new(program);
@@ -198,7 +202,13 @@ fn situation(game: &Loaded, words: &[&str]) -> Result<Situation, String> {
     Ok(situation)
 }
 
-fn cell(game: &Loaded, rule: &str, words: &[&str], good: Option<&str>) -> Answer {
+fn cell(
+    game: &Loaded,
+    judge: &mut Judge,
+    rule: &str,
+    words: &[&str],
+    good: Option<&str>,
+) -> Answer {
     let program = &game.program;
     let other_rule = words.iter().find_map(|word| rule_instead(game, word, rule));
     let rule = other_rule.unwrap_or(rule);
@@ -209,6 +219,7 @@ fn cell(game: &Loaded, rule: &str, words: &[&str], good: Option<&str>) -> Answer
     let mut base = situation(game, words)?;
     let per = program.layout_input(id);
     settle_unread(program, &mut base, |input| Some(input) == per);
+    let unusual = judge.needs(&base).err();
     let candidates = match per {
         Some(per) => by_own_good(game, &base, per, good),
         None => vec![Candidate { situation: base, own_good: None }],
@@ -227,6 +238,9 @@ fn cell(game: &Loaded, rule: &str, words: &[&str], good: Option<&str>) -> Answer
             None => format!("it has no {}", good.unwrap_or("goods to compare")),
         });
     };
+    if let Some(reason) = unusual {
+        return Err(reason.to_owned());
+    }
     let mut settings = program.describe(&only_read(program, id, situation), &program[id].reads);
     if other_rule.is_some() {
         settings.extend(["--rule".to_owned(), rule.to_owned()]);

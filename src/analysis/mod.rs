@@ -2,13 +2,14 @@
 
 pub mod actions;
 pub mod align;
-#[cfg(feature = "cli")]
 pub mod best;
 pub mod cells;
 pub mod chart;
 pub mod check;
 pub mod compare;
 pub mod conditions;
+#[cfg(feature = "cli")]
+pub mod departures;
 pub mod diff;
 pub mod explain;
 mod extent;
@@ -20,6 +21,7 @@ pub mod flowchart;
 #[cfg(feature = "cli")]
 pub mod grid;
 mod guards;
+pub mod ordinary;
 #[cfg(feature = "cli")]
 pub mod plan;
 pub mod samples;

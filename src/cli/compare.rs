@@ -6,6 +6,7 @@ use super::output::{Failure, print, print_report};
 use super::subject::COMMAND_LINE;
 use crate::analysis::check::manifest::require_usable;
 use crate::analysis::compare;
+use crate::analysis::departures::departures;
 use crate::analysis::words::Words;
 use crate::diagnostic::{Code, Finding, quoted_list};
 use crate::files::DISK;
@@ -92,6 +93,7 @@ pub fn compare(arguments: &Compare) -> Outcome {
             } else {
                 compare::compare(&games, rule, &with)
             },
+            &games.iter().filter_map(|game| departures(game, rule)).collect::<Vec<_>>(),
             rule,
             &with,
             arguments.settings,

@@ -3,8 +3,10 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
+use super::departures::DepartureJson;
 use super::{Datum, Document, Report, Table, json_number, to_json};
 use crate::analysis::compare::{Answer, Figure, SideBySide};
+use crate::analysis::departures::Departures;
 use crate::diagnostic::{list, short_list};
 
 #[derive(Serialize)]
@@ -15,6 +17,7 @@ struct CompareJson<'a> {
     rulesets: Vec<GameJson<'a>>,
     goods: &'a [String],
     cells: Vec<CellJson<'a>>,
+    departures: Vec<DepartureJson>,
 }
 
 #[derive(Serialize)]
@@ -70,7 +73,13 @@ pub fn notes(table: &SideBySide) -> impl Iterator<Item = String> {
     table.games.iter().filter_map(|game| Some(format!("{}: {}", game.name, game.note.as_ref()?)))
 }
 
-pub fn report(table: &SideBySide, rule: &str, with: &[&str], show_settings: bool) -> Report {
+pub fn report(
+    table: &SideBySide,
+    mods: &[Departures],
+    rule: &str,
+    with: &[&str],
+    show_settings: bool,
+) -> Report {
     let entries = entries(table);
     let mut document = Document::default();
     document.text(if with.is_empty() {
@@ -90,6 +99,10 @@ pub fn report(table: &SideBySide, rule: &str, with: &[&str], show_settings: bool
     }
     document.list("How to read it:", notes);
     document.list("n/a:", gaps(&entries, table.rows.len()));
+    for departures in mods {
+        document.text(format!("{}:", departures.title()));
+        document.table(departures.table());
+    }
     if show_settings {
         let mut settings = Table::new(["tile", "ruleset", "good", "settings"]);
         settings.rows = entries.iter().filter_map(Entry::settings_row).collect();
@@ -109,6 +122,7 @@ pub fn report(table: &SideBySide, rule: &str, with: &[&str], show_settings: bool
             .collect(),
         goods: &table.goods,
         cells: entries.iter().map(Entry::json).collect(),
+        departures: mods.iter().flat_map(Departures::json).collect(),
     };
     Report { document, flat: Some(flat), json: to_json(&json) }
 }

@@ -9,6 +9,8 @@ pub mod cells;
 pub mod check;
 #[cfg(feature = "cli")]
 pub mod compare;
+#[cfg(feature = "cli")]
+pub mod departures;
 pub mod diff;
 mod document;
 pub mod escape;
@@ -28,6 +30,8 @@ pub mod plan;
 pub mod sarif;
 #[cfg(feature = "cli")]
 pub mod show;
+#[cfg(feature = "cli")]
+pub mod timeline;
 #[cfg(feature = "cli")]
 pub mod verify;
 pub mod words;
