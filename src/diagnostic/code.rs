@@ -84,6 +84,8 @@ codes! {
     GameQuirk "game_quirk" Warning "The game's engine will not do what its file seems to say.",
     OldWording "old_wording" Warning "A game's file has a wording that the game has replaced.",
     Unreachable "unreachable" Warning "No game can get a tech, a building, a unit or the like.",
+    NeverBest "never_best" Note "A mod's improvement is not the best choice on any tile.",
+    NotGenerated "not_generated" Note "No new map has a mod's resource, feature or terrain.",
     NotChecked "not_checked" Note "A folder lacks files that its game needs, so it is only a part.",
     ExtraInput "extra_input" Note "A game's requirement became an input of its own.",
 }

@@ -24,6 +24,7 @@ mod mods;
 mod names_txt;
 #[cfg(unix)]
 mod notes;
+mod ordinary;
 mod pages;
 mod renaming;
 #[cfg(unix)]

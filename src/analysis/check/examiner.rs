@@ -88,7 +88,7 @@ impl<'a> Examiner<'a> {
             let (span, what) = (action.name.span, format!("`{}` is", action.name));
             let found = self.negative_turns(action);
             self.settle(found, || not_proved(span, &what).note("it may take less than no time"));
-            if self.legal.is_ok() {
+            if self.legal.is_ok() && !self.stack.sources.is_unlinted(span) {
                 let found = self.availability(action);
                 self.settle(found, || skipped(span, &what));
             }

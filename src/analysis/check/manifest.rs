@@ -74,6 +74,13 @@ pub fn check(program: &Program, layers: &[Details]) -> Vec<Finding> {
     }
     findings.extend(super::page::check(program, &manifest.page));
 
+    let inputs = manifest.best.by.iter().chain(&manifest.best.vary);
+    let unknown = inputs.filter(|name| program.input_named(&name.text).is_none());
+    findings.extend(unknown.map(|name| program.unknown_input(name)));
+
+    findings.extend(
+        manifest.best.without.iter().filter_map(|name| find_definition(program, name).err()),
+    );
     let rules = manifest.goods_add_up.values();
     findings.extend(rules.filter_map(|(rule, _)| find_definition(program, rule).err()));
     for (rule, reason) in &vocabulary.lacks {

@@ -1,6 +1,7 @@
 //! `check`: tests, proofs and lints, over every legal situation.
 
 mod arms;
+mod balance;
 mod claims;
 mod conflict;
 mod dead;
@@ -63,6 +64,9 @@ pub fn check_without_limit(loaded: &Loaded) -> Checked {
             let is_idle = |span: Span| found.iter().any(|one| one.key() == (Code::NeverRuns, span));
             checked.claims += program.claims.iter().filter(|claim| !is_idle(claim.span)).count();
             findings.extend(found);
+        }
+        if stack.details.last().is_some_and(|top| top.is_own) && !findings.has_errors() {
+            findings.extend(balance::notes(loaded));
         }
     };
     let Whole { stack, findings: in_files } =

@@ -11,7 +11,9 @@ pub fn check(program: &Program, page: &Page) -> Vec<Finding> {
     let inputs = page.rows.iter().chain(&page.improvements);
     let mut findings: Vec<Finding> =
         inputs.filter(is_no_input).map(|name| program.unknown_input(name)).collect();
-    for phrase in page.controls.iter().filter(is_no_input).chain(page.given.values()) {
+    for phrase in
+        page.controls.iter().filter(is_no_input).chain(page.given.values()).chain(&page.start)
+    {
         if phrase.text.trim().is_empty() {
             let finding = Finding::new(Code::BadManifest, phrase.span, "this sets nothing");
             findings.push(finding.help("name an input or some settings, or take it out"));
