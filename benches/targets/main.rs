@@ -5,6 +5,7 @@
 mod by_hand;
 mod editor;
 mod evaluation;
+mod notes;
 mod processes;
 mod proofs;
 mod samples;
@@ -43,7 +44,7 @@ fn main() -> Outcome {
     if let [mode, path, table, calls] = &arguments[..] {
         return evaluation::under_callgrind(mode, path, table, calls.parse()?);
     }
-    let groups: [(&str, Measure); 11] = [
+    let groups: [(&str, Measure); 12] = [
         ("col1", evaluation::col1),
         ("instructions", evaluation::instructions),
         ("commands", processes::commands),
@@ -54,6 +55,7 @@ fn main() -> Outcome {
         ("large", proofs::large),
         ("unciv", proofs::unciv),
         ("whole", whole::checks),
+        ("notes", notes::changes),
         ("editor", editor::typing),
     ];
     for (name, measure) in groups

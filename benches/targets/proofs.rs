@@ -38,7 +38,7 @@ fn diff_of_one_cell(name: &str, base: &Path, cell: &str, load: f64) -> Outcome {
     let arguments = ["diff", &path.to_string_lossy()];
     let output = Command::new(BINARY).args(arguments).output()?;
     let text = String::from_utf8(output.stdout)?;
-    assert!(text.contains("Changes:") && !text.contains("Not proved"), "{name}: {text}");
+    assert!(text.contains(", not ") && !text.contains("Not proved"), "{name}: {text}");
     measure(&format!("{name}: diff of one cell"), &arguments, load, 3.0)
 }
 
