@@ -22,7 +22,7 @@ impl CellId {
             (CellValue::One(value), Some(ty)) => program.show(ty, *value),
             (CellValue::Set(members), Some(Type::Set(kind))) => {
                 let mut members = members.clone();
-                members.sort_by_key(|member| program[kind].member_name(*member as usize));
+                members.sort_by_cached_key(|member| program[kind].member_name(*member as usize));
                 program.show_set(kind, &members)
             }
             _ => String::new(),

@@ -75,7 +75,7 @@ fn edges(prover: &mut Prover, input: InputId, near: &Situation) -> Vec<Edge> {
             }
         }
     }
-    edges.sort_by_key(|edge| edge.from);
+    edges.sort_by_cached_key(|edge| edge.from);
     if edges.len() > CROWDED {
         // Where any improvement can replace any other, one arrow for each says as much.
         let first = near.0[slot.index()];

@@ -274,7 +274,7 @@ pub fn causes(program: &Program, rule: DefId, samples: &[Sample]) -> Vec<Cause> 
             members: draft.members,
         })
         .collect();
-    causes.sort_by_key(|cause| std::cmp::Reverse(cause.members.len()));
+    causes.sort_by_cached_key(|cause| std::cmp::Reverse(cause.members.len()));
     let rest = members(&left);
     if !rest.is_empty() {
         causes.push(Cause { facts: Vec::new(), members: rest });

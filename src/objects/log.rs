@@ -159,7 +159,7 @@ impl Log {
             causes.entry(cause).or_default().push(slip);
         }
         for (index, mut slips) in causes.into_values().enumerate() {
-            slips.sort_by_key(|slip| (slip.finding.span, std::cmp::Reverse(slip.outcome)));
+            slips.sort_by_cached_key(|slip| (slip.finding.span, std::cmp::Reverse(slip.outcome)));
             slips.dedup_by_key(|slip| slip.finding.span);
             let worst = slips.iter().map(|slip| slip.outcome).max().unwrap_or(Outcome::Loads);
             if index >= MOST_SLIPS && worst != Outcome::Lost {

@@ -307,8 +307,7 @@ impl Versions {
 impl Schema {
     /// Reads one of the embedded schemas, which the tests hold to be sound.
     pub fn embedded(text: &str) -> Schema {
-        let mut schema: Schema = toml::from_str(text)
-            .unwrap_or_else(|error| unreachable!("an embedded schema has a mistake: {error}"));
+        let mut schema: Schema = crate::objects::embedded(text);
         for kind in schema.kinds.values_mut() {
             for field in &mut kind.fields {
                 field.wrong_type = field.wrong_type.or(kind.wrong_type);

@@ -180,7 +180,7 @@ fn obstacles(draft: &Draft, proof: &Proof, severity: Severity) -> Vec<Diagnostic
                 .map(|name| format!("{name} is too large to compare")),
         );
     }
-    findings.sort_by_key(|finding| finding.span);
+    findings.sort_by_cached_key(|finding| finding.span);
     if let Some(first) = findings.first_mut() {
         *first = reasons.into_iter().fold(first.clone(), Finding::note);
     }

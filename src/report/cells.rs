@@ -29,7 +29,7 @@ fn grids(program: &Program, kind: KindId) -> IndexMap<Option<&str>, Vec<&Column>
     for column in &program[kind].columns {
         grids.entry(column.grid.as_deref()).or_default().push(column);
     }
-    grids.sort_by_key(|grid, _| grid.is_some());
+    grids.sort_by_cached_key(|grid, _| grid.is_some());
     grids
 }
 

@@ -130,7 +130,7 @@ pub fn ruleset(loaded: &Loaded) -> Report {
     let program = &loaded.program;
     let mut askable: Vec<&Definition> =
         program.definitions.iter().filter(|definition| definition.is_askable()).collect();
-    askable.sort_by_key(|definition| definition.name.span);
+    askable.sort_by_cached_key(|definition| definition.name.span);
 
     let mut document = Document::default();
     document.text(match &loaded.manifest.description {

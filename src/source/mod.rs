@@ -94,7 +94,7 @@ impl File {
     }
 
     pub fn set_objects(&self, mut objects: Vec<ObjectPlace>) {
-        objects.sort_by_key(|object| object.whole.start);
+        objects.sort_by_cached_key(|object| object.whole.start);
         self.objects.get_or_init(|| objects);
     }
 

@@ -92,7 +92,7 @@ impl Problem<'_> {
 
         // With the `per` input on top, orders that differ only for other members share their work.
         let mut slots = slot_order(program);
-        slots.sort_by_key(|slot| Some(program[*slot].input) != rule.per);
+        slots.sort_by_cached_key(|slot| Some(program[*slot].input) != rule.per);
         let layout = Layout::free(program, &slots);
         let (mut proofs, mut budget) = (Proofs::new(program, &layout), limits::FIT_BUDGET);
 

@@ -20,7 +20,7 @@ fn words_of(key: &str) -> Vec<String> {
         key.chars().flat_map(|c| [c.is_uppercase().then_some('_'), Some(c)]).flatten().collect();
     let mut words: Vec<String> =
         spaced.split(['_', '-']).filter(|it| !it.is_empty()).map(str::to_lowercase).collect();
-    words.sort();
+    words.sort_unstable();
     words
 }
 

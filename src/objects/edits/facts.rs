@@ -112,7 +112,7 @@ pub fn plain(value: &Value) -> String {
                 .iter()
                 .map(|it| format!("{} {}", words_of(&it.key), plain(&it.value)))
                 .collect();
-            parts.sort();
+            parts.sort_unstable();
             format!("({})", parts.join(", "))
         }
     }
@@ -339,7 +339,7 @@ impl Reader<'_> {
                 let parts = Fact::all_of(self.objects, kind, record, self.describer);
                 let mut identities: Vec<String> =
                     parts.iter().map(|it| format!("{} {}", it.key, it.identity)).collect();
-                identities.sort();
+                identities.sort_unstable();
                 let value = parts
                     .iter()
                     .filter(|it| it.role != Role::Help)
