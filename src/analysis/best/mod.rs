@@ -5,6 +5,7 @@ mod bounded;
 mod measure;
 mod timeline;
 
+use std::cell::RefCell;
 use std::cmp::Ordering;
 use std::ops::ControlFlow;
 
@@ -104,9 +105,10 @@ impl Search<'_> {
             self.lines.within(prover, wanted)
         })?;
         let defaults = layout.defaults(program);
+        let best: RefCell<Vec<Option<Extreme>>> = RefCell::new(vec![None; self.cases.len()]);
         let examine = |provers: &mut Provers, part| {
             let values = values(provers);
-            let extreme = |case: &Vec<Setting>| {
+            let extreme = |(case, known): (&Vec<Setting>, &Option<Extreme>)| {
                 let (mut target, mut kept) = (defaults.clone(), vec![false; defaults.len()]);
                 for Setting { slot, value } in case {
                     let level = layout.level_of(*slot)?;
@@ -120,20 +122,25 @@ impl Search<'_> {
                 };
                 let store = provers.store();
                 let found = if !store.is_exhausted() {
-                    store.extreme(values, &scope, &|one, other| self.beats(one, other))
+                    store.extreme(
+                        values,
+                        &scope,
+                        &|one, other| self.beats(one, other),
+                        known.as_ref().map(|it| it.value),
+                    )
                 } else {
                     Err(TooLarge)
                 };
                 let (value, point) = found.inspect_err(|_| store.exhaust()).ok()??;
                 Some(Extreme { value, situation: layout.situation(&point) })
             };
-            self.cases.iter().map(extreme).collect::<Vec<_>>()
+            self.cases.iter().zip(best.borrow().iter()).map(extreme).collect::<Vec<_>>()
         };
         let settings = |it: &Extreme| Setting::between(&program.defaults(), &it.situation).len();
-        let mut best: Vec<Option<Extreme>> = vec![None; self.cases.len()];
+
         proofs.in_parts_with_budget(self.budget, &[allowed], examine, |found| {
             for (best, found) in
-                best.iter_mut().zip(found).filter_map(|(best, one)| Some((best, one?)))
+                best.borrow_mut().iter_mut().zip(found).filter_map(|(best, one)| Some((best, one?)))
             {
                 let is_better = |known: &Extreme| {
                     self.beats(found.value, known.value)
@@ -145,6 +152,6 @@ impl Search<'_> {
             }
             ControlFlow::Continue(())
         })?;
-        Ok(best)
+        Ok(best.into_inner())
     }
 }
