@@ -17,7 +17,7 @@ use crate::source::Span;
 
 /// The new jobs that are looked at, and the switches that each is tried with.
 const MOST_JOBS: usize = 60;
-const MOST_SWITCHES: usize = 40;
+const MOST_SWITCHES: usize = 150;
 
 struct Judge<'a> {
     loaded: &'a Loaded,
@@ -25,7 +25,7 @@ struct Judge<'a> {
     machine: Machine<'a, Plain>,
     /// The figures of which more is better.
     columns: Vec<Column>,
-    /// The job that was last found to be as good, which is the likeliest to be so again.
+    /// The one that was last found to be as good comes first, since it is likely to be so again.
     jobs: Vec<TileJob>,
 }
 
