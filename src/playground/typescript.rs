@@ -26,5 +26,8 @@ pub fn typescript_declarations() -> String {
     let mut declarations = Declarations(IndexMap::new());
     declarations.visit::<Request>();
     declarations.visit::<Outcome>();
-    declarations.0.into_values().collect()
+    // `ts-rs` visits a type's parts in an order that differs from build to build.
+    let mut all: Vec<String> = declarations.0.into_values().collect();
+    all.sort_unstable();
+    all.concat()
 }

@@ -207,7 +207,8 @@ fn mutated_game_files_load_or_are_refused_at_their_own_lines() {
             ] {
                 assert!(found.iter().all(|one| one.code() != code), "{found:?} on:\n{text}");
             }
-            *(if found.is_empty() { &mut clean } else { &mut faulty }) += 1;
+            let is_clean = found.iter().all(|one| one.severity() == yieldc::Severity::Note);
+            *(if is_clean { &mut clean } else { &mut faulty }) += 1;
         }
         assert!(clean > 10 && faulty > 10, "{stack:?}: {clean} clean, {faulty} faulty");
     }

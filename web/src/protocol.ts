@@ -1,48 +1,9 @@
 // Generated from `src/playground` by `npm --prefix web run types`. Do not edit.
 
-export type Request =
-  | { ask: "clear" }
-  | { ask: "add"; path: string }
-  | { ask: "opened"; path: string }
-  | { ask: "edit"; path: string; text: string }
-  | { ask: "choose"; subject: Subject }
-  | { ask: "read"; path: string }
-  | { ask: "unpack"; mostBytes: number }
-  | { ask: "pack"; entries: Array<Entry> }
-  | { ask: "repack"; entries: Array<Entry> }
-  | { ask: "recoded" }
-  | { ask: "bytes"; path: string }
-  | { ask: "rulesets"; under: Array<string> }
-  | { ask: "findings" }
-  | { ask: "complete"; path: string; offset: number }
-  | { ask: "hover"; path: string; offset: number }
-  | { ask: "format"; path: string }
-  | { ask: "table"; view: View }
-  | { ask: "stages"; view: View; row: string; column: string }
-  | { ask: "check"; archive: Archive | null }
-  | { ask: "changes" }
-  | { ask: "compare"; options: CompareOptions }
-  | {
-      ask: "build";
-      onto: string | null;
-      approximate: boolean;
-      /**
-       * The files and folders at the top that are the user's own.
-       */
-      own: Array<string>;
-    }
-  | { ask: "page" };
-
-export type Entry = {
-  /**
-   * As the archive has it.
-   */
-  name: string;
-  /**
-   * Where it is among the page's files. A folder's entry has none.
-   */
-  path: string | null;
-};
+/**
+ * A file that its edits have turned into UTF-8.
+ */
+export type Recoded = { path: string; letter: string };
 
 /**
  * A ruleset is named by its path, or as `builtin:NAME`.
@@ -55,35 +16,6 @@ export type Subject = {
   onto: string | null;
   dataPath: Array<string>;
 };
-
-export type View = {
-  /**
-   * With none, the table has the columns of the ruleset's own chart.
-   */
-  rule: string | null;
-  rows: string | null;
-  settings: { [key in string]: string };
-};
-
-/**
- * The archive that the files came in.
- */
-export type Archive = { name: string; entries: Array<Entry> };
-
-export type CompareOptions = {
-  games: Array<Game>;
-  rule: string | null;
-  /**
-   * The shared words that are switched on.
-   */
-  with: Array<string>;
-};
-
-export type Game =
-  | { from: "subject" }
-  | { from: "base" }
-  | { from: "named"; name: string }
-  | { from: "text"; name: string; text: string };
 
 /**
  * An answer, or the reason why there is none.
@@ -118,29 +50,20 @@ export type Answer =
   | { ask: "build"; answer: Built }
   | { ask: "page" };
 
-export type Unpacked = {
-  size: number;
+/**
+ * The archive that the files came in.
+ */
+export type Archive = { name: string; entries: Array<Entry> };
+
+/**
+ * The base of a `.yield` mod, if it is not among the files.
+ */
+export type Lack = {
+  message: string;
   /**
-   * As the archive has it.
-   */
-  name: string;
-  /**
-   * Where it is among the page's files. A folder's entry has none.
+   * Where an `extends` looks for it.
    */
   path: string | null;
-};
-
-export type Stages = {
-  title: string;
-  figure: Figure;
-  /**
-   * The line that rules the situation out, if there is no figure.
-   */
-  refusal: Place | null;
-  /**
-   * The cell's rule, and then those that it read.
-   */
-  rules: Array<Trace>;
 };
 
 /**
@@ -157,185 +80,12 @@ export type Place = {
   hasText: boolean;
 };
 
-export type Figure = {
-  text: string;
-  /**
-   * How far it is from the rule's neutral value, if it is a number.
-   */
-  size: number | null;
-  /**
-   * Why there is no figure.
-   */
-  reason: string | null;
-  /**
-   * The figure in the base, if that is another.
-   */
-  was: string | null;
-};
-
-export type Trace = {
-  title: string;
-  value: string;
-  stages: Array<Stage>;
-  /**
-   * The lets that it read.
-   */
-  terms: Array<Term>;
-};
-
-export type Term = { title: string; value: string; place: Place };
-
-export type Stage = {
-  name: string;
-  sentence: string;
-  place: Place;
-  /**
-   * The table cell that its amount came from.
-   */
-  cell: Place | null;
-  /**
-   * The mod that wrote it or its cell.
-   */
-  layer: string | null;
-} & (
-  | { effect: "changes"; operation: string; value: string }
-  | { effect: "idle"; operation: string; value: string }
-  | { effect: "skipped"; reason: string }
-);
-
-export type Changes = { from: string; changes: Array<Change>; remark: string };
-
-export type Change = { headline: string; detail: string };
-
-export type Table = {
-  /**
-   * What each `was` is from.
-   */
-  base: string | null;
-  rule: string | null;
-  rules: Array<Named>;
-  hasChart: boolean;
-  rowsBy: string | null;
-  rowInputs: Array<Named>;
-  controls: Array<Control>;
-  columns: Array<ColumnHeading>;
-  rows: Array<TableRow>;
-  isCut: boolean;
-  lacksColumns: boolean;
-};
-
-export type Named = { name: string; title: string };
-
-export type Control = {
-  title: string;
-  tip: string;
-  /**
-   * Empty for one that is not folded away.
-   */
-  heading: string;
-} & (
-  | {
-      widget: "switch";
-      on: { [key in string]: string };
-      off: { [key in string]: string };
-      start: { [key in string]: string };
-    }
-  | { widget: "choice"; key: string; options: Array<Named>; start: string }
-  | { widget: "number"; key: string; low: number; high: number; start: number }
-);
-
-export type ColumnHeading = { tip: string; isShaded: boolean; name: string; title: string };
-
-export type TableRow = { given: string; isNew: boolean; cells: Array<Figure>; name: string; title: string };
-
-export type Comparison = {
-  games: Array<GameHeading>;
-  rule: string;
-  rules: Array<Named>;
-  words: Array<Named>;
-  /**
-   * Empty for a rule that is not laid out by goods.
-   */
-  goods: Array<string>;
-  rows: Array<ComparedRow>;
-  /**
-   * For each word, what it alone adds to the bare tiles.
-   */
-  worth: Array<Worth>;
-};
-
-export type GameHeading = { title: string; note: string | null };
-
-export type ComparedRow = {
-  title: string;
-  /**
-   * For each game, a cell for each good.
-   */
-  games: Array<Array<Figure>>;
-};
-
-export type Worth = { title: string; rows: Array<ComparedRow> };
-
-/**
- * A file that its edits have turned into UTF-8.
- */
-export type Recoded = { path: string; letter: string };
-
-export type Completion = {
-  label: string;
-  /**
-   * The name of one of the editor's icons.
-   */
-  type: string;
-  signature: string | null;
-  about: string | null;
-  /**
-   * The text that it takes the place of, if that may be more than a word.
-   */
-  replaces: [number, number] | null;
-};
-
-export type Found = {
+export type Base = {
   path: string;
   /**
-   * The game whose own files these are.
+   * Its name in the archive.
    */
-  game: string | null;
-};
-
-export type Checked = {
-  findings: Array<Finding>;
-  /**
-   * The `expect` and `always` lines that were tried.
-   */
-  tests: number;
-  claims: number;
-};
-
-export type Finding = {
-  severity: Severity;
-  code: string;
-  message: string;
-  label: string;
-  place: Place;
-  related: Array<Related>;
-  notes: Array<string>;
-  help: string | null;
-  fix: Fix | null;
-};
-
-export type Severity = "error" | "warning" | "note";
-
-export type Related = { place: Place; label: string };
-
-export type Fix = {
-  title: string;
-  place: Place;
-  /**
-   * What the place holds now, so that a fix is not applied to newer text.
-   */
-  old: string;
-  new: string;
+  name: string;
 };
 
 export type Built = {
@@ -365,12 +115,221 @@ export type Built = {
   unused: Array<string>;
 };
 
-export type Base = {
-  path: string;
+export type Change = { headline: string; detail: string };
+
+export type Changes = { from: string; changes: Array<Change>; remark: string };
+
+export type Checked = {
+  findings: Array<Finding>;
   /**
-   * Its name in the archive.
+   * The `expect` and `always` lines that were tried.
+   */
+  tests: number;
+  claims: number;
+};
+
+export type ColumnHeading = { tip: string; isShaded: boolean; name: string; title: string };
+
+export type CompareOptions = {
+  games: Array<Game>;
+  rule: string | null;
+  /**
+   * The shared words that are switched on.
+   */
+  with: Array<string>;
+};
+
+export type ComparedRow = {
+  title: string;
+  /**
+   * For each game, a cell for each good.
+   */
+  games: Array<Array<Figure>>;
+};
+
+export type Comparison = {
+  games: Array<GameHeading>;
+  rule: string;
+  rules: Array<Named>;
+  words: Array<Named>;
+  /**
+   * Empty for a rule that is not laid out by goods.
+   */
+  goods: Array<string>;
+  rows: Array<ComparedRow>;
+  /**
+   * For each word, what it alone adds to the bare tiles.
+   */
+  worth: Array<Worth>;
+};
+
+export type Completion = {
+  label: string;
+  /**
+   * The name of one of the editor's icons.
+   */
+  type: string;
+  signature: string | null;
+  about: string | null;
+  /**
+   * The text that it takes the place of, if that may be more than a word.
+   */
+  replaces: [number, number] | null;
+};
+
+export type Control = {
+  title: string;
+  tip: string;
+  /**
+   * Empty for one that is not folded away.
+   */
+  heading: string;
+} & (
+  | {
+      widget: "switch";
+      on: { [key in string]: string };
+      off: { [key in string]: string };
+      start: { [key in string]: string };
+    }
+  | { widget: "choice"; key: string; options: Array<Named>; start: string }
+  | { widget: "number"; key: string; low: number; high: number; start: number }
+);
+
+export type Entry = {
+  /**
+   * As the archive has it.
    */
   name: string;
+  /**
+   * Where it is among the page's files. A folder's entry has none.
+   */
+  path: string | null;
+};
+
+export type Figure = {
+  text: string;
+  /**
+   * How far it is from the rule's neutral value, if it is a number.
+   */
+  size: number | null;
+  /**
+   * Why there is no figure.
+   */
+  reason: string | null;
+  /**
+   * The figure in the base, if that is another.
+   */
+  was: string | null;
+};
+
+export type Finding = {
+  severity: Severity;
+  code: string;
+  message: string;
+  label: string;
+  place: Place;
+  related: Array<Related>;
+  notes: Array<string>;
+  help: string | null;
+  fix: Fix | null;
+};
+
+export type Fix = {
+  title: string;
+  place: Place;
+  /**
+   * What the place holds now, so that a fix is not applied to newer text.
+   */
+  old: string;
+  new: string;
+};
+
+export type Found = {
+  path: string;
+  /**
+   * The game whose own files these are.
+   */
+  game: string | null;
+};
+
+export type Game =
+  | { from: "subject" }
+  | { from: "base" }
+  | { from: "named"; name: string }
+  | { from: "text"; name: string; text: string };
+
+export type GameHeading = { title: string; note: string | null };
+
+export type Hover = { from: number; to: number; signature: string; about: string; declared: Place | null };
+
+export type Named = { name: string; title: string };
+
+export type Related = { place: Place; label: string };
+
+export type Request =
+  | { ask: "clear" }
+  | { ask: "add"; path: string }
+  | { ask: "opened"; path: string }
+  | { ask: "edit"; path: string; text: string }
+  | { ask: "choose"; subject: Subject }
+  | { ask: "read"; path: string }
+  | { ask: "unpack"; mostBytes: number }
+  | { ask: "pack"; entries: Array<Entry> }
+  | { ask: "repack"; entries: Array<Entry> }
+  | { ask: "recoded" }
+  | { ask: "bytes"; path: string }
+  | { ask: "rulesets"; under: Array<string> }
+  | { ask: "findings" }
+  | { ask: "complete"; path: string; offset: number }
+  | { ask: "hover"; path: string; offset: number }
+  | { ask: "format"; path: string }
+  | { ask: "table"; view: View }
+  | { ask: "stages"; view: View; row: string; column: string }
+  | { ask: "check"; archive: Archive | null }
+  | { ask: "changes" }
+  | { ask: "compare"; options: CompareOptions }
+  | {
+      ask: "build";
+      onto: string | null;
+      approximate: boolean;
+      /**
+       * The files and folders at the top that are the user's own.
+       */
+      own: Array<string>;
+    }
+  | { ask: "page" };
+
+export type Severity = "error" | "warning" | "note";
+
+export type Stage = {
+  name: string;
+  sentence: string;
+  place: Place;
+  /**
+   * The table cell that its amount came from.
+   */
+  cell: Place | null;
+  /**
+   * The mod that wrote it or its cell.
+   */
+  layer: string | null;
+} & (
+  | { effect: "changes"; operation: string; value: string }
+  | { effect: "idle"; operation: string; value: string }
+  | { effect: "skipped"; reason: string }
+);
+
+export type Stages = {
+  title: string;
+  figure: Figure;
+  /**
+   * The line that rules the situation out, if there is no figure.
+   */
+  refusal: Place | null;
+  /**
+   * The cell's rule, and then those that it read.
+   */
+  rules: Array<Trace>;
 };
 
 export type Summary = {
@@ -393,15 +352,56 @@ export type Summary = {
   lack: Lack | null;
 };
 
-/**
- * The base of a `.yield` mod, if it is not among the files.
- */
-export type Lack = {
-  message: string;
+export type Table = {
   /**
-   * Where an `extends` looks for it.
+   * What each `was` is from.
+   */
+  base: string | null;
+  rule: string | null;
+  rules: Array<Named>;
+  hasChart: boolean;
+  rowsBy: string | null;
+  rowInputs: Array<Named>;
+  controls: Array<Control>;
+  columns: Array<ColumnHeading>;
+  rows: Array<TableRow>;
+  isCut: boolean;
+  lacksColumns: boolean;
+};
+
+export type TableRow = { given: string; isNew: boolean; cells: Array<Figure>; name: string; title: string };
+
+export type Term = { title: string; value: string; place: Place };
+
+export type Trace = {
+  title: string;
+  value: string;
+  stages: Array<Stage>;
+  /**
+   * The lets that it read.
+   */
+  terms: Array<Term>;
+};
+
+export type Unpacked = {
+  size: number;
+  /**
+   * As the archive has it.
+   */
+  name: string;
+  /**
+   * Where it is among the page's files. A folder's entry has none.
    */
   path: string | null;
 };
 
-export type Hover = { from: number; to: number; signature: string; about: string; declared: Place | null };
+export type View = {
+  /**
+   * With none, the table has the columns of the ruleset's own chart.
+   */
+  rule: string | null;
+  rows: string | null;
+  settings: { [key in string]: string };
+};
+
+export type Worth = { title: string; rows: Array<ComparedRow> };

@@ -205,7 +205,7 @@ test("a zipped FreeCol mod and an Unciv extension ask for their bases", async (t
   await page.locator(".figures").waitFor();
   await page.reload();
   await tab(page, "Changes");
-  await says(page, ".page h2", "Changes from isles");
+  await says(page, ".page h2", "Changes from Isles");
 });
 
 test("a game's own file has findings, completion, hover and release notes", async (t) => {
@@ -221,7 +221,7 @@ test("a game's own file has findings, completion, hover and release notes", asyn
   await page.locator(".cm-content").getByText('"cost"').hover();
   await says(page, ".cm-tooltip .tip", /a whole number/);
   await tab(page, "Changes");
-  await says(page, ".change-list", /Cost 40 → 50/);
+  await says(page, ".change-list", /Maltings: cost 40 → 50/);
 });
 
 test("a file that a Freeciv ruleset includes from the game's data is asked for", async (t) => {

@@ -37,7 +37,13 @@ impl Trial<'_> {
         let (mut machine, mut legal) = (Machine::plain(self.program), 0);
         for row in &table.rows {
             let situation = self.situation(row, &[]);
-            assert_eq!(self.stored(row.legality), machine.at(&situation).legality());
+            let (stored, legality) = (self.stored(row.legality), machine.at(&situation).legality());
+            if !stored.is_fault() && stored.signum() < 0 {
+                let line = &self.program.unusual[stored.parts().0.unsigned_abs() as usize - 1];
+                assert_eq!([legality, machine.expression(line.condition)], [Scalar::ONE; 2]);
+            } else {
+                assert_eq!(stored, legality);
+            }
             if self.stored(row.legality) == Scalar::ONE {
                 legal += 1;
                 for (column, cell) in table.columns.iter().zip(&row.cells) {

@@ -133,7 +133,8 @@ impl Wording<'_> {
         let is_shared = (meanings.len() > 1 || meanings.iter().all(|(other, _)| *other != input))
             && (program.bindings.title(member).is_none() || program[input].secondary && !is_set);
         // The members of so small a type are often adjectives, which need their noun.
-        let is_vague = !is_set && program[kind].members.len() <= 3;
+        let is_vague =
+            !is_set && program[kind].members.len() <= 3 && program.bindings.title(member).is_none();
         let option = if (is_shared || is_vague) && !name.contains(&own.to_string()) {
             phrase![name, " (", own, ")"]
         } else {
