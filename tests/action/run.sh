@@ -47,7 +47,7 @@ sed -i '0,/food *= 2/s//food = 3/' tiny/terrain.ruleset
 commit
 check_out
 exits 0 job
-has summary "prairie makes 5 cotton, not 4"
+has summary "Prairie makes 5 cotton, not 4"
 has summary "Meadow makes 3 food, not 2"
 lacks log "::warning"
 [ -z "$(git -C "$scratch/job" status --porcelain)" ] || fail "the work tree was changed"
