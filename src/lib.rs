@@ -53,6 +53,7 @@ mod progress;
 mod report;
 #[cfg(feature = "cli")]
 mod sheet;
+mod sorting;
 mod source;
 mod syntax;
 mod typecheck;

@@ -1,6 +1,7 @@
 //! The cells in which two rulesets' tables differ. Tables, columns and members are paired by name.
 
 use crate::model::{CellValue, Column, KindId, Program, Type};
+use crate::sorting::Sort;
 
 /// One cell of a ruleset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,7 +23,7 @@ impl CellId {
             (CellValue::One(value), Some(ty)) => program.show(ty, *value),
             (CellValue::Set(members), Some(Type::Set(kind))) => {
                 let mut members = members.clone();
-                members.sort_by_cached_key(|member| program[kind].member_name(*member as usize));
+                members.order_by_key(|member| program[kind].member_name(*member as usize));
                 program.show_set(kind, &members)
             }
             _ => String::new(),

@@ -7,6 +7,7 @@ use crate::diagram::{Diagram, Layout, Proofs, Prover, TooLarge};
 use crate::error::Error;
 use crate::interpreter::Machine;
 use crate::model::{InputId, InputType, Program, Scalar, Situation};
+use crate::sorting::Sort;
 
 /// With more edges than this, a chart leaves out those that repeat one from its first member.
 const CROWDED: usize = 100;
@@ -75,7 +76,7 @@ fn edges(prover: &mut Prover, input: InputId, near: &Situation) -> Vec<Edge> {
             }
         }
     }
-    edges.sort_by_cached_key(|edge| edge.from);
+    edges.order_by_key(|edge| edge.from);
     if edges.len() > CROWDED {
         // Where any improvement can replace any other, one arrow for each says as much.
         let first = near.0[slot.index()];

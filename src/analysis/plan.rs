@@ -17,6 +17,7 @@ use crate::interpreter::{Machine, Plain};
 use crate::limits;
 use crate::load::Loaded;
 use crate::model::{Action, DefId, InputValue, Program, Scalar, Situation, SlotId};
+use crate::sorting::Sort;
 use crate::source::Sources;
 
 /// The most ways that wait to be followed. With very many actions, it ends the search first.
@@ -69,7 +70,7 @@ impl Tile {
     fn new(program: &Program, start: &Situation) -> Self {
         let changes = program.actions.iter().flat_map(|action| &action.changes);
         let mut changeable: Vec<SlotId> = changes.map(|(slot, _)| *slot).collect();
-        changeable.sort_unstable();
+        changeable.order();
         changeable.dedup();
         Tile { start: start.clone(), changeable }
     }
@@ -290,7 +291,7 @@ pub fn plan(
         state.gain = total(state).minus(total(&as_it_is));
     }
     // They were reached quickest first, and the sort keeps that order among equal gains.
-    states.sort_by(|one, other| other.gain.compare(&one.gain));
+    states.order_by(|one, other| other.gain.compare(&one.gain));
     machine.at(start);
     let unavailable = program
         .actions

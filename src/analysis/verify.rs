@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use super::conditions::describe_values;
 use crate::interpreter::{Event, Machine};
 use crate::model::{DefId, InputType, Program, Role, Scalar, Situation, Stage, Step, Type};
+use crate::sorting::Sort;
 
 /// An observation, as far as the search needs it.
 pub struct Sample<'a> {
@@ -71,7 +72,7 @@ fn facts(program: &Program, rule: DefId, situations: &[&Situation]) -> Vec<(Fact
     for slot in program[rule].reads.iter().flat_map(|input| program[*input].slot_ids()) {
         let mut values: Vec<i32> =
             situations.iter().map(|situation| situation.0[slot.index()]).collect();
-        values.sort_unstable();
+        values.order();
         values.dedup();
         let holding = |chosen: &[i32]| {
             Bits::of(count, |index| chosen.contains(&situations[index].0[slot.index()]))
@@ -199,7 +200,7 @@ fn best_cause(
                 }
             }
         }
-        scored.sort_by(|(one, ..), (other, ..)| other.total_cmp(one));
+        scored.order_by(|(one, ..), (other, ..)| other.total_cmp(one));
         let mut next: Vec<Conjunction> = Vec::new();
         for (_, partial, index) in scored {
             if next.len() == BEAM {
@@ -233,7 +234,7 @@ impl Draft {
         let Some(choice) = self.choices.iter_mut().find(is_open) else { return false };
         choice.push(unmatched[0]);
         self.members.extend(members);
-        self.members.sort_unstable();
+        self.members.order();
         true
     }
 }
@@ -258,7 +259,7 @@ pub fn causes(program: &Program, rule: DefId, samples: &[Sample]) -> Vec<Cause> 
     while drafts.len() < MOST_CAUSES
         && let Some(mut best) = best_cause(&facts, &all, &left, &agreeing)
     {
-        best.facts.sort_unstable();
+        best.facts.order();
         let members = members(&best.covered.and(&left));
         left = Bits::of(count, |index| left.has(index) && !best.covered.has(index));
         if !drafts.iter_mut().any(|draft| draft.absorb(&best.facts, &members)) {
@@ -274,7 +275,7 @@ pub fn causes(program: &Program, rule: DefId, samples: &[Sample]) -> Vec<Cause> 
             members: draft.members,
         })
         .collect();
-    causes.sort_by_cached_key(|cause| std::cmp::Reverse(cause.members.len()));
+    causes.order_by_key(|cause| std::cmp::Reverse(cause.members.len()));
     let rest = members(&left);
     if !rest.is_empty() {
         causes.push(Cause { facts: Vec::new(), members: rest });

@@ -14,6 +14,7 @@ use super::names::{Mention, Names, Usage};
 use crate::diagnostic::Location;
 use crate::files::{Environment, FileSystem, is_hidden, is_yield_file};
 use crate::load::{Loaded, manifest};
+use crate::sorting::Sort;
 
 /// The file that is asked about, among the others that the user is working on.
 pub struct Project<'a> {
@@ -153,7 +154,7 @@ impl Search {
 
 /// Each word once, in the order of the files.
 pub fn distinct(mut all: Vec<Found>) -> Vec<Found> {
-    all.sort_by_cached_key(|found| found.key());
+    all.order_by_key(|found| found.key());
     all.dedup_by_key(|found| found.key());
     all
 }

@@ -22,6 +22,7 @@ pub use wording::{
 
 use self::identity::Instance;
 use crate::limits;
+use crate::sorting::Sort;
 use crate::source::{File, Sources, Span};
 
 /// How serious a [`Diagnostic`] is.
@@ -232,7 +233,7 @@ impl Diagnostic {
     }
 
     pub(crate) fn sort(all: &mut Vec<Self>) {
-        all.sort_by(|a, b| a.sort_key().cmp(&b.sort_key()));
+        all.order_by(|a, b| a.sort_key().cmp(&b.sort_key()));
         all.dedup();
     }
 

@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 
 use crate::model::{ExprId, InputType, Program, Role, SlotId};
+use crate::sorting::Sort;
 
 /// A range with more values than this is costly to have at the bottom of a diagram.
 const WIDE: u32 = 12;
@@ -34,7 +35,7 @@ fn in_order_of_use(program: &Program, roots: &[ExprId], tied: &[IndexSet<SlotId>
         let group_of = |slot: &SlotId| tied.iter().position(|group| group.contains(slot));
         let groups: IndexSet<usize> = slots.iter().filter_map(group_of).collect();
         slots.extend(groups.iter().flat_map(|group| &tied[*group]));
-        slots.sort_by_cached_key(|slot| {
+        slots.order_by_key(|slot| {
             let is_member = matches!(program[program[*slot].input].ty, InputType::Member { .. });
             let place = group_of(slot).and_then(|group| groups.get_index_of(&group));
             (place.unwrap_or(usize::MAX), !is_member)

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::store::{Diagram, Edge, LEAF, Store};
 use crate::model::Scalar;
+use crate::sorting::Sort;
 
 /// A value for the variable at each level.
 pub type Point = Vec<u32>;
@@ -170,7 +171,7 @@ impl Store {
         let mut others: Vec<u32> =
             tested.flat_map(|set| self.runs(set)).map(|(run, _)| run.start).collect();
         // Starting after the wanted value keeps random targets from all ending at the first.
-        others.sort_unstable_by_key(|value| (*value < wanted, *value));
+        others.order_by_key(|value| (*value < wanted, *value));
         others.dedup();
         for value in std::iter::once(wanted).chain(others) {
             point[level as usize] = value;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{FileSystem, Kind, joined_by_name};
+use crate::sorting::ordered;
 
 /// A folder exists where a file is inside it. On its own, it has `/` for its working folder.
 #[derive(Clone, Debug, Default)]
@@ -62,7 +63,7 @@ impl FileSystem for Memory {
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
         let whole = self.canonical(folder);
         let names = self.under(&whole).filter_map(|inner| inner.components().next());
-        let mut paths: BTreeSet<PathBuf> = names.map(|name| folder.join(name)).collect();
+        let mut paths: BTreeSet<PathBuf> = ordered(names.map(|name| folder.join(name)));
         let below = match &self.below {
             Some(below) => below.list(folder),
             None => Err(io::ErrorKind::NotFound.into()),

@@ -21,6 +21,7 @@ pub use settings::{InputValue, Settings, Situation, parse_word};
 pub use types::{CellValue, Column, Input, InputType, Kind, Slot, Type};
 
 pub use crate::number::{ExprId, Fault, FloatOperator, NeverId, Operator, Rounding, Scalar};
+use crate::sorting::Sort;
 use crate::source::{Name, Span};
 use crate::syntax::Fingerprint;
 
@@ -224,7 +225,7 @@ impl Program {
     pub fn results(&self) -> Vec<DefId> {
         let mut results: Vec<DefId> =
             self.definition_ids().filter(|id| self[*id].is_result()).collect();
-        results.sort_by_cached_key(|id| {
+        results.order_by_key(|id| {
             let definition = &self[*id];
             (
                 definition.role != Role::Rule,

@@ -2,6 +2,7 @@
 
 use super::{InputId, InputType, InputValue, Program, Scalar, Situation, SlotId};
 use crate::diagnostic::list;
+use crate::sorting::Sort;
 
 /// A name as a setting must have it: in quotes if it would be taken for more than a name.
 fn quoted_if_needed(name: &str) -> String {
@@ -87,7 +88,7 @@ impl Program {
                 || (!self[*input].has_default && shown.contains(input))
         };
         let mut inputs: Vec<InputId> = self.input_ids().filter(differs).collect();
-        inputs.sort_by_cached_key(|input| !self[*input].has_default);
+        inputs.order_by_key(|input| !self[*input].has_default);
         inputs.into_iter().map(|input| self.spell(input, &situation.get(self, input))).collect()
     }
 

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use super::{
     Body, DefId, ExprId, InputId, InputType, Node, Program, Rule, Situation, SlotId, Step, Symbol,
 };
+use crate::sorting::Sort;
 use crate::source::Span;
 
 impl Node {
@@ -131,7 +132,7 @@ impl Program {
             }
             false
         });
-        inputs.sort_unstable();
+        inputs.order();
         inputs.dedup();
         inputs
     }

@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::{Record, Schema, Text};
 use crate::diagnostic::{Code, Finding, Findings, Repetition, Severity};
+use crate::sorting::Sort;
 use crate::source::{FileId, Span};
 
 /// Looking for a near name is slow, so later mistakes get no suggestion.
@@ -159,7 +160,7 @@ impl Log {
             causes.entry(cause).or_default().push(slip);
         }
         for (index, mut slips) in causes.into_values().enumerate() {
-            slips.sort_by_cached_key(|slip| (slip.finding.span, std::cmp::Reverse(slip.outcome)));
+            slips.order_by_key(|slip| (slip.finding.span, std::cmp::Reverse(slip.outcome)));
             slips.dedup_by_key(|slip| slip.finding.span);
             let worst = slips.iter().map(|slip| slip.outcome).max().unwrap_or(Outcome::Loads);
             if index >= MOST_SLIPS && worst != Outcome::Lost {

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::findings::full_message;
 use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::sorting::Sort;
 
 #[derive(Serialize)]
 pub struct Log {
@@ -115,7 +116,7 @@ struct Replacement {
 
 pub fn log(diagnostics: &[Diagnostic]) -> Log {
     let mut codes: Vec<Code> = diagnostics.iter().map(|diagnostic| diagnostic.code).collect();
-    codes.sort_unstable();
+    codes.order();
     codes.dedup();
     let rule = |code: &Code| Rule {
         id: code.name(),

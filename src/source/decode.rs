@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use crate::sorting::Sort;
 use yore::code_pages::CP1252;
 
 /// How a file's text is stored as bytes. It leaves line ends alone.
@@ -114,7 +115,7 @@ pub fn edited(bytes: &[u8], edits: &[(Range<usize>, String)]) -> Option<Vec<u8>>
         raw.match_indices("\r\n").enumerate().map(|(before, (at, _))| at - before).collect();
     let in_raw = |offset: usize| offset + pairs.partition_point(|pair| *pair < offset);
     let mut edits: Vec<_> = edits.iter().collect();
-    edits.sort_by_cached_key(|(range, _)| (range.start, range.end));
+    edits.order_by_key(|(range, _)| (range.start, range.end));
     let (mut text, mut done) = (String::new(), 0);
     for (range, replacement) in edits {
         text += raw.get(done..in_raw(range.start))?;

@@ -4,6 +4,7 @@ mod comments;
 mod decode;
 mod elsewhere;
 
+use crate::sorting::Sort;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -94,7 +95,7 @@ impl File {
     }
 
     pub fn set_objects(&self, mut objects: Vec<ObjectPlace>) {
-        objects.sort_by_cached_key(|object| object.whole.start);
+        objects.order_by_key(|object| object.whole.start);
         self.objects.get_or_init(|| objects);
     }
 

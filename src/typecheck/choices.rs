@@ -3,6 +3,7 @@
 use super::{Checker, Typed};
 use crate::diagnostic::{Code, Finding, quoted_list};
 use crate::model::{ExprId, KindId, Node, Scalar, Type};
+use crate::sorting::Sort;
 use crate::source::Span;
 use crate::syntax::ast::{Arm, Expr, ExprKind};
 
@@ -252,7 +253,7 @@ impl Checker<'_> {
             }
             (Type::Flag, _) => 2,
             (_, Node::Slot(slot)) => {
-                ranges.sort_unstable();
+                ranges.order();
                 let slot = &self.program[*slot];
                 let gap = ranges.iter().fold(i64::from(slot.low), |next, (low, high)| {
                     if *low <= next { next.max(high.saturating_add(1)) } else { next }

@@ -31,6 +31,7 @@ use crate::model::{
     Body, Condition, DefId, Definition, Expect, ExprId, InputId, KindId, Never, NeverId, Node,
     Program, Role, Scalar, Settings, Symbol, Type,
 };
+use crate::sorting::Sort;
 use crate::source::{Sources, Span};
 use crate::syntax::Fingerprint;
 use crate::syntax::ast::Force;
@@ -142,10 +143,7 @@ pub fn check(merged: &Merged, sources: &Sources, findings: &mut Findings) -> Pro
         let claim = checker.spanned_condition(claim);
         checker.program.claims.push(claim);
     }
-    checker
-        .program
-        .actions
-        .sort_by_cached_key(|action| merged.actions.get_index_of(&action.name.text));
+    checker.program.actions.order_by_key(|action| merged.actions.get_index_of(&action.name.text));
     checker.program
 }
 

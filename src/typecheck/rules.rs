@@ -11,6 +11,7 @@ use crate::limits;
 use crate::model::{
     BlockId, Body, Branch, DefId, InputId, InputType, Role, Rule, Stage, Step, Symbol, Type,
 };
+use crate::sorting::Sort;
 use crate::source::Span;
 use crate::syntax::Fingerprint;
 use crate::syntax::ast::{self, Name};
@@ -140,7 +141,7 @@ impl Checker<'_> {
             let Some(name) = step.name() else { return };
             if let Some(earlier) = seen.insert(&name.text, name.span) {
                 let mut places = [earlier, name.span];
-                places.sort_by_cached_key(|place| self.merged.layer_of(*place));
+                places.order_by_key(|place| self.merged.layer_of(*place));
                 let finding = Finding::new(
                     Code::DuplicateName,
                     places[1],

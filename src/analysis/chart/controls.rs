@@ -11,6 +11,7 @@ use super::{Outline, Setting, Widget};
 use crate::analysis::words::add_phrase;
 use crate::load::Loaded;
 use crate::model::{DefId, InputId, InputType, Program, Settings, SlotId, parse_word};
+use crate::sorting::Sort;
 use crate::source::{Name, Span};
 
 /// The controls that are not folded away where the manifest names none, and those that a mod adds.
@@ -187,7 +188,7 @@ pub fn controls(loaded: &Loaded, outline: &Outline) -> (Vec<Control>, Vec<LeftOu
         |it: &mut Control| matches!(it.group, Group::Set(_)) && sizes[&it.group] > MOST_MEMBERS;
     left_out.extend(unnamed.extract_if(.., is_crowded).map(|it| it.left_out(Reason::TooMany)));
     // Where a page can't hold them all, the inputs with the most values are dropped first.
-    unnamed.sort_by_cached_key(|control| match control.group {
+    unnamed.order_by_key(|control| match control.group {
         Group::Prominent => 0,
         Group::Set(input) => 1000 + program[input].slots.len(),
         Group::Rule(_) | Group::Other => control.widget.positions(),
@@ -227,7 +228,7 @@ fn named_controls(
 pub fn slots_of(program: &Program, id: DefId) -> Vec<SlotId> {
     let mut slots = program.slots_read(&program.roots(&program[id].body));
     slots.retain(|slot| program[id].reads.contains(&program[*slot].input));
-    slots.sort_unstable();
+    slots.order();
     slots
 }
 

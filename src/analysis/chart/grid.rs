@@ -9,6 +9,7 @@ use super::{Column, Control, Group, Outline, PAGE_ROWS, Setting, Widget};
 use crate::interpreter::{Machine, Plain};
 use crate::load::Loaded;
 use crate::model::{DefId, InputId, InputType, Program, SlotId};
+use crate::sorting::Sort;
 
 /// What the user has chosen. A rule or an input that the table can't show is ignored.
 pub struct Selection {
@@ -117,7 +118,7 @@ impl<'a> Grid<'a> {
                 && !control.slots().any(|slot| self.is_axis(slot))
         });
         // Those that the manifest does not name are a mod's own, and come first.
-        prominent.sort_by_cached_key(|control| control.asked_at.is_some());
+        prominent.order_by_key(|control| control.asked_at.is_some());
 
         let of_slot = |slot: SlotId| Control::of_slot(program, outline, slot);
         let mut chosen = Vec::new();
@@ -156,7 +157,7 @@ impl<'a> Grid<'a> {
             add(slots_of(program, columns[0].rule), Group::Rule(columns[0].rule));
         }
         let mut read_by_nevers = program.slots_read(&program.global_never_conditions());
-        read_by_nevers.sort_unstable();
+        read_by_nevers.order();
         add(read_by_nevers, Group::Other);
         slots
     }

@@ -6,6 +6,7 @@ use super::survey::Feature;
 use super::{Outline, Setting, TileJob};
 use crate::analysis::ordinary::owners_sets;
 use crate::model::{CellValue, InputType, Node, Program, Situation, Type};
+use crate::sorting::Sort;
 
 /// The members of one set that are tried as a switch.
 const MOST_SWITCHES: usize = 150;
@@ -22,7 +23,7 @@ pub fn enabling_switch(
     // What a ruleset's placement lines read, such as techs, is the likeliest.
     let lines: Vec<_> = program.unusual.iter().map(|line| line.condition).collect();
     let placing = program.inputs_read(&lines);
-    sets.sort_by_cached_key(|set| (!placing.contains(set), program[*set].slots.len()));
+    sets.order_by_key(|set| (!placing.contains(set), program[*set].slots.len()));
     let members = sets.iter().flat_map(|set| {
         program[*set].slot_ids().filter(|it| read.binary_search(it).is_ok()).take(MOST_SWITCHES)
     });

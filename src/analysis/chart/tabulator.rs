@@ -10,6 +10,7 @@ use crate::diagram::{Diagram, Layout, Level, Proofs, Prover, Provers, Store, Too
 use crate::interpreter::{Domain, Machine};
 use crate::load::Loaded;
 use crate::model::{ExprId, Operator, Program, Scalar, Situation, SlotId};
+use crate::sorting::Sort;
 
 /// The indices of the two provers.
 const OWN: usize = 0;
@@ -36,7 +37,7 @@ pub struct Effect {
 /// A level for each control, in an order that suits the ruleset, and the control at each level.
 pub fn layout(controls: &[Control], natural: &Layout) -> (Layout, Vec<usize>) {
     let mut order: Vec<usize> = (0..controls.len()).collect();
-    order.sort_by_cached_key(|control| {
+    order.order_by_key(|control| {
         let control = &controls[*control];
         // At the bottom, what depends on the sliders is stored once for many cells.
         let width =
@@ -208,7 +209,7 @@ fn set_by(
     let mut slots: Vec<Diagram> =
         outline.start.0.iter().map(|value| whole(store, *value)).collect();
     let mut levels: Vec<usize> = (0..controls.len()).collect();
-    levels.sort_by_cached_key(|level| control_at[*level]);
+    levels.order_by_key(|level| control_at[*level]);
     for level in levels {
         let control = &controls[control_at[level]];
         for slot in control.slots() {

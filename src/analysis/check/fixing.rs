@@ -10,6 +10,7 @@ use crate::diagnostic::{Diagnostic, Fix, Location, Severity};
 use crate::error::Error;
 use crate::files::{Environment, Memory};
 use crate::load::{Loaded, Request};
+use crate::sorting::Sort;
 use crate::source::{decode, edited};
 
 /// One fix can uncover another, such as a wrong letter case behind a stray character.
@@ -96,7 +97,7 @@ impl Fixer<'_> {
         let mut fixes: Vec<Fix<Location>> = fixes
             .filter(|fix| (fix.is_certain || self.takes_guesses) && is_own(&fix.place))
             .collect();
-        fixes.sort_by(|one, other| order(&one.place).cmp(&order(&other.place)));
+        fixes.order_by(|one, other| order(&one.place).cmp(&order(&other.place)));
         fixes.dedup_by(|later, earlier| {
             path_of(&later.place) == path_of(&earlier.place)
                 && later.place.range.start <= earlier.place.range.end

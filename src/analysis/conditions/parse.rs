@@ -8,6 +8,7 @@ use crate::error::Error;
 use crate::model::{
     CellValue, Column, InputId, InputType, InputValue, Program, Scalar, Settings, SlotId, Type,
 };
+use crate::sorting::Sort;
 use crate::source::{Name, Span};
 
 /// The most numbers that a setting may list in separate runs.
@@ -58,7 +59,7 @@ fn listed(program: &Program, input: InputId, text: &str) -> Option<Values> {
         let mut all: Vec<i32> =
             runs.into_iter().flat_map(|(low, high)| low..=high).take(MOST_LISTED).collect();
         let is_whole = all.len() < MOST_LISTED;
-        all.sort_unstable();
+        all.order();
         all.dedup();
         return is_whole.then_some(Values::List(all));
     }

@@ -11,6 +11,7 @@ use crate::interpreter::{Machine, Plain};
 use crate::limits;
 use crate::load::Loaded;
 use crate::model::{DefId, Scalar};
+use crate::sorting::Sort;
 
 /// The work that one edit's example and range are worth. After a few failures, the rest get one quick try each.
 const BUDGET: usize = limits::PROOF_BUDGET / 20;
@@ -286,7 +287,7 @@ impl<'a> Causes<'a> {
         let cause =
             |(edit, effects): (usize, Vec<Effect>)| Cause { edit: edits[edit].clone(), effects };
         let mut causes: Vec<Cause> = self.effects.into_iter().map(cause).collect();
-        causes.sort_by_cached_key(|cause| {
+        causes.order_by_key(|cause| {
             let first = cause.effects.first();
             first.map(|effect| {
                 (pairs.iter().position(|pair| *pair == effect.pair), effect.example.distance)
@@ -336,7 +337,6 @@ fn conditions(differ: &mut Differ, ground: &Ground, region: Diagram) -> Vec<Rest
         bounds.map(|(level, admitted)| space.restriction(*level, admitted, None)).collect();
     let new = space.sides[NEW].program;
     let per = new[ground.pair[NEW]].per();
-    conditions
-        .sort_by_cached_key(|one| (one.side == NEW && Some(new[one.slot].input) == per, one.slot));
+    conditions.order_by_key(|one| (one.side == NEW && Some(new[one.slot].input) == per, one.slot));
     conditions
 }

@@ -12,6 +12,7 @@ use super::{Example, Legality, NEW, OLD, Restriction, Summary};
 use crate::diagram::{Diagram, Point, Region, Store};
 use crate::limits;
 use crate::model::{DefId, InputId, InputType, Scalar, Type};
+use crate::sorting::{Sort, ordered};
 
 pub struct Group {
     /// What its situations have in common, one for each input.
@@ -127,7 +128,7 @@ impl Summariser<'_> {
             .chain(measure.map(|measure| measure.change))
             .flat_map(|diagram| self.store.support(diagram))
             .collect();
-        levels.sort_by_cached_key(|level| (self.is_range(*level), self.rank(*level)));
+        levels.order_by_key(|level| (self.is_range(*level), self.rank(*level)));
         levels.dedup();
         let mut alike: IndexMap<Scalar, Diagram> = IndexMap::new();
         let mut found: Vec<Found> = Vec::new();
@@ -167,7 +168,7 @@ impl Summariser<'_> {
         }
         let mut groups: Vec<(u32, Group)> =
             found.into_iter().map(|found| (found.distance, self.group(found, set))).collect();
-        groups.sort_by(|(near, one), (far, other)| {
+        groups.order_by(|(near, one), (far, other)| {
             near.cmp(far).then_with(|| other.count.cmp(&one.count))
         });
         Summary {
@@ -181,7 +182,7 @@ impl Summariser<'_> {
     fn widen(&mut self, seed: &[u32], target: Diagram, levels: &[usize]) -> Diagram {
         let defaults = &self.space.defaults;
         let mut core: Region =
-            levels.iter().map(|level| (*level, self.store.only(*level, seed[*level]))).collect();
+            ordered(levels.iter().map(|level| (*level, self.store.only(*level, seed[*level]))));
         let mut region = Region::new();
         for &level in levels {
             // A wide range nearly always has some far value that hides a change, which is no cause of it.
@@ -219,7 +220,7 @@ impl Summariser<'_> {
         let whole = within(self, &region);
         let mut levels: Vec<usize> = region.keys().copied().collect();
         // The longest lists are the first to go.
-        levels.sort_by_cached_key(|level| {
+        levels.order_by_key(|level| {
             (std::cmp::Reverse(region[level].iter().filter(|on| **on).count()), self.rank(*level))
         });
         for level in levels {
@@ -267,7 +268,7 @@ impl Summariser<'_> {
             }));
         }
         // A single setting says the most in the least room, and a range's far values the least.
-        exceptions.sort_by_cached_key(|(setting, _)| {
+        exceptions.order_by_key(|(setting, _)| {
             let program = self.space.sides[setting.side].program;
             (
                 matches!(program[program[setting.slot].input].ty, InputType::Range(..)),
@@ -323,7 +324,7 @@ impl Summariser<'_> {
             self.store.count(part, self.counted)
         });
         let mut levels: Vec<usize> = found.region.keys().copied().collect();
-        levels.sort_by_cached_key(|level| (self.is_per(*level), self.rank(*level)));
+        levels.order_by_key(|level| (self.is_per(*level), self.rank(*level)));
         // Only the first condition leans on the others, or two could each rely on the other's words.
         let possible = levels.first().and_then(|first| {
             let mut rest = found.region.clone();

@@ -11,6 +11,7 @@ use crate::diagram::{Diagram, Layout, Proofs, Prover, slot_order};
 use crate::interpreter::Machine;
 use crate::limits;
 use crate::model::{DefId, Program, Rule, Scalar, Situation, Step};
+use crate::sorting::Sort;
 use crate::source::{Sources, Span};
 
 pub struct Fit {
@@ -87,12 +88,12 @@ impl Problem<'_> {
             order
         });
         let mut scored = self.scored(&arranger, orders);
-        scored.sort_by_cached_key(|one| (std::cmp::Reverse(one.explained), swaps(&one.order)));
+        scored.order_by_key(|one| (std::cmp::Reverse(one.explained), swaps(&one.order)));
         let best = scored[0].explained;
 
         // With the `per` input on top, orders that differ only for other members share their work.
         let mut slots = slot_order(program);
-        slots.sort_by_cached_key(|slot| Some(program[*slot].input) != rule.per);
+        slots.order_by_key(|slot| Some(program[*slot].input) != rule.per);
         let layout = Layout::free(program, &slots);
         let (mut proofs, mut budget) = (Proofs::new(program, &layout), limits::FIT_BUDGET);
 

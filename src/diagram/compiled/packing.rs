@@ -2,6 +2,7 @@
 
 use crate::diagram::{Layout, slot_order};
 use crate::model::{DefId, Program, Situation, SlotId};
+use crate::sorting::Sort;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Field {
@@ -76,7 +77,7 @@ impl Packing {
         let (mut word, mut shift) = (0, 0);
         let mut reads = program.inputs_read(&program.global_never_conditions());
         reads.extend(favoured.into_iter().flat_map(|id| &program[id].reads));
-        order.sort_by_cached_key(|slot| !reads.contains(&program[*slot].input));
+        order.order_by_key(|slot| !reads.contains(&program[*slot].input));
         for slot in &order {
             let bits = u32::BITS - (program[*slot].size() - 1).leading_zeros();
             if shift + bits >= u64::BITS {

@@ -9,6 +9,7 @@ use super::{Clause, Test};
 use crate::diagram::{Diagram, Layout, Point, Proofs, Provers, Region, Store};
 use crate::limits;
 use crate::model::{ExprId, Node, Operation, Operator, Program, Scalar};
+use crate::sorting::{Sort, ordered};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Case<'a> {
@@ -123,7 +124,7 @@ fn regions(store: &mut Store, set: Diagram, legal: Diagram, levels: usize) -> Op
 fn widest_around(store: &mut Store, set: Diagram, point: &Point) -> Region {
     let levels = store.support(set);
     let mut region: Region =
-        levels.iter().map(|level| (*level, store.only(*level, point[*level]))).collect();
+        ordered(levels.iter().map(|level| (*level, store.only(*level, point[*level]))));
     // Tests that can go altogether go first, so that no widening makes one of them needed.
     for may_widen in [false, true] {
         for level in &levels {
@@ -147,10 +148,10 @@ fn tests<'a>(program: &'a Program, layout: &Layout, region: &Region) -> Vec<Test
     let test = |(level, admits): (&usize, &Vec<bool>)| {
         let level = &layout.levels[*level];
         let values = (0..).zip(admits).map(|(place, admits)| (level.values.get(place), *admits));
-        let values: BTreeMap<i32, bool> = values.collect();
+        let values: BTreeMap<i32, bool> = ordered(values);
         Some(Test::among(program, level.slot?, values.keys().copied(), |value| values[&value]))
     };
     let mut tests: Vec<Test> = region.iter().filter_map(test).collect();
-    tests.sort_by_cached_key(|test| test.slot);
+    tests.order_by_key(|test| test.slot);
     tests
 }

@@ -3,6 +3,7 @@
 use super::files::unique::Unique;
 use crate::objects::edits::{Condition, Describer, Fact, Role, Subject};
 use crate::objects::{Object, Objects, Property, Value};
+use crate::sorting::Sort;
 
 /// The conditionals that say that one thing is needed.
 const NEEDS: [&str; 2] = ["after discovering []", "after adopting []"];
@@ -43,7 +44,7 @@ impl Describer for UncivDescriber {
         };
         let unique = Unique::parse(text.clone());
         let mut modifiers: Vec<&str> = unique.modifiers.iter().map(|it| it.text.as_str()).collect();
-        modifiers.sort_unstable();
+        modifiers.order();
         let mut parameters = unique.parameters.iter().map(|it| format!("[{it}]"));
         let head: String = unique
             .form

@@ -4,6 +4,7 @@ use super::{Checker, finding};
 use crate::diagnostic::{Code, short_list};
 use crate::objects::schema::Cycle;
 use crate::objects::{Graph, Kind, Objects, Value};
+use crate::sorting::Sort;
 
 /// The cycles that are reported for one kind, and the places that are shown of each.
 const CYCLES: usize = 10;
@@ -27,7 +28,7 @@ impl Checker<'_> {
         let properties = kind.properties(self.version());
         let mut keyed: Vec<(&Cycle, &str)> =
             properties.filter_map(|it| Some((it.cycle.as_ref()?, it.key.as_str()))).collect();
-        keyed.sort_by_cached_key(|(cycle, _)| &cycle.verb);
+        keyed.order_by_key(|(cycle, _)| &cycle.verb);
         for together in keyed.chunk_by(|(one, _), (other, _)| one.verb == other.verb) {
             let keys: Vec<&str> = together.iter().map(|(_, key)| *key).collect();
             let graph = self.objects.graph(&kind.name, &keys);

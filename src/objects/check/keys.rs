@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Checker, finding};
 use crate::diagnostic::{Code, Finding, closest, quoted_list};
 use crate::objects::{Field, Kind, Object, Objects, Outcome, Property, Record, Shape, Type};
+use crate::sorting::Sort;
 use crate::source::Span;
 
 /// Where not every key is known, only one that is this near is surely a slip.
@@ -20,7 +21,7 @@ fn words_of(key: &str) -> Vec<String> {
         key.chars().flat_map(|c| [c.is_uppercase().then_some('_'), Some(c)]).flatten().collect();
     let mut words: Vec<String> =
         spaced.split(['_', '-']).filter(|it| !it.is_empty()).map(str::to_lowercase).collect();
-    words.sort_unstable();
+    words.order();
     words
 }
 

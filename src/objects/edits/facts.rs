@@ -2,6 +2,7 @@
 
 use crate::objects::schema::Literal;
 use crate::objects::{Field, Kind, Object, Objects, Property, Record, Shape, Type, Value};
+use crate::sorting::Sort;
 use crate::source::Span;
 
 /// What release notes speak of: an object, or a few that players see as one.
@@ -112,7 +113,7 @@ pub fn plain(value: &Value) -> String {
                 .iter()
                 .map(|it| format!("{} {}", words_of(&it.key), plain(&it.value)))
                 .collect();
-            parts.sort_unstable();
+            parts.order();
             format!("({})", parts.join(", "))
         }
     }
@@ -339,7 +340,7 @@ impl Reader<'_> {
                 let parts = Fact::all_of(self.objects, kind, record, self.describer);
                 let mut identities: Vec<String> =
                     parts.iter().map(|it| format!("{} {}", it.key, it.identity)).collect();
-                identities.sort_unstable();
+                identities.order();
                 let value = parts
                     .iter()
                     .filter(|it| it.role != Role::Help)

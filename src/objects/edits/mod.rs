@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::facts::{Condition, Describer, Fact, Generic, Role, Subject, plain, words_of};
 use super::{Kind, Object, Objects};
+use crate::sorting::Sort;
 use crate::source::Span;
 
 /// The edits to one object.
@@ -102,7 +103,7 @@ pub fn edits(sides: [&Objects; 2], describer: &dyn Describer) -> Edits {
     }
     // Settings come last, and the rest in the schema's order.
     let place = |kind: &Kind| schema.kinds().position(|it| it.name == kind.name);
-    edits.objects.sort_by_cached_key(|it| (it.kind.heading.is_some(), place(it.kind)));
+    edits.objects.order_by_key(|it| (it.kind.heading.is_some(), place(it.kind)));
     edits
 }
 

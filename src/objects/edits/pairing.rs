@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Edit, Fact, Role, Subject};
 use crate::objects::Schema;
+use crate::sorting::Sort;
 
 /// Past this many, pairs are not searched for likeness, and are told as gone and new.
 const MOST_COMPARISONS: usize = 1_000_000;
@@ -82,7 +83,7 @@ impl<'a, T> Pairing<'a, T> {
                     Some((score(&one.1, &other.1, are_alone)?, one.0, other.0))
                 })
                 .collect();
-            scored.sort_by(|one, other| other.0.total_cmp(&one.0));
+            scored.order_by(|one, other| other.0.total_cmp(&one.0));
             scored.into_iter().for_each(|(_, old, new)| self.join(old, new));
         }
     }
@@ -118,7 +119,7 @@ pub fn subjects(sides: [&[Subject]; 2], schema: &Schema) -> Vec<[Option<usize>; 
     let mut pairing = Pairing::new(sides);
     let content = |it| {
         let mut rules = Vec::from_iter(rules_of(it));
-        rules.sort_unstable();
+        rules.order();
         rules
     };
     pairing.by_key(|it| (!it.is_anonymous).then(|| (&it.kind.name, schema.folded(&it.id))));

@@ -8,6 +8,7 @@ use crate::diagnostic::{Code, Finding, Severity, list};
 use crate::load::Loaded;
 use crate::model::{InputId, InputType, Program};
 use crate::report::words::{Wording, capitalised};
+use crate::sorting::Sort;
 
 #[derive(Default, Template)]
 #[template(path = "controls.html")]
@@ -83,7 +84,7 @@ impl Form {
         let mut shown: Vec<(usize, &chart::Control)> =
             chart.controls.iter().enumerate().filter(|(_, control)| control.is_shown).collect();
         let rules = chart.outline.rules();
-        shown.sort_by_cached_key(|(_, control)| match (control.group, &control.subject) {
+        shown.order_by_key(|(_, control)| match (control.group, &control.subject) {
             // A mod's own come first: they are what its page is about.
             (Group::Prominent, _) => (0, control.asked_at.map(|_| 0), None),
             (Group::Rule(rule), Subject::Input(input)) => {

@@ -7,6 +7,7 @@ use crate::analysis::chart::{Outline, Setting};
 use crate::load::Loaded;
 use crate::model::{DefId, InputId, InputType, NeverId, Role};
 use crate::report::words::{self, Phrase, Term, Wording, capitalised, prose};
+use crate::sorting::Sort;
 
 /// A let that has a comment is only spelt out if that takes at most this many letters.
 const LONGEST_MEANING: usize = 200;
@@ -108,7 +109,7 @@ impl Rules {
             terms.extend(writer.entry(term));
             next += 1;
         }
-        terms.sort_by_cached_key(|entry| entry.title.to_lowercase());
+        terms.order_by_key(|entry| entry.title.to_lowercase());
         let limit = |never: &NeverId| Limit {
             reason: capitalised(&prose(&program[*never].reason)),
             place: wording.ruled_out(*never).to_string(),

@@ -12,6 +12,7 @@ use crate::analysis::fault_reason;
 use crate::diagnostic::{counted, list};
 use crate::model::{DefId, Program, Scalar, Type};
 use crate::report::words::{Wording, capitalised, numbers, plural, prose};
+use crate::sorting::Sort;
 
 /// With more features than this on a tile, its cell is folded.
 const MOST_NAMED: usize = 8;
@@ -72,7 +73,7 @@ pub fn needs(job: TileJob, given: &[Setting], chart: &Chart, wording: &Wording) 
         given.iter().partition(|need| others(need).is_some());
     let either = |need: &Setting| {
         let mut all = [&[*need][..], others(need).map_or(&[][..], Vec::as_slice)].concat();
-        all.sort_by_cached_key(|setting| setting.slot);
+        all.order_by_key(|setting| setting.slot);
         wording.any_setting(&all)
     };
     let parts = open.iter().map(either).chain([wording.settings(&fixed)]);

@@ -1,6 +1,7 @@
 //! The parts of a condition, and how they join into one phrase.
 
 use super::phrase::{Phrase, phrase};
+use crate::sorting::Sort;
 
 /// One part of a condition, all of whose parts must hold.
 #[derive(Clone, PartialEq)]
@@ -163,7 +164,7 @@ fn said(clause: Clause) -> Said {
 /// Empty for no clauses.
 pub fn say(clauses: Vec<Clause>) -> Phrase {
     let mut all: Vec<Said> = tidied(clauses).into_iter().map(said).collect();
-    all.sort_by_cached_key(|one| (one.lead, one.is_choice));
+    all.order_by_key(|one| (one.lead, one.is_choice));
     let (mut whole, mut last) = (Phrase::default(), None);
     for run in all.chunk_by(|one, next| one.lead == next.lead && !next.is_choice) {
         let lead = run[0].lead;

@@ -7,6 +7,7 @@ use super::kinds::OPTION_GROUP;
 use super::merge::{INHERITED, Restating};
 use crate::diagnostic::{Code, Finding, Findings};
 use crate::objects::Record;
+use crate::sorting::Sort;
 use crate::source::Span;
 
 /// The attributes that say how a type is merged, and nothing about it.
@@ -47,7 +48,7 @@ fn subject_of(child: &Record) -> Subject {
 /// What an element says, whatever its layout and the order of its attributes.
 fn content_of(element: &Record) -> String {
     let mut own = Vec::from_iter(attributes(element).map(|(key, value)| (&key.text, &value.text)));
-    own.sort_unstable();
+    own.order();
     let inner: String = children(element).map(|child| content_of(&child)).collect();
     format!("{}{own:?}{inner}", element.tag)
 }

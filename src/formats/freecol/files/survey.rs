@@ -9,6 +9,7 @@ use super::xml::Break;
 use crate::diagnostic::{Code, Finding, Findings, Severity, closest, quoted_list};
 use crate::limits;
 use crate::objects::{Checker, Kind, Log, Objects, Record, Text, Type, Version};
+use crate::sorting::Sort;
 use crate::source::{FileId, Span};
 
 /// The engine passes over this old section.
@@ -254,7 +255,7 @@ impl<'d> Survey<'_, 'd> {
     fn ids_of(&self, family: Family) -> Vec<String> {
         let ids = self.kinds.iter().filter(|(_, kind)| **kind == family);
         let mut ids: Vec<String> = ids.map(|(id, _)| id.clone()).collect();
-        ids.sort_unstable();
+        ids.order();
         ids
     }
 

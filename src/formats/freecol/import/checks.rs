@@ -7,6 +7,7 @@ use super::vocabulary::STORED_FOOD;
 use crate::diagnostic::{Code, Finding, Findings, counted};
 use crate::limits;
 use crate::objects::Text;
+use crate::sorting::Sort;
 
 pub fn check(specification: &Specification, findings: &mut Findings) {
     let made_by = |family: Family| {
@@ -78,7 +79,7 @@ impl Checks<'_> {
         };
         let buildings = self.specification.all(Family::Building).filter(|ty| !is_upgrade(ty));
         let mut firsts: Vec<_> = buildings.filter_map(|ty| Some((&ty.id, defence(ty)?))).collect();
-        firsts.sort_by_cached_key(|(id, _)| id.text != "model.building.stockade");
+        firsts.order_by_key(|(id, _)| id.text != "model.building.stockade");
         let Some(((walls, _), rivals)) = firsts.split_first() else { return };
         for (id, place) in rivals {
             let message = format!("the engine may take `{id}` for a colony's walls");

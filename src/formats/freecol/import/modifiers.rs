@@ -7,6 +7,7 @@ use super::vocabulary::{COAST_FISH, Named, RIVER, RIVER_FISH, ROAD, Switch, Voca
 use crate::formats::freecol::import::model::{GameType, Modifier, ModifierType};
 use crate::formats::tree::{Declaration, Expr, Member, Operation, Stage, Tree};
 use crate::number::{Operator, Scalar};
+use crate::sorting::Sort;
 use crate::source::Span;
 
 /// The engine sorts modifiers by these fields.
@@ -55,7 +56,7 @@ impl Ordered<'_> {
 }
 
 pub fn in_order(mut stages: Vec<Ordered>) -> impl Iterator<Item = Stage> {
-    stages.sort_by_cached_key(|one| one.order);
+    stages.order_by_key(|one| one.order);
     stages.into_iter().map(|one| one.stage)
 }
 

@@ -5,6 +5,7 @@ use crate::formats::freecol::files::options::DIFFICULTIES;
 use crate::formats::freecol::import::model::{GameType, Production};
 use crate::formats::tree::{Cell, Column, Declaration, Expr, Grid, Member, Tree, Type};
 use crate::number::Operator;
+use crate::sorting::Sort;
 use crate::source::Span;
 
 /// The grid of a worker's figures that most difficulties share.
@@ -91,7 +92,7 @@ fn variants(vocabulary: &Vocabulary, square: Square) -> Vec<Variant> {
             None => variants.push(Variant { difficulties: vec![difficulty], bases }),
         }
     }
-    variants.sort_by_cached_key(|variant| variant.difficulties.len());
+    variants.order_by_key(|variant| variant.difficulties.len());
     variants
 }
 

@@ -12,6 +12,7 @@ use crate::formats::tree::{
     Action, Cell, Column, Declaration, Expr, Grid, Ident, Input, Member, Tree, Type,
 };
 use crate::number::{Operator, Scalar};
+use crate::sorting::Sort;
 
 pub const CLEARING: &str = "model.improvement.clearForest";
 pub const LUMBER: &str = "model.goods.lumber";
@@ -47,9 +48,7 @@ pub fn write(vocabulary: &Vocabulary, tree: &mut Tree) {
     let mut jobs = Vec::from_iter(specification.all(Family::Improvement));
     jobs.retain(|ty| !ty.is("natural"));
     // Those that Colonization has come first, in its order, and so keep their names.
-    jobs.sort_by_cached_key(|ty| {
-        JOBS.iter().position(|(id, _)| *id == ty.id.text).unwrap_or(JOBS.len())
-    });
+    jobs.order_by_key(|ty| JOBS.iter().position(|(id, _)| *id == ty.id.text).unwrap_or(JOBS.len()));
     for ty in jobs {
         let switch = vocabulary.improvements.iter().find(|one| one.ty.id.text == ty.id.text);
         let switch = switch.filter(|one| ![RIVER, COAST_FISH, RIVER_FISH].contains(&&*one.word));

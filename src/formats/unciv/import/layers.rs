@@ -7,6 +7,7 @@ use crate::formats::unciv::files::unique::TIMER;
 use crate::formats::unciv::import::model::{Object, Terrain, TerrainType};
 use crate::formats::unciv::import::tiles::{Part, RIVER, Test};
 use crate::number::Operator;
+use crate::sorting::Sort;
 
 pub const NULLIFIES: &str = "Nullifies all other stats this tile provides";
 
@@ -86,7 +87,7 @@ impl<'a> Writer<'a> {
         }
         let mut nullifiers: Vec<usize> =
             (0..map.features.len()).filter(|it| map.features[*it].has_tag(NULLIFIES)).collect();
-        nullifiers.sort_by_cached_key(|place| std::cmp::Reverse(map.stacking.levels[*place]));
+        nullifiers.order_by_key(|place| std::cmp::Reverse(map.stacking.levels[*place]));
         let mut lowest = Expr::from(&Member::ours("Feature", "none"));
         for place in nullifiers {
             let (feature, member) = (map.features[place], self.members.features[place].clone());

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::formats::freecol::emit::effect::Step;
+use crate::sorting::Sort;
 
 /// Scales are tried in eighths, up to this many.
 const EIGHTHS: i32 = 48;
@@ -22,7 +23,7 @@ pub fn commonest<T: PartialEq + Copy>(all: impl IntoIterator<Item = T>) -> Optio
 /// Every positive scale, the plainest first.
 pub fn scales() -> impl Iterator<Item = f64> {
     let mut eighths: Vec<i32> = (1..=EIGHTHS).collect();
-    eighths.sort_by_cached_key(|count| 3 - count.trailing_zeros().min(3));
+    eighths.order_by_key(|count| 3 - count.trailing_zeros().min(3));
     eighths.into_iter().map(|count| f64::from(count) / 8.0)
 }
 

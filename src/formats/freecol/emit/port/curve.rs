@@ -5,6 +5,7 @@
 use num_integer::Integer;
 
 use super::tiles::Sizes;
+use crate::sorting::Sort;
 
 /// A stair's slope and offset are whole numbers of these parts.
 const PARTS: i32 = 16;
@@ -132,7 +133,7 @@ fn all_shares(occurring: &[Option<f64>], weights: &[f64]) -> Vec<Vec<Option<i32>
             |start: &Vec<_>| Vec::from_iter(choices.iter().map(|it| [&start[..], &[*it]].concat()));
         all = all.iter().flat_map(longer).collect();
     }
-    all.sort_by_cached_key(|shares| shares.iter().flatten().map(|share| share.abs()).sum::<i32>());
+    all.order_by_key(|shares| shares.iter().flatten().map(|share| share.abs()).sum::<i32>());
     all
 }
 
@@ -143,7 +144,7 @@ fn rungs(shape: &Shape, shares: &[Option<i32>], scale: i32) -> Option<Vec<Rung>>
     };
     let mut rungs: Vec<Rung> =
         shape.iter().map(|(sizes, gain)| (sum(sizes), gain / scale)).collect();
-    rungs.sort_unstable();
+    rungs.order();
     rungs.dedup();
     let rises = rungs.windows(2).all(|pair| pair[0].0 < pair[1].0 && pair[0].1 <= pair[1].1);
     rises.then_some(rungs)

@@ -9,6 +9,7 @@ use super::indexes;
 use super::source::Point;
 use super::tiles::{Land, Sizes};
 use crate::formats::freecol::emit::effect::Step;
+use crate::sorting::Sort;
 
 /// A float this large has no fraction, so adding and subtracting it rounds to a whole number.
 const ROUNDER: f64 = 12_582_912.0;
@@ -121,7 +122,7 @@ impl Neutral {
         {
             steps.push(Step::adding(*index, weight * f64::from(size)));
         }
-        steps.sort_by_cached_key(|step| step.order());
+        steps.order_by_key(|step| step.order());
         Some(run(soil as f32, &steps))
     }
 
@@ -287,7 +288,7 @@ pub fn fit(ground: &Ground, all: &[Point]) -> Neutral {
     let mut shapes: Vec<(usize, Shape)> =
         (0..land.terrains.len()).map(|it| (it, shape(it))).collect();
     // A curve for many combinations may also serve a terrain that has fewer.
-    shapes.sort_by_cached_key(|(_, shape)| std::cmp::Reverse(shape.len()));
+    shapes.order_by_key(|(_, shape)| std::cmp::Reverse(shape.len()));
     let barren = TerrainPlan { relief: Relief::Barren, muted: None, shift: 0.0, steps: Vec::new() };
     let mut terrains = vec![barren; land.terrains.len()];
     for (terrain, shape) in shapes {

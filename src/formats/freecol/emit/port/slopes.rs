@@ -10,6 +10,7 @@ use super::affine::scales;
 use super::neutral::{Ground, Neutral};
 use super::{WorkerGroup, indexes};
 use crate::formats::freecol::emit::effect::Step;
+use crate::sorting::Sort;
 
 /// A slope this many times smaller all but removes a bonus. A resource's can bring it back.
 const DAMPING: f64 = 16.0;
@@ -154,9 +155,9 @@ pub fn fit(ground: &Ground, group: &WorkerGroup, neutral: &Neutral) -> Slopes {
         Holder::Terrain(_) => 2,
         Holder::Father => 3,
     };
-    holders.sort_unstable();
+    holders.order();
     holders.dedup();
-    holders.sort_by_cached_key(turn);
+    holders.order_by_key(turn);
     let mut slopes = Slopes::new();
     for sweep in 0..=SWEEPS {
         let before = slopes.clone();

@@ -8,6 +8,7 @@ use crate::formats::freecol::emit::setting::{Setting, with};
 use crate::formats::freecol::import::vocabulary::{Named, Vocabulary};
 use crate::interpreter::Machine;
 use crate::model::{DEFAULT_RULE, DefId, Program};
+use crate::sorting::Sort;
 use crate::source::Span;
 
 /// How many times more a tile counts if the ruleset allows it.
@@ -134,7 +135,7 @@ impl<'a> Source<'a> {
         let (program, vocabulary) = (self.program, self.vocabulary);
         let setting = Setting::member(program, "good", good.member.as_str())?;
         let mut workers: Vec<(usize, &Named)> = vocabulary.workers.iter().enumerate().collect();
-        workers.sort_by_cached_key(|(_, worker)| worker.member != *vocabulary.usual_worker());
+        workers.order_by_key(|(_, worker)| worker.member != *vocabulary.usual_worker());
         let mut asked: Vec<(Option<Setting>, Vec<Point>)> = Vec::new();
         let mut groups: Vec<WorkerGroup> = Vec::new();
         for (place, worker) in workers {

@@ -8,6 +8,7 @@ use crate::formats::freecol::emit::effect::{Effect, Step, Subjects, center_scope
 use crate::formats::freecol::emit::patch::Patch;
 use crate::formats::freecol::import::model::GameType;
 use crate::formats::freecol::import::vocabulary::{RIVER, Vocabulary};
+use crate::sorting::Sort;
 
 /// The steps of one terrain or group.
 struct Steps {
@@ -63,7 +64,7 @@ fn shared<'a>(all: &[(&'a GameType, &Steps)]) -> Vec<(Step, Subjects<'a>)> {
             steps.push(*step);
         }
     }
-    steps.sort_by_cached_key(|step| step.order());
+    steps.order_by_key(|step| step.order());
     let subjects = |step: Step| {
         let mut subjects = Subjects::default();
         for (ty, own) in all {

@@ -12,6 +12,7 @@ use crate::formats::freecol::files::limits;
 pub use crate::formats::freecol::files::loading::{DELIVERY, HARDY_PIONEER};
 use crate::number::Scalar;
 use crate::objects::{Log, Object, Objects, Text};
+use crate::sorting::Sort;
 use crate::source::Span;
 
 pub const DEFENCE: &str = "model.modifier.defence";
@@ -134,7 +135,7 @@ impl<'a> Specification<'a> {
         let of_family =
             |family: Family| objects.of(&family.kind().name).iter().map(move |it| (family, it));
         let mut all: Vec<(Family, &Object)> = Family::all().flat_map(of_family).collect();
-        all.sort_by_cached_key(|(_, object)| object.position);
+        all.order_by_key(|(_, object)| object.position);
         let game_type = |(family, object): (Family, &Object)| {
             let id = object.name.clone()?;
             let (contents, is_listed) =
@@ -306,7 +307,7 @@ impl Modifier {
     fn repeats(&self, other: &Modifier) -> bool {
         fn scopes(modifier: &Modifier) -> Vec<impl Ord> {
             let mut scopes: Vec<_> = modifier.scopes.iter().map(Scope::identity).collect();
-            scopes.sort_unstable();
+            scopes.order();
             scopes
         }
         (self.value, self.index, self.ty, self.scopes.len())

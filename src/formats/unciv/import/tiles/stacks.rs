@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{Ground, lists, places};
 use crate::diagnostic::{Finding, Findings};
 use crate::formats::unciv::import::model::{Object, Terrain, TerrainType};
+use crate::sorting::Sort;
 
 /// Sets of features that are taken as legal, lowest first. One expression lists them all.
 const MOST_STACKS: usize = 900;
@@ -30,7 +31,7 @@ fn terrains_under(feature: &Object<Terrain>, terrains: &[&Object<Terrain>]) -> V
 
 fn sorted(stack: &[usize]) -> Vec<usize> {
     let mut set = stack.to_vec();
-    set.sort_unstable();
+    set.order();
     set
 }
 

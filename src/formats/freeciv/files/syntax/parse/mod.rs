@@ -17,6 +17,7 @@ use crate::files::{Reader, unreadable};
 use crate::formats::freeciv::files::data_path::Missing;
 use crate::limits;
 use crate::objects::{Log, Outcome, Shape, Value};
+use crate::sorting::Sort;
 use crate::source::{Encoding, FileId, ObjectPlace, Sources, Span};
 
 mod grammar {
@@ -102,7 +103,7 @@ impl Parser<'_> {
 /// A section runs up to the next heading in its own file.
 fn mark_sections(file: &SectionFile, sources: &Sources) {
     let mut headings: Vec<Span> = file.sections.iter().map(|section| section.span).collect();
-    headings.sort_unstable();
+    headings.order();
     for in_file in headings.chunk_by(|one, next| one.file == next.file) {
         let ends = in_file[1..].iter().map(|next| next.range().start).chain([usize::MAX]);
         let place = |(heading, end): (&Span, usize)| ObjectPlace {
