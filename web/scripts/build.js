@@ -15,8 +15,20 @@ const TARGET = "wasm32-unknown-unknown";
 const FEATURES = ["bulk-memory", "sign-ext", "nontrapping-float-to-int", "reference-types", "multivalue"].map(
   (name) => `--enable-${name}`,
 );
+/** A function with a large frame has long offsets throughout, which compress badly. */
+const LESS_INLINING = "-C llvm-args=-inline-max-stacksize=16";
 /** These take seconds. Sorting by name puts the copies of a generic function together, where they compress well. */
 const PASSES = [
+  "--shrink-level=2",
+  "--dce",
+  "--remove-unused-names",
+  "--remove-unused-brs",
+  "--optimize-instructions",
+  "--precompute",
+  "--dae",
+  "--coalesce-locals",
+  "--vacuum",
+  "--merge-blocks",
   "--duplicate-function-elimination",
   "--remove-unused-module-elements",
   "--reorder-locals",
@@ -48,7 +60,7 @@ function cargo(words) {
 if (!asked.page) {
   const profile = asked.quick ? "web-dev" : "web";
   const common = "--locked --target-dir ../target/web";
-  cargo(`build ${common} -p yieldc-wasm --target ${TARGET} --profile ${profile}`);
+  cargo(`rustc ${common} -p yieldc-wasm --target ${TARGET} --profile ${profile} -- ${LESS_INLINING}`);
   const compiled = `../target/web/${TARGET}/${profile}/yieldc_wasm.wasm`;
   cargo(`run ${common} -p yieldc-bindgen --profile web-tools -- ${compiled} bindings`);
   rmSync("dist", { recursive: true, force: true });
