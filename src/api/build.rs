@@ -44,6 +44,8 @@ pub struct Build {
     pub is_proved: bool,
     /// By path inside the folder. `None` if the build was refused.
     pub files: Option<BTreeMap<PathBuf, Vec<u8>>>,
+    /// What `check` says of the mod, and what a player may miss, such as a picture.
+    pub warnings: Vec<Diagnostic>,
     /// Why it is not proved, each at a line.
     pub obstacles: Vec<Diagnostic>,
     /// What `yieldc build` says of it, with the steps to play it.
@@ -63,15 +65,17 @@ impl Loader {
     pub fn build(&self, options: &BuildOptions) -> Result<Build, Error> {
         let files = &*self.environment.files;
         let (ruleset, out) = (&Origin::named(&self.ruleset, files)?, &options.folder);
-        let request = Request { ruleset, mods: &self.mods, onto: options.onto.as_deref(), out };
-        let draft = build::draft(&request, &self.environment)?;
-        let proof = draft.prove();
-        let outcome = Outcome::of(&draft, &proof, options.is_approximate, &files.shown(out));
-        Ok(Build {
-            is_proved: proof.is_identical(),
-            files: outcome.is_kept.then(|| draft.built.files.clone()),
-            obstacles: outcome.obstacles,
-            report: Report::new(&outcome.report),
+        let (onto, is_approximate) = (options.onto.as_deref(), options.is_approximate);
+        let request = Request { ruleset, mods: &self.mods, onto, out, is_approximate };
+        build::build(&request, &self.environment, |draft, proof| {
+            let outcome = Outcome::of(draft, proof, is_approximate, &files.shown(out));
+            Build {
+                is_proved: proof.is_identical(),
+                files: outcome.is_kept.then(|| draft.built.files.clone()),
+                warnings: outcome.warnings,
+                obstacles: outcome.obstacles,
+                report: Report::new(&outcome.report),
+            }
         })
     }
 }

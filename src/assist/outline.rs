@@ -94,6 +94,8 @@ fn declared(view: View, declaration: &Declaration) -> Option<Entry> {
         Declaration::Table(grid) => type_entry(&grid.table, "table", rows(grid)),
         Declaration::AddRows(grid) => type_entry(&grid.table, "add", rows(grid)),
         Declaration::PatchRows(grid) => type_entry(&grid.table, "patch", rows(grid)),
+        Declaration::RemoveMembers { name, members } => type_entry(name, "remove", listed(members)),
+        Declaration::RemoveRows(grid) => type_entry(&grid.table, "remove", rows(grid)),
         Declaration::Columns(grid) => type_entry(&grid.table, "columns", columns(grid)),
         Declaration::PatchRule { name, edits } => {
             Entry { children: edits.iter().flat_map(edit).collect(), ..entry(name, "patch", Rule) }

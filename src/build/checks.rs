@@ -52,16 +52,18 @@ fn union(mut all: Vec<Diagnostic>, more: Vec<Diagnostic>) -> Vec<Diagnostic> {
 }
 
 impl Draft {
-    /// The errors in the `.yield` files. Those in a game's files are found in what was built.
-    pub(super) fn check_source(&self) -> Vec<Failure> {
-        let failures = |loaded: &Loaded, cause: Cause| -> Vec<Failure> {
-            let errors = errors_of(loaded).into_iter();
-            let own = errors.filter(|error| !loaded.stack.is_games_file(&error.location.source));
-            own.map(|error| Failure { error, cause }).collect()
+    /// The errors in the `.yield` files, and their warnings. Those in a game's files are found in
+    /// what was built.
+    pub(super) fn check_source(&self) -> (Vec<Failure>, Vec<Diagnostic>) {
+        let checked = |loaded: &Loaded, cause: Cause| {
+            let mut own = check_without_limit(loaded).diagnostics;
+            own.retain(|one| !loaded.stack.is_games_file(&one.location.source));
+            let errors = own.extract_if(.., |one| one.severity == Severity::Error);
+            (errors.map(|error| Failure { error, cause }).collect::<Vec<_>>(), own)
         };
-        let Some(written) = &self.written else { return failures(&self.wanted, Cause::Source) };
-        let own = failures(written, Cause::Source);
-        if own.is_empty() { failures(&self.wanted, Cause::Moved) } else { own }
+        let Some(written) = &self.written else { return checked(&self.wanted, Cause::Source) };
+        let (own, warnings) = checked(written, Cause::Source);
+        (if own.is_empty() { checked(&self.wanted, Cause::Moved).0 } else { own }, warnings)
     }
 
     /// The errors that only the built files have, and those that they keep from the game's.

@@ -5,6 +5,7 @@ use super::{Draft, is_mods};
 use crate::analysis::diff::{Comparison, InputChange, NEW, OLD};
 use crate::formats::emit::Task;
 use crate::model::{InputId, InputType};
+use crate::sorting::Sort;
 
 /// How an input of the source differs from the game's.
 pub enum InputGap {
@@ -43,7 +44,7 @@ impl Draft {
             gaps.extend(line.map(|span| Gap::Input { name: name.text.clone(), span, gap }));
         }
         // A line is shown with its first gap, and a new range often brings a new default.
-        gaps.sort_by_cached_key(|gap| matches!(gap, Gap::Input { gap: InputGap::Default, .. }));
+        gaps.order_by_key(|gap| matches!(gap, Gap::Input { gap: InputGap::Default, .. }));
         gaps
     }
 
@@ -65,7 +66,7 @@ impl Draft {
             InputChange::Type(pair) => Some((pair[OLD], InputGap::Type)),
             // An input that the base lacks has whatever default the reader gives it.
             InputChange::Default(pair) => {
-                self.onto.program.input_named(&source[pair[OLD]].name.text)?;
+                self.base().program.input_named(&source[pair[OLD]].name.text)?;
                 Some((pair[OLD], InputGap::Default))
             }
             InputChange::Lone { side: OLD, input } if source[*input].ty != InputType::Flag => {

@@ -1,13 +1,14 @@
-//! Compares what was built with its source, and finds the lines to blame where they differ.
+//! Compares what was built with its source.
 
 use super::checks::Failure;
 use super::inputs::InputGap;
 use super::{Draft, head_of, is_mods};
-use crate::analysis::diff::{self, Comparison, Effect, Example, InputChange, Lone, NEW, OLD};
+use crate::analysis::diff::{self, Comparison, InputChange, Lone, NEW, OLD};
 use crate::diagnostic::{Diagnostic, Finding};
 use crate::formats::emit::Task;
 use crate::load::Loaded;
-use crate::model::{DefId, Step};
+use crate::model::DefId;
+use crate::objects::{Amended, Difference, Objects, differences};
 use crate::source::Span;
 
 /// The source is the comparison's old side, and the build its new one.
@@ -22,6 +23,8 @@ pub struct Proof<'a> {
     pub gaps: Vec<Gap>,
     /// The source's rules and lets that the game has no such thing as.
     pub not_covered: Vec<String>,
+    /// What `check` says of the mod, besides its errors.
+    pub warnings: Vec<Diagnostic>,
 }
 
 pub enum Gap {
@@ -40,14 +43,7 @@ pub enum Gap {
     },
     /// A line that also changes something which is not compared.
     SideEffect(Finding),
-}
-
-/// A line of the source that did not come out as it is written.
-pub struct Blame<'a> {
-    pub span: Span,
-    /// What the back end said of it, if it foresaw this.
-    pub caveat: Option<&'a Finding>,
-    pub example: Option<([DefId; 2], &'a Example)>,
+    Object(Difference),
 }
 
 impl Proof<'_> {
@@ -99,8 +95,36 @@ fn has_same_results(comparison: &Comparison) -> bool {
 
 impl Draft {
     pub fn prove(&self) -> Proof<'_> {
-        let (errors, mut failures) = self.check_files();
-        failures.extend(self.check_source());
+        let mut proof = self.compare();
+        (proof.errors, proof.failures) = self.check_files();
+        let (failures, warnings) = self.check_source();
+        proof.failures.extend(failures);
+        proof.gaps.extend(self.object_gaps());
+        Proof { warnings, ..proof }
+    }
+
+    /// The objects that were read back must be the game's, but for what the mod says.
+    fn object_gaps(&self) -> Vec<Gap> {
+        let Some(game) = self.base().stack.details[0].imported.as_ref() else { return Vec::new() };
+        let Some(objects) = game
+            .bindings
+            .objects
+            .as_ref()
+            .filter(|_| self.task == Task::Mod && self.read_back.is_sound)
+        else {
+            return Vec::new();
+        };
+        let wanted =
+            game.amended.clone().unwrap_or_else(|| Amended::new(Objects::clone(objects)).into());
+        let own = self.read_back.program.bindings.objects.clone();
+        let has_more = own.as_ref().is_some_and(|own| own.starts.len() < objects.starts.len());
+        let built =
+            if has_more { self.read_back.every_object(false).map(|all| all.0) } else { own };
+        built.iter().flat_map(|built| differences(&wanted, built)).map(Gap::Object).collect()
+    }
+
+    /// The comparison of the tile rules alone.
+    pub(super) fn compare(&self) -> Proof<'_> {
         let mut comparison =
             if self.read_back.is_sound { diff::diff(&self.request()).ok() } else { None };
         if let Some(comparison) = &mut comparison {
@@ -111,7 +135,7 @@ impl Draft {
         let (mut gaps, mut not_covered) = (Vec::new(), Vec::new());
         if let Some(comparison) = &comparison {
             for lone in &comparison.lone[OLD] {
-                let is_games = self.onto.program.definition_named(&lone.name).is_some();
+                let is_games = self.base().program.definition_named(&lone.name).is_some();
                 if self.task == Task::Mod && (lone.is_action || is_games) {
                     gaps.push(Gap::Missing(lone.clone(), self.line_about(&lone.name)));
                 } else {
@@ -123,7 +147,8 @@ impl Draft {
             gaps.extend(self.input_gaps(comparison, has_same_results(comparison)));
         }
         gaps.extend(self.built.side_effects.iter().cloned().map(Gap::SideEffect));
-        Proof { comparison, errors, failures, gaps, not_covered }
+        let (errors, failures, warnings) = Default::default();
+        Proof { comparison, errors, failures, gaps, not_covered, warnings }
     }
 
     /// Whether the game has this only as a step towards something else, which no longer reads it.
@@ -131,7 +156,7 @@ impl Draft {
         let is_result = |loaded: &Loaded| {
             loaded.program.definition_named(name).map(|id| loaded.program[id].is_result())
         };
-        is_result(&self.onto) == Some(false) && is_result(&self.wanted) == Some(true)
+        is_result(self.base()) == Some(false) && is_result(&self.wanted) == Some(true)
     }
 
     /// The mod's last line that changes something of this name.
@@ -164,93 +189,12 @@ impl Draft {
                     |gap: &Gap| matches!(gap, Gap::Member { span, .. } if *span == name.span);
                 if members.iter().any(|member| member.name == name.text)
                     && !gaps.iter().any(is_known)
+                    && self.built.side_effects.iter().all(|why| why.span != name.span)
                 {
                     gaps.push(Gap::Member { name: name.text.clone(), span: name.span });
                 }
             }
         }
         gaps
-    }
-
-    /// The lines behind a difference in values or in what is legal.
-    pub fn blame<'a>(&'a self, proof: &'a Proof) -> Vec<Blame<'a>> {
-        let needs_no_blame = |gap: &Gap| matches!(gap, Gap::Input { .. } | Gap::SideEffect(_));
-        if proof.has_same_results()
-            && proof.errors.is_empty()
-            && proof.gaps.iter().all(needs_no_blame)
-        {
-            return Vec::new();
-        }
-        let causes =
-            proof.comparison.iter().flat_map(|comparison| comparison.causes.iter().flatten());
-        let measured =
-            causes.filter_map(|cause| Some((self.line_of(&cause.edit)?, cause.effects.first()?)));
-        let measured: Vec<(Span, &Effect)> = measured.collect();
-        let overlaps = |one: Span, other: Span| one.contains(other) || other.contains(one);
-        let example = |effect: &'a Effect| Some((effect.pair, &effect.example));
-        let mut blames = Vec::new();
-        for caveat in &self.built.caveats {
-            let effect = measured.iter().find(|(span, _)| overlaps(*span, caveat.span));
-            // A line that came out right needs no caveat.
-            if effect.is_some() || measured.is_empty() || proof.changes_legality() {
-                let example = effect.and_then(|(_, effect)| example(effect));
-                blames.push(Blame { span: caveat.span, caveat: Some(caveat), example });
-            }
-        }
-        // A line that only ever applies together with a wrong one is the last to be suspected.
-        for is_shared in [false, true] {
-            if is_shared && !blames.is_empty() {
-                break;
-            }
-            for (span, effect) in
-                measured.iter().filter(|(_, effect)| effect.is_shared == is_shared)
-            {
-                if blames.iter().all(|blame| !overlaps(blame.span, *span)) {
-                    blames.push(Blame { span: *span, caveat: None, example: example(effect) });
-                }
-            }
-        }
-        if blames.is_empty() && proof.gaps.is_empty() {
-            let mut rules = proof.comparison.iter().flat_map(|comparison| &comparison.rules);
-            let example = rules.find_map(|rule| Some((rule.pair, rule.simplest.as_ref()?)));
-            let suspects = self.suspects(proof.changes_legality());
-            blames.extend(suspects.into_iter().map(|span| Blame { span, caveat: None, example }));
-        }
-        blames
-    }
-
-    /// The mod's line for an edit between the source and the build.
-    fn line_of(&self, edit: &diff::Edit) -> Option<Span> {
-        let wanted = &self.wanted;
-        let place = match &edit.what {
-            diff::What::Cell([cell, _]) => cell.column(&wanted.program).spans[cell.member as usize],
-            _ if edit.side == OLD => Some(edit.span),
-            diff::What::Definition(name) => self.line_changing(name),
-            diff::What::Stage(name, _) => {
-                let rules =
-                    wanted.program.definitions.iter().filter_map(|definition| definition.rule());
-                let stages = rules.flat_map(|rule| Step::stages(&rule.steps));
-                let written =
-                    stages.filter(|stage| stage.name.text == *name).map(|stage| stage.span);
-                let edits = wanted.changes.iter().filter(|it| it.stage.as_ref() == Some(name));
-                let named = edits.map(|change| change.span);
-                written.chain(named).find(|span| is_mods(wanted, *span))
-            }
-            diff::What::Member(_) | diff::What::Condition => None,
-        };
-        place.filter(|span| is_mods(wanted, *span))
-    }
-
-    /// Where no edit could be measured: the mod's `never`s if what is legal differs, or else its first change.
-    fn suspects(&self, legality_differs: bool) -> Vec<Span> {
-        let wanted = &self.wanted;
-        let nevers = wanted.program.nevers.iter().map(|never| never.span);
-        let own: Vec<Span> = nevers.filter(|span| is_mods(wanted, *span)).collect();
-        if legality_differs && !own.is_empty() {
-            return own;
-        }
-        let first =
-            wanted.changes.iter().map(|change| change.span).find(|span| is_mods(wanted, *span));
-        vec![first.unwrap_or(head_of(wanted))]
     }
 }

@@ -106,13 +106,15 @@ impl Target {
             }
         };
         let onto = Loaded::new(&rules, &game_mods, environment)?.sound()?;
-        let Some(game) = onto.stack.details.last().and_then(|top| top.imported.clone()) else {
+        let Some(mut game) = onto.stack.details.last().and_then(|top| top.imported.clone()) else {
             return Err(Error::Usage(format!(
                 "`{}` is not a game's own files; --onto takes {}",
                 rules.argument(&*environment.files),
                 formats::build_targets()
             )));
         };
+        let extended = in_stack.as_ref().and_then(|(_, own)| own.extended.clone());
+        game.extended = game.extended.or(extended).filter(|it| game.mods.contains(it));
         let bottom = &given.stack.details[0];
         // How many of the given layers the game's files take the place of.
         let replaced = match (&in_stack, &bottom.origin) {

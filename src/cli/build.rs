@@ -3,9 +3,10 @@
 use super::Outcome;
 use super::arguments::{Build, Format, PlainFormat};
 use super::built_folder::BuiltFolder;
-use super::output::{self, Verdict, print_report};
+use super::output::{self, Failure, Verdict, print_report};
 use super::progress::while_showing_progress;
-use crate::build::{self, Request};
+use super::subject::remark_on_games_files;
+use crate::build::{self, Draft, Proof, Request};
 use crate::files::DISK;
 use crate::load::Origin;
 use crate::report;
@@ -16,20 +17,24 @@ pub fn build(arguments: &Build) -> Outcome {
     let folder = BuiltFolder::claim(out)?;
     let mods: Vec<Origin> = stacking.mods.iter().cloned().map(Origin::Path).collect();
     let ruleset = &Origin::named(ruleset, DISK)?;
-    let request = Request { ruleset, mods: &mods, onto: onto.as_deref(), out };
-    let draft =
-        while_showing_progress("building", || build::draft(&request, &stacking.environment()))?;
-    folder.require_apart_from(draft.onto.sources())?;
-    super::subject::show_remarks(&draft.wanted);
-    let proof = while_showing_progress("proving", || draft.prove());
-    let report::build::Outcome { is_kept, obstacles, report } =
-        report::build::Outcome::of(&draft, &proof, *approximate, &DISK.shown(out));
-    if is_kept {
-        folder.write(&draft.built.files)?;
-    }
+    let request =
+        Request { ruleset, mods: &mods, onto: onto.as_deref(), out, is_approximate: *approximate };
+    let finish = |draft: &Draft, proof: &Proof| {
+        folder.require_apart_from(draft.onto.sources())?;
+        let outcome = report::build::Outcome::of(draft, proof, *approximate, &DISK.shown(out));
+        if outcome.is_kept {
+            folder.write(&draft.built.files)?;
+        }
+        Ok::<_, Failure>((outcome, remark_on_games_files(&draft.wanted)))
+    };
+    let (report::build::Outcome { is_kept, warnings, obstacles, report }, remark) =
+        while_showing_progress("building", || {
+            build::build(&request, &stacking.environment(), finish)
+        })??;
     let format = if *format == PlainFormat::Json { Format::Json } else { Format::Text };
+    remark.iter().for_each(|remark| output::say(remark));
     if format != Format::Json {
-        output::show(&obstacles);
+        output::show(&[warnings, obstacles].concat());
     }
     print_report(&report, format)?;
     Ok(Verdict::from(is_kept))

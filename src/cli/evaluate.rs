@@ -14,6 +14,7 @@ use crate::files::DISK;
 use crate::interpreter::Machine;
 use crate::limits;
 use crate::load::Origin;
+use crate::load::amend::Tables;
 use crate::load::builtin::builtin_names;
 use crate::model::{DefId, InputId, InputValue, Scalar, Settings, Situation, Type, parse_word};
 use crate::report::{self, eval::Detail};
@@ -221,14 +222,35 @@ pub fn show(arguments: &arguments::Show) -> Outcome {
     let question = Question::about(arguments.stacking.load(&origin)?, arguments.table.as_slice());
     if let Some(name) = question.words.words.first() {
         let program = &question.loaded.program;
-        let kind = program.kind_named(&name.text).ok_or_else(|| {
+        let fields = report::fields::report(&question.loaded, &name.text);
+        let Some(kind) = program.kind_named(&name.text) else {
             let finding =
                 Finding::new(Code::UnknownName, name.span, format!("no table is called `{name}`"));
-            let tables = program.kinds.iter().map(|kind| kind.name.text.as_str());
-            question.words.error([&finding.suggest_or_list(&name.text, "the tables are", tables)])
-        })?;
+            let games =
+                program.bindings.objects.iter().filter(|_| Tables::of(&question.loaded).is_some());
+            let games = games
+                .flat_map(|objects| Tables::names(objects.schema).map(|name| -> &str { name }));
+            let own = program.kinds.iter().map(|kind| kind.name.text.as_str());
+            let tables: indexmap::IndexSet<&str> = games.chain(own).collect();
+            let finding = finding.suggest_or_list(&name.text, "the tables are", tables);
+            return print_report(
+                &fields.ok_or_else(|| question.words.error([&finding]))?,
+                arguments.format,
+            );
+        };
         return match arguments.format {
-            Format::Text => output::print(&report::cells::source(&question.loaded, kind)),
+            Format::Text => {
+                let fields = fields.map(|fields| fields.document.to_text()).unwrap_or_default();
+                let comments: String = fields
+                    .lines()
+                    .map(|line| format!("# {line}").trim_end().to_owned() + "\n")
+                    .collect();
+                let gap = if comments.is_empty() { "" } else { "\n" };
+                output::print(&format!(
+                    "{}{gap}{comments}",
+                    report::cells::source(&question.loaded, kind)
+                ))
+            }
             format => print_report(&report::cells::report(&question.loaded, kind), format),
         };
     }

@@ -61,20 +61,25 @@ pub fn usable(loaded: Loaded) -> Result<Loaded, Failure> {
 
 /// Shows the warnings from loading a stack.
 pub fn show_remarks(loaded: &Loaded) {
-    let remarks =
-        loaded.diagnostics.iter().filter(|one| one.severity != Severity::Note && !one.is_aside);
-    let (in_ours, in_games): (Vec<Diagnostic>, Vec<Diagnostic>) =
-        remarks.cloned().partition(|one| !loaded.stack.is_games_file(&one.location.source));
-    output::show(&in_ours);
-    // A published ruleset may have hundreds, which would bury the answer.
-    if let Some(first) = in_games.iter().min_by_key(|one| std::cmp::Reverse(one.severity)) {
-        output::say(&format!(
-            "note: `yieldc check {}` shows at least {}, such as: {}",
-            loaded.stack.arguments(loaded.stack.layers.len() - 1),
-            counted(in_games.len(), "finding"),
-            first.message.replace('\n', " "),
-        ));
-    }
+    let in_ours = remarks(loaded).filter(|one| !loaded.stack.is_games_file(&one.location.source));
+    output::show(&in_ours.cloned().collect::<Vec<Diagnostic>>());
+    remark_on_games_files(loaded).iter().for_each(|remark| output::say(remark));
+}
+
+fn remarks(loaded: &Loaded) -> impl Iterator<Item = &Diagnostic> + Clone {
+    loaded.diagnostics.iter().filter(|one| one.severity != Severity::Note && !one.is_aside)
+}
+
+/// A published ruleset may have hundreds of findings, which would bury the answer.
+pub fn remark_on_games_files(loaded: &Loaded) -> Option<String> {
+    let in_games = remarks(loaded).filter(|one| loaded.stack.is_games_file(&one.location.source));
+    let first = in_games.clone().min_by_key(|one| std::cmp::Reverse(one.severity))?;
+    Some(format!(
+        "note: `yieldc check {}` shows at least {}, such as: {}",
+        loaded.stack.arguments(loaded.stack.layers.len() - 1),
+        counted(in_games.count(), "finding"),
+        first.message.replace('\n', " "),
+    ))
 }
 
 pub fn default_ruleset() -> Origin {

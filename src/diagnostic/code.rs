@@ -86,6 +86,7 @@ codes! {
     Unreachable "unreachable" Warning "No game can get a tech, a building, a unit or the like.",
     NeverBest "never_best" Note "A mod's improvement is not the best choice on any tile.",
     NotGenerated "not_generated" Note "No new map has a mod's resource, feature or terrain.",
+    NoPicture "no_picture" Note "Something that a built mod adds has no picture in the game.",
     NotChecked "not_checked" Note "A folder lacks files that its game needs, so it is only a part.",
     ExtraInput "extra_input" Note "A game's requirement became an input of its own.",
 }

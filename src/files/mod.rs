@@ -5,6 +5,7 @@ mod disk;
 mod memory;
 mod reader;
 
+use std::collections::BTreeMap;
 use std::collections::BTreeSet;
 use std::io;
 use std::path::{Component, Path, PathBuf};
@@ -15,6 +16,7 @@ pub use memory::Memory;
 pub use reader::Reader;
 
 use crate::error::Error;
+use crate::sorting::ordered;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -75,6 +77,46 @@ impl dyn FileSystem + '_ {
         self.kind(path) == Some(Kind::File)
     }
 
+    /// The folders of programs on Windows and macOS whose names start so, in any letter case.
+    pub fn programs(&self, start: &str) -> Vec<PathBuf> {
+        let variables = ["ProgramFiles", "ProgramFiles(x86)"];
+        let mut roots: Vec<PathBuf> =
+            variables.iter().flat_map(|it| self.folders_in_variable(it)).collect();
+        roots.extend(self.folders_in_variable("LOCALAPPDATA").iter().map(|it| it.join("Programs")));
+        roots.push("/Applications".into());
+        let all = roots.iter().flat_map(|root| self.list(root).unwrap_or_default());
+        all.filter(|path| self.name_of(path).to_lowercase().starts_with(start)).collect()
+    }
+
+    /// Every file in a folder that a game may read, by its path inside. Folders that `is_entered`
+    /// refuses are left out, and so are links to folders, hidden files and our own.
+    pub fn games_files(
+        &self,
+        folder: &Path,
+        is_entered: &dyn Fn(&Path) -> bool,
+    ) -> Result<BTreeMap<PathBuf, Vec<u8>>, Error> {
+        let (mut files, mut pending) = (BTreeMap::new(), vec![(folder.to_owned(), PathBuf::new())]);
+        while let Some((folder, inside)) = pending.pop() {
+            for path in self.list(&folder).map_err(|source| unreadable(&folder, source))? {
+                let name = inside.join(path.file_name().unwrap_or_default());
+                if is_hidden(&path) || is_yield_file(&path) || path.ends_with("ruleset.toml") {
+                    continue;
+                }
+                if self.is_file(&path) {
+                    files.insert(name, self.read_whole(&path)?);
+                } else if self.is_folder(&path) && !self.is_link(&path) && is_entered(&path) {
+                    pending.push((path, name));
+                }
+            }
+        }
+        Ok(files)
+    }
+
+    /// A file to be copied, which may be larger than any that is parsed.
+    pub fn read_whole(&self, path: &Path) -> Result<Vec<u8>, Error> {
+        self.read_up_to(path, u32::MAX as usize - 1).map_err(|source| unreadable(path, source))
+    }
+
     pub fn is_folder(&self, path: &Path) -> bool {
         self.kind(path) == Some(Kind::Folder)
     }
@@ -126,7 +168,7 @@ impl dyn FileSystem + '_ {
         enter: &mut dyn FnMut(&Path) -> bool,
     ) -> Result<Vec<PathBuf>, Error> {
         // Links can lead to one place twice, or back out to the folders around this one.
-        let mut seen = self.canonical(folder).ancestors().map(Path::to_owned).collect();
+        let mut seen = ordered(self.canonical(folder).ancestors().map(Path::to_owned));
         self.unseen_yield_files(folder, enter, &mut seen)
     }
 

@@ -4,6 +4,7 @@
 //! files. That text is parsed like any other, so every command works on it, `import` only has to
 //! save it, and diagnostics and explanations point into the modder's own files.
 
+pub mod amend;
 mod colonization;
 pub mod emit;
 mod freeciv;
@@ -13,6 +14,7 @@ mod unciv;
 
 use std::path::{Path, PathBuf};
 
+use self::amend::Amender;
 use self::emit::BackEnd;
 use self::tree::Tree;
 use crate::error::Error;
@@ -31,6 +33,8 @@ pub struct Format {
     pub title: &'static str,
     pub coverage: Coverage,
     pub reader: &'static dyn GameReader,
+    /// `None` if a mod can change nothing but cells.
+    pub amender: Option<&'static dyn Amender>,
     pub back_end: &'static dyn BackEnd,
 }
 
@@ -158,6 +162,11 @@ pub fn data_folders(environment: &Environment) -> Vec<PathBuf> {
 /// The format of a file or folder.
 pub fn detect(path: &Path, files: &dyn FileSystem) -> Option<&'static Format> {
     FORMATS.into_iter().find(|format| format.reader.claims(path, files))
+}
+
+/// The format that a mod of a built-in can be built for.
+pub fn for_builtin(name: &str) -> Option<&'static Format> {
+    FORMATS.into_iter().find(|format| format.back_end.builtin() == Some(name))
 }
 
 /// What `build` can build onto.

@@ -5,9 +5,21 @@ use indexmap::IndexSet;
 use super::{ColumnDeclaration, Merger, TypeDeclaration};
 use crate::diagnostic::{Code, Finding, closest, quoted_list};
 use crate::limits;
-use crate::syntax::ast::Name;
+use crate::syntax::ast::{Cell, Name};
 
 impl Merger<'_> {
+    /// Makes each member that the base has only because a mod adds it that mod's own.
+    pub(super) fn credit_made_members(&mut self) {
+        let remainders = self.layers.iter().filter_map(|layer| layer.remainder.as_ref());
+        for (table, name) in remainders.flat_map(|remainder| &remainder.made) {
+            let members = self.merged.types.get_mut(table).map(|table| &mut table.members);
+            if let Some(declared) = members.and_then(|members| members.get_mut(&name.text)) {
+                *declared = name.span;
+                self.merged.made.insert(name.span);
+            }
+        }
+    }
+
     /// Where a grid has a column for each of a type's own members, added ones get an empty column.
     pub(super) fn imply_columns(&mut self) {
         let types = &mut self.merged.types;
@@ -25,9 +37,10 @@ impl Merger<'_> {
     /// Warns of members that `add T { a b }` gave to a table, if no cell of theirs is written.
     pub(super) fn warn_of_empty_rows(&mut self, table: usize, members: &[Name]) {
         let table = &self.merged.types[table];
+        let is_written = |cell: &Cell| self.merged.layer_of(cell.span) == self.current;
         let is_empty = |name: &&Name| {
             table.members.get_index_of(&name.text).is_some_and(|member| {
-                table.columns.iter().all(|column| column.cell(member).is_none())
+                table.columns.iter().all(|column| !column.cell(member).is_some_and(is_written))
             })
         };
         let empty: Vec<&Name> = members.iter().filter(is_empty).collect();

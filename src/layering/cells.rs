@@ -6,7 +6,7 @@ use crate::number::Scalar;
 use crate::syntax::ast::{Cell, CellKind, Column, Grid, Name};
 
 /// In `add`, the column that names a member to copy.
-const LIKE: &str = "like";
+pub const LIKE: &str = "like";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Writing {
@@ -165,6 +165,17 @@ impl Merger<'_> {
         None
     }
 
+    /// A member that was read from a copy of its model lacks only what mods wrote in that one.
+    fn copy_changes(&mut self, table: usize, member: usize, model: usize) {
+        self.merged.types[table].models.insert(member as u32, model as u32);
+        for place in 0..self.merged.types[table].columns.len() {
+            let cell = self.merged.types[table].columns[place].cell(model).cloned();
+            if let Some(cell) = cell.filter(|cell| self.merged.layer_of(cell.span) > 0) {
+                self.merged.types[table].columns[place].set(member, cell);
+            }
+        }
+    }
+
     /// Gives a new member every cell of another, in every grid, unless it has its own.
     fn copy_row(&mut self, table: usize, member: usize, like: &Cell) {
         let model = match &like.kind {
@@ -181,6 +192,10 @@ impl Merger<'_> {
                 None
             }
         };
+        let declared = self.merged.types[table].members[member];
+        if let Some(model) = model.filter(|_| self.merged.made.contains(&declared)) {
+            return self.copy_changes(table, member, model);
+        }
         if let Some(later) = model.filter(|model| *model >= member) {
             let finding = Finding::new(
                 Code::BadPatch,

@@ -14,15 +14,16 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use actions::ActionDeclaration;
+pub use cells::LIKE;
 pub use definitions::value_name;
-pub use relative::outright;
+pub use relative::{outright, signed_cell};
 pub use shadowing::shadowed;
 pub use tables::{ColumnDeclaration, ColumnSource, TypeDeclaration};
 
 use crate::diagnostic::{Code, Finding, Findings};
 use crate::model::Shadows;
 use crate::source::{FileId, Span};
-use crate::syntax::ast::{Declaration, Definition, Expect, Expr, Name, Never};
+use crate::syntax::ast::{Declaration, Definition, Expect, Expr, Grid, Name, Never};
 
 /// A ruleset or one mod of it.
 #[derive(Clone, Debug)]
@@ -32,6 +33,22 @@ pub struct Layer {
     pub declarations: Vec<Declaration>,
     /// The layers that it extends, directly or not. Overriding those is no conflict.
     pub ancestors: Vec<usize>,
+    /// Set if some of its declarations were applied to a game's objects.
+    pub remainder: Option<Remainder>,
+}
+
+/// What a mod has left to say once the base has been read again with its changes to objects.
+#[derive(Clone, Debug, Default)]
+pub struct Remainder {
+    pub declarations: Vec<Declaration>,
+    /// The members that it adds and the base has by now, after their tables' names.
+    pub made: Vec<(String, Name)>,
+}
+
+impl Layer {
+    pub fn new(name: String, files: Vec<FileId>, declarations: Vec<Declaration>) -> Self {
+        Layer { name, files, declarations, ancestors: Vec::new(), remainder: None }
+    }
 }
 
 /// An input, a let or a rule.
@@ -68,6 +85,8 @@ pub struct Merged {
     pub removed_actions: Vec<String>,
     pub shadows: Shadows,
     layer_of: FxHashMap<FileId, usize>,
+    /// The places of the members that a mod adds, and the base's text may name.
+    made: FxHashSet<Span>,
 }
 
 impl Merged {
@@ -78,6 +97,7 @@ impl Merged {
     /// Whether text at `used` can see a name declared at `declared`.
     pub fn is_visible(&self, declared: Span, used: Span) -> bool {
         self.layer_of(declared) <= self.layer_of(used)
+            || (self.layer_of(used) == 0 && self.made.contains(&declared))
     }
 }
 
@@ -105,7 +125,7 @@ enum Place {
 }
 
 struct Merger<'a> {
-    layers: &'a [Layer],
+    layers: &'a [&'a Layer],
     left_out: &'a [Span],
     current: usize,
     merged: Merged,
@@ -116,7 +136,7 @@ struct Merger<'a> {
 }
 
 /// The changes at `left_out` are not made.
-pub fn merge(layers: &[Layer], left_out: &[Span], findings: &mut Findings) -> Merged {
+pub fn merge(layers: &[&Layer], left_out: &[Span], findings: &mut Findings) -> Merged {
     let mut merger = Merger {
         layers,
         left_out,
@@ -129,8 +149,13 @@ pub fn merge(layers: &[Layer], left_out: &[Span], findings: &mut Findings) -> Me
     };
     for (index, layer) in layers.iter().enumerate() {
         merger.merged.layer_of.extend(layer.files.iter().map(|file| (*file, index)));
+    }
+    for (index, layer) in layers.iter().enumerate() {
         merger.current = index;
-        merger.apply(&layer.declarations);
+        merger.apply(layer.remainder.as_ref().map_or(&layer.declarations, |it| &it.declarations));
+        if index == 0 {
+            merger.credit_made_members();
+        }
     }
     merger.merged
 }
@@ -174,6 +199,8 @@ impl Merger<'_> {
                 Declaration::PatchRule { name, edits } => self.patch_rule(name, edits),
                 Declaration::PatchAction { name, lines } => self.patch_action(name, lines),
                 Declaration::Assignment(assignment) => self.report_assignment(assignment),
+                Declaration::RemoveMembers { name, .. }
+                | Declaration::RemoveRows(Grid { table: name, .. }) => self.report_removal(name),
                 _ => {}
             }
         }

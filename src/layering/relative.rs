@@ -67,7 +67,7 @@ pub(super) fn number_in(cell: Option<&Cell>) -> Scalar {
 }
 
 /// The error for a cell such as `+1`, which could set a number or change one. Its fix is the change.
-pub(super) fn signed_cell(span: Span, written: &str, old: Scalar, what: &str) -> Finding {
+pub fn signed_cell(span: Span, written: &str, old: Scalar, what: &str) -> Finding {
     let size = &written[1..];
     let deed =
         if written.starts_with('+') { format!("add {size}") } else { format!("take {size} away") };

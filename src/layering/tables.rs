@@ -129,6 +129,9 @@ impl Merger<'_> {
     }
 
     fn add_member(&mut self, table: usize, member: &Name) {
+        if self.merged.made.contains(&member.span) {
+            return;
+        }
         self.shadow_member(table, member);
         let TypeDeclaration { name, members, .. } = &mut self.merged.types[table];
         if let Some(earlier) = members.get(&member.text) {
@@ -194,6 +197,17 @@ impl Merger<'_> {
             {
                 self.warn_of_empty_rows(table, members);
             }
+        }
+    }
+
+    pub(super) fn report_removal(&mut self, name: &Name) {
+        if self.table_to_change(name).is_some() {
+            let message = format!("nothing can be removed from `{name}`");
+            self.findings.push(
+                Finding::new(Code::BadPatch, name.span, message)
+                    .note("only the objects in a game's own files can be, in a mod of those files")
+                    .help("rule the member out with a `never` line"),
+            );
         }
     }
 
@@ -350,7 +364,9 @@ impl Merger<'_> {
         let listed: rustc_hash::FxHashSet<&str> =
             grid.rows.iter().chain(filled_later).map(|row| row.member.text.as_str()).collect();
         let missing: Vec<&String> = members
-            .keys()
+            .iter()
+            .filter(|(_, span)| self.merged.layer_of(**span) <= self.current)
+            .map(|(name, _)| name)
             .filter(|name| !listed.contains(name.as_str()) && *name != "none")
             .collect();
         // A misspelt row is reported as that, and not also as a missing one.

@@ -103,10 +103,7 @@ fn parsed(folder: &Path, files: &dyn FileSystem) -> Result<Parsed, Error> {
     let parse = |path: PathBuf| {
         let file = sources.add(File::new("", None, files.peek(&path).unwrap_or_default()));
         let declarations = syntax::parse(file, &sources.file(file).text, &mut Findings::default());
-        (
-            path,
-            Layer { name: String::new(), files: vec![file], declarations, ancestors: Vec::new() },
-        )
+        (path, Layer::new(String::new(), vec![file], declarations))
     };
     Ok(Parsed { files: paths.into_iter().map(parse).collect(), rulesets, sources })
 }
@@ -141,6 +138,7 @@ fn stands_alone(folder: &Path, files: &dyn FileSystem) -> bool {
         files: Vec::new(),
         declarations: Vec::new(),
         ancestors: Vec::new(),
+        remainder: None,
     };
     for (path, file) in all {
         let is_folder =
@@ -155,7 +153,7 @@ fn stands_alone(folder: &Path, files: &dyn FileSystem) -> bool {
         return true;
     }
     let (has_lets, mut findings) = (whole.declarations.iter().any(is_let), Findings::default());
-    typecheck::check(&layering::merge(&[whole], &[], &mut findings), &sources, &mut findings);
+    typecheck::check(&layering::merge(&[&whole], &[], &mut findings), &sources, &mut findings);
     has_lets && !findings.has_errors()
 }
 

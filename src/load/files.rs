@@ -13,7 +13,7 @@ use crate::files::FileSystem;
 use crate::formats::tree::Tree;
 use crate::formats::{Base, Format};
 use crate::model::Bindings;
-use crate::objects::Objects;
+use crate::objects::{Amended, Objects};
 use crate::source::{File, FileId, Span};
 
 /// A layer's files, before they are parsed.
@@ -32,19 +32,30 @@ pub struct Imported {
     pub rules: PathBuf,
     /// The game's own mods that were merged in, in order.
     pub mods: Vec<PathBuf>,
+    /// The one among them that was named as the base of what stands on it.
+    pub extended: Option<PathBuf>,
     pub assumed_version: Option<&'static str>,
     /// What the game calls it.
     pub title: Option<String>,
     pub text: FileId,
+    /// How many of the layer's declarations, from the first, are in that text.
+    pub declarations: usize,
     pub manifest: Option<FileId>,
     /// The place for what is wrong with the files as a whole.
     pub whole: Span,
     pub bindings: Arc<Bindings>,
     /// Where checking the whole ruleset read more files than the tile rules did.
     pub all_objects: Option<Arc<Objects>>,
+    /// Set if `.yield` mods have changed its objects.
+    pub amended: Option<Arc<Amended>>,
 }
 
 impl Imported {
+    /// The members that `.yield` mods add and the game has no objects for, each with the reason.
+    pub fn unmade(&self) -> &[(Span, Finding)] {
+        self.amended.as_ref().map_or(&[], |amended| &amended.unmade)
+    }
+
     pub fn objects(&self) -> Option<&Objects> {
         self.all_objects.as_deref().or(self.bindings.objects.as_deref())
     }
@@ -161,6 +172,7 @@ impl StackBuilder {
                 is_found = false;
             }
         }
+        let extended = mods.last().cloned();
         mods.extend(stacked);
         let tree = if is_found {
             format.reader.read(&rules, &mods, whole, &mut self.reader)?
@@ -176,13 +188,16 @@ impl StackBuilder {
             format,
             rules,
             mods,
+            extended,
             assumed_version,
             title,
             text,
+            declarations: 0,
             manifest,
             whole,
             bindings,
             all_objects: None,
+            amended: None,
         });
         let (mut sources, mut manifest, mut companions) = (vec![text], None, Vec::new());
         for folder in own.iter().filter(|folder| files.is_folder(folder)) {

@@ -1,6 +1,7 @@
 //! From a ruleset's name to its checked program: finding files, stacking layers, and blaming each
 //! finding on the layer that caused it.
 
+pub mod amend;
 mod blame;
 pub mod builtin;
 mod companions;
@@ -37,6 +38,7 @@ use crate::formats::Coverage;
 use crate::layering::{self, Change};
 use crate::model::{DefId, InputId, Program};
 use crate::source::{File, Sources, Span};
+use crate::syntax::ast::Declaration;
 use crate::{limits, typecheck};
 
 /// A stack, compiled as far as its mistakes allow.
@@ -98,6 +100,7 @@ impl Loaded {
     }
 
     fn from_stack(stack: Stack) -> Self {
+        let stack = stack.amended();
         let depth = if stack.is_broken { 0 } else { stack.layers.len() };
         let Compiled { program, changes, findings } = stack.compile(depth);
         let mut all = stack.findings.clone();
@@ -174,13 +177,35 @@ impl Loaded {
             }
             [_, _, ..] => {
                 let mut stack = self.stack.clone();
-                stack.layers.pop();
-                stack.details.pop();
+                stack.pop();
                 limits::with_deep_stack(|| Loaded::from_stack(stack))
             }
             _ => return None,
         };
         base.sound().ok()
+    }
+
+    /// The game's rules with the mods' changes to its objects, and without their cells and stages.
+    /// `None` if they make no such changes.
+    pub fn amended_game(&self) -> Option<Loaded> {
+        let imported = self.stack.details[0].imported.as_ref().filter(|it| it.amended.is_some())?;
+        let mut stack = self.stack.clone();
+        stack.layers.truncate(1);
+        stack.details.truncate(1);
+        stack.layers[0].declarations.truncate(imported.declarations);
+        stack.editions.clear();
+        Some(limits::with_deep_stack(|| Loaded::from_stack(stack)))
+    }
+
+    /// The same stack, with other declarations in its mods.
+    pub fn reworded(&self, reword: impl Fn(&mut Vec<Declaration>) + Sync) -> Loaded {
+        let mut stack = self.stack.clone();
+        for layer in &mut stack.layers[1..] {
+            reword(
+                layer.remainder.as_mut().map_or(&mut layer.declarations, |it| &mut it.declarations),
+            );
+        }
+        limits::with_deep_stack(|| Loaded::from_stack(stack))
     }
 
     /// Its layers from `first` on, on other rules and their mods. Those stand in for the layers
@@ -229,11 +254,27 @@ impl Stack {
         self.compile_without(depth, &[])
     }
 
+    /// The layers below one, on the game's objects as that one leaves them.
+    pub fn compile_below(&self, layer: usize) -> Compiled {
+        self.compile_on(layer, layer + 1, &[])
+    }
+
     fn compile_without(&self, depth: usize, changes: &[Span]) -> Compiled {
-        let mut findings = Findings::default();
-        let merged = layering::merge(&self.layers[..depth], changes, &mut findings);
+        self.compile_on(depth, depth, changes)
+    }
+
+    /// The game's objects are as the first `amending` layers leave them.
+    fn compile_on(&self, depth: usize, amending: usize, changes: &[Span]) -> Compiled {
+        let (mut findings, mut layers) =
+            (Findings::default(), Vec::from_iter(&self.layers[..depth]));
+        let mut game = self.details[..depth].iter().rev().find_map(|it| it.imported.as_ref());
+        let edition = self.editions.iter().find(|edition| edition.amended_by >= amending);
+        if let Some((edition, bottom)) = edition.zip(layers.first_mut()) {
+            (*bottom, game) = (&edition.layer, Some(&edition.imported));
+        }
+        let merged = layering::merge(&layers, changes, &mut findings);
         let mut program = typecheck::check(&merged, &self.sources, &mut findings);
-        if let Some(game) = self.details[..depth].iter().rev().find_map(|it| it.imported.as_ref()) {
+        if let Some(game) = game {
             program.bindings = game.bindings.clone();
         }
         if !self.defers_proofs && !findings.has_errors() && !self.findings.has_errors() {
@@ -254,6 +295,11 @@ impl Stack {
 
     pub fn layer_of(&self, span: Span) -> usize {
         self.layers.iter().position(|layer| layer.files.contains(&span.file)).unwrap_or(0)
+    }
+
+    /// The layer whose author wrote a line. One that is read from a game's object may be a mod's.
+    pub fn author_of(&self, span: Span) -> usize {
+        self.layer_of(span).max(self.layer_of(self.sources.origin(span)))
     }
 
     /// What could be read of a game's folder that has mistakes, if that is the whole stack.

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
+use super::amend::Edition;
 use super::builtin::{self, builtin};
 use super::companions::Companion;
 use super::files::{Files, Imported, merging_format};
@@ -49,6 +50,9 @@ pub struct Stack {
     pub defers_proofs: bool,
     /// Whether the games' files that no tile depends on have been read and checked.
     pub is_whole: bool,
+    /// Whether the mods' changes to a game's objects have been made, and the base before each mod's.
+    pub(super) is_amended: bool,
+    pub(super) editions: Vec<Edition>,
 }
 
 pub struct StackBuilder {
@@ -138,6 +142,8 @@ pub fn load(
         is_broken,
         defers_proofs: false,
         is_whole: false,
+        is_amended: false,
+        editions: Vec::new(),
     };
     stack.find_own_files();
     Ok(stack)
@@ -217,7 +223,7 @@ impl StackBuilder {
         self.is_broken = true;
     }
 
-    fn parse(&mut self, files: &Files) -> (Manifest, Vec<Declaration>) {
+    fn parse(&mut self, files: &mut Files) -> (Manifest, Vec<Declaration>) {
         let Reader { sources, findings, .. } = &mut self.reader;
         let mut read = |file: FileId| manifest::parse(file, &sources.file(file).text, findings);
         let mut manifest = files.manifest.map(&mut read).unwrap_or_default();
@@ -226,11 +232,13 @@ impl StackBuilder {
         }
         let games_title = files.imported.as_ref().and_then(|imported| imported.title.clone());
         manifest.page.title = manifest.page.title.take().or(games_title);
-        let mut declarations: Vec<Declaration> = files
-            .sources
-            .iter()
-            .flat_map(|file| syntax::parse(*file, &sources.file(*file).text, findings))
-            .collect();
+        let mut declarations = Vec::new();
+        for file in &files.sources {
+            declarations.extend(syntax::parse(*file, &sources.file(*file).text, findings));
+            if let Some(imported) = files.imported.as_mut().filter(|it| it.text == *file) {
+                imported.declarations = declarations.len();
+            }
+        }
         if files.imported.is_some() {
             declarations.retain(|declaration| !super::companions::is_own_base(declaration));
         }
@@ -271,14 +279,20 @@ impl StackBuilder {
     /// a mod, and the stack already stands on another.
     pub fn add(&mut self, origin: &Origin, role: Role) -> Result<Option<usize>, Error> {
         let argument = origin.argument(&*self.reader.files());
-        let found_before = self.reader.findings.iter().len();
+        // A reader gives up after an error, which must not be one in the mod that extends it.
+        let earlier = std::mem::take(&mut self.reader.findings);
         let files = match origin {
-            Origin::Builtin(name) => self.embedded(builtin(name).unwrap_or(&builtin::BUILTINS[0])),
-            Origin::Path(path) => self.at_path(path)?,
-            Origin::Text { name, text } => self.given_text(name, text),
+            Origin::Builtin(name) => {
+                Ok(self.embedded(builtin(name).unwrap_or(&builtin::BUILTINS[0])))
+            }
+            Origin::Path(path) => self.at_path(path),
+            Origin::Text { name, text } => Ok(self.given_text(name, text)),
         };
-        self.is_broken |= self.reader.findings.iter().skip(found_before).any(Finding::is_fatal);
-        let (manifest, declarations) = self.parse(&files);
+        let own = std::mem::replace(&mut self.reader.findings, earlier);
+        self.is_broken |= own.iter().any(Finding::is_fatal);
+        self.reader.findings.extend(own);
+        let mut files = files?;
+        let (manifest, declarations) = self.parse(&mut files);
         let mut anchor = Span::new(files.sources[0], 0..0);
         if declarations.is_empty() && !self.reader.findings.has_errors() {
             let message = format!("`{argument}` declares nothing");
@@ -311,6 +325,7 @@ impl StackBuilder {
             files: files.sources.iter().copied().chain(files.manifest).chain(engine).collect(),
             declarations,
             ancestors,
+            remainder: None,
         });
         self.details.push(Details {
             origin: origin.clone(),

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Loaded, Stack};
+use super::{Imported, Loaded, Stack};
 use crate::diagnostic::{Code, Finding, Findings};
 use crate::files::Reader;
 use crate::formats::{Read, Rest};
@@ -60,29 +60,46 @@ impl Loaded {
     }
 }
 
+impl Imported {
+    fn check(&self, needs_every_object: bool, reader: &mut Reader) -> Option<Objects> {
+        let (rules, mods, whole) = (&self.rules, &self.mods, self.whole);
+        let read = Read {
+            rules,
+            mods,
+            whole,
+            objects: self.bindings.objects.as_ref()?,
+            needs_every_object,
+        };
+        limits::with_deep_stack(|| self.format.reader.check(&read, reader)).unwrap_or_else(
+            |error| {
+                let finding = Finding::new(Code::GameFile, whole, error.to_string());
+                reader.findings.push(finding.survivable().stopping_checks());
+                None
+            },
+        )
+    }
+}
+
 impl Stack {
     pub(super) fn whole(mut self, needs_every_object: bool) -> Stack {
-        let mut reader = Reader {
+        let reader_with = |sources: Sources, findings: Findings| Reader {
             environment: self.environment.clone(),
-            sources: self.sources,
-            findings: self.findings,
+            sources,
+            findings,
         };
+        let mut reader = reader_with(self.sources.clone(), std::mem::take(&mut self.findings));
         for imported in self.details.iter_mut().filter_map(|layer| layer.imported.as_mut()) {
-            let Some(objects) = &imported.bindings.objects else { continue };
-            let read = Read {
-                rules: &imported.rules,
-                mods: &imported.mods,
-                whole: imported.whole,
-                objects,
-                needs_every_object,
+            imported.all_objects = imported.check(needs_every_object, &mut reader).map(Into::into);
+        }
+        let amended = self.details[0].imported.as_ref().and_then(|it| it.amended.as_ref());
+        if let Some((amended, first)) = amended.zip(self.editions.first()) {
+            let without_mods = || {
+                let mut reader = reader_with(self.sources.clone(), first.findings.clone());
+                first.imported.check(needs_every_object, &mut reader);
+                reader.findings
             };
-            match limits::with_deep_stack(|| imported.format.reader.check(&read, &mut reader)) {
-                Ok(all) => imported.all_objects = all.map(Into::into),
-                Err(error) => {
-                    let finding = Finding::new(Code::GameFile, imported.whole, error.to_string());
-                    reader.findings.push(finding.survivable().stopping_checks());
-                }
-            }
+            let found = std::mem::take(&mut reader.findings).into_iter().collect();
+            reader.findings.extend(self.caused(found, amended, without_mods));
         }
         let mut stack =
             Stack { sources: reader.sources, findings: reader.findings, is_whole: true, ..self };

@@ -75,6 +75,16 @@ impl Bindings {
         found.map(|(member, _)| member.as_str())
     }
 
+    /// Every member that stands for an object.
+    pub fn members(&self) -> impl Iterator<Item = (&str, &Object)> {
+        self.members.values().flatten().map(|(member, object)| (member.as_str(), object))
+    }
+
+    /// Whether a stage was read from what is written at a place.
+    pub fn has_stage_in(&self, place: Span) -> bool {
+        self.stages.values().flat_map(FxHashMap::values).any(|it| place.contains(it.part))
+    }
+
     /// Each member that the game calls this, with its table.
     pub fn members_called(&self, name: &str) -> impl Iterator<Item = (&'static str, &str)> {
         let is_it = |object: &Object| object.name.as_ref().is_some_and(|own| own.is(name));

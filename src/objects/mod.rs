@@ -3,9 +3,12 @@
 //! A format turns its syntax into [`Object`]s and merges mods as its game does. A [`Schema`] says
 //! what the fields may hold, and one [`Checker`] holds the objects to it.
 
+mod amendments;
 mod causes;
 mod check;
 mod choices;
+mod columns;
+mod differences;
 pub mod edits;
 mod embedded;
 mod graph;
@@ -21,14 +24,17 @@ use std::sync::{Arc, OnceLock};
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::amendments::{Amended, Amendment, Look, Picture};
 pub use self::causes::trace_names;
 pub use self::check::Checker;
 pub use self::choices::{Choice, Choices, Sort};
+pub use self::columns::{Column, column_name};
+pub use self::differences::{Difference, differences};
 pub use self::embedded::embedded;
 pub use self::graph::Graph;
 pub use self::log::{Log, Outcome};
 pub use self::reach::{Need, Reach};
-pub use self::schema::{Cycle, Kind, Property, Schema, Scope, Type, Version};
+pub use self::schema::{Cycle, Kind, Literal, Property, Schema, Scope, Type, Version};
 pub use self::text::{Escape, Text};
 pub use self::value::{Field, Figure, Record, Shape, Value, java_float, number};
 pub use self::vocabulary::{Vocabulary, is_slip};
@@ -49,11 +55,27 @@ pub struct Object {
     pub position: usize,
     /// Whether it takes the place of a namesake in an earlier layer.
     pub overrides: bool,
+    /// The fields that it has from another object, and that are not written in it.
+    pub inherited: Option<Arc<Record>>,
 }
 
 impl Object {
     pub fn new(kind: &'static str, name: Option<Text>, record: Arc<Record>) -> Self {
-        Object { kind, name, record, parent: None, layer: 0, position: 0, overrides: false }
+        let (parent, inherited) = (None, None);
+        Object { kind, name, record, parent, layer: 0, position: 0, overrides: false, inherited }
+    }
+
+    /// Whether both are one object, perhaps before and after a change.
+    pub fn is_one_with(&self, other: &Object) -> bool {
+        (self.kind, self.span, &self.tag, self.title())
+            == (other.kind, other.span, &other.tag, other.title())
+    }
+
+    /// Its record, with the fields that it inherits.
+    pub fn in_full(&self) -> Record {
+        let mut record = Record::clone(self);
+        record.fields.extend(self.inherited.iter().flat_map(|it| it.fields.iter().cloned()));
+        record
     }
 
     /// Its name, which is empty if it has none.
@@ -115,6 +137,18 @@ impl Objects {
         let group = self.groups.entry(object.kind).or_default();
         group.objects.push(object);
         group.places.take();
+    }
+
+    /// Puts an object in another's place, or takes that one away.
+    fn replace(&mut self, old: &Object, new: Option<&Object>) {
+        let Some(group) = self.groups.get_mut(old.kind) else { return };
+        let Some(place) = group.objects.iter().position(|it| it.is_one_with(old)) else { return };
+        group.objects.splice(place..=place, new.cloned());
+        group.places.take();
+        let all = self.groups.values_mut().flat_map(|group| &mut group.objects);
+        for inner in all.filter(|it| it.parent.as_ref().is_some_and(|it| it.is_one_with(old))) {
+            inner.parent = new.cloned().map(Arc::new);
+        }
     }
 
     pub fn of(&self, kind: &str) -> &[Object] {

@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 use super::Outcome;
-use crate::diagnostic::plural;
+use crate::diagnostic::{capitalised, plural};
 
 type Map<V> = IndexMap<String, V, FxBuildHasher>;
 
@@ -27,6 +27,10 @@ pub struct Schema {
     /// The keys that only say how an object looks or sounds.
     #[serde(default)]
     pub cosmetic: Vec<String>,
+    /// What `build` may write for a mod's cells and stages, besides the fields with a `column`.
+    /// Each is `KIND.KEY`, where either may be `*`, or a kind whose objects may come and go.
+    #[serde(default)]
+    pub built: Vec<String>,
     kinds: Map<Kind>,
     /// The engine's own inputs, by what they belong to.
     #[serde(default)]
@@ -59,6 +63,10 @@ pub struct Loader {
     pub has_titles: bool,
     /// Names are in quotes, which a fix must write too.
     pub quotes_names: bool,
+    /// A number, a flag and a text are written differently, and none is taken for another.
+    pub has_types: bool,
+    /// The keys that say which object it is. A mod has no columns for them.
+    pub naming_keys: Vec<String>,
     /// One value counts as a list, and a list as its first value.
     pub has_loose_lists: bool,
     /// A field that holds a record is a child element, and may be repeated.
@@ -125,6 +133,14 @@ pub struct Kind {
     pub files: Vec<String>,
     pub tags: Vec<String>,
     pub within: Option<String>,
+    /// What a `.yield` mod calls its objects, if not its own name in camel case.
+    pub tables: Vec<String>,
+    /// Its objects belong to those of this kind, which they name in a field called the same.
+    pub part_of: Option<String>,
+    /// Each mod has one, and adds to the others'.
+    pub is_single: bool,
+    /// The fields of a new one that is like no other. Without this, a mod must write them.
+    pub blank: Option<Map<Literal>>,
     /// Whether `fields` has every key that the game reads.
     pub is_complete: bool,
     /// What is inside its elements is not looked at.
@@ -234,6 +250,8 @@ pub struct Property {
     /// The column of the tile rules that holds it, after its grid's name and a dot if it has one.
     /// In the file, `*` stands for the key.
     pub column: Option<String>,
+    /// The tile rules' column of its name shows only a part of it, so a mod's cell is for the field.
+    pub is_shown_in_part: bool,
 }
 
 /// What comes of objects that name one another in a circle. The keys with one verb count together.
@@ -320,6 +338,9 @@ impl Schema {
             kind.name.clone_from(name);
             if kind.noun.is_empty() {
                 kind.noun = name.replace('_', " ");
+            }
+            if kind.tables.is_empty() && !kind.is_words() {
+                kind.tables.push(name.split('_').map(capitalised).collect());
             }
             let limits = kind.most.iter_mut().map(|most| &mut most.versions);
             let words = kind.words.iter_mut().map(|words| &mut words.versions);

@@ -9,7 +9,8 @@ use crate::source::Span;
 pub struct Text {
     pub text: String,
     pub span: Span,
-    escapes: Vec<Escape>,
+    /// `None` if other words are written at its place, so that a part has no place of its own.
+    escapes: Option<Vec<Escape>>,
 }
 
 /// A character that is written with more bytes than it has.
@@ -22,11 +23,16 @@ pub struct Escape {
 
 impl Text {
     pub fn new(text: impl Into<String>, span: Span) -> Self {
-        Text { text: text.into(), span, escapes: Vec::new() }
+        Text { text: text.into(), span, escapes: Some(Vec::new()) }
+    }
+
+    /// A text that what is written at a place stands for.
+    pub fn meant(text: impl Into<String>, span: Span) -> Self {
+        Text { text: text.into(), span, escapes: None }
     }
 
     pub fn with_escapes(text: String, span: Span, escapes: Vec<Escape>) -> Self {
-        Text { text, span, escapes }
+        Text { text, span, escapes: Some(escapes) }
     }
 
     /// Whether it is this word, in any letter case.
@@ -39,14 +45,15 @@ impl Text {
     }
 
     pub fn part(&self, range: Range<usize>) -> Text {
+        let Some(escapes) = &self.escapes else { return Text::meant(&self.text[range], self.span) };
         let place = |offset: usize| {
-            let earlier = self.escapes.iter().take_while(|escape| escape.end <= offset);
+            let earlier = escapes.iter().take_while(|escape| escape.end <= offset);
             self.span.range().start + offset + earlier.map(|it| it.extra_bytes).sum::<usize>()
         };
-        let inside = self.escapes.iter().filter(|it| range.start < it.end && it.end <= range.end);
+        let inside = escapes.iter().filter(|it| range.start < it.end && it.end <= range.end);
         Text {
             span: Span::new(self.span.file, place(range.start)..place(range.end)),
-            escapes: inside.map(|it| Escape { end: it.end - range.start, ..*it }).collect(),
+            escapes: Some(inside.map(|it| Escape { end: it.end - range.start, ..*it }).collect()),
             text: self.text[range].to_owned(),
         }
     }

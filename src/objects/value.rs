@@ -81,6 +81,14 @@ impl Value {
         Value { span: text.span, shape: Shape::Untyped(text) }
     }
 
+    pub fn list(items: Vec<Value>, span: Span) -> Self {
+        Value { span, shape: Shape::List(items) }
+    }
+
+    pub fn of_record(record: Record) -> Self {
+        Value { span: record.span, shape: Shape::Record(record.into()) }
+    }
+
     /// A list's items, or else the value alone.
     pub fn items(&self) -> &[Value] {
         match &self.shape {
@@ -125,6 +133,7 @@ impl Value {
     pub fn is_same_as(&self, other: &Value) -> bool {
         match (&self.shape, &other.shape) {
             (Shape::Null, Shape::Null) => true,
+            (Shape::Decimal, Shape::Decimal) => self.span.range() == other.span.range(),
             (Shape::Integer(one), Shape::Integer(other)) => one == other,
             (Shape::Flag(one), Shape::Flag(other)) => one == other,
             (Shape::Text(one), Shape::Text(other))
@@ -163,6 +172,19 @@ impl Record {
     /// Of a repeated key, the last counts.
     pub fn field(&self, key: &str) -> Option<&Field> {
         self.fields.iter().rfind(|field| field.key.text == key)
+    }
+
+    /// Gives a key a value, in the place that it has or else at the end.
+    pub fn set(&mut self, key: &str, value: Value) {
+        let field = Field { key: Text::meant(key, value.span), value };
+        match self.fields.iter_mut().rfind(|field| field.key.text == key) {
+            Some(old) => *old = field,
+            None => self.fields.push(field),
+        }
+    }
+
+    pub fn unset(&mut self, key: &str) {
+        self.fields.retain(|field| field.key.text != key);
     }
 
     pub fn has(&self, key: &str) -> bool {

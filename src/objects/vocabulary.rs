@@ -32,7 +32,7 @@ impl<'a> Vocabulary<'a> {
         release.is_open && !self.kind.words.is_empty() && !self.kind.is_fixed
     }
 
-    fn words(self) -> impl Iterator<Item = &'static str> {
+    pub fn words(self) -> impl Iterator<Item = &'static str> {
         let (is_open, version) = (self.is_open(), self.objects.version);
         let lists =
             self.kind.words.iter().filter(move |it| is_open || it.versions.contains(version));

@@ -7,12 +7,13 @@ use serde::Serialize;
 
 use super::findings::Finding;
 use super::{Answer, Playground, Reply, packing, subject};
-use crate::build::{self, Draft, Request};
+use crate::build::{self, Draft, Proof, Request};
 use crate::error::Error;
 use crate::files::{FileSystem, unreadable};
 use crate::formats::emit::Entry;
 use crate::load::Loaded;
 use crate::report::build::Outcome;
+use crate::sorting::ordered;
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -55,24 +56,40 @@ impl Playground {
         let folder = name.replace(|letter| !is_plain(letter), "_");
         let (ruleset, mods) = self.subject.stack();
         let (onto, out) = (onto.map(Path::new), Path::new(&folder));
-        let request = Request { ruleset: &ruleset, mods: &mods, onto, out };
-        let draft = build::draft(&request, &self.subject.environment(self.files()))?;
-        let proof = draft.prove();
-        let Outcome { is_kept, obstacles, report } =
-            Outcome::of(&draft, &proof, approximate, &folder);
+        let request =
+            Request { ruleset: &ruleset, mods: &mods, onto, out, is_approximate: approximate };
+        let environment = self.subject.environment(self.files());
+        build::build(&request, &environment, |draft, proof| {
+            let outcome = Outcome::of(draft, proof, approximate, &folder);
+            self.build_reply(&loaded, draft, proof, outcome, own, folder.clone())
+        })?
+    }
+
+    fn build_reply(
+        &self,
+        loaded: &Loaded,
+        draft: &Draft,
+        proof: &Proof,
+        outcome: Outcome,
+        own: &[String],
+        folder: String,
+    ) -> Result<Reply, Error> {
+        let Outcome { is_kept, warnings, obstacles, report } = outcome;
         let files: &dyn FileSystem = &self.files();
-        let bases = own_bases(&draft, own, &folder, files);
-        let zip = if is_kept { archive(&draft, &folder, &bases, files)? } else { Vec::new() };
+        let bases = own_bases(draft, own, &folder, files);
+        let zip = if is_kept { archive(draft, &folder, &bases, files)? } else { Vec::new() };
         let copied = [&draft.game.rules].into_iter().chain(&draft.game.mods);
-        let copied = copied.filter(|_| draft.built.entry == Entry::Ruleset);
+        let copied = copied.filter(|path| {
+            draft.built.entry == Entry::Ruleset || Some(*path) == draft.game.extended.as_ref()
+        });
         let used = paths_read(&draft.wanted, files);
-        let mut unused = &paths_read(&loaded, files) - &used;
+        let mut unused = &paths_read(loaded, files) - &used;
         unused.retain(|path| self.changed(path).is_some());
         let built = Built {
             game: draft.game.format.title,
             is_identical: proof.is_identical(),
             is_playable: proof.is_playable(),
-            obstacles: Finding::all(&obstacles),
+            obstacles: Finding::all(&[obstacles, warnings].concat()),
             report: report.document.to_text(),
             copied: copied.map(|path| plain(path, files)).collect(),
             bases,
@@ -90,7 +107,7 @@ fn plain(path: &Path, files: &dyn FileSystem) -> String {
 
 fn paths_read(loaded: &Loaded, files: &dyn FileSystem) -> BTreeSet<String> {
     let paths = loaded.sources().iter().filter_map(|(_, file)| file.path.as_deref());
-    paths.map(|path| plain(path, files)).collect()
+    ordered(paths.map(|path| plain(path, files)))
 }
 
 /// The proof holds only with these as they are here, and the game's own may differ.
@@ -108,7 +125,7 @@ fn own_bases(draft: &Draft, own: &[String], folder: &str, files: &dyn FileSystem
             None => {}
         }
     }
-    let mut names = BTreeSet::from([folder.to_owned()]);
+    let mut names: BTreeSet<String> = ordered([folder.to_owned()]);
     let named = |path: String| {
         let mut name = files.name_of(Path::new(&path));
         while !names.insert(name.clone()) {

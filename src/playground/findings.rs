@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 use serde::Serialize;
 
 use crate::assist::quick_fixes;
+use crate::build::starter;
 use crate::diagnostic::{self, Code, Diagnostic, Location};
 use crate::load::Loaded;
 use crate::source::Span;
@@ -139,6 +140,8 @@ pub struct Summary {
     game: Option<&'static str>,
     /// Whether a `.yield` mod lies on top, which is what `build` is for.
     is_source: bool,
+    /// The changes that a new mod of it starts with, if it is a game's own files.
+    starter: Option<String>,
     coverage: Option<String>,
     lack: Option<Lack>,
 }
@@ -162,11 +165,18 @@ pub fn summary(loaded: &Loaded) -> Summary {
         sources: sources.map(|(_, file)| file.name.clone()).collect(),
         game: details.iter().find_map(|layer| Some(layer.imported.as_ref()?.format.title)),
         is_source: details.last().is_some_and(|top| top.imported.is_none()),
+        starter: starter(loaded),
         coverage: loaded.coverage().map(|coverage| {
             format!("The table covers {}, not {}.", coverage.read, coverage.not_read)
         }),
         lack: if loaded.is_sound { None } else { lack(loaded) },
     }
+}
+
+fn starter(loaded: &Loaded) -> Option<String> {
+    loaded.stack.details.last()?.imported.as_ref().filter(|_| loaded.is_sound)?;
+    let (figure, rule) = (starter::figure(&loaded.program)?, starter::rule(loaded, "house_rule")?);
+    Some(crate::syntax::formatted(&format!("{figure}\n{rule}")))
 }
 
 fn lack(loaded: &Loaded) -> Option<Lack> {

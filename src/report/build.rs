@@ -1,5 +1,6 @@
 //! The result of `build`: what was proved, which lines stood in the way, and how to play it.
 
+use indexmap::IndexSet;
 use serde::Serialize;
 
 use super::diff::{DiffJson, differences, share};
@@ -10,6 +11,8 @@ use crate::build::{Blame, Cause, Draft, Failure, Gap, InputGap, Proof};
 use crate::diagnostic::{Code, Diagnostic, Finding, Severity, quoted_list};
 use crate::formats::emit::{Task, cannot_express};
 use crate::load::shell_words;
+use crate::objects::Difference;
+use crate::sorting::Sort;
 use crate::source::Span;
 
 /// The errors in the built files that a refusal quotes.
@@ -23,6 +26,8 @@ struct BuildJson<'a> {
     files: Vec<String>,
     not_covered: &'a [String],
     obstacles: Vec<DiagnosticJson<'a>>,
+    /// What `check` says of the mod, and what a player may miss.
+    warnings: Vec<DiagnosticJson<'a>>,
     /// From the source to the build, unless they are identical.
     differences: Option<DiffJson<'a>>,
     instructions: Vec<String>,
@@ -31,6 +36,7 @@ struct BuildJson<'a> {
 /// Whether a build is kept, and what is said of it.
 pub struct Outcome {
     pub is_kept: bool,
+    pub warnings: Vec<Diagnostic>,
     pub obstacles: Vec<Diagnostic>,
     pub report: Report,
 }
@@ -41,8 +47,11 @@ impl Outcome {
         let is_kept = proof.is_kept(is_approximate);
         let severity = if is_kept { Severity::Warning } else { Severity::Error };
         let obstacles = obstacles(draft, proof, severity);
-        let report = report(draft, proof, &obstacles, is_kept.then_some(out));
-        Outcome { is_kept, obstacles, report }
+        let own = draft.built.warnings.iter().filter(|_| is_kept);
+        let warnings = [proof.warnings.clone(), draft.wanted.stack.diagnostics(own)].concat();
+        let warnings = Diagnostic::up_to_limit(warnings);
+        let report = report(draft, proof, [&warnings, &obstacles], is_kept.then_some(out));
+        Outcome { is_kept, warnings, obstacles, report }
     }
 }
 
@@ -144,8 +153,19 @@ fn gap(draft: &Draft, gap: &Gap) -> Finding {
         Gap::Remaining(lone, span) => (*span, format!("the removal of `{}`", lone.name)),
         Gap::Input { name, span, gap } => return input_gap(format.title, name, *span, gap),
         Gap::SideEffect(finding) => return finding.clone(),
+        Gap::Object(Difference { what, is_missing, line }) => {
+            let verb = if *is_missing { "lacks" } else { "also has" };
+            let span = line
+                .unwrap_or(draft.wanted.stack.details[draft.wanted.stack.details.len() - 1].anchor);
+            return Finding::new(
+                Code::CannotBuild,
+                span,
+                format!("{} can't express this change", format.title),
+            )
+            .note(format!("read back, the nearest build {verb} {what}"));
+        }
     };
-    if let Some(caveat) = draft.built.caveats.iter().find(|caveat| caveat.span == span) {
+    if let Some(caveat) = draft.built.caveats.findings.iter().find(|caveat| caveat.span == span) {
         return caveat.clone();
     }
     Finding::new(Code::CannotBuild, span, format!("{} can't express {what}", format.title))
@@ -158,19 +178,23 @@ fn obstacles(draft: &Draft, proof: &Proof, severity: Severity) -> Vec<Diagnostic
     if proof.is_identical() {
         return Vec::new();
     }
+    let mut blames = draft.blame(proof);
+    // The mod's own errors say better why the built files have errors too.
+    let has_failed = proof.failures.iter().any(|failure| matches!(failure.cause, Cause::Source));
+    if has_failed && !proof.errors.is_empty() && !proof.has_faulty_source() {
+        blames.retain(|blame| blame.caveat.is_some() || blame.example.is_some());
+    }
     let mut findings: Vec<Finding> =
-        draft.blame(proof).iter().map(|blame| blamed(draft, proof, blame)).collect();
+        blames.iter().map(|blame| blamed(draft, proof, blame)).collect();
     for gap in proof.gaps.iter().map(|one| gap(draft, one)) {
         if findings.iter().all(|finding| finding.span != gap.span) {
             findings.push(gap);
         }
     }
-    let mut reasons: Vec<String> = proof
-        .errors
-        .iter()
-        .take(MOST_ERRORS)
-        .map(|error| format!("in the built files, {}", error.message()))
-        .collect();
+    let errors =
+        proof.errors.iter().map(|error| format!("in the built files, {}", error.message()));
+    let mut reasons: Vec<String> =
+        IndexSet::<String>::from_iter(errors).into_iter().take(MOST_ERRORS).collect();
     if let Some(comparison) = &proof.comparison {
         reasons.extend(comparison.faults());
         reasons.extend(
@@ -180,7 +204,7 @@ fn obstacles(draft: &Draft, proof: &Proof, severity: Severity) -> Vec<Diagnostic
                 .map(|name| format!("{name} is too large to compare")),
         );
     }
-    findings.sort_by_cached_key(|finding| finding.span);
+    findings.order_by_key(|finding| finding.span);
     if let Some(first) = findings.first_mut() {
         *first = reasons.into_iter().fold(first.clone(), Finding::note);
     }
@@ -210,15 +234,21 @@ fn remaining(draft: &Draft, whole: &Comparison) -> Document {
 }
 
 /// `out` is the folder as the user knows it, or `None` if nothing was written.
-fn report(draft: &Draft, proof: &Proof, obstacles: &[Diagnostic], out: Option<&str>) -> Report {
+fn report(
+    draft: &Draft,
+    proof: &Proof,
+    [warnings, obstacles]: [&[Diagnostic]; 2],
+    out: Option<&str>,
+) -> Report {
     let (game, coverage, name) =
         (draft.game.format.title, draft.game.format.coverage, draft.wanted.name());
     let differing = proof.comparison.as_ref().filter(|_| !proof.is_identical());
     let mut document = Document::default();
     match out {
         Some(out) if proof.is_identical() => document.text(format!(
-            "Built {name} for {game} in {out}.\nRead back, it is proved identical to its source in {}.",
-            coverage.read
+            "Built {name} for {game} in {out}.\nRead back, it is proved identical to its source in {}.{}",
+            coverage.read,
+            if draft.game.format.amender.is_some() && draft.task == Task::Mod { "\nIts other fields differ from the base's by just what the mod says." } else { "" }
         )),
         Some(out) if proof.has_same_results() && proof.gaps.is_empty() => document.text(format!(
             "Built {name} for {game} in {out}.\nIt is not proved, for the reasons in the warnings."
@@ -254,6 +284,7 @@ fn report(draft: &Draft, proof: &Proof, obstacles: &[Diagnostic], out: Option<&s
         files: files.map(|path| path.to_string_lossy().replace('\\', "/")).collect(),
         not_covered: &proof.not_covered,
         obstacles: obstacles.iter().map(findings::json).collect(),
+        warnings: warnings.iter().map(findings::json).collect(),
         differences: differing.map(|comparison| DiffJson::new(comparison, Some(coverage))),
         instructions,
     };

@@ -119,7 +119,7 @@ fn place(loaded: &Loaded, line: &Line) -> Span {
 }
 
 fn layer_name(loaded: &Loaded, span: Span) -> &str {
-    &loaded.stack.layers[loaded.stack.layer_of(span)].name
+    &loaded.stack.layers[loaded.stack.author_of(span)].name
 }
 
 fn is_shown(line: &&Line, detail: Detail) -> bool {

@@ -16,6 +16,8 @@ mod document;
 pub mod escape;
 #[cfg(feature = "cli")]
 pub mod eval;
+#[cfg(feature = "cli")]
+pub mod fields;
 pub mod findings;
 #[cfg(feature = "cli")]
 pub mod fit;

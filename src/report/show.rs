@@ -7,8 +7,10 @@ use serde::Serialize;
 use super::{Datum, Document, Place, Report, Table, json_input, json_location, to_json};
 use crate::diagnostic::Location;
 use crate::load::Loaded;
+use crate::load::amend::Tables;
 use crate::model::{Branch, DefId, Definition, InputId, InputType, KindId, Program, Role, Step};
 use crate::objects::Scope;
+use crate::sorting::Sort;
 use crate::source::{Sources, Span};
 
 /// The width at which lists of members wrap.
@@ -94,7 +96,7 @@ pub fn builtins(all: &[Loaded]) -> Report {
     Report { document, flat: None, json }
 }
 
-fn wrapped<'a>(words: impl Iterator<Item = &'a str>) -> String {
+pub(super) fn wrapped<'a>(words: impl Iterator<Item = &'a str>) -> String {
     let mut lines: Vec<String> = Vec::new();
     for word in words {
         match lines.last_mut().filter(|line| line.len() + word.len() < WIDTH) {
@@ -130,7 +132,7 @@ pub fn ruleset(loaded: &Loaded) -> Report {
     let program = &loaded.program;
     let mut askable: Vec<&Definition> =
         program.definitions.iter().filter(|definition| definition.is_askable()).collect();
-    askable.sort_by_cached_key(|definition| definition.name.span);
+    askable.order_by_key(|definition| definition.name.span);
 
     let mut document = Document::default();
     document.text(match &loaded.manifest.description {
@@ -155,6 +157,13 @@ pub fn ruleset(loaded: &Loaded) -> Report {
         .list("--rule also takes the steps on the way:", wrapped(steps).lines().map(str::to_owned));
     let actions = program.actions.iter().map(|action| action.name.text.as_str());
     document.list("actions, for plan:", wrapped(actions).lines().map(str::to_owned));
+    if let Some(objects) =
+        program.bindings.objects.as_ref().filter(|_| Tables::of(loaded).is_some())
+    {
+        let tables: indexmap::IndexSet<&str> = Tables::names(objects.schema).collect();
+        let lead = "the game's objects, which a mod can patch, add to and remove from:";
+        document.list(lead, wrapped(tables.into_iter()).lines().map(str::to_owned));
+    }
     if let Some(note) = &loaded.manifest.work_note {
         document.text(note);
     }
@@ -267,7 +276,7 @@ pub fn definition(loaded: &Loaded, id: DefId) -> Report {
                     sources.phrase(stage.span),
                     if stage.last { " last" } else { "" }
                 );
-                let layer = &loaded.stack.layers[loaded.stack.layer_of(stage.span)].name;
+                let layer = &loaded.stack.layers[loaded.stack.author_of(stage.span)].name;
                 table.rows.push(vec![
                     stage.name.text.clone(),
                     text.clone(),

@@ -24,6 +24,12 @@ pub enum Declaration {
     },
     AddRows(Grid),
     PatchRows(Grid),
+    RemoveMembers {
+        name: Name,
+        members: Vec<Name>,
+    },
+    /// The rows of a list in a game's objects.
+    RemoveRows(Grid),
     PatchRule {
         name: Name,
         edits: Vec<Edit>,

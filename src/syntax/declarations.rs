@@ -68,6 +68,8 @@ impl Builder<'_> {
             Rule::columns => Declaration::Columns(self.grid(name, pair)?),
             Rule::add if has(Rule::grid) => Declaration::AddRows(self.grid(name, pair)?),
             Rule::add => Declaration::AddMembers { name, members: self.members(pair)? },
+            Rule::remove if has(Rule::grid) => Declaration::RemoveRows(self.grid(name, pair)?),
+            Rule::remove => Declaration::RemoveMembers { name, members: self.members(pair)? },
             Rule::patch if has(Rule::grid) => Declaration::PatchRows(self.grid(name, pair)?),
             Rule::patch => {
                 Declaration::PatchRule { name, edits: self.edits(&child(pair, Rule::edits)?) }

@@ -8,6 +8,7 @@ use super::prepare::{DECLARATION_WORDS, words};
 use super::repairs::repaired;
 use super::{Builder, Grammar, Pair, Rule, stray_character};
 use crate::diagnostic::{Code, Finding, closest, list, printable};
+use crate::sorting::Sort;
 use crate::source::Span;
 
 /// Where a strict parse stopped, and what it wanted there.
@@ -54,7 +55,7 @@ impl Builder<'_> {
         let rest = text[at..].trim_start_matches([' ', '\t']);
         let (at, found) = (text.len() - rest.len(), token(rest));
         let mut wanted: Vec<&str> = wanted.into_iter().filter_map(describe).collect();
-        wanted.sort_unstable();
+        wanted.order();
         wanted.dedup();
         let stop =
             Stop { context: strict, text, whole, before: text[..at].trim_end(), found, wanted };
@@ -320,6 +321,13 @@ impl Stop<'_> {
             } else if is_joint(found) && !has_when {
                 "put the operation first and the conditions after `when`, as in `bonus: +1 when a and b`"
                 .to_owned()
+            } else if found == "round" && is_name(previous) {
+                let next = |count| words(rest).take(count).collect::<Vec<_>>().join(" ");
+                let way = next(if rest.starts_with("toward") { 2 } else { 1 });
+                let before = if has_when { "when" } else { previous };
+                format!(
+                    "rounding goes straight after the operation, as in `+50% round {way} {before}`"
+                )
             } else if !has_when && is_name(previous) && is_name(found) {
                 format!(
                     "to list both, write `{previous}, {found}`; for a condition, `{previous} when {found}`"

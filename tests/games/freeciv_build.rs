@@ -50,7 +50,7 @@ fn said(command: &mut Command) -> String {
 
 /// It exits with 0 either way, so the sign is what it saves.
 #[track_caller]
-fn assert_loads(folder: &Folder, ruleset: &str) {
+pub fn assert_loads(folder: &Folder, ruleset: &str) {
     let saved = format!("{ruleset}-saved");
     let said = said(program("freeciv-ruleup", folder).args(["-r", ruleset, "-o", &saved]));
     assert!(folder.path(&saved).join("terrain.ruleset").exists(), "{said}");
@@ -58,7 +58,7 @@ fn assert_loads(folder: &Folder, ruleset: &str) {
 
 /// Plays a game among computers, and gives what was saved at its end.
 #[track_caller]
-fn play(folder: &Folder, ruleset: &str) -> String {
+pub fn play(folder: &Folder, ruleset: &str) -> String {
     let settings = format!(
         "set minplayers 0\nset aifill 3\nset size 1\nset gameseed 1\nset mapseed 1\nset timeout -1\n\
          set endturn {TURNS}\nset compresstype PLAIN\nset autosaves GAMEOVER\nstart\n"
@@ -100,7 +100,9 @@ fn reindeer_loads_and_plays() {
     assert!(play(&folder, "reindeer").contains("\"Reindeer\""));
     let listed =
         folder.shell(&format!("diff -rq -x '.*' {}/freeciv/classic reindeer", games())).out;
-    assert_eq!(listed.lines().count(), 2, "{listed}");
+    let changed = ["effects.ruleset", "game.ruleset", "reindeer.serv", "terrain.ruleset"];
+    assert!(listed.lines().zip(changed).all(|(line, file)| line.contains(file)), "{listed}");
+    assert_eq!(listed.lines().count(), changed.len(), "{listed}");
 }
 
 #[test]
@@ -109,6 +111,7 @@ fn reindeer_equals_its_patch() {
     let (folder, extra) = (build_reindeer(), std::env::var("YIELDC_EXTRA").unwrap());
     let patch = format!("patch -d by-hand -p1 < {extra}/samples/reindeer.patch");
     folder.shell(&format!("cp -rL {}/freeciv/classic by-hand && {patch}", games())).exits(0);
+    folder.edit("by-hand/game.ruleset", "_(\"Classic ruleset\")", "_(\"reindeer\")");
     let diff = folder.run(&format!("diff by-hand reindeer --exit-code {}", data_path()));
     diff.exits(0);
     let words = "tundra reindeer food";

@@ -87,7 +87,9 @@ fn the_faults_of_published_mods_are_found() {
 #[ignore = "needs YIELDC_EXTRA"]
 fn the_docs_examples_are_true() {
     let prelude = format!("ln -sfn '{}' gnk; ", extra("unciv-data/gnk"));
-    assert_page(&root("docs/unciv-files.md"), "console games", &prelude);
+    for page in ["docs/unciv-files.md", "docs/objects.md"] {
+        assert_page(&root(page), "console games", &prelude);
+    }
 }
 
 #[test]
@@ -114,7 +116,14 @@ fn a_mod_of_each_published_base_builds() {
         folder.write("m.yield", format!("extends {path:?}\n{changes}"));
         folder.run("build m.yield --out out").exits(0).says("proved identical");
         let files = std::fs::read_dir(folder.path("out/jsons")).unwrap();
-        assert_eq!(files.count(), 4, "{base}");
+        let mut names = Vec::from_iter(files.map(|entry| entry.unwrap().file_name()));
+        names.sort();
+        let written = ["GlobalUniques", "ModOptions", "TileImprovements", "TileResources"];
+        assert_eq!(
+            names[..4],
+            written.map(|name| std::ffi::OsString::from(format!("{name}.json")))
+        );
+        assert_eq!(names[4..], ["TileSets"], "{base}");
     }
 }
 

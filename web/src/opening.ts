@@ -89,7 +89,8 @@ export function startMod(): void {
   const before = work.value;
   const all = new Map([...before.supplied, ...before.files]);
   const base = before.onto === null ? `"${before.root}"` : `"${before.onto}" with "${before.root}"`;
-  const text = `# A mod of ${before.title}. Ctrl+Space shows what can be written.\nextends ${base}\n\npatch yield {\n  # A step to start from: change it, or add your own.\n  add { generous: +1 when value >= 2 }\n}\n`;
+  const changes = summary.last.value?.starter ?? "";
+  const text = `# A mod of ${before.title}. Ctrl+Space shows what can be written.\nextends ${base}\n\n${changes}`;
   const mod = { ...workOfText(unusedName("my-mod", ".yield", all), text), incomplete: before.incomplete };
   const { edits, supplied, suppliedRulesets, isOnlyCopy } = before;
   const rulesets = [...suppliedRulesets, ...before.rulesets];

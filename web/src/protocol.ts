@@ -348,6 +348,10 @@ export type Summary = {
    * Whether a `.yield` mod lies on top, which is what `build` is for.
    */
   isSource: boolean;
+  /**
+   * The changes that a new mod of it starts with, if it is a game's own files.
+   */
+  starter: string | null;
   coverage: string | null;
   lack: Lack | null;
 };

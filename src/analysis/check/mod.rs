@@ -93,12 +93,12 @@ fn check_layer(stack: &Stack, layer: usize, program: &Program, changes: &[Change
     examiner.claims();
     examiner.situations();
     let (mut findings, inherited): (Vec<Finding>, Vec<Finding>) =
-        examiner.found.into_iter().partition(|finding| stack.layer_of(finding.span) == layer);
+        examiner.found.into_iter().partition(|finding| stack.author_of(finding.span) == layer);
 
     findings.extend(unused::declarations(program, |span| stack.layer_of(span) == layer));
     findings.extend(manifest::own_mistakes(stack, layer, program));
     if layer > 0 {
-        let base = stack.compile(layer).program;
+        let base = stack.compile_below(layer).program;
         if !inherited.is_empty() {
             let before = in_every_situation(stack, layer - 1, &base);
             let (old, new): (Vec<Finding>, Vec<Finding>) = inherited
@@ -117,7 +117,7 @@ fn check_layer(stack: &Stack, layer: usize, program: &Program, changes: &[Change
                 }
             }));
         }
-        if diff::changes_nothing(&base, program, &stack.sources) {
+        if !stack.amends(layer) && diff::changes_nothing(&base, program, &stack.sources) {
             let finding = Finding::new(
                 Code::EmptyMod,
                 stack.details[layer].anchor,

@@ -3,11 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
+use rustc_hash::FxHashMap;
+
 use super::{NEW, OLD};
 use crate::diagnostic::Location;
 use crate::files::FileSystem;
 use crate::load::{Imported, Loaded, Stack};
-use crate::objects::edits::{Edited, Edits, edits};
+use crate::objects::edits::{Edited, Edits, State, edits};
+use crate::objects::{Amended, Amendment, Object};
+use crate::sorting::ordered;
 use crate::source::{Sources, Span};
 
 pub struct FileEdits<'a> {
@@ -57,10 +61,33 @@ fn changed_translations(sides: &[BTreeMap<String, String>; 2]) -> usize {
         entries
             .map(|(file, (key, value))| ((file, key.trim()), value.trim()))
             .filter(|(_, value)| !value.is_empty())
-            .collect::<BTreeMap<_, _>>()
+            .collect::<FxHashMap<_, _>>()
     });
-    let keys: BTreeSet<_> = old.keys().chain(new.keys()).collect();
-    keys.into_iter().filter(|key| old.get(*key) != new.get(*key)).count()
+    let changed = old.iter().filter(|(key, value)| new.get(*key) != Some(*value)).count();
+    changed + new.keys().filter(|key| !old.contains_key(*key)).count()
+}
+
+/// A new member's cells are not in its object yet, which still has its model's. So of one that has
+/// cells, only the fields that the mod writes are told here.
+fn keep_written(edits: &mut Edits, amended: &Amended, loaded: &Loaded) {
+    let program = &loaded.program;
+    let tables = program.kinds.iter().filter(|table| !table.columns.is_empty());
+    let rows: Vec<Span> =
+        tables.flat_map(|table| &table.members).map(|member| member.span).collect();
+    let is_member = |it: &&Amendment| it.old.is_none() && rows.contains(&it.line);
+    let members: Vec<&Object> =
+        amended.list.iter().filter(is_member).flat_map(|it| &it.new).collect();
+    edits.objects.retain_mut(|object| {
+        let is_it =
+            |it: &&Object| it.kind == object.kind.name && object.places[NEW].contains(&it.place());
+        if object.state != State::New || !object.kind.is_for_tiles || !members.iter().any(is_it) {
+            return true;
+        }
+        object
+            .edits
+            .retain(|edit| amended.cells.iter().any(|cell| cell.contains(edit.fact().span)));
+        !object.edits.is_empty()
+    });
 }
 
 impl<'a> FileEdits<'a> {
@@ -88,7 +115,8 @@ impl<'a> FileEdits<'a> {
         let (objects, sources): (Vec<_>, Vec<_>) =
             [before?, after?].into_iter().map(|it| (it.0, it.1)).unzip();
         let (sides, reader) = ([old, new], new.format.reader);
-        let edits = edits([&objects[OLD], &objects[NEW]], reader.describer());
+        let mut edits = edits([&objects[OLD], &objects[NEW]], reader.describer());
+        new.amended.iter().for_each(|amended| keep_written(&mut edits, amended, loaded[NEW]));
         let folders = |side: usize| [&sides[side].rules].into_iter().chain(&sides[side].mods);
         let files = |side: usize| &*loaded[side].stack.environment.files;
         let translations = [OLD, NEW].map(|side| {
@@ -100,12 +128,9 @@ impl<'a> FileEdits<'a> {
         });
         let [before, after] =
             [OLD, NEW].map(|side| texts(folders(side).cloned(), "lua", files(side)));
-        let names: BTreeSet<&String> = before.keys().chain(after.keys()).collect();
-        let scripts = names
-            .into_iter()
-            .filter(|name| before.get(*name) != after.get(*name))
-            .cloned()
-            .collect();
+        let names: BTreeSet<String> = ordered(before.keys().chain(after.keys()).cloned());
+        let scripts =
+            names.into_iter().filter(|name| before.get(name) != after.get(name)).collect();
         let translations = changed_translations(&translations);
         Some(FileEdits { loaded, edits, translations, scripts, sources: sources.try_into().ok()? })
     }

@@ -32,7 +32,8 @@ impl<'a> Reader<'a> {
                 self.note(&grid.table, Scope::Types, Refers);
                 self.grid(grid, Refers, Declares);
             }
-            Declaration::PatchRows(grid) => {
+            Declaration::RemoveMembers { name, .. } => self.note(name, Scope::Types, Refers),
+            Declaration::PatchRows(grid) | Declaration::RemoveRows(grid) => {
                 self.note(&grid.table, Scope::Types, Refers);
                 self.grid(grid, Refers, Refers);
             }

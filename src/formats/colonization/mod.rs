@@ -22,6 +22,7 @@ pub const FORMAT: Format = Format {
         not_read: "units, buildings or the rest of the file",
     },
     reader: &ColonizationReader,
+    amender: None,
     back_end: &emit::ColonizationBackEnd,
 };
 

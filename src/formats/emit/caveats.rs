@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::Place;
 use crate::diagnostic::{Code, Finding};
 use crate::number::{Rounding, Scalar};
 use crate::source::Span;
@@ -17,6 +18,17 @@ pub fn cannot_express(game: &str, line: Span, what: &str, why: &str, instead: &s
 pub struct Caveats {
     game: &'static str,
     pub findings: Vec<Finding>,
+    /// The stages that were written with less than their whole condition.
+    pub loosened: Vec<Span>,
+    /// The stages whose caveat says to write them otherwise, which is tried before it is shown.
+    pub rewordings: Vec<(Span, Rewording)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Rewording {
+    Move(Place),
+    /// With this let as one more condition.
+    Require(&'static str),
 }
 
 /// What a whole number in a game's files counts.
@@ -59,12 +71,29 @@ impl Unit {
 
 impl Caveats {
     pub fn new(game: &'static str) -> Self {
-        Caveats { game, findings: Vec::new() }
+        Caveats { game, findings: Vec::new(), loosened: Vec::new(), rewordings: Vec::new() }
     }
 
     pub fn add(&mut self, line: Span, what: &str, why: &str, instead: &str) {
         if self.findings.iter().all(|earlier| earlier.span != line) {
             self.findings.push(cannot_express(self.game, line, what, why, instead));
+        }
+    }
+
+    /// The caveat of a stage that is written without a part of its condition.
+    pub fn add_loosened(&mut self, line: Span, what: &str, why: &str, instead: &str) {
+        self.loosened.push(line);
+        self.add(line, what, why, instead);
+    }
+
+    pub fn add_reworded(&mut self, line: Span, what: &str, why: &str, rewording: Rewording) {
+        if self.findings.iter().all(|earlier| earlier.span != line) {
+            let instead = match &rewording {
+                Rewording::Move(place) => format!("put it in `{place} {{ … }}`"),
+                Rewording::Require(condition) => format!("add the condition `{condition}`"),
+            };
+            self.add(line, what, why, &instead);
+            self.rewordings.push((line, rewording));
         }
     }
 

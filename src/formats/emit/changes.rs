@@ -2,11 +2,12 @@
 
 use super::Clause;
 use crate::model::{CellValue, Column, Program, Scalar, Stage, Type};
+use crate::sorting::Sort;
 use crate::source::Span;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Changes<'a> {
-    /// The members that the game's own tables have gained.
+    /// The members that the game's own tables have gained, and that stand for no object.
     pub members: Vec<NewMember<'a>>,
     /// For a new member, these are the cells that are not its model's, or without one not empty.
     pub cells: Vec<CellChange<'a>>,
@@ -23,6 +24,7 @@ impl Changes<'_> {
     }
 }
 
+#[derive(Clone)]
 pub struct NewMember<'a> {
     pub table: &'a str,
     pub name: &'a str,
@@ -31,6 +33,7 @@ pub struct NewMember<'a> {
     pub span: Span,
 }
 
+#[derive(Clone)]
 pub struct CellChange<'a> {
     pub table: &'a str,
     pub grid: Option<&'a str>,
@@ -58,7 +61,7 @@ impl<'a> Content<'a> {
             (CellValue::Set(members), Some(Type::Set(kind))) => {
                 let name = |member: &u32| program[kind].member_name(*member as usize);
                 let mut names: Vec<&str> = members.iter().map(name).collect();
-                names.sort_unstable();
+                names.order();
                 Content::Set(names)
             }
             (CellValue::Set(_), _) => Content::Set(Vec::new()),
@@ -92,6 +95,7 @@ impl<'a> Content<'a> {
 }
 
 /// A stage that is added, one that is removed, or the old and the new text of one.
+#[derive(Clone)]
 pub struct StageChange<'a> {
     pub rule: &'a str,
     /// In the game's rules.

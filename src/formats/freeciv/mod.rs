@@ -1,5 +1,6 @@
 //! Freeciv's rulesets, from 2.6 on and in its forks.
 
+mod amend;
 mod check;
 mod describe;
 mod editing;
@@ -17,11 +18,12 @@ use self::files::folder::{self, Folder};
 use self::import::model::Ruleset;
 use super::tree::{Engine, Tree, engine};
 use super::{Coverage, Format, GameReader, Read, Rest};
+use crate::diagnostic::Findings;
 use crate::error::Error;
 use crate::files::{FileSystem, Reader};
 use crate::objects::Checker;
 use crate::objects::edits::Describer;
-use crate::objects::{Choices, Objects};
+use crate::objects::{Choices, Log, Objects};
 use crate::source::{File, Span};
 
 const ENGINE: Engine = engine!(
@@ -36,6 +38,7 @@ pub const FORMAT: Format = Format {
         not_read: "attacks, cities or the rest of the ruleset",
     },
     reader: &FreecivReader,
+    amender: Some(&amend::FreecivAmender),
     back_end: &emit::FreecivBackEnd,
 };
 
@@ -66,30 +69,8 @@ impl GameReader for FreecivReader {
         if reader.findings.has_errors() {
             return Ok(Tree::empty());
         }
-        let mut tree = Tree::new(&ENGINE);
-        // The forks share their format's name, so which one it is was inferred.
-        if matches!(files.dialect, Dialect::Freeciv21 | Dialect::Web) {
-            tree.assumed_version = Some(files.dialect.title());
-        }
-        let objects = Arc::new(files.objects(&mut log));
-        let ruleset = files::objects::check(&objects, |_| true, &mut log).and_then(|()| {
-            Checker::new(&objects, &mut log).names_for_tiles();
-            Ruleset::read(&files, &objects, &mut import::names::namer(&mut tree), &mut log)
-        });
-        match ruleset {
-            Ok(ruleset) => {
-                import::fill(&mut tree, &ruleset, whole, &mut log);
-                tree.title =
-                    objects.of("about").first().and_then(|it| Some(it.text("name")?.text.clone()));
-                tree.bindings.objects = Some(objects.clone());
-            }
-            Err(finding) => {
-                reader.findings.push(finding);
-                tree = Tree::empty();
-            }
-        }
-        log.finish(&mut reader.findings);
-        Ok(tree)
+        let objects = files.objects(&mut log);
+        Ok(tree_of(objects, whole, log, &mut reader.findings))
     }
 
     fn check(&self, read: &Read, reader: &mut Reader) -> Result<Option<Objects>, Error> {
@@ -111,4 +92,30 @@ impl GameReader for FreecivReader {
             offset,
         )
     }
+}
+
+fn tree_of(objects: Objects, whole: Span, mut log: Log, findings: &mut Findings) -> Tree {
+    let (mut tree, objects) = (Tree::new(&ENGINE), Arc::new(objects));
+    let dialect = Dialect::of_version(objects.version);
+    // The forks share their format's name, so which one it is was inferred.
+    if matches!(dialect, Dialect::Freeciv21 | Dialect::Web) {
+        tree.assumed_version = Some(dialect.title());
+    }
+    let ruleset = files::objects::check(&objects, |_| true, &mut log).and_then(|()| {
+        Checker::new(&objects, &mut log).names_for_tiles();
+        Ruleset::read(&objects, &mut import::names::namer(&mut tree), &mut log)
+    });
+    match ruleset {
+        Ok(ruleset) => {
+            import::fill(&mut tree, &ruleset, whole, &mut log);
+            tree.title = objects.only("about").and_then(|it| Some(it.text("name")?.text.clone()));
+            tree.bindings.objects = Some(objects.clone());
+        }
+        Err(finding) => {
+            findings.push(finding);
+            tree = Tree::empty();
+        }
+    }
+    log.finish(findings);
+    tree
 }

@@ -3,6 +3,7 @@
 use super::files::SCHEMA;
 use super::files::elements::{attribute, children, flag, id};
 use super::files::kinds::OPTION_GROUP;
+use super::files::settings::is_setting;
 use crate::diagnostic::capitalised;
 use crate::objects::edits::{Condition, Describer, Fact, Role, Subject, words_of};
 use crate::objects::{Object, Objects, Property, Record, Value};
@@ -17,7 +18,7 @@ impl Describer for FreeColDescriber {
         let mut subject = Subject::of(objects, object, self);
         match object.kind {
             // The groups have the same options, as they are written.
-            "difficulty" => return Vec::new(),
+            _ if object.kind == "difficulty" || is_setting(object) => return Vec::new(),
             "option_group" => return self.groups(objects, object, None),
             "general" => subject.is_always_there = true,
             // An abstract type that the engine has dropped.

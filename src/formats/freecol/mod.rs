@@ -1,5 +1,6 @@
 //! Reads a FreeCol rule set and its mods, in Colonization's vocabulary.
 
+mod amend;
 mod check;
 mod describe;
 mod editing;
@@ -14,6 +15,7 @@ use self::import::checks;
 use self::import::model::Specification;
 use super::tree::Tree;
 use super::{Base, Coverage, Format, GameReader, Read};
+use crate::diagnostic::Findings;
 use crate::error::Error;
 use crate::files::{Environment, FileSystem, Reader};
 use crate::objects::edits::Describer;
@@ -28,6 +30,7 @@ pub const FORMAT: Format = Format {
         not_read: "units, combat or the rest of the ruleset",
     },
     reader: &FreeColReader,
+    amender: Some(&amend::FreeColAmender),
     back_end: &emit::FreeColBackEnd,
 };
 
@@ -43,8 +46,8 @@ impl GameReader for FreeColReader {
         packages::name(path, files)
     }
 
-    fn installed(&self, _files: &dyn FileSystem) -> Vec<PathBuf> {
-        packages::INSTALLED.map(PathBuf::from).to_vec()
+    fn installed(&self, files: &dyn FileSystem) -> Vec<PathBuf> {
+        packages::installed(files)
     }
 
     fn shelves(&self) -> &'static [&'static str] {
@@ -67,17 +70,7 @@ impl GameReader for FreeColReader {
             log.finish(&mut reader.findings);
             return Ok(Tree::empty());
         };
-        let findings = &mut reader.findings;
-        Checker::new(&objects, &mut log).names_for_tiles();
-        let specification = Specification::of(&objects, findings, &mut log);
-        log.finish(findings);
-        if findings.accept(specification.check_size(whole)).is_none() {
-            return Ok(Tree::empty());
-        }
-        checks::check(&specification, findings);
-        let mut tree = import::tree(&specification, whole, findings);
-        tree.bindings.objects = Some(objects.into());
-        Ok(tree)
+        Ok(tree_of(objects, whole, log, &mut reader.findings))
     }
 
     fn check(&self, read: &Read, reader: &mut Reader) -> Result<Option<Objects>, Error> {
@@ -100,4 +93,17 @@ impl GameReader for FreeColReader {
             offset,
         )
     }
+}
+
+fn tree_of(objects: Objects, whole: Span, mut log: Log, findings: &mut Findings) -> Tree {
+    Checker::new(&objects, &mut log).names_for_tiles();
+    let specification = Specification::of(&objects, findings, &mut log);
+    log.finish(findings);
+    if findings.accept(specification.check_size(whole)).is_none() {
+        return Tree::empty();
+    }
+    checks::check(&specification, findings);
+    let mut tree = import::tree(&specification, whole, findings);
+    tree.bindings.objects = Some(objects.into());
+    tree
 }

@@ -1,5 +1,6 @@
 //! Reads the tile yields of an Unciv base ruleset and its extensions, and builds an extension.
 
+mod amend;
 mod check;
 mod describe;
 mod editing;
@@ -15,7 +16,7 @@ use self::import::model::{Rules, is_matched};
 use self::import::tiles::Map;
 use super::tree::Tree;
 use super::{Base, Coverage, Format, GameReader, Read};
-use crate::diagnostic::{Code, Finding};
+use crate::diagnostic::{Code, Finding, Findings};
 use crate::error::Error;
 use crate::files::{Environment, FileSystem, Reader};
 use crate::objects::edits::Describer;
@@ -30,6 +31,7 @@ pub const FORMAT: Format = Format {
         not_read: "units or the rest of the ruleset",
     },
     reader: &UncivReader,
+    amender: Some(&amend::UncivAmender),
     back_end: &emit::UncivBackEnd,
 };
 
@@ -67,23 +69,7 @@ impl GameReader for UncivReader {
         if findings.has_errors() {
             return Ok(Tree::empty());
         }
-        let mut log = Log::new(objects.schema);
-        Checker::new(&objects, &mut log).names_for_tiles();
-        log.finish(findings);
-        let rules = Rules::of(&objects);
-        let map = Map::new(&rules, findings);
-        if map.terrains.is_empty() {
-            let message = "a base ruleset needs at least one terrain of type `Land` or `Water`";
-            findings.push(
-                Finding::new(Code::GameValue, whole, message).help(
-                    "add a `Terrains.json`, or take `isBaseRuleset` out of `ModOptions.json`",
-                ),
-            );
-            return Ok(Tree::empty());
-        }
-        import::checks::check(&map, findings);
-        let mut tree = import::tree(&map, findings);
-        tree.bindings.objects = Some(objects.into());
+        let mut tree = tree_of(objects, whole, findings);
         tree.title =
             Some(folders::title(mods.last().map_or(rules_path, PathBuf::as_path), &*files));
         Ok(tree)
@@ -109,4 +95,24 @@ impl GameReader for UncivReader {
             offset,
         )
     }
+}
+
+fn tree_of(objects: Objects, whole: Span, findings: &mut Findings) -> Tree {
+    let mut log = Log::new(objects.schema);
+    Checker::new(&objects, &mut log).names_for_tiles();
+    log.finish(findings);
+    let rules = Rules::of(&objects);
+    let map = Map::new(&rules, findings);
+    if map.terrains.is_empty() {
+        let message = "a base ruleset needs at least one terrain of type `Land` or `Water`";
+        findings.push(
+            Finding::new(Code::GameValue, whole, message)
+                .help("add a `Terrains.json`, or take `isBaseRuleset` out of `ModOptions.json`"),
+        );
+        return Tree::empty();
+    }
+    import::checks::check(&map, findings);
+    let mut tree = import::tree(&map, findings);
+    tree.bindings.objects = Some(objects.into());
+    tree
 }

@@ -13,6 +13,7 @@ use crate::analysis::diff::{
 use crate::diagnostic::{counted, list, short_list};
 use crate::interpreter::Machine;
 use crate::model::{Action, DEFAULT_RULE, DefId, InputType, Node, Scalar, Situation, Type};
+use crate::objects::Scope;
 use crate::report::words::Wording;
 
 pub struct Teller<'a> {
@@ -55,8 +56,13 @@ impl<'a> Teller<'a> {
         let implied: Vec<_> =
             settings.iter().flat_map(|it| prerequisites(program, it.slot)).collect();
         let told = [program.layout_input(rule), tile];
+        let is_idle = |input| {
+            !program[rule].reads.contains(&input)
+                && program.bindings.scope(&program[input].name.text) == Some(Scope::Game)
+        };
         settings.retain(|it| {
-            !implied.contains(&it.slot) && !told.contains(&Some(program[it.slot].input))
+            let input = program[it.slot].input;
+            !implied.contains(&it.slot) && !told.contains(&Some(input)) && !is_idle(input)
         });
         let tile = tile.map(|tile| wording.name(&program.show_in(situation, tile)));
         (tile, wording.settings(&settings))

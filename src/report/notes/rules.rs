@@ -129,12 +129,29 @@ impl Writer<'_, '_> {
                 format!("{name} {value}")
             })
         };
-        let item = Item {
+        let mut item = Item {
             title: capitalised(&teller.wording(side).name(&lone.name)),
             fate: if side == NEW { Fate::New } else { Fate::Removed },
             phrases: (0..program[kind].columns.len()).filter_map(said).collect(),
             examples: teller.member(lone),
         };
+        // A member that is a game's object too has a line already, for its other fields.
+        let is_same = |other: &mut Item| {
+            other.fate == item.fate && other.title.eq_ignore_ascii_case(&item.title)
+        };
+        let is_object = program.bindings.member(&program[kind].name.text, &lone.name).is_some();
+        let told = self
+            .sections
+            .values_mut()
+            .filter(|_| is_object)
+            .find_map(|all| all.extract_if(.., is_same).next());
+        if let Some(told) = told {
+            item.phrases.extend(told.phrases);
+            if item.examples.is_empty() {
+                item.examples = told.examples;
+            }
+        }
+        self.sections.retain(|_, items| !items.is_empty());
         self.add(&self.heading(side, kind), item);
     }
 

@@ -156,9 +156,10 @@ fn cells_change_only_their_keys() {
             "+defense_bonus = 50",
         ]
     );
-    for file in ["effects", "more", "game", "units"] {
+    for file in ["effects", "more", "units"] {
         assert_eq!(changed(&folder, file), [""; 0]);
     }
+    assert_eq!(changed(&folder, "game"), ["+[about]", "+name = _(\"m\")"]);
 }
 
 #[test]
@@ -295,7 +296,7 @@ fn a_new_terrain_holds_what_its_model_holds() {
     );
     folder.run("eval out shoal city_center food").exits(1);
     let new = changed(&folder, "terrain");
-    for line in ["+name = _(\"High Moor\")", "+identifier = \"H\"", "+identifier  = \"B\""] {
+    for line in ["+name = _(\"High Moor\")", "+identifier = \"H\"", "+identifier = \"B\""] {
         assert!(new.iter().any(|one| one == line), "{new:#?}");
     }
 }
@@ -312,7 +313,7 @@ fn a_replaced_amount_is_changed_where_it_stands() {
     );
     assert_eq!(changed(&folder, "more"), ["-value = 1 ; one fish", "+value = 3 ; one fish"]);
     assert_eq!(changed(&folder, "terrain"), ["-shield_bonus = 50", "+shield_bonus = 100"]);
-    assert_eq!(changed(&folder, "game").len(), 3);
+    assert_eq!(changed(&folder, "game").len(), 3 + ["[about]", "name"].len());
     assert!(!folder.read("out/effects.ruleset").to_lowercase().contains("tyranny"));
 }
 
@@ -409,7 +410,7 @@ fn what_a_refusal_says_would_work_does() {
         refused(text).says(advice);
         built(mended);
     }
-    refused("add Tech { steam }").says("a new member of `Tech`");
+    refused("add Good { culture }").says("the new member `culture`");
     refused("patch yield { add { cap: at most 3 } }").says("a limit on a tile's output");
     refused("patch yield { remove terrain_output }").says("the engine's own");
     refused("patch Terrain {\n name food\n meadow =-1\n}").says("below 0");

@@ -82,7 +82,7 @@ fn a_refusal_says_what_would_work() {
         ("patch yield { after soil { zeal: +1 when rebels > 20 } }", "depends on `rebels`"),
         ("patch yield { remove government }", "the engine's own"),
         ("patch Terrain {\n name move\n lea 1/2\n}", "steps of 1/3"),
-        ("add Terrain {\n name food\n fen 1\n}", "add the type in a FreeCol mod"),
+        ("add Terrain {\n name food\n fen 1\n}", "add the column `like`"),
     ] {
         let folder = with_mod(changes);
         folder.run("build m.yield --out out").exits(1).says(advice);

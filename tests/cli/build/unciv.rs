@@ -23,7 +23,7 @@ fn built(folder: &Folder) -> Value {
         let json: Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
         (path.file_stem().unwrap().to_str().unwrap().to_owned(), json)
     };
-    paths.map(file).filter(|(name, _)| name != "ModOptions").collect()
+    paths.filter(|path| path.is_file()).map(file).filter(|(name, _)| name != "ModOptions").collect()
 }
 
 fn early(stage: &str) -> String {

@@ -39,7 +39,8 @@ pub fn check(read: &Read, reader: &mut Reader) -> Result<Objects, Error> {
     let (dialect, mut log) = (Dialect::of_version(read.objects.version), Log::new(&SCHEMA));
     let loaded = std::mem::take(&mut reader.findings);
     let folder = Folder::new(read.rules, read.mods, &reader.environment);
-    let mut trusted_list = folder.installed_nation_list().filter(|_| !read.needs_every_object);
+    let is_needed = read.needs_every_object || has_rest(read.objects);
+    let mut trusted_list = folder.installed_nation_list().filter(|_| !is_needed);
     let sources = reader.sources.clone();
     let skipped = trusted_list.as_deref().map_or(Skipped::Nothing, Skipped::NationsOf);
     let mut all = read_rest(read, &folder, skipped, reader, &mut log)?;
@@ -102,6 +103,11 @@ fn depends_on_nations(objects: &Objects, log: &Log) -> bool {
         || objects.of("nation_set").is_empty()
 }
 
+/// A `.yield` mod that changes one of their objects has had those files read already.
+fn has_rest(objects: &Objects) -> bool {
+    REST.iter().any(|name| objects.starts.contains_key(name))
+}
+
 /// All of a ruleset's objects, with those of the files that no tile depends on.
 fn read_rest(
     read: &Read,
@@ -111,6 +117,10 @@ fn read_rest(
     log: &mut Log,
 ) -> Result<Objects, Error> {
     let (mut all, dialect) = (read.objects.clone(), Dialect::of_version(read.objects.version));
+    if has_rest(&all) {
+        missing_files(&all, dialect, read.whole, &mut reader.findings);
+        return Ok(all);
+    }
     let earlier: FxHashSet<Span> = all.iter().map(|object| object.span).collect();
     let files = folder.read_rest(skipped, dialect, reader, log)?;
     let lacking = log.take_if(|finding| finding.code == Code::GameFile);

@@ -2,20 +2,22 @@
 
 use std::collections::BTreeSet;
 
+use num_integer::Integer;
+
 use super::round::Round;
 use crate::formats::emit::{Caveats, CellChange, Content, Job, Unit};
+use crate::formats::freeciv::amend::FREQUENCY_PARTS;
 use crate::formats::freeciv::files::SCHEMA;
 use crate::formats::freeciv::files::dialect::Dialect;
-use crate::formats::freeciv::files::editor::quoted;
-use crate::formats::freeciv::import::model::{
-    Activity, Entity, LAND, OCEANIC, ORDERS, Order, Terrain,
-};
+use crate::formats::freeciv::files::printing::quoted;
+use crate::formats::freeciv::import::model::{Entity, LAND, OCEANIC, ORDERS, Order, Terrain};
 use crate::model::Program;
 use crate::number::Scalar;
-use crate::objects::{Record, Text, number};
+use crate::objects::{Amendment, Record, Text, Value, number};
 use crate::source::Span;
 
 struct Cells<'r, 'a> {
+    job: &'r Job<'r>,
     wanted: &'r Program,
     round: &'r mut Round<'a>,
     caveats: &'r mut Caveats,
@@ -23,29 +25,10 @@ struct Cells<'r, 'a> {
     orders: BTreeSet<(String, &'static str)>,
 }
 
-pub fn write(job: &Job, round: &mut Round, caveats: &mut Caveats) {
+pub fn write<'r>(job: &'r Job<'r>, round: &mut Round, caveats: &mut Caveats) {
     let wanted = job.wanted;
-    let mut cells = Cells { wanted, round, caveats, orders: BTreeSet::new() };
+    let mut cells = Cells { job, wanted, round, caveats, orders: BTreeSet::new() };
     job.changes.cells.iter().for_each(|change| cells.write(change));
-    // A terrain with no model was copied from some terrain all the same, so its empty cells count.
-    let Some(kind) = wanted.kind_named("Terrain") else { return };
-    for new in job.changes.members.iter().filter(|it| it.table == "Terrain" && it.like.is_none()) {
-        let Some(member) = wanted.member_named(kind, new.name) else { continue };
-        for column in &wanted[kind].columns {
-            let cell = Content::of(wanted, column, member as usize);
-            if cell == cell.emptied() {
-                cells.write(&CellChange {
-                    table: new.table,
-                    grid: column.grid.as_deref(),
-                    column: &column.name.text,
-                    member: new.name,
-                    old: cell.clone(),
-                    new: cell,
-                    span: new.span,
-                });
-            }
-        }
-    }
 }
 
 impl<'r, 'a> Cells<'r, 'a> {
@@ -88,12 +71,6 @@ impl<'r, 'a> Cells<'r, 'a> {
             }
             (_, Some(key), Content::Number(amount)) => {
                 self.number(section, key, *amount, span);
-                let is_time =
-                    [Activity::Road, Activity::Base].iter().any(|job| job.turns() == column);
-                let was_none = change.old == Content::Number(Scalar::ZERO);
-                if is_time && was_none != (*amount == Scalar::ZERO) {
-                    self.warn_of_extras(span);
-                }
             }
             ("water", Some(key), Content::Flag(is_water)) => {
                 self.text(section, key, if *is_water { OCEANIC } else { LAND });
@@ -108,7 +85,7 @@ impl<'r, 'a> Cells<'r, 'a> {
                 span,
                 &format!("a change to `{column}`"),
                 "that column follows from flags and requirements, and is no key of its own",
-                "make the change in a copy of the ruleset's folder, and let the mod extend that",
+                "change those, as in `patch Unit` with the column `flags`",
             ),
         }
     }
@@ -118,8 +95,7 @@ impl<'r, 'a> Cells<'r, 'a> {
             span,
             "this change alone",
             "in the game it also changes which extras the terrain can hold, and in the mod it does not",
-            "add a terrain that is `like` one that holds them, or make the change in a copy of the \
-             ruleset's folder",
+            "add a terrain that is `like` one that holds them",
         );
     }
 
@@ -183,14 +159,50 @@ impl<'r, 'a> Cells<'r, 'a> {
         let listed: Vec<&str> = names.iter().copied().filter(|it| !strays.contains(it)).collect();
         let titles = self.titles("Resource", &listed);
         let places = self.list(section, "resources", &titles);
-        if let Some(entry) = section.field("resource_freq") {
-            let frequency = |place: Option<usize>| {
-                let old = place.and_then(|it| entry.value.items().get(it)?.integer());
-                old.map_or(1, |(frequency, _)| frequency).to_string()
-            };
-            let frequencies: Vec<String> = places.into_iter().map(frequency).collect();
-            self.round.editor.set(section, "resource_freq", &frequencies.join(", "));
+        let old = |place: usize| {
+            number(
+                section
+                    .items("resource_freq")
+                    .get(place)
+                    .map_or(Some((1, section.span)), Value::integer),
+            )
+        };
+        let texts = section.texts("resources");
+        let mut added = titles.iter().filter(|title| texts.iter().all(|text| !text.is(title)));
+        let mut weights: Vec<(&str, i64)> = Vec::new();
+        for place in places {
+            weights.push(match place {
+                Some(place) => (texts[place], old(place) * FREQUENCY_PARTS),
+                None => added.next().map_or(("", 0), |title| (title, self.frequency(title))),
+            });
         }
+        let unit = if section.has("resource_freq") { FREQUENCY_PARTS } else { 0 };
+        let common = weights.iter().fold(unit, |all, (_, weight)| all.gcd(weight)).max(1);
+        let is_even = weights.iter().all(|(_, weight)| *weight == common);
+        if section.has("resource_freq") || (!is_even && self.round.ruleset.dialect >= Dialect::V32)
+        {
+            let frequencies: Vec<String> =
+                weights.iter().map(|(_, it)| (it / common).to_string()).collect();
+            self.round.editor.set(section, "resource_freq", &frequencies.join(", "));
+        } else if !is_even {
+            // The generator picks any entry of the list, so one that is there twice is twice as common.
+            let repeats = weights.iter().flat_map(|(title, it)| {
+                std::iter::repeat_n(quoted(title), (it / common - 1).max(0) as usize)
+            });
+            let repeats: Vec<String> = repeats.collect();
+            if let Some(entry) = section.field("resources") {
+                self.round.editor.extend(entry, &repeats.join(", "));
+            }
+        }
+    }
+
+    /// How common the mod makes a resource, in parts.
+    fn frequency(&self, title: &str) -> i64 {
+        let is_it = |it: &&Amendment| it.new.as_ref().is_some_and(|new| new.title() == title);
+        let share = self.job.amendments.iter().filter(is_it).find_map(|it| it.look.frequency);
+        let parts =
+            share.and_then(|(share, _)| share.times(Scalar::whole(FREQUENCY_PARTS)).as_whole());
+        parts.filter(|parts| *parts > 0).unwrap_or(FREQUENCY_PARTS)
     }
 
     fn wanted_cell(&self, terrain: &str, column: &str) -> Option<Content<'r>> {
@@ -230,9 +242,11 @@ impl<'r, 'a> Cells<'r, 'a> {
         let work = order.twin.as_ref().and_then(|twin| terrain.work(twin.job));
         let was_native = work.is_some_and(|work| work.is_native);
         let is_one_order = dialect < Dialect::V31;
-        let is_native = twin_turns > 0 || (is_one_order && was_native && result.is_none());
+        // Before 3.1 a terrain can hold an extra that takes no time there.
+        let was_untimed = work.is_some_and(|work| work.is_native && number(work.time) <= 0);
+        let is_native = twin_turns > 0 || was_untimed;
         if let Some(twin) = order.twin.as_ref().filter(|_| is_one_order && result.is_some())
-            && (twin_turns > 0 || was_native)
+            && is_native
         {
             self.caveats.add(
                 span,
@@ -243,8 +257,6 @@ impl<'r, 'a> Cells<'r, 'a> {
                     order.job.turns()
                 ),
             );
-        } else if is_native != was_native {
-            self.warn_of_extras(span);
         }
         if !self.orders.insert((name.to_owned(), order.action)) {
             return;
@@ -253,7 +265,7 @@ impl<'r, 'a> Cells<'r, 'a> {
         match &order.twin {
             Some(twin) if is_one_order => {
                 let unchanged = if is_native { "yes" } else { "no" };
-                if result.is_some() || !was_native {
+                if result.is_some() || !(was_native && is_native) {
                     self.text(section, twin.result_key, result.unwrap_or(unchanged));
                 }
                 let has_own_time = dialect > Dialect::V30;

@@ -2,7 +2,7 @@
 
 use super::requirements::Row;
 use crate::formats::freeciv::files::dialect::Dialect;
-use crate::formats::freeciv::files::editor::quoted;
+use crate::formats::freeciv::files::printing::quoted;
 use crate::formats::freeciv::import::model::EffectType;
 
 #[derive(Clone)]

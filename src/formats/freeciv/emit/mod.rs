@@ -1,15 +1,17 @@
 //! Builds a mod into a whole ruleset, by editing a copy of the folder that it stands on.
 //!
-//! The copy is read afresh for each of three rounds: new members, then cells, then stages. So each
+//! The copy is read afresh for each round: sections, then cells, then stages. So each
 //! round finds what the earlier ones wrote, as if it had always been there.
 
 mod builtin;
 mod cells;
 mod effects;
-mod members;
+mod fragments;
 mod order;
+mod playing;
 mod requirements;
 mod round;
+mod sections;
 mod shapes;
 mod stages;
 mod steps;
@@ -20,11 +22,14 @@ use std::path::{Path, PathBuf};
 use super::FORMAT;
 use super::files::copy::RulesetCopy;
 use super::files::dialect::Dialect;
-use crate::diagnostic::{Code, Finding, quoted_list};
+use super::files::folder::REST;
+use super::import::model::OCEANIC;
+use crate::diagnostic::{Code, Finding, Severity, quoted_list};
 use crate::error::Error;
-use crate::formats::emit::{BackEnd, Built, Caveats, Entry, Job, Refusal, Task};
+use crate::formats::emit::{BackEnd, Built, Caveats, Entry, Job, Place, Refusal, Task};
 use crate::layering::Layer;
-use crate::model::Program;
+use crate::model::{DEFAULT_RULE, Program};
+use crate::objects::{Amendment, Object, number};
 
 /// The files that the server needs, and that say nothing about tiles.
 const UNREAD: [&str; 3] = ["cities.ruleset", "nations.ruleset", "styles.ruleset"];
@@ -34,8 +39,15 @@ pub struct FreecivBackEnd;
 
 impl BackEnd for FreecivBackEnd {
     fn buildable(&self) -> &'static str {
-        "the cells of terrains and resources, new ones that are `like` another, and stages that \
-         stand where the engine's effects do"
+        "fields, cells, new members, and stages that stand where the engine's effects do"
+    }
+
+    fn place(&self, game: &Program, rule: &str) -> Option<Place> {
+        (rule == DEFAULT_RULE).then(|| Place::After(order::last_addition(game).to_owned()))
+    }
+
+    fn example(&self, terrain: &str, good: &str) -> String {
+        format!("+1 {good} when terrain == {terrain} and city_center")
     }
 
     fn builtin(&self) -> Option<&'static str> {
@@ -58,15 +70,16 @@ impl BackEnd for FreecivBackEnd {
                 job.name
             ))));
         }
-        let mut copy = RulesetCopy::of(&job.game, job.folder)?;
+        let mut copy = RulesetCopy::of(&job.game, job.folder, &job.game.edited)?;
         let (changes, mut caveats) = (&job.changes, Caveats::new(FORMAT.title));
-        let mut dialect = Dialect::V30;
-        round::edit(&mut copy, job, |round| {
-            members::add(job, round, &mut caveats);
-            dialect = round.ruleset.dialect;
-        })?;
-        if !changes.cells.is_empty() || !changes.members.is_empty() {
+        let dialect = Dialect::of_version(job.objects.version);
+        let is_whole = REST.iter().any(|name| job.objects.starts.contains_key(name));
+        copy.edit(is_whole, |opened| sections::write(job, opened))?;
+        if !changes.cells.is_empty() {
             round::edit(&mut copy, job, |round| cells::write(job, round, &mut caveats))?;
+        }
+        if changes.stages.iter().any(|change| change.rule == "move_cost") {
+            round::edit(&mut copy, job, |round| fragments::refine(job, round))?;
         }
         if !changes.stages.is_empty() {
             round::edit(&mut copy, job, |round| stages::write(job, round, &mut caveats))?;
@@ -76,18 +89,20 @@ impl BackEnd for FreecivBackEnd {
                 *line,
                 &format!("a change to `{name}`"),
                 "the engine works that out, from the ruleset's figures and requirements",
-                "patch the cells that it reads, such as `road_turns` of `Terrain`, or make the \
-                 change in the folder's own files",
+                "patch the cells or the fields that it reads, such as `road_turns` of `Terrain`",
             );
         }
-        let files = copy.into_files();
+        let menu_files = playing::menu_files(job.folder, dialect, &copy.settings);
+        let mut files = copy.into_files();
+        files.extend(menu_files);
         let mut steps = Vec::from_iter(completion(job, &files, dialect).map_err(Refusal::Finding)?);
-        steps.extend(instructions(job.folder, dialect));
+        steps.extend(playing::instructions(job.folder, dialect));
         Ok(Built {
             files,
             entry: Entry::Ruleset,
-            caveats: caveats.findings,
+            caveats,
             side_effects: Vec::new(),
+            warnings: job.amendments.iter().filter_map(|it| unplaced_water(job, it)).collect(),
             instructions: steps,
         })
     }
@@ -117,27 +132,26 @@ fn completion(
         .help("copy what is missing from the ruleset that this one is based on"))
 }
 
-fn instructions(folder: &str, dialect: Dialect) -> Vec<String> {
-    let name = shlex::try_quote(folder).unwrap_or_default();
-    let version = match dialect {
-        Dialect::V26 => "2.6",
-        Dialect::V30 => "3.0",
-        Dialect::V31 => "3.1",
-        Dialect::V32 => "3.2",
-        Dialect::Later | Dialect::Freeciv21 | Dialect::Web => {
-            return vec![
-                "Copy {DIR} into the game's data folder, beside its other rulesets.".to_owned(),
-                format!("Start a server, and type: rulesetdir {folder}"),
-            ];
-        }
+/// The generator gives a tile the first water whose depth is nearest to the tile's.
+fn unplaced_water(job: &Job, amendment: &Amendment) -> Option<Finding> {
+    let has_flag = |it: &Object, flag: &str| it.texts("flags").iter().any(|own| own.is(flag));
+    let depth = |it: &Object| {
+        let is_placed = it.text("class")?.is(OCEANIC) && !has_flag(it, "NotGenerated");
+        is_placed.then(|| (number(it.integer("property_ocean_depth")), has_flag(it, "Frozen")))
     };
-    let start = match dialect {
-        Dialect::V26 => format!("Start freeciv-server, and type: rulesetdir {folder}"),
-        _ => format!("Start a server: freeciv-server --ruleset {name}"),
-    };
-    vec![
-        format!("Install it: mkdir -p ~/.freeciv/{version} && cp -r {{DIR}} ~/.freeciv/{version}/"),
-        start,
-        "In Freeciv, choose Connect to Network Game, and join localhost.".to_owned(),
-    ]
+    let new = amendment.added().filter(|it| it.kind == "terrain" && depth(it).is_some())?;
+    let first = job.objects.of("terrain").iter().find(|it| depth(it) == depth(new))?;
+    (!first.is_one_with(new)).then(|| {
+        Finding::new(
+            Code::NotGenerated,
+            amendment.line,
+            format!("no map will have {}", new.title()),
+        )
+        .note(format!(
+            "{} has the same depth, and the map generator takes the first",
+            first.title()
+        ))
+        .help("give it a `property_ocean_depth` of its own; a coast is 25 to 39 deep")
+        .with_severity(Severity::Warning)
+    })
 }

@@ -5,6 +5,11 @@ use crate::formats::freeciv::import::CENTER_FLOOR;
 use crate::formats::freeciv::import::model::{Effect, EffectType, Ruleset};
 use crate::model::{DEFAULT_RULE, Program, Stage};
 
+/// The engine's own steps that come before its effects.
+const EARLY_STEPS: [&str; 6] =
+    ["terrain_output", "resource_output", "mining", "watering", "roads", "road_bonus"];
+const BUILTIN_ADDITION: &str = "king_richards_crusade";
+
 /// The parts of `yield`, in order. Within one, the order of stages that add makes no difference.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Phase {
@@ -50,9 +55,24 @@ pub fn is_center_minimum(game: &Program, stage: &Stage) -> bool {
         .is_some_and(|it| it.owner.kind == "civstyle")
 }
 
+/// The stage of `yield` after which an addition counts as the engine's do. `game` may be the built-in.
+pub fn last_addition(game: &Program) -> &str {
+    let is_addition = |stage: &&Stage| match game.bindings.stage(DEFAULT_RULE, &stage.name.text) {
+        Some(bound) if bound.owner.kind == "effect" => {
+            bound.owner.text("type").is_some_and(|ty| ty.is(EffectType::Add.name()))
+        }
+        Some(bound) => bound.owner.kind != "civstyle",
+        None => EARLY_STEPS.contains(&stage.name.text.as_str()),
+    };
+    let last = game.stages_of(DEFAULT_RULE).into_iter().rfind(is_addition);
+    last.filter(|_| game.bindings.objects.is_some())
+        .map_or(BUILTIN_ADDITION, |stage| &stage.name.text)
+}
+
 impl Order {
     pub fn around(job: &Job, placed: &Placed, ruleset: &Ruleset) -> Order {
-        let (mut phase, mut follows, mut last_addition) = (Phase::Tile, Phase::Tile, "");
+        let (mut phase, mut follows, last_addition) =
+            (Phase::Tile, Phase::Tile, last_addition(job.onto));
         let (kept, mut last_kept, mut follows_kept) =
             (job.wanted.stages_of(DEFAULT_RULE), Phase::Tile, Phase::Tile);
         for stage in job.onto.stages_of(DEFAULT_RULE) {
@@ -66,9 +86,6 @@ impl Order {
                 _ if name == CENTER_FLOOR || is_center_minimum(job.onto, stage) => Phase::Minimums,
                 _ => phase,
             };
-            if phase <= Phase::Additions {
-                last_addition = name;
-            }
             if kept.iter().any(|other| other.name.text == name) {
                 last_kept = phase;
             }
@@ -78,7 +95,7 @@ impl Order {
         }
         let suits_increase = follows == Phase::Increases || placed.follows == Some(last_addition);
         let (last_addition, bonus_percent) = if job.is_of_builtin {
-            ("king_richards_crusade", "building_percent")
+            (BUILTIN_ADDITION, "building_percent")
         } else {
             (last_addition, "bonus_percent")
         };

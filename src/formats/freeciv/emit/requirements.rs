@@ -11,6 +11,7 @@ use crate::formats::freeciv::import::model::{
 };
 use crate::model::{InputType, Program};
 use crate::objects::Record;
+use crate::sorting::ordered;
 use crate::source::Span;
 
 /// A flag stands for a list of names only if the list is at least this long either way.
@@ -93,7 +94,7 @@ impl Translator<'_> {
                  techs or `city_center`",
             ),
         };
-        self.caveats.add(self.line, &format!("a test of `{name}` here"), why, instead);
+        self.caveats.add_loosened(self.line, &format!("a test of `{name}` here"), why, instead);
         if test.is_met_by_default(self.program) { vec![Vec::new()] } else { Vec::new() }
     }
 
@@ -218,7 +219,7 @@ impl Translator<'_> {
                 }
             }
             let flags: BTreeSet<&str> =
-                all.iter().flat_map(|it| flags_of(it.entity.section)).collect();
+                ordered(all.iter().flat_map(|it| flags_of(it.entity.section)));
             for flag in flags {
                 if let Some(present) = sense(&|terrain| terrain.flags.has(flag)) {
                     return alone(Topic::TerrainFlag, flag, present);
@@ -231,7 +232,7 @@ impl Translator<'_> {
     fn units(&self, test: &Test) -> Lists {
         let Ruleset { units, classes, .. } = self.ruleset;
         let admitted = || units.iter().filter(|unit| admits(test, &unit.entity));
-        let own: BTreeSet<usize> = admitted().map(|unit| unit.class).collect();
+        let own: BTreeSet<usize> = ordered(admitted().map(|unit| unit.class));
         if units.iter().all(|unit| own.contains(&unit.class) == admits(test, &unit.entity)) {
             let title = |class: usize| classes[class].entity.title.as_str();
             let others = (0..classes.len()).filter(|class| !own.contains(class));
@@ -240,7 +241,7 @@ impl Translator<'_> {
             return listed(&own, &others, Topic::UnitClass, Range::Local);
         }
         let flags: BTreeSet<&str> =
-            units.iter().flat_map(|it| flags_of(it.entity.section)).collect();
+            ordered(units.iter().flat_map(|it| flags_of(it.entity.section)));
         for flag in flags.into_iter().filter(|_| admitted().count() > 1) {
             for present in [true, false] {
                 if units

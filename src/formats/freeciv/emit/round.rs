@@ -17,7 +17,6 @@ pub struct Round<'a> {
 }
 
 pub fn edit(copy: &mut RulesetCopy, job: &Job, work: impl FnOnce(&mut Round)) -> Result<(), Error> {
-    // An object that an earlier round added has no binding, and a name that gives the mod's.
     let namer = &mut |table: &'static str, object: &Object, title: &Text| {
         let is_it = |bound: &Object| bound.kind == object.kind && bound.tag == object.tag;
         match job.onto.bindings.member_for(table, is_it) {
@@ -25,8 +24,8 @@ pub fn edit(copy: &mut RulesetCopy, job: &Job, work: impl FnOnce(&mut Round)) ->
             None => Member::bound(table, &snake_case(title)),
         }
     };
-    copy.edit(|Opened { files, objects, log, editor }| {
-        let Ok(ruleset) = Ruleset::read(files, objects, namer, log) else {
+    copy.edit(false, |Opened { files, objects, log, editor }| {
+        let Ok(ruleset) = Ruleset::read(objects, namer, log) else {
             return Edits::new();
         };
         let mut round = Round { ruleset: &ruleset, files, editor };

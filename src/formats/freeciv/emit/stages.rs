@@ -15,6 +15,7 @@ use crate::formats::freeciv::import::model::{Effect, Ruleset};
 use crate::formats::freeciv::import::totals::TOTALS;
 use crate::model::Program;
 use crate::objects::{Record, number};
+use crate::sorting::Sort;
 use crate::source::Span;
 
 struct Removed<'a> {
@@ -164,7 +165,7 @@ impl<'a> Plan<'a> {
         if !is_plain || places.iter().any(|place| self.added[*place].effect.value != value) {
             return None;
         }
-        places.sort_unstable();
+        places.order();
         places.dedup();
         places.into_iter().rev().for_each(|place| _ = self.added.remove(place));
         Some(value)
@@ -200,7 +201,7 @@ impl<'a> Plan<'a> {
         }
         let rest: Vec<String> = self.added.iter().map(text).collect();
         if !rest.is_empty() {
-            round.editor.append_section(&round.files.effects, &rest.join("\n"));
+            round.editor.append_section(round.files.effects.start, &rest.join("\n"));
         }
     }
 }

@@ -7,14 +7,16 @@ use super::effects::NewEffect;
 use super::order::{Order, Phase};
 use super::requirements::Translator;
 use super::shapes::{Gate, Shape, Verb};
-use crate::formats::emit::{Case, Caveats, Obstacle, Placed, Test, Unit, test_of, without};
+use crate::formats::emit::{
+    Case, Caveats, Obstacle, Place, Placed, Rewording, Test, Unit, test_of, without,
+};
 use crate::formats::freeciv::files::dialect::Dialect;
 use crate::formats::freeciv::import::model::{
     Activity, CENTER_MINIMUM, DEFENCE_BONUS, EffectType, Extra, GOODS, MOVE_COST, ROAD_CONSTANT,
     ROAD_PERCENT, Road, Ruleset, good_key,
 };
 use crate::formats::freeciv::import::totals::{TOTALS, Terms};
-use crate::model::{DEFAULT_RULE, Program, Rounding};
+use crate::model::{DEFAULT_RULE, Program, Rounding, Scalar};
 use crate::objects::{Object, Record, number};
 use crate::source::Span;
 
@@ -75,6 +77,10 @@ impl<'a, 's> StageWriter<'a, 's> {
 
     fn case(&mut self, rule: &str, placed: &Placed, shape: &Shape, case: &Case) {
         let tests = &case.tests;
+        let is_penalty = matches!(shape.gate, Gate::Above(_)) && case.amount == Scalar::whole(-1);
+        if !(matches!(shape.gate, Gate::Open | Gate::Above(0)) || is_penalty) {
+            self.caveats.loosened.push(self.line);
+        }
         if rule == "move_cost" {
             return self.move_cost(shape, case, tests);
         }
@@ -114,7 +120,7 @@ impl<'a, 's> StageWriter<'a, 's> {
             _ => self.caveat(
                 &format!("a change to `{rule}`"),
                 "its stages are the unit types' own bonuses, which are not built",
-                "make the change in `units.ruleset`, in a copy of the ruleset's folder",
+                "write the bonus in `patch Unit as bonuses { … }`",
             ),
         }
     }
@@ -169,7 +175,8 @@ impl<'a, 's> StageWriter<'a, 's> {
         if let [extra] = self.needed_extras(tests)[..] {
             self.key(extra.entity.section, DEFENCE_BONUS.to_owned(), Setting::Add(amount));
         }
-        self.caveat(
+        self.caveats.add_loosened(
+            self.line,
             "this condition on an extra's defence",
             "an extra has one bonus, for all the unit classes that it is native to",
             "keep the condition of the extra's own stage, or add a stage to `defend_percent`",
@@ -184,7 +191,8 @@ impl<'a, 's> StageWriter<'a, 's> {
             let cost = self.caveats.nearest(case.amount, &unit, self.line);
             self.key(road.section, MOVE_COST.to_owned(), Setting::MoveCost(cost));
         }
-        self.caveat(
+        self.caveats.add_loosened(
+            self.line,
             "this change to movement",
             "no effect bears on the cost of a step; only the terrain's cost and the roads' do",
             "patch `move` of `Terrain`, or replace a road's stage with one that differs only in \
@@ -279,14 +287,14 @@ impl<'a, 's> StageWriter<'a, 's> {
         {
             self.effects(EffectType::Add, amount, &[rest, vec![good]].concat());
         }
-        let instead = format!("put it in `after {} {{ … }}`", self.order.last_addition);
+        let instead = Rewording::Move(Place::After(self.order.last_addition.clone()));
         if !scaled.is_empty() {
             let why = "the engine's effects add after the roads' percentage, such as a railroad's";
-            self.caveat("this addition so early", why, &instead);
+            self.caveats.add_reworded(self.line, "this addition so early", why, instead);
         } else if self.order.follows > Phase::Additions {
             let why = "the engine adds before it tests `value > 0`, and before its percentages, \
                        penalty, losses and minimums";
-            self.caveat("this addition so late", why, &instead);
+            self.caveats.add_reworded(self.line, "this addition so late", why, instead);
         }
     }
 

@@ -8,11 +8,12 @@ use std::sync::Arc;
 use super::LONGEST_NAME;
 use super::data_path::{SHARED, is_games};
 use super::editor::{Editor, Edits};
-use super::folder::{Files, Folder};
+use super::folder::{Files, Folder, Skipped};
 use crate::error::Error;
-use crate::files::{Environment, FileSystem, Memory, Reader, is_hidden, is_yield_file, unreadable};
+use crate::files::{Environment, FileSystem, Memory, Reader};
 use crate::formats::emit::GameFiles;
 use crate::objects::{Log, Objects};
+use crate::sorting::ordered;
 use crate::source::{decode, edited};
 
 /// The files that the server takes from `default` if a ruleset has none of its own.
@@ -38,6 +39,10 @@ pub struct RulesetCopy {
     files: BTreeMap<PathBuf, Vec<u8>>,
     name: String,
     environment: Environment,
+    /// The files that will be edited, which must be copied even if the game has them.
+    edited: Vec<PathBuf>,
+    /// The commands in the base's own `.serv` file, but for the one that chooses it.
+    pub settings: String,
 }
 
 /// The copy as it stands.
@@ -46,10 +51,6 @@ pub struct Opened<'a> {
     pub objects: &'a Objects,
     pub log: &'a mut Log,
     pub editor: Editor<'a>,
-}
-
-fn read_whole(path: &Path, disk: &dyn FileSystem) -> Result<Vec<u8>, Error> {
-    disk.read_up_to(path, u32::MAX as usize - 1).map_err(|source| unreadable(path, source))
 }
 
 /// Where a file's text names another file: in an include, between stars, or for the ruleset editor.
@@ -76,13 +77,15 @@ fn references(text: &str) -> Vec<Range<usize>> {
 
 /// Whether the installed game has the same file, and the same of all that it names. Any other may
 /// have been edited, and must go with the copy.
-fn is_installed(name: &str, original: &Folder, disk: &dyn FileSystem) -> bool {
+fn is_installed(name: &str, original: &Folder, edited: &[PathBuf], disk: &dyn FileSystem) -> bool {
     let (mut pending, mut seen) = (vec![name.to_owned()], BTreeSet::new());
     while let Some(name) = pending.pop() {
         let Ok(found) = original.find(&name) else { continue };
         let installed = original.data_path.in_installation(&name).filter(|_| is_games(&name));
         let Some(bytes) = installed.and_then(|path| disk.read(&path).ok()) else { return false };
-        if disk.read(&found).ok().as_ref() != Some(&bytes) {
+        if edited.contains(&disk.canonical(&found))
+            || disk.read(&found).ok().as_ref() != Some(&bytes)
+        {
             return false;
         }
         let text = decode(&bytes).map(|it| it.text).unwrap_or_default();
@@ -92,9 +95,18 @@ fn is_installed(name: &str, original: &Folder, disk: &dyn FileSystem) -> bool {
     true
 }
 
+fn settings_in(script: &str) -> String {
+    let is_setting = |line: &&str| {
+        line.split_whitespace()
+            .next()
+            .is_some_and(|word| !word.starts_with('#') && word != "rulesetdir")
+    };
+    script.lines().filter(is_setting).flat_map(|line| [line, "\n"]).collect()
+}
+
 impl RulesetCopy {
     /// `name` is that of the copy's folder.
-    pub fn of(game: &GameFiles, name: &str) -> Result<Self, Error> {
+    pub fn of(game: &GameFiles, name: &str, edited: &[PathBuf]) -> Result<Self, Error> {
         let GameFiles { rules, mods, environment, .. } = *game;
         if name.contains(|c: char| c.is_control() || "\"*\\".contains(c)) || SHARED.contains(&name)
         {
@@ -115,9 +127,26 @@ impl RulesetCopy {
             [rules].into_iter().chain(mods.iter().map(PathBuf::as_path)).collect();
         let original = Folder::new(rules, mods, environment);
         let environment = Environment { data_path: Vec::new(), ..environment.clone() };
-        let mut copy = RulesetCopy { files: BTreeMap::new(), name: name.to_owned(), environment };
+        let mut copy = RulesetCopy {
+            files: BTreeMap::new(),
+            name: name.to_owned(),
+            environment,
+            edited: edited.to_vec(),
+            settings: String::new(),
+        };
         for folder in folders {
-            copy.take(folder, Path::new(""))?;
+            let disk = &*copy.environment.files;
+            // Another ruleset may be kept inside this one.
+            let mut own =
+                disk.games_files(folder, &|inner| !disk.exists(&inner.join("game.ruleset")))?;
+            let name = disk.name_of(folder);
+            let script = PathBuf::from(format!("{name}.serv"));
+            let inside = own.remove(&script).and_then(|bytes| Some(decode(&bytes)?.text));
+            own.remove(Path::new(&format!("{name}.modpack")));
+            if let Some(script) = inside.or_else(|| disk.peek(&folder.join("..").join(script))) {
+                copy.settings = settings_in(&script);
+            }
+            copy.files.extend(own);
         }
         copy.take_fallbacks(&original)?;
         copy.follow_references(&original)?;
@@ -130,29 +159,9 @@ impl RulesetCopy {
             let name = format!("default/{file}");
             if !self.files.contains_key(Path::new(file))
                 && let Ok(found) = original.find(&name)
-                && !is_installed(&name, original, disk)
+                && !is_installed(&name, original, &self.edited, disk)
             {
-                self.files.insert(file.into(), read_whole(&found, disk)?);
-            }
-        }
-        Ok(())
-    }
-
-    /// Leaves out what is ours, and any other ruleset that is kept inside this one.
-    fn take(&mut self, folder: &Path, inside: &Path) -> Result<(), Error> {
-        let disk = self.environment.files.clone();
-        for path in disk.list(folder).map_err(|source| unreadable(folder, source))? {
-            let name = inside.join(path.file_name().unwrap_or_default());
-            if is_hidden(&path) || is_yield_file(&path) || path.ends_with("ruleset.toml") {
-                continue;
-            }
-            if disk.is_file(&path) {
-                self.files.insert(name, read_whole(&path, &*disk)?);
-            } else if disk.is_folder(&path)
-                && !disk.is_link(&path)
-                && !disk.exists(&path.join("game.ruleset"))
-            {
-                self.take(&path, &name)?;
+                self.files.insert(file.into(), disk.read_whole(&found)?);
             }
         }
         Ok(())
@@ -165,17 +174,17 @@ impl RulesetCopy {
             path.extension().is_some_and(|it| it == "ruleset") && path.iter().count() == 1
         };
         let mut pending: Vec<PathBuf> = originals.keys().filter(is_read).cloned().collect();
-        let mut seen: BTreeSet<PathBuf> = pending.iter().cloned().collect();
+        let mut seen: BTreeSet<PathBuf> = ordered(pending.clone());
         while let Some(path) = pending.pop() {
             let Some(text) = decode(&self.files[&path]).map(|it| it.text) else { continue };
             let mut edits = Vec::new();
             for range in references(&text) {
                 let name = &text[range.clone()];
                 let Ok(found) = original.find(name) else { continue };
-                if is_installed(name, original, &*self.environment.files) {
+                if is_installed(name, original, &self.edited, &*self.environment.files) {
                     continue;
                 }
-                let bytes = read_whole(&found, &*self.environment.files)?;
+                let bytes = self.environment.files.read_whole(&found)?;
                 let parts = Path::new(name).components();
                 let whole: PathBuf =
                     parts.filter(|it| matches!(it, Component::Normal(_))).collect();
@@ -203,8 +212,12 @@ impl RulesetCopy {
     }
 
     /// Reads the copy, and makes the edits that `work` asks for. One that can't be read stays as
-    /// it is, which the proof then finds.
-    pub fn edit(&mut self, work: impl FnOnce(Opened) -> Edits) -> Result<(), Error> {
+    /// it is, which the proof then finds. `is_whole` asks for the files that no tile depends on too.
+    pub fn edit(
+        &mut self,
+        is_whole: bool,
+        work: impl FnOnce(Opened) -> Edits,
+    ) -> Result<(), Error> {
         let place = Path::new("(copy)").join(&self.name);
         let mut memory = Memory::over(self.environment.files.clone());
         for (path, bytes) in &self.files {
@@ -215,7 +228,13 @@ impl RulesetCopy {
         let mut reader = Reader::new(environment.clone());
         let whole = reader.place(&place);
         let Some((files, mut log)) = folder.read(whole, &mut reader)? else { return Ok(()) };
-        let (objects, editor) = (&files.objects(&mut log), Editor::new(&reader.sources));
+        let mut objects = files.objects(&mut log);
+        if is_whole {
+            let rest = folder.read_rest(Skipped::Nothing, files.dialect, &mut reader, &mut log)?;
+            let rest: Vec<_> = rest.iter().map(|(name, file)| (*name, file)).collect();
+            super::objects::add(&mut objects, &rest, files.dialect, &mut log);
+        }
+        let (objects, editor) = (&objects, Editor::new(&reader.sources));
         let edits = work(Opened { files: &files, objects, log: &mut log, editor });
         let top = environment.files.canonical(&place);
         for (file, edits) in edits {

@@ -21,17 +21,27 @@ const SHIPPED: [&str; 6] =
 /// Files that name their ruleset's format, the shortest first.
 const HEADED: [&str; 3] = ["governments.ruleset", "game.ruleset", "terrain.ruleset"];
 
-const INSTALLED: [&str; 4] = [
+const INSTALLED: [&str; 8] = [
     "/usr/share/games/freeciv",
     "/usr/share/freeciv",
     "/usr/local/share/freeciv",
     "/opt/homebrew/share/freeciv",
+    "/opt/local/share/freeciv",
+    "/usr/share/games/freeciv21",
+    "/usr/share/freeciv21",
+    "/usr/local/share/freeciv21",
 ];
 
+/// The data folders of installed games. On Windows and macOS each is inside its program's folder.
+fn installations(files: &dyn FileSystem) -> Vec<PathBuf> {
+    let inner = ["data", "Contents/Resources", "Contents/Resources/share/freeciv"];
+    let programs = files.programs("freeciv").into_iter();
+    let inside = programs.flat_map(|program| inner.map(|it| program.join(it)));
+    INSTALLED.map(PathBuf::from).into_iter().chain(inside).collect()
+}
+
 pub fn installed(files: &dyn FileSystem) -> Vec<PathBuf> {
-    let mut folders = files.folders_in_variable("FREECIV_DATA_PATH");
-    folders.extend(INSTALLED.map(PathBuf::from));
-    folders
+    [files.folders_in_variable("FREECIV_DATA_PATH"), installations(files)].concat()
 }
 
 /// Why a file was not found.
@@ -53,6 +63,7 @@ struct Root {
 pub struct DataPath {
     environment: Environment,
     roots: Vec<Root>,
+    installations: Vec<PathBuf>,
     /// The ruleset's own folders, and their format.
     own: Vec<PathBuf>,
     dialect: OnceCell<Option<Dialect>>,
@@ -91,6 +102,7 @@ impl DataPath {
         DataPath {
             environment: environment.clone(),
             roots: paths.map(|path| Root { path, other_version: OnceCell::new() }).collect(),
+            installations: installations(&*environment.files),
             own: own.iter().map(|folder| folder.to_path_buf()).collect(),
             dialect: OnceCell::new(),
         }
@@ -118,7 +130,7 @@ impl DataPath {
 
     /// The file as the installed game of the ruleset's version has it.
     pub fn in_installation(&self, name: &str) -> Option<PathBuf> {
-        let is_installed = |root: &&Root| INSTALLED.iter().any(|path| root.path == Path::new(path));
+        let is_installed = |root: &&Root| self.installations.contains(&root.path);
         let roots = self.roots.iter().filter(is_installed);
         let mut paths =
             roots.filter(|it| self.other_version(it).is_none()).map(|it| it.path.join(name));
@@ -130,8 +142,12 @@ impl DataPath {
         let files = &self.environment.files;
         let mut folders = self.roots.iter().map(|root| root.path.join(name));
         folders.any(|folder| {
-            files.is_folder(&folder) && !is_in_installation(&files.canonical(&folder))
+            files.is_folder(&folder) && !self.is_in_installation(&files.canonical(&folder))
         })
+    }
+
+    pub fn is_in_installation(&self, path: &Path) -> bool {
+        self.installations.iter().any(|root| path.starts_with(root))
     }
 
     fn may_use(&self, root: &Root, name: &str) -> bool {
@@ -160,8 +176,4 @@ impl DataPath {
             other
         })
     }
-}
-
-pub fn is_in_installation(path: &Path) -> bool {
-    INSTALLED.iter().any(|root| path.starts_with(root))
 }

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::syntax::SectionFile;
-use crate::objects::{Field, Record, Text, Value};
+use super::printing::{self, is_table};
+use crate::objects::{Field, Record, Value};
+use crate::sorting::Sort;
 use crate::source::{FileId, Sources, Span};
 
 pub type Edits = BTreeMap<FileId, Vec<(Range<usize>, String)>>;
@@ -21,10 +22,6 @@ struct Piece<'a> {
     lines: Span,
 }
 
-pub fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
-}
-
 /// The names of one file's sections.
 pub struct Headings(BTreeSet<String>);
 
@@ -33,8 +30,13 @@ impl Headings {
         Headings(sections.into_iter().map(|section| section.tag.to_lowercase()).collect())
     }
 
-    /// The line that opens a new section. The server takes only ASCII in its name.
+    /// The line that opens a new section.
     pub fn fresh(&mut self, preferred: &str) -> String {
+        format!("[{}]\n", self.fresh_name(preferred))
+    }
+
+    /// The server takes only ASCII in a section's name.
+    pub fn fresh_name(&mut self, preferred: &str) -> String {
         let preferred = preferred.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
         let mut name = preferred.clone();
         for number in 2.. {
@@ -43,17 +45,13 @@ impl Headings {
             }
             name = format!("{preferred}_{number}");
         }
-        format!("[{name}]\n")
+        name
     }
-}
-
-fn is_table(field: &Field) -> bool {
-    field.value.items().iter().any(|item| item.record().is_some())
 }
 
 /// The keys that are not tables.
 fn entries(section: &Record) -> impl DoubleEndedIterator<Item = &Field> {
-    section.fields.iter().filter(|field| !is_table(field))
+    section.fields.iter().filter(|field| !is_table(&field.value))
 }
 
 fn end_of(span: Span) -> Span {
@@ -103,14 +101,14 @@ impl<'a> Editor<'a> {
     fn pieces<'s>(&self, section: &'s Record) -> Vec<Piece<'s>> {
         let mut pieces = Vec::new();
         for field in &section.fields {
-            let lines = if is_table(field) {
+            let lines = if is_table(&field.value) {
                 self.table_lines(field)
             } else {
                 vec![self.entry_lines(field)]
             };
             pieces.extend(lines.into_iter().map(|lines| Piece { key: &field.key, lines }));
         }
-        pieces.sort_by_cached_key(|piece| piece.lines);
+        pieces.order_by_key(|piece| piece.lines);
         pieces
     }
 
@@ -146,8 +144,9 @@ impl<'a> Editor<'a> {
         self.insert_after(Span::new(last.file, last.range().start..end), &format!("\n{text}"));
     }
 
-    pub fn append_section(&mut self, file: &SectionFile, text: &str) {
-        let id = file.start.file;
+    /// `start` is any place in the file.
+    pub fn append_section(&mut self, start: Span, text: &str) {
+        let id = start.file;
         self.insert_after(Span::new(id, 0..self.sources.file(id).text.len()), &format!("\n{text}"));
     }
 
@@ -190,52 +189,52 @@ impl<'a> Editor<'a> {
         }
     }
 
-    /// The lines of a section whose keys are kept. Some get other values.
-    pub fn copied(
-        &self,
-        model: &Record,
-        values: &[(&str, String)],
-        is_kept: impl Fn(&str) -> bool,
-    ) -> String {
-        let line = |(key, value): &(&str, String)| format!("{}{value}\n", self.lead(model, key));
-        let missing = values.iter().filter(|(key, _)| !model.has(key));
-        let mut text: String = missing.map(line).collect();
-        for piece in self.pieces(model) {
-            match values.iter().find(|(key, _)| *key == piece.key) {
-                Some(value) => text += &line(value),
-                None if is_kept(piece.key) => {
-                    text += &format!("{}\n", self.text(piece.lines).trim_end());
-                }
-                None => {}
+    /// The lines that give a key a value, laid out as a section's others are.
+    fn entry(&self, section: &Record, key: &str, value: &Value) -> String {
+        let (lead, text) = (self.lead(section, key), printing::value(key, value));
+        format!("{}{text}\n", if is_table(value) { lead.trim_end() } else { &lead })
+    }
+
+    /// Gives a key any value, or with `None` takes it out. A table that only grows keeps its lines.
+    pub fn put(&mut self, section: &Record, key: &str, value: Option<&Value>) {
+        let old = section.field(key).map(|field| &field.value);
+        if !old.into_iter().chain(value).any(is_table) {
+            return self.set(
+                section,
+                key,
+                &value.map(|it| printing::value(key, it)).unwrap_or_default(),
+            );
+        }
+        if let Some((last, rows)) =
+            old.zip(value).and_then(|(old, new)| printing::added_rows(old, new))
+            && section.field(key).is_some_and(|table| !self.text(table.key.span).contains('.'))
+        {
+            return self.insert_after(self.lines(last), &rows);
+        }
+        let mut text = value.map(|value| self.entry(section, key, value));
+        let pieces = self.pieces(section);
+        for piece in pieces.iter().filter(|piece| piece.key == key) {
+            self.replace(piece.lines, text.take().unwrap_or_default());
+        }
+        let last = pieces.iter().rfind(|piece| piece.key != "helptext").map(|piece| piece.lines);
+        text.into_iter()
+            .for_each(|text| self.insert_after(last.unwrap_or(self.lines(section.span)), &text));
+    }
+
+    /// A new section. The keys that it shares with its model keep that one's lines.
+    pub fn section(&self, new: &Record, model: Option<&Record>) -> String {
+        let nothing = Record::new("", new.span);
+        let model = model.unwrap_or(&nothing);
+        let (pieces, mut text) = (self.pieces(model), format!("[{}]\n", new.tag));
+        for Field { key, value } in &new.fields {
+            if model.field(key).is_some_and(|own| own.value.is_same_as(value)) {
+                let own = pieces.iter().filter(|piece| piece.key == key.text);
+                text.extend(own.map(|piece| format!("{}\n", self.text(piece.lines).trim_end())));
+            } else {
+                text += &self.entry(model, key, value);
             }
         }
         text
-    }
-
-    /// Some lines, with other text in a cell if it is among them.
-    fn with_cell(&self, lines: Span, cell: &Text, new: &str) -> String {
-        let mut text = self.text(lines).to_owned();
-        if lines.contains(cell.span) {
-            let start = cell.span.range().start - lines.range().start;
-            text.replace_range(start..start + cell.span.range().len(), &quoted(new));
-        }
-        text
-    }
-
-    /// Adds a copy of a row after it, with other text in one cell. A row that is written as keys of
-    /// its own can't be copied.
-    pub fn repeat_row(&mut self, row: &Record, cell: &Text, new: &str) {
-        if row.span.contains(cell.span) {
-            let lines = self.lines(row.span);
-            self.insert_after(lines, &self.with_cell(lines, cell, new));
-        }
-    }
-
-    /// Adds a copy of a section after it, with other text in one cell.
-    pub fn repeat_section(&mut self, section: &Record, heading: String, cell: &Text, new: &str) {
-        let pieces = self.pieces(section);
-        let body: String = pieces.iter().map(|it| self.with_cell(it.lines, cell, new)).collect();
-        self.insert_section(section, &(heading + &body));
     }
 
     /// Adds to the end of a list, which keeps its layout.

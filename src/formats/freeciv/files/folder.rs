@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::data_path::{DataPath, Missing, is_in_installation};
+use super::data_path::{DataPath, Missing};
 use super::dialect::{self, Dialect};
 use super::syntax::{Parser, SectionFile, Strictness};
 use super::{SCHEMA, objects};
@@ -168,7 +168,10 @@ impl<'a> Folder<'a> {
             Skipped::Nothing => false,
             Skipped::NationsOf(list) => {
                 includer == list
-                    && self.data_path.find(name).is_ok_and(|path| is_in_installation(&path))
+                    && self
+                        .data_path
+                        .find(name)
+                        .is_ok_and(|path| self.data_path.is_in_installation(&path))
             }
             Skipped::List(was_named) => {
                 was_named.set(was_named.get() || name == NATION_LIST);

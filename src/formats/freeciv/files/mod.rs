@@ -7,6 +7,7 @@ pub mod dialect;
 pub mod editor;
 pub mod folder;
 pub mod objects;
+pub mod printing;
 pub mod syntax;
 
 use std::sync::LazyLock;

@@ -35,7 +35,7 @@ pub fn claims(kind: &Kind, section: &str) -> bool {
 }
 
 /// What other sections call an object. One that has no name of its own goes by its section's.
-fn name_of(kind: &Kind, section: &Record) -> Option<Text> {
+pub fn name_of(kind: &Kind, section: &Record) -> Option<Text> {
     let own = section.text("rule_name").or_else(|| section.text("name"));
     match own.filter(|_| kind.name != "effect") {
         Some(own) => Some(own.clone()),
@@ -60,6 +60,16 @@ pub fn add(
             let kind = kind.unwrap_or(SCHEMA.kind(other));
             if kind.name == "section" {
                 check_heading(section, &kinds, dialect, log);
+                if *name == "effects" && section.has("type") && !log.has_finding_at(section.span) {
+                    log.loads(
+                        Finding::new(
+                            Code::GameQuirk,
+                            section.span,
+                            "the server ignores this section",
+                        )
+                        .help("an effect's section name starts with `effect_`"),
+                    );
+                }
             }
             let object = Object::new(&kind.name, name_of(kind, section), section.clone());
             objects.push(Object { position, ..object });

@@ -224,6 +224,11 @@ impl Writer<'_> {
             Subject::Terrain(named) => {
                 Expr::from("terrain").equals(&self.ruleset.terrains[named].entity.member)
             }
+            Subject::Alteration
+                if let Some(job) = super::model::Activity::of_alteration(&row.name) =>
+            {
+                self.takes_job(&"terrain".into(), job)
+            }
             Subject::TerrainFlag | Subject::Alteration => {
                 self.terrains(|terrain| self.terrain_is(terrain, row) == Some(true))
             }

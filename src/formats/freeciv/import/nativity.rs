@@ -4,11 +4,18 @@ use super::Writer;
 use crate::formats::freeciv::import::model::{
     Activity, Extra, FlagOwner, Range, Requirement, Subject, Terrain,
 };
-use crate::formats::tree::Expr;
+use crate::formats::tree::{Expr, Member};
+use crate::number::Operator;
+use crate::objects::number;
 
 /// The rows that are about the tile itself.
 pub fn on_tile(rows: &[Requirement]) -> impl Iterator<Item = &Requirement> {
     rows.iter().filter(|row| row.range == Range::Tile)
+}
+
+/// The job that a row wants the terrain to take.
+pub fn job_asked(row: &Requirement) -> Option<Activity> {
+    Activity::of_alteration(&row.name).filter(|_| row.subject == Subject::Alteration && row.present)
 }
 
 impl Writer<'_> {
@@ -29,15 +36,50 @@ impl Writer<'_> {
         on_tile(rows).all(|row| self.terrain_is(terrain, row).is_none_or(|is| is == row.present))
     }
 
+    /// Whether a terrain, given as an expression, holds the extras that a job builds. It reads the
+    /// job's time, so that a mod which changes that changes what the terrain holds.
+    pub(super) fn takes_job(&self, terrain: &Expr, job: Activity) -> Expr {
+        let is_untimed =
+            |it: &&Terrain| it.work(job).is_some_and(|it| it.is_native && number(it.time) <= 0);
+        let all: Vec<&Member> = self.ruleset.terrains.iter().map(|it| &it.entity.member).collect();
+        let untimed: Vec<&Member> =
+            self.ruleset.terrains.iter().filter(is_untimed).map(|it| &it.entity.member).collect();
+        Expr::any([
+            terrain.clone().field(job.turns()).apply(Operator::Greater, 0),
+            terrain.clone().field("acts_as").one_of(&untimed, &all),
+        ])
+    }
+
+    /// The same as [`Writer::terrain_meets`], of the tile's own terrain.
+    pub(super) fn own_terrain_meets(&self, rows: &[Requirement]) -> Expr {
+        let jobs =
+            on_tile(rows).filter_map(job_asked).map(|job| self.takes_job(&"terrain".into(), job));
+        Expr::all(jobs.chain([self.terrains(|terrain| self.meets_but_for_jobs(terrain, rows))]))
+    }
+
+    pub(super) fn meets_but_for_jobs(&self, terrain: &Terrain, rows: &[Requirement]) -> bool {
+        let mut others = on_tile(rows).filter(|row| job_asked(row).is_none());
+        others.all(|row| self.terrain_is(terrain, row).is_none_or(|is| is == row.present))
+    }
+
+    /// The jobs that a terrain must take to hold an extra.
+    pub(super) fn jobs_needed(extra: &Extra) -> impl Iterator<Item = Activity> {
+        let is_river = extra.has_flag(FlagOwner::Road, "River");
+        let own = extra.jobs().filter(move |job| !(is_river && *job == Activity::Road));
+        own.chain(on_tile(&extra.requirements).filter_map(job_asked))
+    }
+
     /// What it takes to build the extra, such as a tech, is not enforced.
-    pub(super) fn can_hold(&self, terrain: &Terrain, extra: &Extra) -> bool {
-        let suits = |job: Activity| match job {
-            Activity::Road if extra.has_flag(FlagOwner::Road, "River") => {
-                terrain.flags.has("CanHaveRiver")
-            }
-            _ => terrain.work(job).is_some_and(|work| work.is_native),
-        };
-        extra.jobs().all(suits) && self.terrain_meets(terrain, &extra.requirements)
+    pub(super) fn can_hold_but_for_jobs(&self, terrain: &Terrain, extra: &Extra) -> bool {
+        let is_river = extra.has_flag(FlagOwner::Road, "River")
+            && extra.jobs().any(|job| job == Activity::Road);
+        (!is_river || terrain.flags.has("CanHaveRiver"))
+            && self.meets_but_for_jobs(terrain, &extra.requirements)
+    }
+
+    fn can_hold(&self, terrain: &Terrain, extra: &Extra) -> bool {
+        Self::jobs_needed(extra).all(|job| terrain.work(job).is_some_and(|work| work.is_native))
+            && self.can_hold_but_for_jobs(terrain, extra)
     }
 
     /// Whether building one extra removes another. Bases that claim land all conflict.
@@ -100,7 +142,13 @@ impl Writer<'_> {
 
     fn misplacements(&mut self, index: usize, extra: &Extra) {
         let (present, title) = (self.extra(index), extra.entity.title);
-        let foreign = self.terrains(|terrain| !self.can_hold(terrain, extra));
+        let mut foreign =
+            vec![self.terrains(|terrain| !self.can_hold_but_for_jobs(terrain, extra))];
+        foreign.extend(
+            Self::jobs_needed(extra).map(|job| self.takes_job(&"terrain".into(), job).negated()),
+        );
+        foreign.dedup();
+        let foreign = Expr::any(foreign);
         self.tree.never(
             Expr::all([present.clone(), foreign]),
             format!("this terrain can't hold {title}"),

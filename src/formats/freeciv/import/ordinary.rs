@@ -62,12 +62,7 @@ impl Writer<'_> {
             Expr::any(
                 lists
                     .into_iter()
-                    .map(|rows| {
-                        Expr::all([
-                            self.terrains(|it| self.terrain_meets(it, rows)),
-                            self.has_techs(rows),
-                        ])
-                    })
+                    .map(|rows| Expr::all([self.own_terrain_meets(rows), self.has_techs(rows)]))
                     .collect::<Vec<_>>(),
             )
         });
@@ -135,11 +130,7 @@ impl Writer<'_> {
     ) {
         let way = |rows: &[Requirement]| {
             let both = [rows, own].concat();
-            Expr::all([
-                self.terrains(|it| self.terrain_meets(it, rows)),
-                self.has_techs(&both),
-                self.suits_unit(&both),
-            ])
+            Expr::all([self.own_terrain_meets(rows), self.has_techs(&both), self.suits_unit(&both)])
         };
         let mut ways: Vec<Expr> =
             self.lists_allowing(job).unwrap_or(vec![&[]]).into_iter().map(way).collect();

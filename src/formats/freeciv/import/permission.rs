@@ -1,5 +1,6 @@
 //! Whether a ruleset allows a job on a tile. Only what is about the tile itself is enforced.
 
+use super::nativity::job_asked;
 use super::{Writer, sum};
 use crate::formats::freeciv::files::dialect::Dialect;
 use crate::formats::freeciv::import::model::{
@@ -32,8 +33,9 @@ impl Writer<'_> {
     /// Whether any of the lists may hold. The terrains that one suits whatever else is there are
     /// named together, and lists that add nothing to that are left out.
     fn may_any_hold<'r>(&self, lists: impl Iterator<Item = &'r [Requirement]>) -> Expr {
-        let is_about_terrain =
-            |row: &Requirement| self.terrain_is(&self.ruleset.terrains[0], row).is_some();
+        let is_about_terrain = |row: &Requirement| {
+            job_asked(row).is_none() && self.terrain_is(&self.ruleset.terrains[0], row).is_some()
+        };
         let is_plain = |rows: &&[Requirement]| {
             let is_moot = |row: &Requirement| self.may_hold(row).as_flag() == Some(true);
             rows.iter()
@@ -46,7 +48,7 @@ impl Writer<'_> {
             self.ruleset.terrains.iter().filter(|it| !is_suited(it)).collect();
         let mut ways = vec![self.terrains(|terrain| is_suited(&terrain))];
         for rows in others {
-            if rest.iter().any(|terrain| self.terrain_meets(terrain, rows)) {
+            if rest.iter().any(|terrain| self.meets_but_for_jobs(terrain, rows)) {
                 ways.push(self.may_all_hold(rows));
             }
         }

@@ -14,6 +14,7 @@ use crate::formats::freeciv::import::model::{
 use crate::formats::tree::{Action, Cell, Column, Declaration, Expr, Grid, Ident, Member, Type};
 use crate::number::{Operator, Scalar};
 use crate::objects::number;
+use crate::sorting::ordered;
 
 /// The jobs that build an extra.
 const BUILDING: [Activity; 4] =
@@ -87,14 +88,28 @@ impl Writer<'_> {
         if self.has_extras() {
             let is_lost = |(index, extra): &(usize, &Extra)| match extra.entity.is_resource() {
                 true => !terrain.lists(*index),
-                false => extra.flags.has("TerrChangeRemoves") || !self.can_hold(terrain, extra),
+                false => {
+                    extra.flags.has("TerrChangeRemoves")
+                        || !self.can_hold_but_for_jobs(terrain, extra)
+                }
             };
             let lost = self.ruleset.extras.iter().enumerate().filter(is_lost);
-            let lost = self.with_dependents(lost.map(|(index, _)| index).collect());
+            let lost = self.with_dependents(ordered(lost.map(|(index, _)| index)));
             let members = lost.iter().map(|extra| &self.ruleset.extras[*extra].entity.member);
             cells.push(Cell::members(members.filter(|member| member.kind == "Extra")));
         }
         cells
+    }
+
+    /// The extras that a tile loses when its new terrain does not take a job.
+    fn held_through(&self, job: Activity) -> Vec<Expr> {
+        let extras = &self.ruleset.extras;
+        let needs_job = |index: &usize| {
+            !extras[*index].entity.is_resource()
+                && Self::jobs_needed(&extras[*index]).any(|it| it == job)
+        };
+        let lost = self.with_dependents(ordered((0..extras.len()).filter(needs_job)));
+        lost.into_iter().map(|index| Expr::from(&extras[index].entity.member)).collect()
     }
 
     /// Some extras, and those that can't stay on a tile without them.
@@ -279,6 +294,15 @@ impl Writer<'_> {
         if self.has_extras() {
             let kept =
                 Expr::from("extras").apply(Operator::Subtract, result.clone().field("loses"));
+            let kept = BUILDING.iter().fold(kept, |kept, job| match self.held_through(*job) {
+                lost if lost.is_empty() => kept,
+                lost => {
+                    let lost = self
+                        .takes_job(&result, *job)
+                        .choose(Expr::Set(Vec::new()), Expr::Set(lost));
+                    kept.apply(Operator::Subtract, lost)
+                }
+            });
             let kept =
                 misplaced.into_iter().fold(kept, |kept, lost| kept.apply(Operator::Subtract, lost));
             sets.push(("extras".into(), kept));

@@ -4,7 +4,9 @@ use rustc_hash::FxHashSet;
 
 use super::elements;
 use crate::diagnostic::{Code, Finding};
+use crate::formats::freecol::files::settings::is_setting;
 use crate::objects::{Log, Objects, Record, Text};
+use crate::sorting::Sort;
 
 pub fn check(objects: &Objects, log: &mut Log) {
     let all = elements(objects);
@@ -30,7 +32,7 @@ fn abilities(objects: &Objects, all: &[&Record], log: &mut Log) {
     for (ids, others, note) in cases {
         let others: FxHashSet<&str> = others.iter().map(|id| id.as_str()).collect();
         let mut own: Vec<&str> = others.iter().copied().filter(|id| !engine.has(id)).collect();
-        own.sort_unstable();
+        own.order();
         for id in ids.iter().filter(|id| !engine.has(id) && !others.contains(id.as_str())) {
             let finding = if engine.ever_has(id) {
                 engine.unknown(id, log)
@@ -66,7 +68,11 @@ fn modifiers(objects: &Objects, all: &[&Record], log: &mut Log) {
 
 fn scopes(objects: &Objects, all: &[&Record], log: &mut Log) {
     let settlements = texts(all, "settlement", "id");
-    let ids = objects.iter().filter_map(|it| it.name.as_ref()).chain(settlements);
+    let ids = objects
+        .iter()
+        .filter(|it| !is_setting(it))
+        .filter_map(|it| it.name.as_ref())
+        .chain(settlements);
     let ids: Vec<&str> = ids.map(Text::as_str).collect();
     let known: FxHashSet<&str> =
         ids.iter().copied().chain(objects.absent.iter().map(String::as_str)).collect();

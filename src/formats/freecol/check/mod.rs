@@ -8,9 +8,10 @@ use rustc_hash::FxHashSet;
 
 use super::files::SCHEMA;
 use super::files::elements::children;
+use super::files::settings::is_setting;
 use crate::diagnostic::{Finding, Findings};
 use crate::formats::Read;
-use crate::objects::{Checker, Log, Objects, Record, trace_names};
+use crate::objects::{Checker, Log, Object, Objects, Record, trace_names};
 
 pub fn check(read: &Read, findings: &mut Findings) {
     let (objects, mut log) = (read.objects, Log::new(&SCHEMA));
@@ -28,8 +29,9 @@ pub fn check(read: &Read, findings: &mut Findings) {
 
 /// Every element inside a type, at any depth.
 fn elements(objects: &Objects) -> Vec<&Record> {
-    let types =
-        objects.iter().filter(|object| !["difficulty", "option_group"].contains(&object.kind));
+    let is_option =
+        |it: &Object| ["difficulty", "option_group"].contains(&it.kind) || is_setting(it);
+    let types = objects.iter().filter(|object| !is_option(object));
     types.flat_map(|object| inside(object)).collect()
 }
 

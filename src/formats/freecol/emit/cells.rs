@@ -24,37 +24,12 @@ pub fn named<'a>(all: &'a [Named<'a>], name: &str) -> Option<&'a Named<'a>> {
 impl<'a> Builder<'a> {
     pub(super) fn cells(&mut self) {
         let (job, vocabulary) = (self.job, self.vocabulary);
-        for new in &job.changes.members {
-            if new.table == "Resource" {
-                self.new_resource(new.name, new.like);
-                continue;
-            }
-            self.caveats.add(
-                new.span,
-                &format!("a new member of `{}`", new.table),
-                "a new type needs much that these rules don't say, such as where it comes from",
-                "add the type in a FreeCol mod, and let this mod extend that one",
-            );
-        }
         let [old, new] = [job.onto, job.wanted].map(|side| Bases::all(side, vocabulary));
         for (terrain, (old, new)) in vocabulary.terrains.iter().zip(old.iter().zip(&new)) {
             new.write(old, terrain, vocabulary, &mut self.patch);
         }
-        job.changes.cells.iter().for_each(|change| self.cell(change));
+        job.changes.cells.iter().filter(|it| !job.changes.is_new(it)).for_each(|it| self.cell(it));
         job.changes.values.iter().for_each(|(name, span)| self.value(name, *span));
-    }
-
-    /// It starts with the figures of the resource that it is `like`.
-    fn new_resource(&mut self, name: &str, like: Option<&str>) {
-        let model = like.and_then(|like| named(&self.vocabulary.resources, like));
-        let id = self.patch.add_resource(name, model.map(|model| model.ty));
-        for good in &self.vocabulary.goods {
-            let bonus = model.and_then(|model| plain_bonus(model.ty, good)?.value);
-            if let Some(bonus) = bonus {
-                let step = Step::adding(RESOURCE_BONUS.index, bonus.to_f64());
-                self.patch.modifiers(&id, &good.ty.id.text).push(Effect::everywhere(step));
-            }
-        }
     }
 
     pub(super) fn cell(&mut self, change: &CellChange) {
@@ -133,7 +108,7 @@ impl<'a> Builder<'a> {
                     change.span,
                     &format!("a change to `{column}` alone"),
                     "the game's scopes ask for it too, so it also changes what can be built there",
-                    "make this change in a FreeCol mod, and let this mod extend that one",
+                    "add a terrain that is `like` one of that sort",
                 );
             }
             // The goods' figures are in the productions already.

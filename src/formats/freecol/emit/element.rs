@@ -12,7 +12,7 @@ pub struct Element {
     children: Vec<Element>,
 }
 
-fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
@@ -41,13 +41,29 @@ impl Element {
         self
     }
 
+    /// The children that another lacks, if it is the same in all else. Their order does not count.
+    pub fn children_beyond(mut self, other: &Element) -> Option<Vec<Element>> {
+        for child in &other.children {
+            self.children.remove(self.children.iter().position(|own| own == child)?);
+        }
+        (self.attributes == other.attributes).then_some(self.children)
+    }
+
+    pub fn is(&self, name: &str) -> bool {
+        self.name == name
+    }
+
     pub fn is_empty(&self) -> bool {
         self.children.is_empty()
     }
 
     pub fn document(&self) -> String {
-        let mut text = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n".to_owned();
-        self.write("", &mut text);
+        format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}", self.indented(""))
+    }
+
+    pub fn indented(&self, indent: &str) -> String {
+        let mut text = String::new();
+        self.write(indent, &mut text);
         text
     }
 

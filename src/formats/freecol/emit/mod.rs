@@ -4,6 +4,7 @@ mod bases;
 mod cells;
 mod effect;
 mod element;
+mod looks;
 mod order;
 mod owners;
 mod patch;
@@ -12,18 +13,18 @@ mod removal;
 mod setting;
 mod stages;
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
-
-use self::element::Element;
+use self::element::{Element, escaped};
+use self::looks::message;
 use self::patch::Patch;
 use super::FORMAT;
 use super::files::SCHEMA;
-use super::files::packages::SPECIFICATION;
+use super::files::copy::ModCopy;
+use super::files::packages::DESCRIPTOR;
 use super::import::model::Specification;
 use super::import::vocabulary::Vocabulary;
 use crate::diagnostic::{Finding, Findings};
-use crate::formats::emit::{BackEnd, Built, Caveats, Entry, Job, Refusal, Task};
+use crate::formats::emit::{BackEnd, Built, Caveats, Entry, Job, Place, Refusal, Task};
+use crate::model::{DEFAULT_RULE, Program};
 use crate::objects::Log;
 
 #[derive(Debug)]
@@ -48,8 +49,17 @@ impl Builder<'_> {
 
 impl BackEnd for FreeColBackEnd {
     fn buildable(&self) -> &'static str {
-        "the cells of `Terrain`, `Resource` and `Difficulty`, a building's `walls`, new resources, \
-         `road_move`, `river_move`, and stages of `yield` and `center_yield` that add or multiply"
+        "fields, new members, the cells of `Terrain`, `Resource` and `Difficulty`, a building's \
+         `walls`, `road_move`, `river_move`, and stages of `yield` and `center_yield` that add or \
+         multiply"
+    }
+
+    fn place(&self, _game: &Program, rule: &str) -> Option<Place> {
+        (rule == DEFAULT_RULE).then(stages::usual_place)
+    }
+
+    fn example(&self, terrain: &str, good: &str) -> String {
+        format!("+1 {good} when terrain == {terrain} and not is_specialist")
     }
 
     fn port_focus(&self) -> Vec<String> {
@@ -64,7 +74,7 @@ impl BackEnd for FreeColBackEnd {
         let mut builder = Builder {
             job,
             vocabulary: &vocabulary.map_err(Refusal::Finding)?,
-            patch: Patch::new(&specification),
+            patch: Patch::new(&specification, job.amendments),
             caveats: Caveats::new(FORMAT.title),
             side_effects: Vec::new(),
         };
@@ -75,67 +85,61 @@ impl BackEnd for FreeColBackEnd {
             }
             Task::Port => builder.port()?,
         }
-        let names = &job.game.names;
+        let mut copy = ModCopy::of(&job.game)?;
+        let id = describe(job, &mut copy);
+        let sections = builder.patch.sections();
+        let text: String = sections.iter().map(|section| section.indented("  ")).collect();
+        copy.add_sections(
+            &text,
+            Element::new("freecol-specification").with("id", id).holding(sections).document(),
+        );
+        let warnings = builder.write_looks(&mut copy)?;
         Ok(Built {
-            files: files(&builder, &names[names.len() - 1]),
+            files: copy.files,
             entry: Entry::Mod,
-            instructions: instructions(job.name, names),
-            caveats: builder.caveats.findings,
+            instructions: instructions(job),
+            caveats: builder.caveats,
             side_effects: builder.side_effects,
+            warnings,
         })
     }
 }
 
-/// One line of text in which the game finds no escape, template or markup.
-fn message(text: &str) -> String {
-    let plain = text.chars().map(|c| match c {
-        '\\' => '/',
-        '{' | '<' => '(',
-        '}' | '>' => ')',
-        _ if c.is_control() || c.is_whitespace() => ' ',
-        _ => c,
-    });
-    plain.collect()
-}
-
-fn files(builder: &Builder, parent: &str) -> BTreeMap<PathBuf, Vec<u8>> {
-    let (job, patch) = (builder.job, &builder.patch);
+/// Writes what the game lists the mod by, unless it is a copy of one that has that. Gives its id.
+fn describe(job: &Job, copy: &mut ModCopy) -> String {
+    let last = job.game.required().last();
+    let parent = last.unwrap_or(&job.game.names[0]);
     let mut id = job.name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
     if id == parent {
         id += "_built";
     }
-    let description = job.description.unwrap_or("Built by yieldc.");
-    let mut messages = format!("mod.{id}.name={}\n", message(job.name));
-    messages += &format!("mod.{id}.shortDescription={}\n", message(description));
-    let mut pictures = String::new();
-    for new in &patch.new_resources {
-        let name = message(&new.name.replace('_', " "));
-        messages += &format!("{0}.name={name}\n{0}.description={name}\n", new.id);
-        if let Some(model) = &new.model {
-            let (id, model) = (message(&new.id), message(model));
-            pictures += &format!("image.tileitem.{id}=resource:image.tileitem.{model}\n");
-        }
+    if job.game.extended.is_none() {
+        let descriptor = Element::new("mod").with("id", &id).with("parent", parent).document();
+        copy.files.insert(DESCRIPTOR.into(), descriptor.into_bytes());
+        let (name, description) =
+            (message(job.name), message(job.description.unwrap_or("Built by yieldc.")));
+        copy.add_lines(
+            "FreeColMessages.properties",
+            &format!("mod.{id}.name={name}\nmod.{id}.shortDescription={description}\n"),
+        );
+    } else if job.game.mods.last().map(|it| it.as_path()) != job.game.extended {
+        copy.set_parent(&escaped(parent));
     }
-    let files = [
-        ("mod.xml", Element::new("mod").with("id", &id).with("parent", parent).document()),
-        (SPECIFICATION, patch.document(&id)),
-        ("FreeColMessages.properties", messages),
-        ("resources.properties", pictures),
-    ];
-    let written = files.into_iter().filter(|(_, text)| !text.is_empty());
-    written.map(|(name, text)| (name.into(), text.into_bytes())).collect()
+    id
 }
 
-/// `stack` names the rules and then the mods that it was built onto.
-fn instructions(name: &str, stack: &[String]) -> Vec<String> {
-    let after = match stack {
-        [_, .., last] => format!(", after `{last}`"),
-        _ => String::new(),
-    };
+fn instructions(job: &Job) -> Vec<String> {
+    let after =
+        job.game.required().last().map(|last| format!(", after `{last}`")).unwrap_or_default();
+    let own = job.game.mods.iter().position(|it| Some(it.as_path()) == job.game.extended);
+    let name = own.map_or(job.name, |place| &job.game.names[place + 1]);
+    let instead = if own.is_some() { format!(", in place of `{name}`") } else { String::new() };
     vec![
-        "Copy {DIR} into FreeCol's `mods` folder, which on Linux is ~/.local/share/freecol/mods."
-            .to_owned(),
+        format!(
+            "Copy {{DIR}} into FreeCol's `mods` folder{instead}. That is in ~/.local/share/freecol on \
+             Linux, ~/Library/Application Support/freecol on macOS, or Documents\\freecol on Windows."
+        ),
         format!("Start FreeCol, add `{name}` under Preferences, Mods{after}, and restart it."),
-        format!("Start a new game with the rules `{}`.", stack[0]),
+        format!("Start a new game with the rules `{}`.", job.game.names[0]),
     ]
 }

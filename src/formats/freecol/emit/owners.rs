@@ -10,6 +10,7 @@ use crate::formats::freecol::import::model::Family;
 use crate::formats::freecol::import::productions::Square;
 use crate::formats::freecol::import::vocabulary::{COAST_FISH, Named, RIVER, RIVER_FISH, Switch};
 use crate::model::Program;
+use crate::sorting::Sort;
 
 /// A type that gets a modifier.
 pub struct Owner<'a> {
@@ -24,6 +25,8 @@ pub struct Reason {
     pub what: String,
     pub why: &'static str,
     pub instead: &'static str,
+    /// Whether the nearest modifiers apply where the case does not.
+    pub is_loosened: bool,
 }
 
 const WHAT_SCOPES_ASK: &str = "a modifier belongs to one worker, resource, improvement, founding \
@@ -100,6 +103,7 @@ impl<'a> OwnerSearch<'_, 'a> {
                 why: "`expert` stands for that unit type, so the game can't tell them apart",
                 instead: "write `when is_specialist`, or test `colonist`, as in `when colonist == \
                           free_colonist`",
+                is_loosened: true,
             });
         }
         let is_admitted = |worker: &&Named| {
@@ -126,7 +130,7 @@ impl<'a> OwnerSearch<'_, 'a> {
         terrains.retain(|terrain| self.admits("terrain", terrain.member.as_str()));
         let mut resources: Vec<&str> =
             terrains.iter().flat_map(|it| self.resources_on(it)).collect();
-        resources.sort_unstable();
+        resources.order();
         resources.dedup();
         resources.retain(|resource| self.admits("resource", resource));
         if resources.is_empty() {
@@ -140,7 +144,7 @@ impl<'a> OwnerSearch<'_, 'a> {
         };
         let father = vocabulary.fathers.iter().find(|one| self.needs(one.input.as_str()));
         let (own_input, owners) = if let Some(improvement) = self.improvement(&terrains) {
-            return self.of_improvement(improvement, reasons);
+            return self.of_improvement(improvement, &terrains, reasons);
         } else if !resources.contains(&"none") {
             let ids = resources.iter().filter_map(|name| self.builder.resource_id(name));
             ("resource", ids.map(|id| owner(&id, Family::Resource, &workers)).collect())
@@ -149,6 +153,7 @@ impl<'a> OwnerSearch<'_, 'a> {
                 what: "this stage on the colony's tile".to_owned(),
                 why: "nobody works that tile, so only a resource's or an improvement's modifiers count",
                 instead: "patch the grid `center` of `Terrain`, or test a resource",
+                is_loosened: false,
             });
             return Vec::new();
         } else if let Some(father) = father {
@@ -167,21 +172,22 @@ impl<'a> OwnerSearch<'_, 'a> {
         let mut inputs = self.case.tests.iter().map(|test| test.input);
         if let Some(input) = inputs.find(|input| !is_heeded(input)) {
             let what = format!("a stage that depends on `{input}` in this way");
-            reasons.push(Reason { what, why: WHAT_SCOPES_ASK, instead: ONE_THING });
-            // A bonus that was meant for a few situations is nearer left out than given in all.
-            if input != "resource" && !self.is_usual(input) {
-                return Vec::new();
-            }
+            reasons.push(Reason {
+                what,
+                why: WHAT_SCOPES_ASK,
+                instead: ONE_THING,
+                is_loosened: true,
+            });
         } else if own_input != "terrain" && self.is_partial(&terrains, own_input, &resources) {
             let what = format!("a stage that depends on both `{own_input}` and the terrain");
-            reasons.push(Reason { what, why: WHAT_SCOPES_ASK, instead: ONE_THING });
+            reasons.push(Reason {
+                what,
+                why: WHAT_SCOPES_ASK,
+                instead: ONE_THING,
+                is_loosened: true,
+            });
         }
         owners
-    }
-
-    /// Whether the case holds at an input's default.
-    fn is_usual(&self, input: &str) -> bool {
-        self.test(input).is_none_or(|it| it.is_met_by_default(self.program()))
     }
 
     /// Whether the owner's modifier would also count on a terrain that the case refuses.
@@ -194,7 +200,36 @@ impl<'a> OwnerSearch<'_, 'a> {
     }
 
     /// The engine scales an improvement's value itself, so only the plainest case gives it.
-    fn of_improvement(&self, improvement: &Switch, reasons: &mut Vec<Reason>) -> Vec<Owner<'a>> {
+    fn of_improvement(
+        &self,
+        improvement: &Switch,
+        terrains: &[&Named],
+        reasons: &mut Vec<Reason>,
+    ) -> Vec<Owner<'a>> {
+        let heeded = [
+            "good",
+            "worker",
+            "docks",
+            "terrain",
+            "water_neighbours",
+            RIVER,
+            improvement.input.as_str(),
+        ];
+        let other = self.case.tests.iter().map(|test| test.input).find(|it| !heeded.contains(it));
+        let is_left_out = |it: &&Named| {
+            improvement.fits(it) && terrains.iter().all(|own| own.member != it.member)
+        };
+        let at_sea =
+            |it: &&Named| it.ty.is("is-water") == terrains.iter().all(|own| own.ty.is("is-water"));
+        let has_terrain = self.fertile().into_iter().filter(at_sea).any(|it| is_left_out(&it));
+        if let Some(other) = other.or(has_terrain.then_some("terrain")) {
+            reasons.push(Reason {
+                what: format!("a bonus for `{}` that depends on `{other}`", improvement.word),
+                why: "an improvement has one modifier for a good, wherever it is",
+                instead: "leave one of the two conditions out",
+                is_loosened: true,
+            });
+        }
         reasons.push(Reason {
             what: format!("this stage for `{}`", improvement.word),
             why: "an improvement has one modifier for a good, wherever it is. The engine \
@@ -203,6 +238,7 @@ impl<'a> OwnerSearch<'_, 'a> {
             instead: "add `+(1 * specialist_factor)`, times `river.size` for a river, next to the \
                       improvement's own stages and with their condition; where it counts on the \
                       colony's tile, add the same to `center_yield`, without `specialist_factor`",
+            is_loosened: false,
         });
         let is_plainest = self.square == Square::Worked
             && self.admits("worker", self.builder.vocabulary.usual_worker().as_str())

@@ -4,9 +4,12 @@ use indexmap::IndexMap;
 
 use super::effect::Effect;
 use super::element::Element;
+use crate::formats::freecol::files::SCHEMA;
 use crate::formats::freecol::files::elements::{attributes, children};
+use crate::formats::freecol::files::settings::{in_groups, is_setting};
 use crate::formats::freecol::import::model::{Family, GameType, Specification};
 use crate::formats::freecol::import::vocabulary::name_of;
+use crate::objects::{Amendment, Object};
 
 #[derive(Default)]
 pub struct Edit {
@@ -16,6 +19,10 @@ pub struct Edit {
     /// Whether the productions among `children` are all that it is to have.
     pub loses_productions: bool,
     pub children: Vec<Element>,
+    /// Whether it is stated whole, since it is new or the mod changes its fields.
+    is_whole: bool,
+    /// Otherwise, the children that the mod's fields add.
+    appended: Vec<Element>,
     /// All that the type is to have, by what they modify.
     modifiers: IndexMap<String, Vec<Effect>>,
 }
@@ -29,7 +36,9 @@ pub struct NewResource {
 
 pub struct Patch<'a> {
     pub specification: &'a Specification<'a>,
+    amendments: &'a [Amendment],
     edits: IndexMap<String, Edit>,
+    /// Those of a port. A mod's are types of the specification by now.
     pub new_resources: Vec<NewResource>,
     /// The government's options, by the difficulty's id.
     limits: IndexMap<&'static str, Vec<Element>>,
@@ -39,10 +48,24 @@ fn effects_of(ty: Option<&GameType>, id: &str) -> Vec<Effect> {
     ty.iter().flat_map(|ty| ty.modifiers_of(id)).map(Effect::of).collect()
 }
 
+/// `None` unless that is all that differs.
+fn added_children(old: &Object, new: &Object) -> Option<Vec<Element>> {
+    let [old, new] = [old, new].map(|it| Element::of(&it.in_full()));
+    new.children_beyond(&old)
+}
+
 impl<'a> Patch<'a> {
-    pub fn new(specification: &'a Specification) -> Self {
+    pub fn new(specification: &'a Specification, amendments: &'a [Amendment]) -> Self {
         let (edits, limits) = (IndexMap::new(), IndexMap::new());
-        Patch { specification, edits, new_resources: Vec::new(), limits }
+        let mut patch =
+            Patch { specification, amendments, edits, new_resources: Vec::new(), limits };
+        for Amendment { old, new, .. } in amendments {
+            let Some(new) = new else { continue };
+            let added = old.as_ref().and_then(|old| added_children(old, new));
+            let edit = patch.edit(new.title());
+            (edit.is_whole, edit.appended) = (added.is_none(), added.unwrap_or_default());
+        }
+        patch
     }
 
     pub fn edit(&mut self, owner: &str) -> &mut Edit {
@@ -69,7 +92,17 @@ impl<'a> Patch<'a> {
     }
 
     pub fn list_resource(&mut self, terrain: &GameType, resource: &str) {
-        let entry = Element::new("resource").with("type", resource).with("probability", 100);
+        // The generator picks one of a terrain's resources by these weights.
+        let is_it = |it: &&Amendment| it.new.as_ref().is_some_and(|new| new.title() == resource);
+        let own = self.amendments.iter().find(is_it);
+        let model = own.and_then(|it| it.model.as_ref()).map(Object::title);
+        let listed = children(&terrain.object)
+            .find(|it| it.tag == "resource" && it.text("type").map(|id| id.as_str()) == model);
+        let weight = listed.and_then(|it| it.number("probability")).unwrap_or(100.0);
+        let share = own.and_then(|it| it.look.frequency).map_or(1.0, |(share, _)| share.to_f64());
+        let entry = Element::new("resource")
+            .with("type", resource)
+            .with("probability", (weight * share).round());
         self.edit(&terrain.id.text).children.push(entry);
     }
 
@@ -81,12 +114,15 @@ impl<'a> Patch<'a> {
         }
     }
 
-    pub fn document(&self, id: &str) -> String {
+    pub fn sections(&self) -> Vec<Element> {
         let mut sections = Vec::new();
         for family in Family::all() {
             let (section, tag) =
                 (&family.kind().tags[0], family.kind().within.as_deref().unwrap_or_default());
-            let mut types = Vec::new();
+            let gone = self.amendments.iter().filter(|it| it.new.is_none()).flat_map(|it| &it.old);
+            let gone = gone.filter(|old| old.kind == family.kind().name);
+            let mut types: Vec<Element> =
+                gone.map(|old| Element::new("delete").with("id", old.title())).collect();
             for ty in self.specification.all(family) {
                 let edit = self.edits.get(&ty.id.text);
                 types.extend(edit.and_then(|edit| edit.element(tag, ty)));
@@ -97,9 +133,16 @@ impl<'a> Patch<'a> {
             }
             sections.push(Element::new(section).holding(types));
         }
-        sections.push(Element::new("options").holding(self.options()));
+        let general = self.edits.get("").map_or(&[][..], |edit| &edit.appended);
+        for (section, tag) in [("modifiers", "modifier"), ("abilities", "ability")] {
+            let features = general.iter().filter(|feature| feature.is(tag));
+            sections.push(Element::new(section).holding(features.cloned()));
+        }
+        let written = self.amendments.iter().flat_map(|it| &it.new).filter(|it| is_setting(it));
+        let settings = written.map(|setting| Element::of(&in_groups(setting)));
+        sections.push(Element::new("options").holding(settings).holding(self.options()));
         sections.retain(|section| !section.is_empty());
-        Element::new("freecol-specification").with("id", id).holding(sections).document()
+        sections
     }
 
     fn options(&self) -> Option<Element> {
@@ -117,24 +160,27 @@ impl<'a> Patch<'a> {
 impl Edit {
     fn element(&self, tag: &str, ty: &GameType) -> Option<Element> {
         let additions = [self.children.clone(), self.modifier_elements(Some(ty))].concat();
-        if self.attributes.is_empty() && self.lost_resources.is_empty() {
+        if !self.is_whole && self.attributes.is_empty() && self.lost_resources.is_empty() {
             let deletion = Element::new("production").with("delete", true);
             let element = Element::new(tag).with("id", &ty.id).with("preserve", true);
-            let element =
-                element.holding(self.loses_productions.then_some(deletion)).holding(additions);
+            let element = element
+                .holding(self.appended.clone())
+                .holding(self.loses_productions.then_some(deletion))
+                .holding(additions);
             return (!element.is_empty()).then_some(element);
         }
         // Only a whole restatement changes an attribute in every version of the game.
         let mut element = Element::new(tag);
-        for (name, value) in attributes(&ty.object) {
-            if !["preserve", "extends"].contains(&name.as_str()) {
+        let whole = &ty.object.in_full();
+        for (name, value) in attributes(whole) {
+            if name.text == "id" || !SCHEMA.loader.naming_keys.contains(&name.text) {
                 element = element.with(name, &value.text);
             }
         }
         for (name, value) in &self.attributes {
             element = element.with(name, value);
         }
-        let kept = children(&ty.object).filter(|child| {
+        let kept = children(whole).filter(|child| {
             let is_lost_resource =
                 child.text("type").is_some_and(|id| self.lost_resources.contains(&id.text));
             !(is_lost_resource || (self.loses_productions && child.tag.ends_with("production")))

@@ -5,7 +5,7 @@ use super::bases::Bases;
 use super::effect::{Effect, Step, Subjects, center_scopes};
 use super::order::{Neighbour, Rule, usual_index};
 use super::owners::{Owner, OwnerSearch};
-use crate::formats::emit::{Cases, Obstacle, Placed, cannot_express};
+use crate::formats::emit::{Cases, Obstacle, Place, Placed, Rewording, cannot_express};
 use crate::formats::freecol::FORMAT;
 use crate::formats::freecol::import::model::{Family, ModifierType};
 use crate::formats::freecol::import::productions::Square;
@@ -17,6 +17,10 @@ use crate::source::Span;
 struct Planned<'a> {
     owner: Owner<'a>,
     step: Step,
+}
+
+pub fn usual_place() -> Place {
+    Place::Before("government".to_owned())
 }
 
 /// The amount as a step, if the operation is one that a modifier has.
@@ -73,12 +77,11 @@ impl<'a> Builder<'a> {
         let (what, why, instead) = match cases {
             Ok(cases) if step_of(cases.operation, Scalar::ONE).is_some() => {
                 if !cases.on_value.is_empty() {
-                    self.caveats.add(
+                    self.caveats.add_loosened(
                         place,
                         "a condition on `value`",
                         "a modifier can't see the running value",
-                        "leave the condition out, and put the stage in `before government { … }`, \
-                         where it counts only if the terrain gives the good",
+                        "leave the condition out; a modifier counts only if the terrain gives the good",
                     );
                 }
                 return Some(cases);
@@ -118,6 +121,7 @@ impl<'a> Builder<'a> {
                 }
             }
             for reason in reasons {
+                self.caveats.loosened.extend(reason.is_loosened.then_some(new.stage.span));
                 self.caveats.add(new.stage.span, &reason.what, reason.why, reason.instead);
             }
             let mut added = Vec::new();
@@ -133,12 +137,7 @@ impl<'a> Builder<'a> {
                 }
                 let preferred = old_index.unwrap_or(usual_index(owner.family));
                 step.index = self.index(rule, place, (good, &owner), step, preferred).unwrap_or_else(|| {
-                    self.caveats.add(
-                        new.stage.span,
-                        "a stage at this place",
-                        "the engine orders modifiers by index, and no index lies between its neighbours'",
-                        "put it in `before government { … }` or `after government { … }`",
-                    );
+                    self.misplaced(new, rule.square, "the engine orders modifiers by index, and no index lies between its neighbours'");
                     preferred
                 });
                 self.write(&owner, good, step, rule.square, &fertile);
@@ -149,22 +148,33 @@ impl<'a> Builder<'a> {
             rule.neighbours
                 .extend(added.into_iter().map(|it| Neighbour { place: place.max(1) - 1, ..it }));
         }
-        let (what, why, instead) = if new.games_clauses > 0 {
-            (
-                "this stage exactly",
-                "the game works in 32-bit floats, and a resource's own modifiers decide whether a \
-                 figure of 0 counts at all",
-                "use a whole amount, on terrain that gives the good",
-            )
-        } else {
-            (
-                "a stage at this place",
-                "modifiers count only where the terrain gives the good, and come before the \
-                 rounding and the need for docks",
-                "put it in `before government { … }` or `after government { … }`",
-            )
-        };
-        self.caveats.add(new.stage.span, what, why, instead);
+        if new.games_clauses == 0 {
+            let why = "modifiers count only where the terrain gives the good, and come before the \
+                       rounding and the need for docks";
+            return self.misplaced(new, rule.square, why);
+        }
+        self.caveats.add(
+            new.stage.span,
+            "this stage exactly",
+            "the game works in 32-bit floats, and a resource's own modifiers decide whether a \
+             figure of 0 counts at all",
+            "use a whole amount, on terrain that gives the good",
+        );
+    }
+
+    fn misplaced(&mut self, new: &Placed, square: Square, why: &str) {
+        let (line, what) = (new.stage.span, "a stage at this place");
+        match square {
+            Square::Worked => {
+                self.caveats.add_reworded(line, what, why, Rewording::Move(usual_place()))
+            }
+            Square::Center => self.caveats.add(
+                line,
+                what,
+                why,
+                "put it beside a stage of a resource or an improvement",
+            ),
+        }
     }
 
     /// The proof takes the first of an improvement's modifiers for a good, but the game may not.

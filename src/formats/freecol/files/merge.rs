@@ -11,7 +11,9 @@ use super::kinds::{Family, LATER, OPTION_GROUP, OPTIONS, Purpose};
 use super::options::Options;
 use super::{SCHEMA, limits};
 use crate::diagnostic::{Code, Finding, Findings};
-use crate::objects::{Field, Object, Objects, Record, Shape, Text, Type, Value, Version};
+use crate::objects::{
+    Field, Object, Objects, Record, Shape, Text, Type, Value, Version, column_name,
+};
 use crate::source::Span;
 
 /// The attributes that a type keeps, or takes from its parent, when they are left out.
@@ -25,6 +27,12 @@ const SETTABLE: [&str; 2] = [
 /// The children that an heir gets.
 const INHERITED_CHILDREN: [&str; 3] = ["ability", "modifier", "settlement"];
 
+/// Of what else a type inherits or keeps, the rules read nothing: any attribute but these, and
+/// these children.
+const NOT_IMPLIED: [&str; 4] = ["upgrades-from", "upgradesFrom", "default-unit", "defaultUnit"];
+const IMPLIED_CHILDREN: [&str; 6] =
+    ["required-ability", "consumes", "default-role", "unit", "skill", "region"];
+
 /// A type, as the files so far have left it.
 pub struct MergedType {
     family: Family,
@@ -33,6 +41,8 @@ pub struct MergedType {
     span: Span,
     attributes: IndexMap<String, Field>,
     pub children: Vec<Field>,
+    /// What it inherits or keeps besides those, unless it states its own.
+    implied: Vec<Field>,
     /// The number of types that it extends, directly or not.
     ancestors: usize,
     /// Whether the game uses it. It doesn't use an abstract one, or one that was not read whole.
@@ -96,6 +106,37 @@ impl MergedType {
         &self.id
     }
 
+    /// The implied fields that it does not state.
+    fn unstated(&self) -> impl Iterator<Item = &Field> {
+        let id = |field: &Field| {
+            Child::of(field)
+                .filter(|it| it.tag != "default-role")
+                .map(|it| elements::id(&it).to_owned())
+        };
+        let own = || self.attributes.values().chain(&self.children);
+        self.implied.iter().filter(move |field| {
+            !own().any(|it| column_name(&it.key) == column_name(&field.key) && id(it) == id(field))
+        })
+    }
+
+    /// What an heir's `implied` is.
+    fn passed_on(&self) -> Vec<Field> {
+        let is_passed = |field: &&Field| match Child::of(field) {
+            Some(child) => IMPLIED_CHILDREN.contains(&child.tag.as_str()),
+            None => {
+                !NOT_IMPLIED.contains(&field.key.as_str())
+                    && !SCHEMA.loader.naming_keys.contains(&field.key.text)
+            }
+        };
+        self.attributes
+            .values()
+            .chain(&self.children)
+            .filter(is_passed)
+            .chain(self.unstated())
+            .cloned()
+            .collect()
+    }
+
     /// A child with `delete` takes away those that it stands for.
     fn add_child(&mut self, child: Child) {
         let is_deleted = |other: &Field| match child.tag.as_str() {
@@ -116,6 +157,8 @@ impl MergedType {
             self.attributes.shift_remove("abstract");
         }
         let (kind, is_damaged) = (self.family.kind(), !self.is_listed && !self.is_abstract());
+        let inherited =
+            Record { fields: self.unstated().cloned().collect(), ..Record::new("", self.span) };
         let fields = self.attributes.into_values().chain(self.children).collect();
         let record = Record {
             tag: kind.within.clone().unwrap_or_default(),
@@ -126,6 +169,7 @@ impl MergedType {
         Object {
             layer: self.layer,
             position,
+            inherited: (!inherited.fields.is_empty()).then(|| inherited.into()),
             ..Object::new(&kind.name, Some(self.id), record.into())
         }
     }
@@ -150,8 +194,9 @@ impl Merged {
         objects
             .extend(self.types.into_values().enumerate().map(|(place, ty)| ty.into_object(place)));
         let general = Record { fields: self.general, ..Record::new("", whole) };
-        objects.push(Object::new("general", None, general.into()));
+        objects.push(Object::new("general", Some(Text::meant("", whole)), general.into()));
         objects.extend(self.unnamed);
+        objects.extend(super::settings::settings(&objects));
         objects.extend(self.options.into_objects(whole));
         objects
     }
@@ -244,6 +289,7 @@ impl Merge<'_> {
             span: element.span,
             attributes: IndexMap::new(),
             children: Vec::new(),
+            implied: Vec::new(),
             ancestors: 0,
             is_listed: false,
             layer,
@@ -255,6 +301,13 @@ impl Merge<'_> {
                 blank()
             }
         };
+        if matches!(restating, Restating::Replace | Restating::Append) && family.inherits() {
+            ty.implied = match &parent {
+                Some(Parent::Found(parent)) => parent.implied.clone(),
+                Some(Parent::Blank) => Vec::new(),
+                None => ty.passed_on().into_iter().filter(|it| Child::of(it).is_none()).collect(),
+            };
+        }
         if matches!(restating, Restating::Replace | Restating::PreserveAttributes) {
             (ty.id, ty.span, ty.children) = (id.clone(), element.span, Vec::new());
         }
@@ -414,6 +467,7 @@ struct Inheritance {
     ancestors: usize,
     attributes: IndexMap<String, Field>,
     children: Vec<Field>,
+    implied: Vec<Field>,
 }
 
 impl Inheritance {
@@ -437,6 +491,7 @@ impl Inheritance {
             ancestors: parent.ancestors,
             attributes: attributes.map(|(name, field)| (name.clone(), field.clone())).collect(),
             children: inherited.map(copy).collect(),
+            implied: parent.passed_on(),
         }
     }
 }

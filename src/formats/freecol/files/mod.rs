@@ -1,6 +1,7 @@
 //! Merges a rule set and its mods, as the rules' own version of the game does.
 
 mod conflicts;
+pub mod copy;
 pub mod elements;
 pub mod kinds;
 pub mod limits;
@@ -8,6 +9,8 @@ pub mod loading;
 mod merge;
 pub mod options;
 pub mod packages;
+pub mod pictures;
+pub mod settings;
 mod survey;
 mod xml;
 

@@ -13,11 +13,18 @@ use crate::limits;
 use crate::source::{FileId, Span};
 
 pub const SPECIFICATION: &str = "specification.xml";
-const DESCRIPTOR: &str = "mod.xml";
+pub const DESCRIPTOR: &str = "mod.xml";
 /// The rule set that a mod is for unless it says otherwise.
 const USUAL_BASE: &str = "classic";
-pub const INSTALLED: [&str; 4] =
+const INSTALLED: [&str; 4] =
     ["/usr/share/games/freecol", "/usr/share/freecol", "/usr/local/share/freecol", "/opt/freecol"];
+
+/// The folders of installed games. On macOS it is inside the program.
+pub fn installed(files: &dyn FileSystem) -> Vec<PathBuf> {
+    let programs = files.programs("freecol").into_iter();
+    let inside = programs.flat_map(|program| [program.join("Contents/Resources"), program]);
+    INSTALLED.map(PathBuf::from).into_iter().chain(inside).collect()
+}
 
 pub struct Package {
     pub path: PathBuf,
@@ -63,14 +70,30 @@ pub fn is_package(path: &Path, files: &dyn FileSystem) -> bool {
 
 impl Package {
     fn peek(path: &Path, files: &Arc<dyn FileSystem>) -> Result<Package, Unopened> {
+        Package::unpack(path, files, &|inner| {
+            inner.ends_with(SPECIFICATION) || inner.ends_with(DESCRIPTOR)
+        })
+    }
+
+    /// Where all of a package's files are, pictures too.
+    pub fn whole(
+        path: &Path,
+        files: &Arc<dyn FileSystem>,
+    ) -> Option<(PathBuf, Arc<dyn FileSystem>)> {
+        Package::unpack(path, files, &|_| true).ok().map(|package| (package.folder, package.files))
+    }
+
+    fn unpack(
+        path: &Path,
+        files: &Arc<dyn FileSystem>,
+        is_wanted: &dyn Fn(&Path) -> bool,
+    ) -> Result<Package, Unopened> {
         let path = path.to_owned();
         if !files.is_file(&path) {
             let (folder, files) = (path.clone(), files.clone());
             return Ok(Package { path, folder, files, entries: Vec::new() });
         }
         let bytes = files.read_up_to(&path, archive::PACKED_BYTES).map_err(Unopened::Unreadable)?;
-        let is_wanted =
-            |inner: &Path| inner.ends_with(SPECIFICATION) || inner.ends_with(DESCRIPTOR);
         let mut memory = Memory::over(files.clone());
         let entries =
             archive::unpack(&bytes, &path, is_wanted, &mut memory).map_err(Unopened::Refused)?;
@@ -256,8 +279,7 @@ fn candidates<'a>(
     let files = &environment.files;
     let beside = folder_around(near, &**files);
     let nearby = [beside.clone(), beside.join("..")];
-    let roots =
-        environment.data_path.iter().cloned().chain(nearby).chain(INSTALLED.map(PathBuf::from));
+    let roots = environment.data_path.iter().cloned().chain(nearby).chain(installed(&**files));
     roots
         .flat_map(move |root| inner.iter().map(move |inner| root.join(inner)))
         .flat_map(move |folder| ["", ".fmd", ".zip"].map(|end| folder.join(format!("{name}{end}"))))

@@ -4,7 +4,6 @@ use serde_json::{Value as Json, json};
 
 use super::Builder;
 use super::extension::{File, Object, UNIQUES, edit_strings, key_of, set_strings};
-use super::members::TURNS_TO_BUILD;
 use crate::formats::emit::{CellChange, Content};
 use crate::formats::unciv::files::forms;
 use crate::formats::unciv::files::stats::{self, STATS};
@@ -17,6 +16,9 @@ use crate::model::{Scalar, Type};
 use crate::objects::Text;
 use crate::source::Span;
 
+/// What the engine's source takes a blank `turns` for.
+const TURNS_TO_BUILD: u32 = 7;
+
 /// What a cell does to its object.
 enum Edit {
     /// `None` leaves the key out.
@@ -28,6 +30,8 @@ enum Edit {
         gained: Vec<String>,
     },
     Improvers(Vec<String>),
+    /// The terrain that a natural wonder makes of its tile, or the several that it leaves as they are.
+    WonderSite(Vec<String>),
     /// The percentage, if there is a bonus.
     DefensiveBonus(Option<Scalar>),
     /// The layers that an improvement is for, and the features among them.
@@ -70,6 +74,11 @@ impl Edit {
                 let mut stats = earlier.cloned().unwrap_or_default();
                 put(&mut stats, key, value);
                 object.insert(own_key.to_owned(), stats.into());
+            }
+            Edit::WonderSite(titles) => {
+                let only = titles.first().filter(|_| titles.len() == 1);
+                put(object, "turnsInto", only.map(|title| title.as_str().into()));
+                set_strings(object, key_of("Feature", "terrains"), titles);
             }
             Edit::List(key, items) => set_strings(object, key, items),
             Edit::Tags { lost, gained } => edit_strings(object, UNIQUES, |uniques| {
@@ -152,9 +161,8 @@ impl<'a> Builder<'a> {
                 );
             }
             let file = File::of_table(change.table);
-            let is_new = self.job.changes.is_new(change);
-            // A member that was refused has its caveat already.
-            if is_new && !file.is_some_and(|file| self.extension.is_new(file, &title)) {
+            // A member that has no object has its caveat already.
+            if self.job.changes.is_new(change) {
                 continue;
             }
             let edit = self.edit(change);
@@ -166,12 +174,9 @@ impl<'a> Builder<'a> {
                     change.span,
                     &format!("a change to `{}.{}`", change.member, change.column),
                     "no field of the game's files holds that cell",
-                    "leave it as it is, or change the game's own files and extend those",
+                    "leave it as it is, or change the fields that it follows from",
                 ),
             }
-        }
-        for member in self.job.changes.members.iter().filter(|it| it.table == "Resource") {
-            self.finish_resource(member);
         }
     }
 
@@ -251,6 +256,9 @@ impl<'a> Builder<'a> {
             ("Resource", "terrains" | "features", _) => {
                 let layers = ["terrains", "features"].map(|it| self.titles_listed(change, it));
                 Edit::List(key_of("Resource", "terrains"), layers.concat())
+            }
+            ("Feature", "terrains", _) if self.is_set("Feature", change.member, "wonder") => {
+                Edit::WonderSite(self.titles_listed(change, "terrains"))
             }
             ("Feature", "terrains", _) => self.occurrence(change),
             _ => return None,

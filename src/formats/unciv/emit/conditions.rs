@@ -27,7 +27,7 @@ const KEPT: [&str; 5] = [IS_VISIBLE, HAS_FRESH_WATER, IS_NULLIFIED, TERRAIN_COUN
 #[derive(Default)]
 pub struct KnownConditions {
     is_visible: bool,
-    words: Vec<Term>,
+    pub words: Vec<Term>,
     pub is_not_nullified: bool,
     pub terrain_counts: bool,
 }

@@ -1,25 +1,27 @@
-//! Writes a mod as an extension that holds only the objects that changed.
+//! Writes a mod as an extension that holds only the objects that changed, or into a copy of the
+//! hand-written one that it extends.
 
 mod cells;
 mod conditions;
 mod extension;
-mod members;
+mod generation;
+mod names;
+mod pictures;
 mod removals;
 mod stages;
 mod terms;
 mod titles;
 mod uniques;
 
-use std::path::PathBuf;
-
 use self::extension::Extension;
 use super::FORMAT;
+use super::files::copy::ExtensionCopy;
 use super::import::model::Rules;
 use super::import::tiles::Map;
 use crate::diagnostic::{Findings, printable};
 use crate::error::Error;
-use crate::formats::emit::{BackEnd, Built, Caveats, Entry, Job, Refusal, Task};
-use crate::model::Program;
+use crate::formats::emit::{BackEnd, Built, Caveats, Entry, Job, Place, Refusal, Task};
+use crate::model::{DEFAULT_RULE, Program};
 
 #[derive(Debug)]
 pub struct UncivBackEnd;
@@ -36,8 +38,15 @@ struct Builder<'a> {
 
 impl BackEnd for UncivBackEnd {
     fn buildable(&self) -> &'static str {
-        "cells, new terrains, features, resources and improvements, and stages that add whole \
-         numbers"
+        "fields, cells, new members, and stages that add whole numbers"
+    }
+
+    fn place(&self, _game: &Program, rule: &str) -> Option<Place> {
+        (rule == DEFAULT_RULE).then(|| Place::Before(stages::AFTER_UNIQUES.to_owned()))
+    }
+
+    fn example(&self, terrain: &str, good: &str) -> String {
+        format!("+1 {good} when terrain == {terrain} and has_fresh_water")
     }
 
     fn build(&self, job: &Job) -> Result<Built, Refusal> {
@@ -52,9 +61,8 @@ impl BackEnd for UncivBackEnd {
         // Its mistakes were reported when the files were read.
         let map = &Map::new(&rules, &mut Findings::default());
         let removals = removals::find(job, &rules, &mut caveats);
-        let extension = Extension::new(job.objects, &removals);
+        let extension = Extension::new(job, &removals);
         let mut builder = Builder { job, program: job.wanted, map, extension, caveats };
-        builder.write_members();
         builder.write_cells();
         builder.write_stages();
         for (name, line) in &job.changes.values {
@@ -65,29 +73,39 @@ impl BackEnd for UncivBackEnd {
                 "change a table's cells, or add a stage, instead",
             );
         }
-        let in_folder =
-            |(name, text): (_, String)| (PathBuf::from("jsons").join(name), text.into());
+        let side_effects =
+            [removals.side_effects, names::taken(job), builder.write_generation()].concat();
+        let mut copy = ExtensionCopy::of(&job.game)?;
+        let warnings = Vec::from_iter(builder.write_pictures(&mut copy)?);
+        let own_layer = job.game.mods.iter().position(|it| Some(it.as_path()) == job.game.extended);
+        builder.extension.write(&mut copy, own_layer.map(|place| place + 1));
+        let has_pictures = copy.files.keys().any(|path| path.starts_with("Images"));
         Ok(Built {
-            files: builder.extension.files().map(in_folder).collect(),
+            files: copy.files,
             entry: Entry::Mod,
-            caveats: builder.caveats.findings,
-            side_effects: removals.side_effects,
-            instructions: instructions(job, &rules),
+            caveats: builder.caveats,
+            side_effects,
+            warnings,
+            instructions: instructions(job, has_pictures),
         })
     }
 }
 
-fn instructions(job: &Job, rules: &Rules) -> Vec<String> {
+fn instructions(job: &Job, has_pictures: bool) -> Vec<String> {
     let shown = |name: &str| format!("`{}`", printable(name, 100));
-    let base = rules.mod_names.first().map_or("", String::as_str);
-    let extensions = rules.mod_names.iter().skip(1).map(String::as_str).chain([job.folder]);
-    let extensions: Vec<String> = extensions.map(shown).collect();
-    vec![
-        "Copy the folder {DIR} into Unciv's `mods` folder, and start the game.".to_owned(),
+    let extensions: Vec<String> = job.game.required().chain([job.folder]).map(shown).collect();
+    let mut steps = vec![
+        "Copy the folder {DIR} into Unciv's `mods` folder, which is beside Unciv.exe or Unciv.jar, \
+         or from a Linux package in ~/.local/share/Unciv."
+            .to_owned(),
         format!(
             "Start a new game on the base ruleset that is in {}. Under \"Extension mods\", tick {}.",
-            shown(base),
+            shown(&job.game.names[0]),
             extensions.join(", then ")
         ),
-    ]
+    ];
+    steps.extend(has_pictures.then(|| {
+        "Publish that copy of the folder: on a computer, the game packs the pictures in it for phones.".to_owned()
+    }));
+    steps
 }

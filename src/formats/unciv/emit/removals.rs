@@ -8,15 +8,13 @@ use crate::formats::emit::{Caveats, Job, StageChange, cannot_express};
 use crate::formats::unciv::FORMAT;
 use crate::formats::unciv::files::GLOBAL_UNIQUES;
 use crate::formats::unciv::files::stats::{STATS, Stat};
+use crate::formats::unciv::files::strict::Rewrites;
 use crate::formats::unciv::files::unique::Unique;
 use crate::formats::unciv::import::model::{Rules, unique_texts};
 use crate::interpreter::Machine;
 use crate::model::{InputValue, Program, Scalar, Stage, StageBinding, Step};
 use crate::objects::{Object, Text};
 use crate::source::Span;
-
-/// The new text of the unique at each place, or `None` if it is gone.
-pub type Rewrites = BTreeMap<Span, Option<String>>;
 
 #[derive(Default)]
 pub struct Removals {

@@ -6,7 +6,7 @@ use super::extension::File;
 use super::removals::is_engines;
 use super::terms::{Term, condition, tile};
 use super::uniques::{Share, Template, Uniques};
-use crate::formats::emit::{Case, Obstacle, Placed, Test, Unit};
+use crate::formats::emit::{Case, Obstacle, Place, Placed, Rewording, Test, Unit, test_of};
 use crate::formats::unciv::files::forms;
 use crate::formats::unciv::files::stats::{STATS, Stat};
 use crate::limits;
@@ -16,6 +16,8 @@ use crate::source::Span;
 /// The stages of `yield` that follow the last place where a unique can add.
 const LATE: [&str; 5] =
     ["raised_to_minimum", "golden_age_gold", "terrain_bonus", "improvement_bonus", "road_bonus"];
+/// The stage that follows those of the uniques for the whole tile.
+pub const AFTER_UNIQUES: &str = "from_improvement";
 const PERCENT_INSTEAD: &str = "for 50% more, add a stage of `+50` to `terrain_percent`, to \
                                `improvement_percent`, or to both";
 
@@ -72,7 +74,7 @@ impl<'a> Builder<'a> {
         let Some(target) = self.target(rule, placed, cases.operation, &known) else { return };
         if !cases.on_value.is_empty() {
             let (why, instead) = ("a unique can't see the yield so far", "test the tile instead");
-            self.caveats.add(span, "a condition on `value`", why, instead);
+            self.caveats.add_loosened(span, "a condition on `value`", why, instead);
         }
         if placed.stage.rounding.is_some() {
             self.caveats.add(
@@ -85,9 +87,65 @@ impl<'a> Builder<'a> {
         let line = StageLine { span, target, known };
         for (case, each) in self.with_multipliers(cases.cases) {
             let exact = added(cases.operation, case.amount);
+            if exact.as_whole().is_none()
+                && each.is_none()
+                && self.add_to_figures(&line, case.tests.clone(), exact)
+            {
+                continue;
+            }
             let amount = self.caveats.nearest(exact, &Unit::ones(), span);
             self.write_case(&line, case.tests, each, amount, uniques);
         }
+    }
+
+    /// A unique has no fractions, but an object's own figure does. Says whether the tests ask for
+    /// nothing but such objects.
+    fn add_to_figures(
+        &mut self,
+        line: &StageLine,
+        mut tests: Vec<Test<'a>>,
+        amount: Scalar,
+    ) -> bool {
+        let table = match line.target {
+            Target::Own(table) => table,
+            Target::Flat(Share::Improvement) => "Improvement",
+            Target::Flat(Share::Tile) if test_of(&tests, "resource").is_some() => "Resource",
+            Target::Flat(Share::Tile) => "Terrain",
+            Target::Minimum | Target::Percent(_) => return false,
+        };
+        let (goods, owners) =
+            (self.take_members(&mut tests, "Good"), self.take_members(&mut tests, table));
+        let Some(file) =
+            File::of_table(table).filter(|_| tests.is_empty() && line.known.words.is_empty())
+        else {
+            return false;
+        };
+        for (owner, good) in
+            owners.iter().flat_map(|owner| goods.iter().map(move |good| (owner, good)))
+        {
+            let title = self.title(table, owner);
+            let Some(object) = self.extension.object(file, &title) else { continue };
+            let old = object.get(*good).and_then(serde_json::Value::as_f64).unwrap_or(0.0);
+            object
+                .insert((*good).to_owned(), (((old + amount.to_f64()) * 1e6).round() / 1e6).into());
+        }
+        let (why, condition) = match table {
+            "Terrain" => {
+                ("a feature such as a forest hides its terrain's figures", "terrain_counts")
+            }
+            "Resource" => {
+                ("a resource's figures count only once it is revealed", "resource_is_visible")
+            }
+            _ => return true,
+        };
+        let why = format!("a unique adds whole numbers, so this goes in a figure, and {why}");
+        self.caveats.add_reworded(
+            line.span,
+            "this fraction on every such tile",
+            &why,
+            Rewording::Require(condition),
+        );
+        true
     }
 
     pub(super) fn refuse_as_too_many(&mut self, line: Span) {
@@ -128,12 +186,8 @@ impl<'a> Builder<'a> {
         }
         if rule == "yield" && placed.follows.is_some_and(|stage| LATE.contains(&stage)) {
             let why = "a unique counts before the minimum, the golden age and the percentages";
-            self.caveats.add(
-                span,
-                "a stage this late",
-                why,
-                "put it in `before from_improvement { … }`",
-            );
+            let instead = Rewording::Move(Place::Before(AFTER_UNIQUES.to_owned()));
+            self.caveats.add_reworded(span, "a stage this late", why, instead);
         }
         Some(match rule {
             "yield" if known.terrain_counts => Target::Own("Terrain"),
@@ -213,6 +267,27 @@ impl<'a> Builder<'a> {
         members
     }
 
+    /// A unique stands on one building, and asks for any other in a conditional.
+    fn warn_of_replacements(&mut self, terms: &[Term], line: &StageLine) {
+        let buildings = terms
+            .iter()
+            .filter_map(|it| if let Term::Building(title) = it { Some(title) } else { None });
+        for title in buildings.skip(usize::from(!matches!(line.target, Target::Own(_)))) {
+            let mut all = self.map.rules.buildings.values();
+            if let Some(other) = all.find(|it| it.replaces.as_deref() == Some(title)) {
+                self.caveats.add(
+                    line.span,
+                    &format!("a test for just the {title} here"),
+                    &format!(
+                        "a city with the {}, which replaces it, counts as having it",
+                        other.name
+                    ),
+                    "test just one building in a stage",
+                );
+            }
+        }
+    }
+
     fn write_case(
         &mut self,
         line: &StageLine,
@@ -243,6 +318,7 @@ impl<'a> Builder<'a> {
                     "add `and improvement != none`",
                 );
             }
+            self.warn_of_replacements(&terms, line);
             let templates: Vec<Template> = match line.target {
                 Target::Own(_) => {
                     let file = if table == "Terrain" { File::Terrains } else { File::Improvements };

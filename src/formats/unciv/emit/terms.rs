@@ -13,6 +13,7 @@ use crate::formats::unciv::import::tiles::{RIVER, Sight};
 use crate::formats::unciv::import::{Counted, SWITCHES};
 use crate::model::{InputType, KindId, Requirement};
 use crate::objects::Text;
+use crate::sorting::Sort;
 use crate::source::Span;
 
 /// One thing that a unique terms for.
@@ -60,11 +61,10 @@ struct Class<'a> {
 impl<'a> Builder<'a> {
     /// What an input stands for. Each of the engine's own is a kind by itself.
     fn requirement(&self, input: &str) -> Requirement {
-        let new = self.job.changes.members.iter().map(|it| self.title(it.table, it.name));
-        let words = self.map.tile_words().map(str::to_owned).chain(new);
+        let words = self.map.tile_words();
         let resources = self.program.kind_named("Resource").map(|kind| &self.program[kind]);
         let resources = resources.into_iter().flat_map(|kind| kind.member_names());
-        let unmade = (words.map(|word| Counted::Neighbours.input(&word)))
+        let unmade = (words.map(|word| Counted::Neighbours.input(word)))
             .chain(resources.map(|member| Counted::Stock.input(&self.title("Resource", member))));
         let bound = self.job.onto.bindings.requirement(input, unmade);
         bound.unwrap_or_else(|| Requirement::new(input, ""))
@@ -254,7 +254,7 @@ impl<'a> Builder<'a> {
             _ => {}
         }
         classes.retain(|class| class.members.len() > 1);
-        classes.sort_by_cached_key(|class| std::cmp::Reverse(class.members.len()));
+        classes.order_by_key(|class| std::cmp::Reverse(class.members.len()));
         classes
     }
 

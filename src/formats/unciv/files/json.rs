@@ -69,7 +69,7 @@ fn named_objects(value: &Value, found: &mut Vec<ObjectPlace>) {
     }
 }
 
-fn parse(file: FileId, text: &str) -> Result<Value, Finding> {
+pub(super) fn parse(file: FileId, text: &str) -> Result<Value, Finding> {
     let builder = Builder { file, text };
     let whole = Grammar::parse(Rule::file, text).ok().and_then(|mut pairs| pairs.next());
     let mut parts = whole.into_iter().flat_map(Pair::into_inner);

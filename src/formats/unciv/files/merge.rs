@@ -42,6 +42,12 @@ const LATE_REMOVALS: [(&str, &[&str]); 3] = [
 const BRANCH: &str = "policy_branch";
 const POLICY: &str = "policy";
 
+/// The key of `ModOptions.json` that removes objects of a kind.
+pub fn removal_key(kind: &str) -> Option<&'static str> {
+    let late = LATE_REMOVALS.into_iter().map(|(key, kinds)| (key, kinds[kinds.len() - 1]));
+    EARLY_REMOVALS.into_iter().chain(late).find(|(_, own)| *own == kind).map(|(key, _)| key)
+}
+
 #[derive(Default)]
 pub(super) struct Merged {
     /// By kind and name.

@@ -34,7 +34,7 @@ use self::inputs::Inputs;
 pub use self::jobs::{CLEARS, IRREMOVABLE, LIMITS, UNBUILDABLE};
 pub use self::layers::NULLIFIES;
 use self::members::Members;
-pub use self::ordinary::{NOT_GENERATED, RARE};
+pub use self::ordinary::{NOT_GENERATED, PLACED_BY, RARE};
 use self::stages::Slot;
 use self::tiles::Map;
 use super::files::stats;

@@ -24,7 +24,7 @@ const CONVERTS: &str = "Neighboring tiles will convert to []";
 const BARREN: &str = "Never receives any resources";
 const CREATES: &str = "Creates a [] improvement on a specific tile";
 /// The tags by which the map generator places a feature, and the names that need none.
-const PLACED_BY: [&str; 3] = [RARE, "Vegetation", "Occurs in groups around high elevations"];
+pub const PLACED_BY: [&str; 3] = [RARE, "Vegetation", "Occurs in groups around high elevations"];
 const PLACED_BY_NAME: [&str; 3] = ["Forest", "Jungle", "Hill"];
 
 impl<'a> Writer<'a> {

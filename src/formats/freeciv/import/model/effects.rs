@@ -4,7 +4,6 @@ use super::lists::Logic;
 use super::{Activity, Loader, Requirement, Subject};
 use crate::diagnostic::{Code, Finding, closest};
 use crate::formats::freeciv::files::dialect::{Dialect, FREECIV21_ONLY, WEB_ONLY};
-use crate::formats::freeciv::files::syntax::SectionFile;
 use crate::objects::{Object, Outcome, Text, is_slip};
 use crate::source::Span;
 
@@ -91,22 +90,13 @@ pub fn read_type(name: &str) -> Option<EffectType> {
 }
 
 impl<'a> Loader<'a, '_> {
-    pub(super) fn effects(&mut self, file: &SectionFile) -> Vec<Effect<'a>> {
+    pub(super) fn effects(&mut self) -> Vec<Effect<'a>> {
         let (mut effects, mut tallies) = (Vec::new(), Vec::new());
         for section in self.objects.of("effect") {
             effects.extend(self.effect(section, &mut tallies));
         }
-        for section in file.sections.iter().filter(|section| section.has("type")) {
-            let is_read = ["effect_", "ueff_"].iter().any(|start| section.tag.starts_with(start));
-            if !is_read && !self.log.has_finding_at(section.span) {
-                self.log.loads(
-                    Finding::new(Code::GameQuirk, section.span, "the server ignores this section")
-                        .help("an effect's section name starts with `effect_`"),
-                );
-            }
-        }
         if !self.dialect.is_open() {
-            self.check_totals(&tallies, file.start);
+            self.check_totals(&tallies, self.objects.starts["effects"]);
         }
         effects
     }

@@ -29,7 +29,6 @@ pub use units::{BonusType, Unit, UnitClass};
 
 use crate::diagnostic::{Code, Finding};
 use crate::formats::freeciv::files::dialect::Dialect;
-use crate::formats::freeciv::files::folder::Files;
 use crate::objects::{Figure, Log, Objects, Record};
 use crate::source::Span;
 
@@ -89,27 +88,23 @@ pub struct Loader<'a, 'l> {
 
 impl<'a> Ruleset<'a> {
     /// Fails if there is too little, or too much, to make rules of.
-    pub fn read(
-        files: &'a Files,
-        objects: &'a Objects,
-        namer: &mut Namer,
-        log: &mut Log,
-    ) -> Result<Self, Finding> {
-        let catalog = Catalog::read(objects, files.dialect, namer, log);
+    pub fn read(objects: &'a Objects, namer: &mut Namer, log: &mut Log) -> Result<Self, Finding> {
+        let dialect = Dialect::of_version(objects.version);
+        let catalog = Catalog::read(objects, dialect, namer, log);
         let empty = [
-            ("terrain", &catalog.terrains, &files.terrain),
-            ("government", &catalog.governments, &files.governments),
+            ("terrain", &catalog.terrains, "terrain"),
+            ("government", &catalog.governments, "governments"),
         ];
         if let Some((kind, _, file)) = empty.iter().find(|(_, index, _)| index.entities.is_empty())
         {
             let message = format!("this ruleset needs at least one {kind}");
-            return Err(Finding::new(Code::GameValue, file.start, message)
+            return Err(Finding::new(Code::GameValue, objects.starts[file], message)
                 .help(format!("add a `[{kind}_…]` section")));
         }
-        let mut loader = Loader { dialect: files.dialect, objects, catalog: &catalog, log };
+        let mut loader = Loader { dialect, objects, catalog: &catalog, log };
         let ruleset = Ruleset {
             objects,
-            dialect: files.dialect,
+            dialect,
             parameters: loader.parameters(),
             terrains: loader.terrains(),
             extras: loader.extras(),
@@ -119,8 +114,8 @@ impl<'a> Ruleset<'a> {
             multipliers: loader.multipliers(),
             classes: loader.classes(),
             units: loader.units(),
-            effects: loader.effects(&files.effects),
-            effects_start: files.effects.start,
+            effects: loader.effects(),
+            effects_start: objects.starts["effects"],
             enablers: loader.enablers(),
         };
         let mut bonuses = ruleset.units.iter().flat_map(|unit| &unit.bonuses);
@@ -134,12 +129,23 @@ impl<'a> Ruleset<'a> {
         }
         loader.check_resources(&ruleset);
         loader.check_nativity(&ruleset);
-        loader.check_network(&ruleset, files);
+        loader.check_network(&ruleset);
         Ok(ruleset)
     }
 }
 
 impl Activity {
+    /// The job that a value of `TerrainAlter` is about.
+    pub fn of_alteration(name: &str) -> Option<Activity> {
+        match name.to_ascii_lowercase().as_str() {
+            "canirrigate" => Some(Activity::Irrigate),
+            "canmine" => Some(Activity::Mine),
+            "canroad" => Some(Activity::Road),
+            "canbase" => Some(Activity::Base),
+            _ => None,
+        }
+    }
+
     /// The column of `Terrain` that holds its time.
     pub fn turns(self) -> &'static str {
         match self {

@@ -8,8 +8,8 @@ use serde::Deserialize;
 use super::{Loader, Ruleset, good_keys};
 use crate::diagnostic::{Code, Finding};
 use crate::formats::freeciv::files::dialect::Dialect;
-use crate::formats::freeciv::files::folder::Files;
 use crate::formats::tree::engine;
+use crate::objects::Kind;
 use crate::objects::Record;
 
 #[derive(Deserialize)]
@@ -74,9 +74,13 @@ impl Ruleset<'_> {
 }
 
 impl Loader<'_, '_> {
-    pub(super) fn check_network(&mut self, ruleset: &Ruleset, files: &Files) {
-        let sent = [&files.terrain, &files.game].into_iter().chain(&files.units);
-        for section in sent.flat_map(|file| &file.sections) {
+    pub(super) fn check_network(&mut self, ruleset: &Ruleset) {
+        let is_sent = |kind: &&Kind| {
+            let mut files = kind.files.iter().map(String::as_str);
+            kind.within.is_none() && files.any(|it| ["terrain", "game", "units"].contains(&it))
+        };
+        let sent = ruleset.objects.schema.kinds().filter(is_sent);
+        for section in sent.flat_map(|kind| ruleset.objects.of(&kind.name)).map(|it| &it.record) {
             for field in ruleset.fields(section) {
                 let owners: Vec<_> = match &field.table {
                     Some(name) => section.records(name).collect(),

@@ -110,13 +110,8 @@ impl Terrain<'_> {
 
     /// Whether a value of `TerrainAlter` holds for it.
     pub fn allows(&self, alteration: &str) -> bool {
-        match alteration.to_ascii_lowercase().as_str() {
-            "canirrigate" => self.irrigate.is_native,
-            "canmine" => self.mine.is_native,
-            "canroad" => self.road.is_native,
-            "canbase" => self.base.is_native,
-            _ => self.can_place,
-        }
+        let work = Activity::of_alteration(alteration).and_then(|job| self.work(job));
+        work.map_or(self.can_place, |work| work.is_native)
     }
 
     pub fn lists(&self, extra: usize) -> bool {
