@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::hover::signature;
 use super::wanted::{Wanted, type_of, wanted};
-use super::{Category, View, games};
+use super::{Category, View, fields, games};
 use crate::model::{DefId, KindId, Role, Symbol, Type};
 use crate::syntax::spelled;
 
@@ -34,6 +34,11 @@ fn in_source(view: View, offset: usize) -> Vec<Completion> {
         crate::source::comment_start(line).is_some() || line.matches('"').count() % 2 == 1;
     if is_in_text || !view.is_source() {
         return Vec::new();
+    }
+    let (fields, is_whole) =
+        fields::complete(view, line, offset).map(|it| (it.all, it.is_whole)).unwrap_or_default();
+    if is_whole {
+        return fields;
     }
     let kinds = || (0..program.kinds.len() as u32).map(KindId);
     let members = |kind: KindId| {
@@ -90,7 +95,7 @@ fn in_source(view: View, offset: usize) -> Vec<Completion> {
         description: None,
         replaces: None,
     });
-    symbols.chain(words).collect()
+    symbols.chain(words).chain(fields).collect()
 }
 
 fn offer(view: View, symbol: Symbol) -> Completion {

@@ -2,6 +2,7 @@
 //! serves any editor: nothing here knows a protocol or starts a thread.
 
 mod completion;
+mod fields;
 mod fixes;
 mod games;
 #[cfg(feature = "cli")]

@@ -86,6 +86,7 @@ pub fn wanted<'a>(view: View<'a>, line: &str, offset: usize) -> Wanted<'a> {
                 .collect(),
         ),
         ("add" | "columns", None, _) => Wanted::Types,
+        ("remove", None, _) => Wanted::Words(vec!["never", "action"]),
         _ if head.starts_with("input ") && (head.ends_with(':') || last_word == "of") => {
             Wanted::Types
         }
@@ -264,14 +265,14 @@ fn in_stage_list(program: &Program, above: &str, head: &str) -> Option<InputId> 
 }
 
 #[derive(Clone, Copy)]
-struct Block<'a> {
+pub struct Block<'a> {
     /// The line with its `{`.
-    opening: &'a str,
-    is_empty: bool,
+    pub opening: &'a str,
+    pub is_empty: bool,
 }
 
 /// The innermost block that is still open after `text`.
-fn open_block(text: &str) -> Option<Block<'_>> {
+pub fn open_block(text: &str) -> Option<Block<'_>> {
     let (mut depth, mut is_empty) = (0_usize, true);
     for line in text
         .lines()

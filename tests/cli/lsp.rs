@@ -234,6 +234,26 @@ fn a_file_that_was_never_saved_belongs_to_its_folder() {
 }
 
 #[test]
+fn a_games_tables_fields_and_their_values_are_completed() {
+    let folder = Folder::new().with("tests/fixtures/unciv/isles", "isles");
+    folder.write("m/a.yield", "");
+    let mut editor = Editor::start(folder);
+    for (text, wanted) in [
+        ("patch ", "Policy"),
+        ("patch Building {\n name ", "required_tech"),
+        ("patch Building {\n name cost\n ", "maltings"),
+        ("patch Building {\n name required_tech\n maltings ", "smelting"),
+        ("remove Building { ", "maltings"),
+    ] {
+        editor.type_in("m/a.yield", &format!("extends \"../isles\"\n{text}"));
+        let items = editor.ask("completion", text.split('\n').count(), 999);
+        let mut labels = items.as_array().unwrap().iter().map(|item| &item["label"]);
+        assert!(labels.any(|label| label == wanted), "{text}: {items:#}");
+    }
+    editor.leave();
+}
+
+#[test]
 fn half_typed_lines_get_completion_by_type_hover_and_definitions() {
     let mut editor = editor();
     assert_eq!(editor.offers("let a = river == "), ["none", "minor", "major"]);
