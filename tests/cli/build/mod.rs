@@ -2,11 +2,14 @@
 
 mod checks;
 mod colonization;
+mod fields;
 mod freeciv;
 mod freecol;
 mod inputs;
+mod looks;
 mod promises;
 mod unciv;
+mod whole;
 
 use crate::common::Folder;
 
