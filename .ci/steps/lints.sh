@@ -17,4 +17,5 @@ fi
 
 use_yieldc
 yieldc fmt --check rulesets examples
-yieldc check examples/*/ examples/*.yield
+# Those in `for-games` need the games' files, and are built by the step that has them.
+find examples -mindepth 1 -maxdepth 1 ! -name for-games -exec yieldc check {} +
