@@ -2,7 +2,7 @@
 # The games' own files and engines. YIELDC_EXTRA names a folder of published mods.
 source .ci/common.sh
 
-from_debian default-jdk-headless checkstyle patch libcommons-cli-java libcortado-java \
+from_debian default-jdk-headless default-jre xvfb xauth checkstyle patch libcommons-cli-java libcortado-java \
   libmiglayout-java freeciv-ruleset-tools freeciv-server
 checkstyle -c tests/games/checkstyle.xml tests/games/*.java
 

@@ -6,6 +6,8 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+#[cfg(unix)]
+mod examples;
 mod freeciv;
 #[cfg(unix)]
 mod freeciv_build;
