@@ -157,12 +157,15 @@ fn gap(draft: &Draft, gap: &Gap) -> Finding {
             let verb = if *is_missing { "lacks" } else { "also has" };
             let span = line
                 .unwrap_or(draft.wanted.stack.details[draft.wanted.stack.details.len() - 1].anchor);
-            return Finding::new(
-                Code::CannotBuild,
-                span,
-                format!("{} can't express this change", format.title),
-            )
-            .note(format!("read back, the nearest build {verb} {what}"));
+            let caveat = draft.built.caveats.findings.iter().find(|it| it.span == span).cloned();
+            let unforeseen = || {
+                let message = format!("{} can't express this change", format.title);
+                Finding::new(Code::CannotBuild, span, message)
+                    .help("take it out, or add --approximate to build the rest")
+            };
+            return caveat
+                .unwrap_or_else(unforeseen)
+                .note(format!("read back, the nearest build {verb} {what}"));
         }
     };
     if let Some(caveat) = draft.built.caveats.findings.iter().find(|caveat| caveat.span == span) {

@@ -127,7 +127,8 @@ fn freecols_engine_loads_backwoods_and_finds_its_pictures() {
 fn a_freecol_type_that_is_stated_again_changes_only_in_its_field() {
     let folder = Folder::new();
     let changes = "patch Unit {\n name price\n master_carpenter 900\n}\n\
-                   patch Building {\n name upkeep\n newspaper 3\n}";
+                   patch Building {\n name upkeep\n newspaper 3\n}\n\
+                   remove Building { cathedral }";
     folder.write("m.yield", format!("extends \"{}/freecol/rules/classic\"\n{changes}", games()));
     folder.run("build m.yield --out out").exits(0);
     let ids = ["unit.masterCarpenter", "building.newspaper"];

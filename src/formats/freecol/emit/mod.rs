@@ -85,6 +85,14 @@ impl BackEnd for FreeColBackEnd {
             }
             Task::Port => builder.port()?,
         }
+        for (_, line) in builder.patch.removed().skip(1) {
+            builder.caveats.add(
+                line,
+                "a second removal",
+                "the engine stops reading a mod at its first `delete`",
+                "remove it in a mod of its own",
+            );
+        }
         let mut copy = ModCopy::of(&job.game)?;
         let id = describe(job, &mut copy);
         let sections = builder.patch.sections();

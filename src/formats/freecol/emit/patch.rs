@@ -10,6 +10,7 @@ use crate::formats::freecol::files::settings::{in_groups, is_setting};
 use crate::formats::freecol::import::model::{Family, GameType, Specification};
 use crate::formats::freecol::import::vocabulary::name_of;
 use crate::objects::{Amendment, Object};
+use crate::source::Span;
 
 #[derive(Default)]
 pub struct Edit {
@@ -114,15 +115,18 @@ impl<'a> Patch<'a> {
         }
     }
 
+    /// Each type that the mod removes, and the line that says so.
+    pub fn removed(&self) -> impl Iterator<Item = (&'a Object, Span)> {
+        let gone = self.amendments.iter().filter(|it| it.new.is_none());
+        gone.filter_map(|it| Some((it.old.as_ref()?, it.line)))
+    }
+
     pub fn sections(&self) -> Vec<Element> {
         let mut sections = Vec::new();
         for family in Family::all() {
             let (section, tag) =
                 (&family.kind().tags[0], family.kind().within.as_deref().unwrap_or_default());
-            let gone = self.amendments.iter().filter(|it| it.new.is_none()).flat_map(|it| &it.old);
-            let gone = gone.filter(|old| old.kind == family.kind().name);
-            let mut types: Vec<Element> =
-                gone.map(|old| Element::new("delete").with("id", old.title())).collect();
+            let mut types = Vec::new();
             for ty in self.specification.all(family) {
                 let edit = self.edits.get(&ty.id.text);
                 types.extend(edit.and_then(|edit| edit.element(tag, ty)));
@@ -141,6 +145,11 @@ impl<'a> Patch<'a> {
         let written = self.amendments.iter().flat_map(|it| &it.new).filter(|it| is_setting(it));
         let settings = written.map(|setting| Element::of(&in_groups(setting)));
         sections.push(Element::new("options").holding(settings).holding(self.options()));
+        // The engine reads nothing after a `delete`.
+        sections.extend(self.removed().map(|(old, _)| {
+            let deletion = Element::new("delete").with("id", old.title());
+            Element::new(&SCHEMA.kind(old.kind).tags[0]).holding([deletion])
+        }));
         sections.retain(|section| !section.is_empty());
         sections
     }
