@@ -35,6 +35,10 @@ fn a_mod_that_is_built_with_another_requires_it() {
     folder.run("build m.yield --out out").exits(0).says("tick `spices`, then `out`");
     assert_eq!(json(&folder, "ModOptions")["uniques"], json!(["Mod requires [spices]"]));
     assert!(!folder.path("out/jsons/Buildings.json").exists());
+
+    std::fs::rename(folder.path("unciv/spices"), folder.path("unciv/more-spices")).unwrap();
+    folder.edit("m.yield", "/spices", "/more-spices").run("build m.yield --out out").exits(0);
+    assert_eq!(json(&folder, "ModOptions")["uniques"], json!(["Mod requires [more spices]"]));
 }
 
 #[test]

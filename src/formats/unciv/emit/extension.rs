@@ -115,7 +115,7 @@ impl<'a> Extension<'a> {
             holders.extend(base.of(gone.kind).iter().filter(replaces));
         }
         holders.into_iter().for_each(|holder| extension.copy(holder, &removals.rewrites));
-        let required = job.game.required().map(|name| format!("Mod requires [{name}]"));
+        let required = job.game.required().map(|name| format!("Mod requires [{}]", as_shown(name)));
         let options = extension.singles.entry(MOD_OPTIONS).or_default();
         options.shift_insert(0, "isBaseRuleset".to_owned(), false.into());
         edit_strings(options, UNIQUES, |uniques| uniques.extend(required));
@@ -294,4 +294,9 @@ pub fn joined(own: Json, more: Json) -> Json {
         }
         (_, more) => more,
     }
+}
+
+/// The game puts spaces for the dashes in the name of a mod that it downloads.
+pub fn as_shown(name: &str) -> String {
+    name.replace('-', " ")
 }

@@ -93,7 +93,12 @@ impl BackEnd for UncivBackEnd {
 
 fn instructions(job: &Job, has_pictures: bool) -> Vec<String> {
     let shown = |name: &str| format!("`{}`", printable(name, 100));
-    let extensions: Vec<String> = job.game.required().chain([job.folder]).map(shown).collect();
+    let extensions: Vec<String> = job
+        .game
+        .required()
+        .map(|it| shown(&extension::as_shown(it)))
+        .chain([shown(job.folder)])
+        .collect();
     let mut steps = vec![
         "Copy the folder {DIR} into Unciv's `mods` folder, which is beside Unciv.exe or Unciv.jar, \
          or from a Linux package in ~/.local/share/Unciv."
