@@ -16,6 +16,8 @@ use crate::model::{Action, DEFAULT_RULE, DefId, InputType, Node, Scalar, Situati
 use crate::objects::Scope;
 use crate::report::words::Wording;
 
+const MOST_CONDITIONS: usize = 6;
+
 pub struct Teller<'a> {
     pub comparison: &'a Comparison<'a>,
     /// Most notes on a game's files need none.
@@ -251,6 +253,10 @@ impl<'a> Teller<'a> {
     pub fn group(&self, group: &Group) -> String {
         let place = if group.conditions.is_empty() {
             "everywhere".to_owned()
+        } else if let Some((first, rest)) = group.conditions.split_at_checked(MOST_CONDITIONS)
+            && rest.len() > 1
+        {
+            format!("{}, and {} more conditions", self.restrictions(first), rest.len())
         } else {
             self.restrictions(&group.conditions)
         };
