@@ -48,9 +48,7 @@ test("a Freeciv build has the base's other files, whether it was supplied or ope
   const hasAll = (files, folder) => {
     assert.deepEqual(
       Object.keys(files).sort(),
-      Object.keys(TINY)
-        .map((path) => path.replace("tiny", folder))
-        .sort(),
+      [...Object.keys(TINY).map((path) => path.replace("tiny", folder)), `${folder}/${folder}.serv`].sort(),
     );
     assert.deepEqual(files[`${folder}/art/flag.png`], TINY["tiny/art/flag.png"]);
   };
