@@ -269,8 +269,9 @@ impl Stack {
             (Findings::default(), Vec::from_iter(&self.layers[..depth]));
         let mut game = self.details[..depth].iter().rev().find_map(|it| it.imported.as_ref());
         let edition = self.editions.iter().find(|edition| edition.amended_by >= amending);
-        if let Some((edition, bottom)) = edition.zip(layers.first_mut()) {
-            (*bottom, game) = (&edition.layer, Some(&edition.imported));
+        if let Some(edition) = edition.filter(|_| depth > 0) {
+            layers.iter_mut().zip(&edition.layers).for_each(|(now, then)| *now = then);
+            game = Some(&edition.imported);
         }
         let merged = layering::merge(&layers, changes, &mut findings);
         let mut program = typecheck::check(&merged, &self.sources, &mut findings);

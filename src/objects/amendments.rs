@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Kind, Literal, Object, Objects, Record, Removal, Schema, Shape, Text, Value};
+use super::{Field, Kind, Literal, Object, Objects, Record, Removal, Schema, Shape, Text, Value};
 use crate::diagnostic::Finding;
 use crate::number::Scalar;
 use crate::source::Span;
@@ -124,7 +124,16 @@ impl Amended {
         let current = amendment.new.take().unwrap_or_else(|| object.clone());
         let mut record = current.in_full();
         let result = edit(&mut record);
-        let changed = Object { record: record.into(), inherited: None, ..current };
+        // What it inherits and keeps is still not its own.
+        let inherited = current.inherited.as_deref().cloned().map(|mut inherited| {
+            inherited.fields.retain(|old| {
+                let is_same =
+                    |it: &Field| it.key.text == old.key.text && it.value.span == old.value.span;
+                record.fields.iter().position(is_same).map(|it| record.fields.remove(it)).is_some()
+            });
+            inherited.into()
+        });
+        let changed = Object { record: record.into(), inherited, ..current };
         amendment.new = Some(changed.clone());
         self.objects.replace(object, Some(&changed));
         result
@@ -189,7 +198,7 @@ impl Schema {
     pub fn set_items(&self, record: &mut Record, key: &str, items: Vec<Value>, span: Span) {
         if items.is_empty() || self.loader.has_elements {
             record.unset(key);
-            let field = |value: Value| super::Field { key: Text::meant(key, value.span), value };
+            let field = |value: Value| Field { key: Text::meant(key, value.span), value };
             record.fields.extend(items.into_iter().map(field));
         } else {
             record.set(key, Value::list(items, span));

@@ -65,6 +65,8 @@ pub struct Loader {
     pub quotes_names: bool,
     /// A number, a flag and a text are written differently, and none is taken for another.
     pub has_types: bool,
+    /// Whether a number without a `default` is 0 where it is left out.
+    pub missing_numbers_are_zero: bool,
     /// The keys that say which object it is. A mod has no columns for them.
     pub naming_keys: Vec<String>,
     /// One value counts as a list, and a list as its first value.
@@ -250,8 +252,10 @@ pub struct Property {
     /// The column of the tile rules that holds it, after its grid's name and a dot if it has one.
     /// In the file, `*` stands for the key.
     pub column: Option<String>,
-    /// The tile rules' column of its name shows only a part of it, so a mod's cell is for the field.
-    pub is_shown_in_part: bool,
+    /// A mod's cell is for the field, though the tile rules have a column of its name.
+    pub hides_column: bool,
+    /// Where it is left out or has its default, the game works it out from other things.
+    pub is_derived: bool,
 }
 
 /// What comes of objects that name one another in a circle. The keys with one verb count together.

@@ -128,9 +128,7 @@ impl Amender for UncivAmender {
         }
         if snake_case(&title) != member.text {
             return refused(
-                format!(
-                    "the game's name, `{title}`, is made from the member's, which must be in snake case"
-                ),
+                format!("the game knows it as `{title}`, and its member is that in snake case"),
                 format!("name it `{}`", snake_case(&title)),
             );
         }
@@ -192,7 +190,11 @@ impl Amender for UncivAmender {
         };
         if let Some(title) = look.title.as_ref().filter(|title| title.as_str() != object.title()) {
             let why = "the game knows an object by its title, so that can't change".to_owned();
-            return refused(title.span, why, "add a member that is `like` it, and remove this one");
+            return refused(
+                title.span,
+                why,
+                "keep it, or add a member that is `like` it under the new name",
+            );
         }
         if let Some(first) = look.help.first() {
             if kind.property("civilopediaText", amended.objects.version).is_none() {

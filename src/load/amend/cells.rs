@@ -2,6 +2,7 @@
 
 use super::grids::Reviser;
 use crate::diagnostic::{Code, Finding, with_article};
+use crate::formats::tree::snake_case;
 use crate::layering::signed_cell;
 use crate::number::Scalar;
 use crate::objects::edits::plain;
@@ -92,7 +93,12 @@ impl Reviser<'_> {
         let respelt = record.fields.extract_if(.., |field| is_spelling(&field.key)).last();
         respelt.into_iter().for_each(|field| record.set(key, field.value));
         let is_number = matches!(property.ty, Type::Integer | Type::Number) && !property.is_list;
-        let old = record.number(key).or(property.default_number()).unwrap_or(0.0);
+        let zero = schema.loader.missing_numbers_are_zero.then_some(0.0);
+        let default = property.default_number();
+        // A negative default only marks a number as unset.
+        let is_mark = |it: f64| Some(it) == default && (property.is_derived || it < 0.0);
+        let known = record.number(key).or(default).or(zero).filter(|it| !is_mark(*it));
+        let old = known.unwrap_or(0.0);
         let items = match &cell.kind {
             CellKind::Keep | CellKind::Bad => return Ok(()),
             CellKind::Blank if is_number => vec![self.number(target, 0.0)?],
@@ -101,7 +107,7 @@ impl Reviser<'_> {
             }
             CellKind::Blank => {
                 let none = self.game_name(property, &Name { text: "none".to_owned(), span }).ok();
-                let needed = none.filter(|_| property.missing.is_some() && !property.is_list);
+                let needed = none.filter(|_| !property.is_list);
                 Vec::from_iter(needed.map(|word| schema.word(&word, span)))
             }
             CellKind::Signed(number, written) if old != 0.0 || written.starts_with('+') => {
@@ -111,6 +117,13 @@ impl Reviser<'_> {
             }
             CellKind::Number(number) | CellKind::Signed(number, _) => {
                 vec![self.number(target, number.to_f64())?]
+            }
+            CellKind::Relative(Relative::Number(_)) if is_number && known.is_none() => {
+                let message =
+                    format!("this member has no `{}` of its own to change", column_name(key));
+                return Err(Finding::new(Code::BadPatch, span, message)
+                    .note("the game supplies one")
+                    .help("write the number that it is to have"));
             }
             CellKind::Relative(Relative::Number(step)) if is_number => {
                 // The sum of two short decimals is a short decimal.
@@ -162,6 +175,9 @@ impl Reviser<'_> {
                 (Type::Flag | Type::Integer | Type::Number | Type::Record, _) => {
                     return Err(target.mismatch());
                 }
+                (Type::Scalar, _) if let Some(title) = self.title_of(name) => {
+                    items.push(schema.word(title, name.span));
+                }
                 _ if is_quoted(name) || property.of.is_empty() => {
                     items.push(schema.text(text_of(name), name.span));
                 }
@@ -172,6 +188,12 @@ impl Reviser<'_> {
         Ok(items)
     }
 
+    /// What the game calls a member of any table, for a field that can name several kinds.
+    fn title_of(&self, name: &Name) -> Option<&str> {
+        let mut titles = self.amended.objects.iter().map(|it| it.title());
+        titles.find(|title| !is_quoted(name) && snake_case(title) == name.text)
+    }
+
     /// What the game calls a member.
     fn game_name(&self, property: &Property, name: &Name) -> Result<String, Finding> {
         let objects = &self.amended.objects;
@@ -179,6 +201,9 @@ impl Reviser<'_> {
         let is_it = |(member, title): &&(String, String)| [member, title].contains(&&name.text);
         if let Some((_, title)) = choices.iter().find(is_it) {
             return Ok(title.clone());
+        }
+        if let Some(why) = self.taken.unmade.get(&name.text) {
+            return Err(why.clone());
         }
         let noun = property.of.first().map_or("name", |kind| &objects.schema.kind(kind).noun);
         let finding =

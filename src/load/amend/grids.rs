@@ -155,7 +155,10 @@ impl<'a> Reviser<'a> {
         let removed = self.member(&table.kinds, member);
         let removed =
             removed.and_then(|all| self.amender.remove(&all[0], member.span, self.amended));
-        self.taken.has_amendments |= self.findings.accept(removed).is_some();
+        if self.findings.accept(removed).is_some() {
+            self.taken.has_amendments = true;
+            self.taken.removed.push([&table.name.text, &member.text].map(String::clone));
+        }
     }
 
     fn create(&mut self, table: &GameTable, member: &Name, cells: &[(&Name, &Cell)]) {
@@ -177,8 +180,9 @@ impl<'a> Reviser<'a> {
                 self.taken.unmade.insert(member.text.clone(), why);
             }
             Err(why) => {
-                self.findings.push(why);
+                self.findings.push(why.clone());
                 self.taken.failed.insert(member.span);
+                self.taken.unmade.insert(member.text.clone(), why);
             }
         }
     }
@@ -226,7 +230,7 @@ impl<'a> Reviser<'a> {
         let Some(rules) = table.rules else { return false };
         let has_column = rules.columns().any(|own| own == column);
         match field {
-            Some(field) => has_column && !field.property.is_shown_in_part,
+            Some(field) => has_column && !field.property.hides_column,
             None => has_column || self.declared.is_added(column),
         }
     }

@@ -28,12 +28,12 @@ use crate::objects::{Amended, Amendment, Object, Objects, Text, trace_names};
 use crate::source::Span;
 use crate::syntax;
 
-/// The bottom layer as it was before a mod changed its objects.
+/// The layers below a mod as they were before it changed the game's objects.
 #[derive(Clone, Debug)]
 pub struct Edition {
     /// That mod's place in the stack.
     pub amended_by: usize,
-    pub layer: Layer,
+    pub layers: Vec<Layer>,
     pub imported: Imported,
     pub findings: Findings,
 }
@@ -82,6 +82,9 @@ impl Stack {
             self.import_again(layer, amender, &before, amended);
         }
         self.findings.extend(findings);
+        for earlier in self.layers[..layer].iter_mut().filter_map(|it| it.remainder.as_mut()) {
+            taken.drop_removed(earlier);
+        }
         let declared = Declared::in_layers(&self.layers[..=layer]);
         let bindings = self.details[0].imported.as_ref()?.bindings.clone();
         let remainder = taken.remainder(&self.layers[layer], &self.layers[0], &declared, &bindings);
@@ -130,16 +133,13 @@ impl Stack {
         let (bindings, amended) = (Arc::new(bindings), Some(Arc::new(now)));
         self.details[0].imported =
             Some(Imported { text, declarations, bindings, amended, ..old.clone() });
-        let layer_before = std::mem::replace(&mut self.layers[0], base);
-        self.editions.push(Edition {
-            amended_by: layer,
-            layer: layer_before,
-            imported: old,
-            findings,
-        });
+        let mut layers = vec![std::mem::replace(&mut self.layers[0], base)];
+        layers.extend_from_slice(&self.layers[1..layer]);
+        self.editions.push(Edition { amended_by: layer, layers, imported: old, findings });
     }
 
-    /// Moves to the mods each error in the game's files that `before` does not find without them.
+    /// Moves to the mods each error in the game's files that `before` does not find without them,
+    /// and each such warning about an object that they change.
     pub(super) fn caused(
         &self,
         mut found: Vec<Finding>,
@@ -153,8 +153,12 @@ impl Stack {
         found.retain(|one| {
             one.severity == Severity::Error || !rows.iter().any(|row| row.contains(one.span))
         });
-        let is_in_base =
-            |one: &Finding| one.severity == Severity::Error && self.layer_of(one.span) == 0;
+        let is_changed =
+            |place| amended.list.iter().flat_map(|it| &it.old).any(|old| holds(old, place));
+        let is_in_base = |one: &Finding| {
+            self.layer_of(one.span) == 0
+                && (one.severity == Severity::Error || is_changed(one.span))
+        };
         let Some(first) = amended.list.first().filter(|_| found.iter().any(is_in_base)) else {
             return found;
         };
@@ -180,7 +184,7 @@ impl Stack {
         self.layers.pop();
         self.details.pop();
         if let Some(edition) = self.editions.pop_if(|it| it.amended_by == self.layers.len()) {
-            self.layers[0] = edition.layer;
+            self.layers = edition.layers;
             (self.details[0].imported, self.findings) = (Some(edition.imported), edition.findings);
         }
     }
@@ -192,7 +196,11 @@ impl Stack {
 }
 
 fn holds(object: &Object, place: Span) -> bool {
-    object.span == place || object.fields.iter().any(|field| field.value.span.contains(place))
+    object.span == place
+        || object
+            .fields
+            .iter()
+            .any(|field| field.value.span.contains(place) || field.key.span == place)
 }
 
 fn is_same(one: &Finding, other: &Finding) -> bool {

@@ -23,6 +23,8 @@ pub struct Taken {
     pub failed: FxHashSet<Span>,
     /// Why a member is no object, by its name.
     pub unmade: FxHashMap<String, Finding>,
+    /// Each as its table and its name.
+    pub removed: Vec<[String; 2]>,
 }
 
 impl Taken {
@@ -61,6 +63,25 @@ impl Taken {
             }
         }
         remainder
+    }
+
+    /// Takes out of an earlier mod its rows for the members that this one removes.
+    pub fn drop_removed(&self, earlier: &mut Remainder) {
+        let stays = |table: &str, member: &Name| {
+            !self.removed.iter().any(|[own, name]| own == table && *name == member.text)
+        };
+        earlier.made.retain(|(table, member)| stays(table, member));
+        earlier.declarations.retain_mut(|declaration| match declaration {
+            Declaration::AddMembers { name, members } => {
+                members.retain(|member| stays(&name.text, member));
+                !members.is_empty()
+            }
+            Declaration::AddRows(grid) | Declaration::PatchRows(grid) if !grid.rows.is_empty() => {
+                grid.rows.retain(|row| stays(&grid.table.text, &row.member));
+                !grid.rows.is_empty()
+            }
+            _ => true,
+        });
     }
 
     fn is_about_game(&self, table: &Name) -> bool {

@@ -42,10 +42,9 @@ impl Tables {
             kind.property(&objects.column(kind, name)?.keys[0], objects.version)?.column.as_deref()
         };
         let mut names = objects.column_names(kind);
-        let is_partial =
-            |name: &str| objects.column(kind, name).is_some_and(|it| it.property.is_shown_in_part);
-        names
-            .retain(|name| is_partial(name) || !(is_own(name) || stored(name).is_some_and(is_own)));
+        let hides_own =
+            |name: &str| objects.column(kind, name).is_some_and(|it| it.property.hides_column);
+        names.retain(|name| hides_own(name) || !(is_own(name) || stored(name).is_some_and(is_own)));
         names
     }
 

@@ -202,3 +202,67 @@ fn show_lists_a_tables_fields_and_fmt_keeps_every_new_form() {
     let fields = folder.run("show tiny Building").exits(0).says("a grid, `as reqs`: type");
     assert!(fields.out.lines().any(|it| it.contains("build_cost") && it.ends_with("whole number")));
 }
+
+#[test]
+fn a_number_that_the_game_supplies_is_not_taken_for_zero() {
+    let folder = built("rules/isles", "patch Building {\n name workplaces\n stockade _+1\n}");
+    assert!(folder.read("out/specification.xml").contains("workplaces=\"4\""));
+    for (base, table, column, member) in
+        [("unciv/isles", "Tech", "cost", "canals"), ("rules/isles", "Unit", "price", "sawyer")]
+    {
+        let patch = format!("patch {table} {{\n name {column}\n {member} _+10\n}}");
+        let run = games(&format!("extends \"{base}\"\n{patch}")).run("check m.yield");
+        run.exits(1).says(&format!("no `{column}` of its own to change"));
+    }
+}
+
+#[test]
+fn a_warning_that_a_mod_brings_on_its_base_is_shown_at_the_mods_row() {
+    let folder = games("extends \"unciv/isles\"\npatch Building {\n name cost\n maltings =-1\n}");
+    assert_eq!(folder.run("check m.yield --format json").findings(), ["game_quirk:4"]);
+}
+
+#[test]
+fn freecol_removes_one_type_after_all_its_other_changes() {
+    let patch = "patch Unit {\n name movement\n sawyer 6\n}\npatch Father {\n name weight1\n almanacker 3\n}";
+    let folder = built("rules/isles", &format!("remove Building {{ keep }}\n{patch}"));
+    let notes = folder.run("diff m.yield").says("Sawyer: movement 3 → 6\n");
+    assert!(!notes.out.contains("gains"), "{}", notes.out);
+    let folder =
+        games("extends \"rules/isles\"\nremove Building { keep }\nremove Father { almanacker }");
+    assert_eq!(super::obstacles(&folder, "m.yield"), ["cannot_build m.yield:3"]);
+}
+
+#[test]
+fn a_freeciv_unit_can_change_its_class_or_be_written_out_in_full() {
+    let folder = built(
+        "tiny",
+        "add Unit {
+           name   class  moves  attack  tech_req  build_cost  pop_cost  hitpoints  firepower  vision_radius_sq  transport_cap  fuel  uk_happy
+           canoe  boat   2      0       -         10          0         10         1          2                 0              0     0
+         }
+         patch Unit {\n name class\n rider boat\n}
+         add Building {\n name like\n mill kings_beacon\n}
+         add Building as reqs {\n name type name range\n mill Building kings_beacon City\n}",
+    );
+    let canoe = ["class = \"Boat\"", "move_rate = 2", "defense = 0", "tech_req = \"None\""];
+    assert_has(&section(&folder, "units", "unit_canoe"), &canoe);
+    assert_has(&section(&folder, "units", "unit_rider"), &["class = \"Boat\""]);
+    let needs = ["\"Building\", \"King's Beacon\", \"City\""];
+    assert_has(&section(&folder, "buildings", "building_mill"), &needs);
+}
+
+#[test]
+fn a_mod_can_remove_what_the_mod_below_it_adds_or_changes() {
+    let folder = games("extends \"below.yield\"\nremove Unit { ranger rider }");
+    folder.write(
+        "below.yield",
+        "extends \"tiny\"
+         add Unit {\n name like moves\n ranger spearman 4\n}
+         patch Unit {\n name moves\n rider 3\n}
+         expect (Unit.ranger).moves == 4",
+    );
+    folder.run("build m.yield --out out").exits(0).says(FIELDS_PROVED);
+    let units = folder.read("out/units.ruleset");
+    assert!(!units.contains("Ranger") && !units.contains("Rider"), "{units}");
+}

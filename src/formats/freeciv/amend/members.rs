@@ -11,7 +11,7 @@ use crate::formats::freeciv::files::objects::name_of;
 use crate::formats::freeciv::files::{LONGEST_NAME, SCHEMA};
 use crate::formats::freeciv::import::model::ORDERS;
 use crate::formats::tree::{snake_case, title_case};
-use crate::objects::{Amended, Kind, Object, Record, Value, number};
+use crate::objects::{Amended, Kind, Object, Record, Type, Value, number};
 use crate::source::{Name, Span};
 
 /// Every identifier that needs no escape and that the server does not reserve.
@@ -124,6 +124,13 @@ impl Adder<'_> {
             record.set("name", self.word(&self.title));
             let name = record.fields.iter().position(|it| it.key.text == "name").unwrap_or(0);
             record.fields[..=name].rotate_right(1);
+        }
+        // The mod's cells for the tile rules are written over these.
+        for property in kind.properties(self.amended.objects.version) {
+            let is_figure = property.column.is_some() && property.ty == Type::Integer;
+            if is_figure && property.missing.is_some() && !record.has(&property.key) {
+                record.set(&property.key, integer(0, self.member.span));
+            }
         }
         if has("plural") {
             record.set("plural", self.word(&crate::diagnostic::plural(&self.title)));

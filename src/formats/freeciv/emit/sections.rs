@@ -56,6 +56,10 @@ pub fn write(job: &Job, Opened { objects: copy, mut editor, .. }: Opened) -> Edi
     for Amendment { old, new, model, .. } in job.amendments.iter().filter(|it| !is_flag(it)) {
         match (old.as_ref().and_then(|old| Some((twin(copy, old)?, old))), new) {
             (Some((section, old)), Some(new)) => change(&mut editor, section, old, new),
+            // The server complains of an empty file, and each nation has one to itself.
+            (Some((section, _)), None) if section.kind == "nation" => {
+                editor.replace_section(section, "; The mod removes this nation.\n");
+            }
             (Some((section, _)), None) => editor.replace_section(section, ""),
             (None, Some(new)) if old.is_none() => add(&mut editor, copy, new, model.as_ref()),
             (None, _) => {}

@@ -54,6 +54,7 @@ fn collect(objects: &Objects, group: &Object, level: &str, all: &mut IndexMap<St
         {
             let name = format!("{level}{}", last_part(id(&child)));
             let mut record = Record::clone(child.record);
+            record.unset("defaultValue");
             record.set("value", Value::untyped(value.clone()));
             let object = Object::new(kind, Some(Text::meant(&name, child.span)), record.into());
             all.insert(name, Object { layer, parent, ..object });
