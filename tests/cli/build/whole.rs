@@ -54,6 +54,12 @@ fn a_mod_of_a_hand_written_freecol_mod_is_a_copy_of_it() {
     assert!(folder.read("out/specification.xml").starts_with(start));
     assert_eq!(folder.read("out/art.png"), "art");
     assert_eq!(folder.run("eval out lea food --data-path .").out, "5\n");
+
+    let end = "</founding-fathers>";
+    let deletion = format!("<delete id=\"model.foundingFather.almanacker\"/>{end}");
+    folder.edit("own/specification.xml", end, &deletion);
+    folder.run("build m.yield --out out --data-path .").exits(0);
+    assert_eq!(folder.run("eval out lea food --data-path .").out, "5\n");
 }
 
 #[test]

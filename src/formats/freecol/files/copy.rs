@@ -50,9 +50,19 @@ impl ModCopy {
     /// The engine reads these sections after the mod's own. `document` is a file with just them.
     pub fn add_sections(&mut self, sections: &str, document: String) {
         let before_end = |text: &str| {
-            let root = xml::parse(text).ok()?.root_element().range();
-            let end = text[..root.end].rfind("</").filter(|end| *end > root.start)?;
-            Some((end..end, sections.to_owned()))
+            let document = xml::parse(text).ok()?;
+            let root = document.root_element();
+            let end =
+                text[..root.range().end].rfind("</").filter(|end| *end > root.range().start)?;
+            let last =
+                root.last_element_child().and_then(|it| Some((it, it.last_element_child()?)));
+            let Some((section, deletion)) = last.filter(|(_, it)| it.has_tag_name("delete")) else {
+                return Some((end..end, sections.to_owned()));
+            };
+            // The engine reads nothing after a `delete`, so that moves to the new end.
+            let (tag, own) = (section.tag_name().name(), deletion.range());
+            let moved = format!("  <{tag}>\n    {}\n  </{tag}>\n", &text[own.clone()]);
+            Some((own.start..end, format!("{}{sections}{moved}", &text[own.end..end])))
         };
         if !self.edit(SPECIFICATION, before_end) {
             self.files.insert(SPECIFICATION.into(), document.into_bytes());
