@@ -274,19 +274,30 @@ impl Merger<'_> {
         }
     }
 
-    /// Warns if `earlier` was written by a mod that the current one does not build on.
     fn conflict(&mut self, span: Span, earlier: Span, what: &str) {
-        let (loser, winner) = (self.merged.layer_of(earlier), &self.layers[self.current]);
-        if loser == 0 || loser == self.current || winner.ancestors.contains(&loser) {
-            return;
-        }
-        let (loser, winner) = (&self.layers[loser].name, &winner.name);
-        self.findings.push(
-            Finding::new(Code::Conflict, span, format!("`{loser}` and `{winner}` both change {what}; `{winner}` wins"))
-                .about(span, what)
-                .label("this comes later in the stack, so it wins")
-                .also(earlier, "this is overridden")
-                .help("swap the mods to let the other win, or make this one extend the other if the override is meant"),
-        );
+        let loser = (self.merged.layer_of(earlier), earlier);
+        let found = conflict(|layer| self.layers[layer], loser, (self.current, span), what);
+        self.findings.extend(found);
     }
+}
+
+/// A warning, if a mod undoes a write of one that it does not build on. Each write is given as its
+/// layer's place in the stack and its span.
+pub fn conflict<'a>(
+    layer: impl Fn(usize) -> &'a Layer,
+    (loser, earlier): (usize, Span),
+    (winner, span): (usize, Span),
+    what: &str,
+) -> Option<Finding> {
+    if loser == 0 || loser == winner || layer(winner).ancestors.contains(&loser) {
+        return None;
+    }
+    let (loser, winner) = (&layer(loser).name, &layer(winner).name);
+    Some(
+        Finding::new(Code::Conflict, span, format!("`{loser}` and `{winner}` both change {what}; `{winner}` wins"))
+            .about(span, what)
+            .label("this comes later in the stack, so it wins")
+            .also(earlier, "this is overridden")
+            .help("swap the mods to let the other win, or make this one extend the other if the override is meant"),
+    )
 }

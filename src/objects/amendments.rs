@@ -29,6 +29,8 @@ pub struct Amendment {
     pub look: Look,
     /// The first row that names it.
     pub line: Span,
+    /// Each column that a mod writes, and where.
+    pub writes: Vec<(String, Span)>,
 }
 
 /// How an object appears to players. Each game says these things in its own way.
@@ -87,7 +89,8 @@ impl Amended {
     pub fn entry(&mut self, object: &Object, line: Span) -> &mut Amendment {
         let place = self.place_of(object).unwrap_or_else(|| {
             let (old, new) = (Some(object.clone()), Some(object.clone()));
-            self.list.push(Amendment { old, new, model: None, look: Look::default(), line });
+            let (look, writes) = (Look::default(), Vec::new());
+            self.list.push(Amendment { old, new, model: None, look, line, writes });
             self.list.len() - 1
         });
         &mut self.list[place]
@@ -111,6 +114,7 @@ impl Amended {
             model,
             look: Look::default(),
             line,
+            writes: Vec::new(),
         });
     }
 

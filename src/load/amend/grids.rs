@@ -9,10 +9,11 @@ use super::remainder::Taken;
 use super::tables::Tables;
 use crate::diagnostic::{Code, Finding, Findings, counted, with_article};
 use crate::formats::amend::{Amender, NewObject};
-use crate::layering::LIKE;
+use crate::layering::{LIKE, conflict};
 use crate::load::Stack;
 use crate::model::Bindings;
 use crate::objects::{Amended, Column, Kind, Object, Objects, Record};
+use crate::source::Span;
 use crate::syntax::ast::{Cell, CellKind, Declaration, Grid, Name, Row};
 
 pub struct Reviser<'a> {
@@ -142,6 +143,21 @@ impl<'a> Reviser<'a> {
         if let Some(why) = self.taken.unmade.get(&name.text) {
             return Err(why.clone());
         }
+        let is_it = |old: &Object| {
+            kinds.iter().any(|kind| kind.name == old.kind)
+                && self.tables.name_of(objects, old) == name.text
+        };
+        let mut removals = self.amended.list.iter().filter(|it| it.new.is_none());
+        if let Some(removal) = removals.find(|it| it.old.as_ref().is_some_and(is_it)) {
+            return Err(Finding::new(
+                Code::RemovedTarget,
+                name.span,
+                format!("`{name}` has been removed"),
+            )
+            .also(removal.line, "removed here")
+            .note("a mod's removals come before its other changes")
+            .help("take out one of the two"));
+        }
         let members = self.tables.members(objects, kinds);
         let message = format!("the game has no {} `{name}`", kinds[0].noun);
         Err(Finding::new(Code::UnknownName, name.span, message).suggest_or_list(
@@ -175,7 +191,7 @@ impl<'a> Reviser<'a> {
                 self.taken.has_amendments = true;
             }
             // The tile rules can have the member all the same, so only `build` is stopped.
-            Err(why) if table.rules.is_some() && !has_fields => {
+            Err(why) if table.rules.is_some() && !has_fields && why.code != Code::RemovedTarget => {
                 self.amended.unmade.push((member.span, why.clone()));
                 self.taken.unmade.insert(member.text.clone(), why);
             }
@@ -350,6 +366,8 @@ impl<'a> Reviser<'a> {
     ) -> Result<(), Finding> {
         self.taken.has_amendments = true;
         self.amended.cells.push(cell.span);
+        let replaces = !matches!(cell.kind, CellKind::Relative(_));
+        self.note_write(&objects[0], &row.member, name, cell.span, replaces);
         let Some((object, column)) = self.field_in(objects, name) else {
             if LOOKS.contains(&name) {
                 return self.write_look(&objects[0], &table.kinds, name, cell);
@@ -371,6 +389,25 @@ impl<'a> Reviser<'a> {
         }
         self.amended.change(object, row.member.span, |old| *old = record);
         Ok(())
+    }
+
+    /// Warns if the write `replaces` what an unrelated mod wrote.
+    pub(super) fn note_write(
+        &mut self,
+        object: &Object,
+        member: &Name,
+        column: &str,
+        span: Span,
+        replaces: bool,
+    ) {
+        let (stack, writes) = (self.stack, &mut self.amended.entry(object, member.span).writes);
+        let earlier = writes.iter().rfind(|(own, _)| replaces && own == column);
+        if let Some((_, earlier)) = earlier {
+            let [loser, winner] = [*earlier, span].map(|it| (stack.layer_of(it), it));
+            let what = format!("`{column}` of `{member}`");
+            self.findings.extend(conflict(|it| &stack.layers[it], loser, winner, &what));
+        }
+        writes.push((column.to_owned(), span));
     }
 
     pub(super) fn current(&self, object: &Object) -> Record {

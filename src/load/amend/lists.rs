@@ -6,7 +6,7 @@ use super::declared::Table;
 use super::grids::{GameTable, Reviser, Verb, cells};
 use crate::diagnostic::{Code, Finding, short_list, with_article};
 use crate::objects::edits::plain;
-use crate::objects::{Column, Kind, Record, Type, Value};
+use crate::objects::{Column, Kind, Record, Type, Value, column_name};
 use crate::syntax::ast::{CellKind, Grid};
 
 impl Reviser<'_> {
@@ -88,6 +88,7 @@ impl Reviser<'_> {
                 schema.kind(it.kind).property(key, self.amended.objects.version).is_some()
             });
             let owner = owner.unwrap_or(&objects[0]);
+            self.note_write(owner, &row.member, &column_name(key), row.span, verb == Verb::Patch);
             let mut items = schema.items(&self.current(owner), key);
             if verb == Verb::Patch && started.insert(&row.member.text) {
                 items.clear();

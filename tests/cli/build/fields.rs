@@ -266,3 +266,26 @@ fn a_mod_can_remove_what_the_mod_below_it_adds_or_changes() {
     let units = folder.read("out/units.ruleset");
     assert!(!units.contains("Ranger") && !units.contains("Rider"), "{units}");
 }
+
+#[test]
+fn unrelated_mods_conflict_over_a_field_or_a_removed_object() {
+    let folder = games("");
+    let cost = |cell: &str| format!("patch Unit {{\n name build_cost\n rider {cell}\n}}");
+    let needs =
+        "patch Building as reqs {\n name type name range\n kings_beacon Terrain meadow Adjacent\n}";
+    let copy = "add Unit {\n name like\n lancer rider\n}";
+    for (first, second, found) in [
+        (&*cost("20"), &*cost("30"), &["conflict:3"][..]),
+        (&cost("_+1"), &cost("30"), &["conflict:3"]),
+        (&cost("20"), &cost("_+1"), &[]),
+        (needs, needs, &["conflict:3"]),
+        ("remove Unit { rider }", &cost("30"), &["removed_target:3"]),
+        ("remove Unit { rider }", copy, &["removed_target:3"]),
+    ] {
+        folder.write("a.yield", first).write("b.yield", second);
+        let run = folder.run("check tiny --mod a.yield --mod b.yield --format json");
+        let mut findings = run.findings();
+        findings.retain(|one| !one.starts_with("empty_mod"));
+        assert_eq!(findings, found, "{first}\n{second}");
+    }
+}
