@@ -67,6 +67,21 @@ test("a Freeciv build has the base's other files, whether it was supplied or ope
   hasAll(await built(page, "my-mod"), "my-mod");
 });
 
+test("the mod that is started for each game builds untouched", async (t) => {
+  for (const base of ["tiny", "rules/small", "unciv/isles"]) {
+    const page = await visit(t);
+    await choose(page, "Open folder", written(filesOf(base)));
+    await button(page, "Start a mod of it").click();
+    await says(page, ".cm-content", /patch Terrain[^]*house_rule/);
+    const files = await built(page, "my-mod");
+    assert.ok(
+      Object.keys(files).some((path) => path.startsWith("my-mod/")),
+      base,
+    );
+    await says(page, "body", /proved identical/);
+  }
+});
+
 test("edits to a base are in the table, the build and Save, and stay editable", async (t) => {
   const page = await visit(t);
   const path = "isles/jsons/Terrains.json";
