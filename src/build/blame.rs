@@ -35,7 +35,7 @@ impl Draft {
             rules.find_map(|rule| Some((rule.pair, rule.simplest.as_ref()?)))
         };
         if measured.is_empty() && !self.culprits.is_empty() {
-            let caveat = |span: Span| self.built.caveats.findings.iter().find(|it| it.span == span);
+            let caveat = |span: Span| self.built.caveats.at(span);
             let example = simplest().filter(|_| self.culprits.len() == 1);
             return self
                 .culprits

@@ -235,6 +235,6 @@ fn is_mods(wanted: &Loaded, place: Span) -> bool {
 }
 
 /// The place for what no single line is to blame for.
-fn head_of(wanted: &Loaded) -> Span {
+pub fn head_of(wanted: &Loaded) -> Span {
     wanted.stack.details[wanted.stack.details.len() - 1].anchor
 }

@@ -226,12 +226,8 @@ pub fn show(arguments: &arguments::Show) -> Outcome {
         let Some(kind) = program.kind_named(&name.text) else {
             let finding =
                 Finding::new(Code::UnknownName, name.span, format!("no table is called `{name}`"));
-            let games =
-                program.bindings.objects.iter().filter(|_| Tables::of(&question.loaded).is_some());
-            let games = games
-                .flat_map(|objects| Tables::names(objects.schema).map(|name| -> &str { name }));
-            let own = program.kinds.iter().map(|kind| kind.name.text.as_str());
-            let tables: indexmap::IndexSet<&str> = games.chain(own).collect();
+            let mut tables = Tables::names_in(&question.loaded);
+            tables.extend(program.kinds.iter().map(|kind| kind.name.text.as_str()));
             let finding = finding.suggest_or_list(&name.text, "the tables are", tables);
             return print_report(
                 &fields.ok_or_else(|| question.words.error([&finding]))?,

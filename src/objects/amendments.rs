@@ -56,6 +56,11 @@ impl Amendment {
         self.new.as_ref().filter(|_| self.old.is_none())
     }
 
+    /// The object, if it is one that is removed.
+    pub fn removed(&self) -> Option<&Object> {
+        self.old.as_ref().filter(|_| self.new.is_none())
+    }
+
     /// The object whose picture it has, unless that is its own.
     pub fn pictured_as(&self) -> Option<&Object> {
         match &self.look.picture {
@@ -197,6 +202,12 @@ impl Schema {
             !matches!(item.shape, Shape::Null) && item.text().is_none_or(|text| !text.is_empty())
         };
         record.items(key).iter().filter(is_there).cloned().collect()
+    }
+
+    pub fn push_item(&self, record: &mut Record, key: &str, item: Value, span: Span) {
+        let mut items = self.items(record, key);
+        items.push(item);
+        self.set_items(record, key, items, span);
     }
 
     pub fn set_items(&self, record: &mut Record, key: &str, items: Vec<Value>, span: Span) {

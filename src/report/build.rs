@@ -7,7 +7,7 @@ use super::diff::{DiffJson, differences, share};
 use super::findings::{self, DiagnosticJson};
 use super::{Document, Report, to_json};
 use crate::analysis::diff::Comparison;
-use crate::build::{Blame, Cause, Draft, Failure, Gap, InputGap, Proof};
+use crate::build::{Blame, Cause, Draft, Failure, Gap, InputGap, Proof, head_of};
 use crate::diagnostic::{Code, Diagnostic, Finding, Severity, quoted_list};
 use crate::formats::emit::{Task, cannot_express};
 use crate::load::shell_words;
@@ -155,9 +155,8 @@ fn gap(draft: &Draft, gap: &Gap) -> Finding {
         Gap::SideEffect(finding) => return finding.clone(),
         Gap::Object(Difference { what, is_missing, line }) => {
             let verb = if *is_missing { "lacks" } else { "also has" };
-            let span = line
-                .unwrap_or(draft.wanted.stack.details[draft.wanted.stack.details.len() - 1].anchor);
-            let caveat = draft.built.caveats.findings.iter().find(|it| it.span == span).cloned();
+            let span = line.unwrap_or(head_of(&draft.wanted));
+            let caveat = draft.built.caveats.at(span).cloned();
             let unforeseen = || {
                 let message = format!("{} can't express this change", format.title);
                 Finding::new(Code::CannotBuild, span, message)
@@ -168,7 +167,7 @@ fn gap(draft: &Draft, gap: &Gap) -> Finding {
                 .note(format!("read back, the nearest build {verb} {what}"));
         }
     };
-    if let Some(caveat) = draft.built.caveats.findings.iter().find(|caveat| caveat.span == span) {
+    if let Some(caveat) = draft.built.caveats.at(span) {
         return caveat.clone();
     }
     Finding::new(Code::CannotBuild, span, format!("{} can't express {what}", format.title))

@@ -157,10 +157,8 @@ pub fn ruleset(loaded: &Loaded) -> Report {
         .list("--rule also takes the steps on the way:", wrapped(steps).lines().map(str::to_owned));
     let actions = program.actions.iter().map(|action| action.name.text.as_str());
     document.list("actions, for plan:", wrapped(actions).lines().map(str::to_owned));
-    if let Some(objects) =
-        program.bindings.objects.as_ref().filter(|_| Tables::of(loaded).is_some())
-    {
-        let tables: indexmap::IndexSet<&str> = Tables::names(objects.schema).collect();
+    let tables = Tables::names_in(loaded);
+    if !tables.is_empty() {
         let lead = "the game's objects, which a mod can patch, add to and remove from:";
         document.list(lead, wrapped(tables.into_iter()).lines().map(str::to_owned));
     }

@@ -75,9 +75,14 @@ impl Caveats {
     }
 
     pub fn add(&mut self, line: Span, what: &str, why: &str, instead: &str) {
-        if self.findings.iter().all(|earlier| earlier.span != line) {
+        if self.at(line).is_none() {
             self.findings.push(cannot_express(self.game, line, what, why, instead));
         }
+    }
+
+    /// A line has at most one.
+    pub fn at(&self, line: Span) -> Option<&Finding> {
+        self.findings.iter().find(|finding| finding.span == line)
     }
 
     /// The caveat of a stage that is written without a part of its condition.
@@ -87,7 +92,7 @@ impl Caveats {
     }
 
     pub fn add_reworded(&mut self, line: Span, what: &str, why: &str, rewording: Rewording) {
-        if self.findings.iter().all(|earlier| earlier.span != line) {
+        if self.at(line).is_none() {
             let instead = match &rewording {
                 Rewording::Move(place) => format!("put it in `{place} {{ … }}`"),
                 Rewording::Require(condition) => format!("add the condition `{condition}`"),

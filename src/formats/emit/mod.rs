@@ -125,6 +125,11 @@ impl GameFiles<'_> {
         self.environment.files.read_whole(path)
     }
 
+    /// The place of the extended mod in `names`, which is also its layer.
+    pub fn extended_layer(&self) -> Option<usize> {
+        self.mods.iter().position(|it| Some(it.as_path()) == self.extended).map(|place| place + 1)
+    }
+
     /// The names of the mods that must be loaded with the build.
     pub fn required(&self) -> impl Iterator<Item = &str> {
         let mods = self.mods.iter().zip(&self.names[1..]);

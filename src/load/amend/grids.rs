@@ -147,8 +147,7 @@ impl<'a> Reviser<'a> {
             kinds.iter().any(|kind| kind.name == old.kind)
                 && self.tables.name_of(objects, old) == name.text
         };
-        let mut removals = self.amended.list.iter().filter(|it| it.new.is_none());
-        if let Some(removal) = removals.find(|it| it.old.as_ref().is_some_and(is_it)) {
+        if let Some(removal) = self.amended.list.iter().find(|it| it.removed().is_some_and(is_it)) {
             return Err(Finding::new(
                 Code::RemovedTarget,
                 name.span,

@@ -1,5 +1,6 @@
 //! A game's objects, under the names that a mod has for them.
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use crate::formats::amend::Amender;
@@ -55,6 +56,15 @@ impl Tables {
 
     pub fn names(schema: &'static Schema) -> impl Iterator<Item = &'static str> {
         schema.kinds().flat_map(|kind| &kind.tables).map(String::as_str)
+    }
+
+    /// Each once. There are none unless a mod can change the ruleset's objects.
+    pub fn names_in(loaded: &Loaded) -> IndexSet<&str> {
+        let objects =
+            loaded.program.bindings.objects.iter().filter(|_| Tables::of(loaded).is_some());
+        objects
+            .flat_map(|objects| Tables::names(objects.schema).map(|name| -> &str { name }))
+            .collect()
     }
 
     /// The kinds of object that a table's members are, or have as parts. The main one is first.

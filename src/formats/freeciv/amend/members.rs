@@ -228,8 +228,7 @@ impl Adder<'_> {
                     let (span, key) = (self.member.span, field.key.as_str());
                     if row.flag("present") == Some(false) {
                         self.amended.change(&section, span, |record| {
-                            let rows = [SCHEMA.items(record, key), vec![Value::of_record(own)]];
-                            SCHEMA.set_items(record, key, rows.concat(), span);
+                            SCHEMA.push_item(record, key, Value::of_record(own), span);
                         });
                     } else if section.kind != "extra" {
                         let (kind, mut rows) =
@@ -251,8 +250,7 @@ impl Adder<'_> {
         let (span, own) = (self.member.span, self.word(&self.title));
         for home in self.amended.objects.iter().filter(is_home).cloned().collect::<Vec<_>>() {
             self.amended.change(&home, span, |record| {
-                let classes = [SCHEMA.items(record, "native_to"), vec![own.clone()]];
-                SCHEMA.set_items(record, "native_to", classes.concat(), span);
+                SCHEMA.push_item(record, "native_to", own.clone(), span);
             });
         }
     }

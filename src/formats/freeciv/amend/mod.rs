@@ -13,7 +13,7 @@ use crate::source::Span;
 
 /// A resource's `frequency` is counted in parts of this many.
 pub const FREQUENCY_PARTS: i64 = 4;
-const OCEAN_DEPTH: &str = "property_ocean_depth";
+pub const OCEAN_DEPTH: &str = "property_ocean_depth";
 
 #[derive(Debug)]
 pub struct FreecivAmender;
@@ -27,7 +27,7 @@ fn copy_graphics(record: &mut Record, from: &Record) {
     record.fields.extend(from.fields.iter().filter(|field| is_graphic(&field.key)).cloned());
 }
 
-fn integer(number: i64, span: Span) -> Value {
+pub fn integer(number: i64, span: Span) -> Value {
     SCHEMA.value(&Literal::Number(number as f64), span)
 }
 
@@ -157,8 +157,7 @@ fn set_frequency(
     let parts = share.times(Scalar::whole(FREQUENCY_PARTS)).as_whole();
     match object.kind {
         "terrain" if share == Scalar::ZERO => amended.change(object, span, |record| {
-            let flags = [SCHEMA.items(record, "flags"), vec![SCHEMA.word("NotGenerated", span)]];
-            SCHEMA.set_items(record, "flags", flags.concat(), span);
+            SCHEMA.push_item(record, "flags", SCHEMA.word("NotGenerated", span), span);
         }),
         "terrain" if object.text("class").is_some_and(|class| class.is(OCEANIC)) => {
             return refused(

@@ -17,6 +17,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::files::dialect::{self, Dialect};
 use super::files::folder::{Folder, REST, Skipped};
+use super::files::objects::has_rest;
 use super::files::{SCHEMA, objects};
 use super::import::model::Requirement;
 use crate::diagnostic::{Code, Finding, Findings, quoted_list};
@@ -101,11 +102,6 @@ fn depends_on_nations(objects: &Objects, log: &Log) -> bool {
         || objects.of("nation").iter().any(|it| it.flag("is_playable") != Some(false))
         || objects.of("nation_set").iter().any(|it| !log.is_borrowed(it.span.file))
         || objects.of("nation_set").is_empty()
-}
-
-/// A `.yield` mod that changes one of their objects has had those files read already.
-fn has_rest(objects: &Objects) -> bool {
-    REST.iter().any(|name| objects.starts.contains_key(name))
 }
 
 /// All of a ruleset's objects, with those of the files that no tile depends on.

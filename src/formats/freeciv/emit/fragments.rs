@@ -5,10 +5,11 @@ use num_integer::Integer;
 use super::round::Round;
 use super::shapes::Shape;
 use crate::formats::emit::Job;
+use crate::formats::freeciv::amend::integer;
 use crate::formats::freeciv::files::SCHEMA;
 use crate::formats::freeciv::import::model::MOVE_COST;
 use crate::number::Scalar;
-use crate::objects::{Literal, Object, Value, number};
+use crate::objects::{Object, Value, number};
 
 /// Finer fragments would soon leave no room for a unit's moves in what the network carries.
 const MOST_FRAGMENTS: i64 = 12;
@@ -42,7 +43,7 @@ pub fn refine(job: &Job, round: &mut Round) {
     editor.set(section, "move_fragments", &(parameters.move_fragments * factor).to_string());
     editor.set(section, "igter_cost", &(parameters.light_cost * factor).to_string());
     let scaled = |value: &Value| match number(value.integer()) {
-        old @ 1..ALL_MOVES => SCHEMA.value(&Literal::Number((old * factor) as f64), value.span),
+        old @ 1..ALL_MOVES => integer(old * factor, value.span),
         _ => value.clone(),
     };
     let key_of = |section: &Object| match section.kind {

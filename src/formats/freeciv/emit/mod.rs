@@ -20,9 +20,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::FORMAT;
+use super::amend::OCEAN_DEPTH;
 use super::files::copy::RulesetCopy;
 use super::files::dialect::Dialect;
-use super::files::folder::REST;
+use super::files::objects::has_rest;
 use super::import::model::OCEANIC;
 use crate::diagnostic::{Code, Finding, Severity, quoted_list};
 use crate::error::Error;
@@ -70,11 +71,10 @@ impl BackEnd for FreecivBackEnd {
                 job.name
             ))));
         }
-        let mut copy = RulesetCopy::of(&job.game, job.folder, &job.game.edited)?;
+        let mut copy = RulesetCopy::of(&job.game, job.folder)?;
         let (changes, mut caveats) = (&job.changes, Caveats::new(FORMAT.title));
         let dialect = Dialect::of_version(job.objects.version);
-        let is_whole = REST.iter().any(|name| job.objects.starts.contains_key(name));
-        copy.edit(is_whole, |opened| sections::write(job, opened))?;
+        copy.edit(has_rest(job.objects), |opened| sections::write(job, opened))?;
         if !changes.cells.is_empty() {
             round::edit(&mut copy, job, |round| cells::write(job, round, &mut caveats))?;
         }
@@ -137,7 +137,7 @@ fn unplaced_water(job: &Job, amendment: &Amendment) -> Option<Finding> {
     let has_flag = |it: &Object, flag: &str| it.texts("flags").iter().any(|own| own.is(flag));
     let depth = |it: &Object| {
         let is_placed = it.text("class")?.is(OCEANIC) && !has_flag(it, "NotGenerated");
-        is_placed.then(|| (number(it.integer("property_ocean_depth")), has_flag(it, "Frozen")))
+        is_placed.then(|| (number(it.integer(OCEAN_DEPTH)), has_flag(it, "Frozen")))
     };
     let new = amendment.added().filter(|it| it.kind == "terrain" && depth(it).is_some())?;
     let first = job.objects.of("terrain").iter().find(|it| depth(it) == depth(new))?;

@@ -106,7 +106,7 @@ fn settings_in(script: &str) -> String {
 
 impl RulesetCopy {
     /// `name` is that of the copy's folder.
-    pub fn of(game: &GameFiles, name: &str, edited: &[PathBuf]) -> Result<Self, Error> {
+    pub fn of(game: &GameFiles, name: &str) -> Result<Self, Error> {
         let GameFiles { rules, mods, environment, .. } = *game;
         if name.contains(|c: char| c.is_control() || "\"*\\".contains(c)) || SHARED.contains(&name)
         {
@@ -131,7 +131,7 @@ impl RulesetCopy {
             files: BTreeMap::new(),
             name: name.to_owned(),
             environment,
-            edited: edited.to_vec(),
+            edited: game.edited.clone(),
             settings: String::new(),
         };
         for folder in folders {

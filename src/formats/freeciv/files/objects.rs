@@ -192,3 +192,8 @@ fn check_heading(section: &Record, kinds: &[&Kind], dialect: Dialect, log: &mut 
         None => {}
     }
 }
+
+/// Whether the files that no tile depends on have been read, as for a mod that changes their objects.
+pub fn has_rest(objects: &Objects) -> bool {
+    super::folder::REST.iter().any(|name| objects.starts.contains_key(name))
+}

@@ -6,6 +6,7 @@ use super::Builder;
 use crate::diagnostic::{Code, Finding, Severity};
 use crate::error::Error;
 use crate::formats::freecol::files::copy::ModCopy;
+use crate::formats::freecol::files::elements::last_part;
 use crate::formats::freecol::files::pictures::{Pictures, RESOURCES, Resource};
 use crate::formats::freecol::import::vocabulary::name_of;
 use crate::formats::tree::title_case;
@@ -50,10 +51,6 @@ pub fn message(text: &str) -> String {
         _ => c,
     });
     plain.collect()
-}
-
-fn last_part(id: &str) -> &str {
-    id.rsplit('.').next().unwrap_or(id)
 }
 
 impl Shown<'_> {

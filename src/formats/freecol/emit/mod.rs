@@ -139,8 +139,8 @@ fn describe(job: &Job, copy: &mut ModCopy) -> String {
 fn instructions(job: &Job) -> Vec<String> {
     let after =
         job.game.required().last().map(|last| format!(", after `{last}`")).unwrap_or_default();
-    let own = job.game.mods.iter().position(|it| Some(it.as_path()) == job.game.extended);
-    let name = own.map_or(job.name, |place| &job.game.names[place + 1]);
+    let own = job.game.extended_layer();
+    let name = own.map_or(job.name, |layer| &job.game.names[layer]);
     let instead = if own.is_some() { format!(", in place of `{name}`") } else { String::new() };
     vec![
         format!(

@@ -117,8 +117,7 @@ impl<'a> Patch<'a> {
 
     /// Each type that the mod removes, and the line that says so.
     pub fn removed(&self) -> impl Iterator<Item = (&'a Object, Span)> {
-        let gone = self.amendments.iter().filter(|it| it.new.is_none());
-        gone.filter_map(|it| Some((it.old.as_ref()?, it.line)))
+        self.amendments.iter().filter_map(|it| Some((it.removed()?, it.line)))
     }
 
     pub fn sections(&self) -> Vec<Element> {

@@ -58,6 +58,11 @@ pub fn id(element: &Record) -> &str {
     element.text("id").map_or("", |id| id)
 }
 
+/// What follows an id's last dot.
+pub fn last_part(id: &str) -> &str {
+    id.rsplit('.').next().unwrap_or(id)
+}
+
 /// How many elements it is, with those inside it.
 pub fn size(element: &Record) -> usize {
     1 + children(element).map(|child| size(&child)).sum::<usize>()

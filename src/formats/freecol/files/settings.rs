@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::SCHEMA;
-use super::elements::{attribute, children, id};
+use super::elements::{attribute, children, id, last_part};
 use super::kinds::OPTION_GROUP;
 use super::options::DIFFICULTIES;
 use crate::formats::tree::snake_case;
@@ -17,8 +17,8 @@ pub fn is_setting(object: &Object) -> bool {
     KINDS.contains(&object.kind)
 }
 
-fn last_part(id: &str) -> String {
-    snake_case(&column_name(id.rsplit('.').next().unwrap_or(id)))
+fn member_name(id: &str) -> String {
+    snake_case(&column_name(last_part(id)))
 }
 
 /// A later file's option takes the place of an earlier one's.
@@ -39,7 +39,7 @@ fn collect(objects: &Objects, group: &Object, level: &str, all: &mut IndexMap<St
         if child.tag == OPTION_GROUP {
             let own = id(&child).strip_prefix("model.difficulty.").filter(|_| level.is_empty());
             let known = DIFFICULTIES.iter().find(|(id, _)| Some(*id) == own).map(|it| it.1);
-            let level = known.or(own).map_or(level.to_owned(), |name| last_part(name) + "_");
+            let level = known.or(own).map_or(level.to_owned(), |name| member_name(name) + "_");
             let inner = Object::new(group.kind, None, child.record.clone());
             collect(objects, &Object { layer, parent, ..inner }, &level, all);
             continue;
@@ -52,7 +52,7 @@ fn collect(objects: &Objects, group: &Object, level: &str, all: &mut IndexMap<St
         if let (Some(kind), Some(value), false) =
             (kind, value, id(&child).ends_with("GovernmentLimit"))
         {
-            let name = format!("{level}{}", last_part(id(&child)));
+            let name = format!("{level}{}", member_name(id(&child)));
             let mut record = Record::clone(child.record);
             record.unset("defaultValue");
             record.set("value", Value::untyped(value.clone()));

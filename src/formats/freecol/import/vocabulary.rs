@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::naming::Naming;
 use crate::diagnostic::{Code, Finding};
+use crate::formats::freecol::files::elements::last_part;
 use crate::formats::freecol::files::limits;
 use crate::formats::freecol::import::model::{Family, GameType, Modifier, Specification};
 use crate::formats::tree::{Cell, Ident, Member, Row, snake_case};
@@ -73,7 +74,7 @@ const USUAL_IMPROVEMENTS: [&str; 5] = [RIVER, ROAD, PLOWED, COAST_FISH, RIVER_FI
 const USUAL_FATHERS: [&str; 1] = ["hudson"];
 
 pub fn name_of(id: &str) -> String {
-    let last = id.rsplit('.').next().unwrap_or(id);
+    let last = last_part(id);
     let spaced: String =
         last.chars().flat_map(|c| c.is_uppercase().then_some(' ').into_iter().chain([c])).collect();
     RENAMED

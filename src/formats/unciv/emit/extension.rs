@@ -104,7 +104,7 @@ impl<'a> Extension<'a> {
         holders.order_by_key(|holder| holder.span);
         for amendment in job.amendments {
             holders.extend(&amendment.new);
-            let Some(gone) = amendment.old.as_ref().filter(|_| amendment.new.is_none()) else {
+            let Some(gone) = amendment.removed() else {
                 continue;
             };
             extension.removed.push(gone);

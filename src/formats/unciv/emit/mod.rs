@@ -77,8 +77,7 @@ impl BackEnd for UncivBackEnd {
             [removals.side_effects, names::taken(job), builder.write_generation()].concat();
         let mut copy = ExtensionCopy::of(&job.game)?;
         let warnings = Vec::from_iter(builder.write_pictures(&mut copy)?);
-        let own_layer = job.game.mods.iter().position(|it| Some(it.as_path()) == job.game.extended);
-        builder.extension.write(&mut copy, own_layer.map(|place| place + 1));
+        builder.extension.write(&mut copy, job.game.extended_layer());
         let has_pictures = copy.files.keys().any(|path| path.starts_with("Images"));
         Ok(Built {
             files: copy.files,
