@@ -105,10 +105,10 @@ impl Draft {
         if self.place_added_stages()? {
             return Ok(());
         }
-        self.find_culprits()?;
-        let blamed = self.blamed_lines();
-        self.try_rewordings(&blamed)?;
-        let loosened = if is_approximate { self.loosened()? } else { Vec::new() };
+        let stages = self.new_stages();
+        self.find_culprits(&stages)?;
+        self.try_rewordings()?;
+        let loosened = if is_approximate { self.loosened(&stages)? } else { Vec::new() };
         if !loosened.is_empty() {
             let reduced = self.wanted.reworded(|declarations| leave_out(declarations, &loosened));
             let (built, read_back) =
@@ -192,20 +192,20 @@ impl Draft {
     }
 
     /// Whether the mod builds without its other stages. `None` if it has errors then.
-    fn is_same_alone(&mut self, stage: Span) -> Result<Option<bool>, Error> {
-        let mut others = self.new_stages();
+    fn is_same_alone(&mut self, stage: Span, all: &[Span]) -> Result<Option<bool>, Error> {
+        let mut others = all.to_vec();
         others.retain(|other| *other != stage);
         let alone = self.wanted.reworded(|declarations| leave_out(declarations, &others));
         self.as_worded(alone, |draft| draft.compare().has_same_results())
     }
 
     /// The stages that were written without a part of their condition, unless that is proved harmless.
-    fn loosened(&mut self) -> Result<Vec<Span>, Error> {
-        let mut stages = self.new_stages();
+    fn loosened(&mut self, all: &[Span]) -> Result<Vec<Span>, Error> {
+        let mut stages = all.to_vec();
         stages.retain(|stage| self.built.caveats.loosened.contains(stage));
         let mut loosened = Vec::new();
         for stage in &stages {
-            if stages.len() > MOST_ALONE || self.is_same_alone(*stage)? != Some(true) {
+            if stages.len() > MOST_ALONE || self.is_same_alone(*stage, all)? != Some(true) {
                 loosened.push(*stage);
             }
         }
@@ -213,14 +213,13 @@ impl Draft {
     }
 
     /// Where the comparison points to no line, each new stage is built without the others.
-    fn find_culprits(&mut self) -> Result<(), Error> {
-        let stages = self.new_stages();
+    fn find_culprits(&mut self, stages: &[Span]) -> Result<(), Error> {
         if !(2..=MOST_ALONE).contains(&stages.len()) || !self.measured(&self.compare()).is_empty() {
             return Ok(());
         }
         let mut culprits = Vec::new();
-        for stage in &stages {
-            if self.is_same_alone(*stage)? == Some(false) {
+        for stage in stages {
+            if self.is_same_alone(*stage, stages)? == Some(false) {
                 culprits.push(*stage);
             }
         }
@@ -231,8 +230,9 @@ impl Draft {
     }
 
     /// A line that would be refused even as its caveat rewords it gets that refusal's reason instead.
-    fn try_rewordings(&mut self, blamed: &[Span]) -> Result<(), Error> {
+    fn try_rewordings(&mut self) -> Result<(), Error> {
         let mut offered = self.built.caveats.rewordings.clone();
+        let blamed = if offered.is_empty() { Vec::new() } else { self.blamed_lines() };
         offered.retain(|(stage, _)| blamed.iter().any(|line| line.contains(*stage)));
         if offered.is_empty() {
             return Ok(());

@@ -51,7 +51,7 @@ impl Stack {
     fn amend(&mut self, layer: usize) -> Option<()> {
         let imported = self.details[0].imported.clone().filter(|_| !self.is_broken)?;
         let (amender, objects) = (imported.format.amender?, imported.bindings.objects.as_ref()?);
-        let declared = Declared::in_layers(&self.layers[..=layer]);
+        let mut declared = Declared::in_layers(&self.layers[..=layer]);
         let mut amended = match &imported.amended {
             Some(earlier) => Amended::clone(earlier),
             None => Amended::new(Objects::clone(objects)),
@@ -80,12 +80,12 @@ impl Stack {
         let Reviser { findings, taken, .. } = reviser;
         if taken.has_amendments || amended.unmade.len() > imported.unmade().len() {
             self.import_again(layer, amender, &before, amended);
+            declared = Declared::in_layers(&self.layers[..=layer]);
         }
         self.findings.extend(findings);
         for earlier in self.layers[..layer].iter_mut().filter_map(|it| it.remainder.as_mut()) {
             taken.drop_removed(earlier);
         }
-        let declared = Declared::in_layers(&self.layers[..=layer]);
         let bindings = self.details[0].imported.as_ref()?.bindings.clone();
         let remainder = taken.remainder(&self.layers[layer], &self.layers[0], &declared, &bindings);
         self.layers[layer].remainder = Some(remainder);
