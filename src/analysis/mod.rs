@@ -21,7 +21,6 @@ pub mod flowchart;
 #[cfg(feature = "cli")]
 pub mod grid;
 mod guards;
-#[cfg(feature = "cli")]
 pub mod map;
 pub mod ordinary;
 #[cfg(feature = "cli")]

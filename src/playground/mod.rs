@@ -6,6 +6,7 @@ mod comparing;
 mod editing;
 mod findings;
 mod form;
+mod mapping;
 mod packing;
 mod protocol;
 mod proving;
@@ -55,6 +56,7 @@ pub struct Playground {
     latest: Option<Arc<Loaded>>,
     is_stale: bool,
     baseline: Option<Option<Arc<subject::Baseline>>>,
+    map: Option<mapping::OpenMap>,
 }
 
 impl Playground {
@@ -145,6 +147,10 @@ impl Playground {
             Request::Page => {
                 file = crate::report::html::reference(&*self.sound()?)?.html.into_bytes();
                 Answer::Page
+            }
+            Request::Map { source } => Answer::Map(self.picture(source, bytes)?),
+            Request::MapStages { source, tile, goods } => {
+                Answer::MapStages(self.map_stages(source, bytes, tile, &goods)?)
             }
         };
         Ok(Reply::with_bytes(answer, file))

@@ -6,6 +6,7 @@ use super::building::Built;
 use super::comparing::{CompareOptions, Comparison};
 use super::editing::{Completion, Hover};
 use super::findings::Summary;
+use super::mapping::MapSource;
 use super::packing::{Entry, Unpacked};
 use super::proving::{Changes, Checked};
 use super::saving::{Archive, Recoded};
@@ -13,6 +14,7 @@ use super::stages::Stages;
 use super::subject::{Found, Subject};
 use super::table::Table;
 use super::view::View;
+use crate::report::map::picture::Picture;
 
 #[derive(Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -93,6 +95,15 @@ pub enum Request {
         own: Vec<String>,
     },
     Page,
+    /// The bytes are a saved game or a map.
+    Map {
+        source: MapSource,
+    },
+    MapStages {
+        source: MapSource,
+        tile: usize,
+        goods: Vec<usize>,
+    },
 }
 
 /// Each has the name of the request that it answers. The page's types rely on that.
@@ -123,6 +134,8 @@ pub enum Answer {
     Compare(Comparison),
     Build(Built),
     Page,
+    Map(Picture),
+    MapStages(Vec<Stages>),
 }
 
 /// An answer, or the reason why there is none.

@@ -11,6 +11,7 @@ use crate::analysis::explain::{Line, Outcome, RuleTrace, explain};
 use crate::analysis::fault_finding;
 use crate::interpreter::Machine;
 use crate::load::Loaded;
+use crate::model::{DefId, Scalar, Situation};
 use crate::report::words::{self, Wording, capitalised, numbers};
 use crate::source::Span;
 
@@ -75,19 +76,32 @@ pub fn stages(loaded: &Loaded, view: &View, row: &str, column: &str) -> Option<S
     let wording = Wording::new(loaded, &grid.outline);
     let situation = column.situation(program, &row.scene.situation);
     let value = Machine::plain(program).evaluate(column.rule, &situation);
-    let traces = match value.fault() {
-        Some(_) => Vec::new(),
-        None => explain(program, loaded.sources(), column.rule, &situation),
-    };
-    let refusal = value.fault().map(|fault| fault_finding(program, fault, &situation, &[]).span);
     let subject = row.subject.map(|subject| wording.option(subject));
     let title: Vec<String> = subject.into_iter().chain([wording.column(column)]).collect();
-    Some(Stages {
-        title: capitalised(&title.join(", ")),
-        figure: Figure::of(value, column.rule, program, &wording),
-        refusal: refusal.map(|span| Place::of(span, loaded)),
-        rules: traces.iter().map(|trace| rule(loaded, &wording, trace)).collect(),
-    })
+    Some(Stages::of(loaded, &wording, &title.join(", "), (column.rule, &situation), value))
+}
+
+impl Stages {
+    pub fn of(
+        loaded: &Loaded,
+        wording: &Wording,
+        title: &str,
+        (id, situation): (DefId, &Situation),
+        value: Scalar,
+    ) -> Self {
+        let program = &loaded.program;
+        let traces = match value.fault() {
+            Some(_) => Vec::new(),
+            None => explain(program, loaded.sources(), id, situation),
+        };
+        let refusal = value.fault().map(|fault| fault_finding(program, fault, situation, &[]).span);
+        Stages {
+            title: capitalised(title),
+            figure: Figure::of(value, id, program, wording),
+            refusal: refusal.map(|span| Place::of(span, loaded)),
+            rules: traces.iter().map(|trace| rule(loaded, wording, trace)).collect(),
+        }
+    }
 }
 
 fn gather(lines: Vec<words::Line>, sentences: &mut FxHashMap<Span, String>) {

@@ -20,6 +20,8 @@ pub struct Subject {
     /// What it is stacked on, if it does not find a base by itself.
     onto: Option<String>,
     data_path: Vec<PathBuf>,
+    #[serde(skip)]
+    pub is_for_map: bool,
 }
 
 pub fn origin(name: &str) -> Origin {
@@ -31,7 +33,11 @@ pub fn origin(name: &str) -> Origin {
 
 impl Subject {
     pub fn environment(&self, files: Memory) -> Environment {
-        Environment { files: Arc::new(files), data_path: self.data_path.clone(), is_for_map: false }
+        Environment {
+            files: Arc::new(files),
+            data_path: self.data_path.clone(),
+            is_for_map: self.is_for_map,
+        }
     }
 
     /// The ruleset, and the mods on it.

@@ -25,7 +25,6 @@ pub mod fit;
 pub mod grid;
 pub mod html;
 mod json;
-#[cfg(feature = "cli")]
 pub mod map;
 pub mod notes;
 #[cfg(feature = "cli")]

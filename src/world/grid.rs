@@ -12,6 +12,7 @@ pub type Position = [i32; 2];
 pub type Step = [i32; 2];
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub enum Tiling {
     Square,

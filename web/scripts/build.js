@@ -67,7 +67,7 @@ if (!asked.page) {
 }
 await build({
   entryPoints: ["src/index.html", "src/main.tsx", "src/worker.ts", "src/style.css", "src/icon.svg"],
-  loader: { ".html": "copy", ".svg": "copy", ".yield": "text" },
+  loader: { ".html": "copy", ".svg": "copy", ".yield": "text", ".xml": "text" },
   define: { SAMPLE_FILES: JSON.stringify(textsOf(SAMPLES)) },
   absWorkingDir: process.cwd(),
   outdir: "dist",

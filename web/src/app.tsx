@@ -7,18 +7,21 @@ import { Build } from "./panels/build";
 import { Changes } from "./panels/changes";
 import { Compare } from "./panels/compare";
 import { HeatMap } from "./panels/heatmap";
+import { MapPanel, isMap, openMap } from "./panels/map";
 import { Menu } from "./panels/menu";
 import { Source } from "./panels/source";
 import { Ask } from "./panels/supply";
-import { dropped } from "./reading";
+import { type Picked, dropped } from "./reading";
 import { save } from "./saving";
 import { share } from "./sharing";
 import { type Tab, attempt, isBroken, notice, summary, tab, table } from "./state";
 import { unkept } from "./storage/keeping";
 import { Chooser, Prose, quoted, sentence } from "./widgets";
 
-const PANELS: Record<Tab, () => JSX.Element> = { Table: HeatMap, Changes, Compare, Build };
+const PANELS: Record<Tab, () => JSX.Element> = { Table: HeatMap, Map: MapPanel, Changes, Compare, Build };
 const TABS = Object.keys(PANELS) as Tab[];
+
+const openAny = (picked: Picked): Promise<void> => (isMap(picked) ? openMap : open)(picked);
 
 const isDragging = signal(false);
 const hasFiles = (event: DragEvent): boolean => event.dataTransfer?.types.includes("Files") ?? false;
@@ -41,7 +44,7 @@ addEventListener(
     event.stopPropagation();
     const isBase = event.target instanceof Element && event.target.closest(".supply") !== null;
     const picked = dropped(event.dataTransfer);
-    attempt(async () => (isBase ? supply : open)(await picked));
+    attempt(async () => (isBase ? supply : openAny)(await picked));
   },
   { capture: true },
 );
@@ -135,7 +138,7 @@ export function App(): JSX.Element {
           <Chooser isFolder use={open}>
             Open folder
           </Chooser>
-          <Chooser use={open}>Open file or zip</Chooser>
+          <Chooser use={openAny}>Open file or zip</Chooser>
           <button onClick={() => attempt(save)}>Save</button>
           <button onClick={() => attempt(share)}>Share link</button>
         </nav>

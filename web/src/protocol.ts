@@ -48,7 +48,14 @@ export type Answer =
   | { ask: "changes"; answer: Changes | null }
   | { ask: "compare"; answer: Comparison }
   | { ask: "build"; answer: Built }
-  | { ask: "page" };
+  | { ask: "page" }
+  | { ask: "map"; answer: Picture }
+  | { ask: "mapStages"; answer: Array<Stages> };
+
+/**
+ * Its bytes come with each request, and are read only when its id is new.
+ */
+export type MapSource = { id: string; name: string };
 
 /**
  * The archive that the files came in.
@@ -262,7 +269,36 @@ export type GameHeading = { title: string; note: string | null };
 
 export type Hover = { from: number; to: number; signature: string; about: string; declared: Place | null };
 
+export type Mark = { title: string; at: [number, number] | null; amounts: Array<number>; before: Array<number> | null };
+
 export type Named = { name: string; title: string };
+
+export type Picture = {
+  heading: string;
+  reservations: Array<string>;
+  tiling: Tiling;
+  goods: Array<string>;
+  /**
+   * If not, a worker makes one good, and so a tile is worth its best.
+   */
+  addsUp: boolean;
+  weights: Array<number>;
+  /**
+   * What changes are counted from.
+   */
+  base: string | null;
+  /**
+   * Each tile's `x`, `y` and sort, one tile after another.
+   */
+  tiles: Array<number>;
+  sorts: Array<TileSort>;
+  /**
+   * What is made on every tile, and on those that are worked if there are any.
+   */
+  totals: Array<Mark>;
+  cities: Array<Mark>;
+  sites: Array<Mark>;
+};
 
 export type Related = { place: Place; label: string };
 
@@ -297,7 +333,9 @@ export type Request =
        */
       own: Array<string>;
     }
-  | { ask: "page" };
+  | { ask: "page" }
+  | { ask: "map"; source: MapSource }
+  | { ask: "mapStages"; source: MapSource; tile: number; goods: Array<number> };
 
 export type Severity = "error" | "warning" | "note";
 
@@ -376,6 +414,10 @@ export type Table = {
 export type TableRow = { given: string; isNew: boolean; cells: Array<Figure>; name: string; title: string };
 
 export type Term = { title: string; value: string; place: Place };
+
+export type TileSort = { title: string; isWater: boolean; amounts: Array<number>; before: Array<number> | null };
+
+export type Tiling = "square" | "isometric" | "hex" | "isometricHex" | "axialHex";
 
 export type Trace = {
   title: string;

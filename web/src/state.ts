@@ -12,7 +12,7 @@ const SETTLING = 120;
 
 export const PLAIN_VIEW: View = { rule: null, rows: null, settings: {} };
 
-export type Tab = "Table" | "Changes" | "Compare" | "Build";
+export type Tab = "Table" | "Map" | "Changes" | "Compare" | "Build";
 
 export interface Notice {
   text: string;

@@ -17,7 +17,6 @@ use self::files::data_path;
 use self::files::dialect::Dialect;
 use self::files::folder::{self, Folder};
 use self::import::model::Ruleset;
-#[cfg(feature = "cli")]
 use super::maps::{Fault, SavedGame};
 use super::tree::{Engine, Tree, engine};
 use super::{Coverage, Format, GameReader, Read, Rest};
@@ -85,7 +84,6 @@ impl GameReader for FreecivReader {
         check::unchecked(read, reader).map(Some)
     }
 
-    #[cfg(feature = "cli")]
     fn read_map(&self, bytes: &[u8]) -> Option<Result<Box<dyn SavedGame>, Fault>> {
         maps::read(bytes)
     }

@@ -14,7 +14,6 @@ use std::path::{Path, PathBuf};
 use self::files::{SCHEMA, loading, packages};
 use self::import::checks;
 use self::import::model::Specification;
-#[cfg(feature = "cli")]
 use super::maps::{Fault, SavedGame};
 use super::tree::Tree;
 use super::{Base, Coverage, Format, GameReader, Read};
@@ -81,7 +80,6 @@ impl GameReader for FreeColReader {
         Ok(None)
     }
 
-    #[cfg(feature = "cli")]
     fn read_map(&self, bytes: &[u8]) -> Option<Result<Box<dyn SavedGame>, Fault>> {
         maps::read(bytes)
     }

@@ -15,7 +15,6 @@ use self::files::SCHEMA;
 use self::files::{folders, merge};
 use self::import::model::{Rules, is_matched};
 use self::import::tiles::Map;
-#[cfg(feature = "cli")]
 use super::maps::{Fault, SavedGame};
 use super::tree::Tree;
 use super::{Base, Coverage, Format, GameReader, Read};
@@ -84,7 +83,6 @@ impl GameReader for UncivReader {
         Ok(None)
     }
 
-    #[cfg(feature = "cli")]
     fn read_map(&self, bytes: &[u8]) -> Option<Result<Box<dyn SavedGame>, Fault>> {
         maps::read(bytes)
     }

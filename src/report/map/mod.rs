@@ -1,9 +1,13 @@
 //! Saved games and maps, in words and as a picture.
 
+#[cfg(feature = "cli")]
 pub mod change;
 pub mod picture;
+#[cfg(feature = "cli")]
 pub mod staffing;
+#[cfg(feature = "cli")]
 pub mod summary;
+#[cfg(feature = "cli")]
 mod tables;
 
 use super::with_commas;

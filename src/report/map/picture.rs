@@ -16,6 +16,7 @@ use crate::world::{Position, TileId, Tiling};
 const MOST_SITES: usize = 10;
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Picture {
     pub heading: String,
@@ -40,6 +41,7 @@ pub struct Picture {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 struct TileSort {
     title: String,
@@ -50,12 +52,14 @@ struct TileSort {
 
 /// One amount for each good.
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 struct Made {
     amounts: Vec<f64>,
     before: Option<Vec<f64>>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 struct Mark {
     title: String,
     at: Option<Position>,

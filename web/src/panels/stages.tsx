@@ -3,7 +3,7 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { go } from "../editor/editor";
-import type { Stage, Trace } from "../protocol";
+import type { Stages as Answer, Stage, Trace } from "../protocol";
 import { stages } from "../state";
 import { Prose, Switch, textOf } from "../widgets";
 import { PlaceLink } from "./findings";
@@ -77,9 +77,12 @@ function Steps({ trace, isPart }: { trace: Trace; isPart: boolean }): JSX.Elemen
 
 export function Stages(): JSX.Element {
   const shown = stages.last.value;
-  if (!shown) return <section class="stages" />;
+  return shown ? <StagesOf shown={shown} isBusy={stages.isBusy.value} /> : <section class="stages" />;
+}
+
+export function StagesOf({ shown, isBusy }: { shown: Answer; isBusy: boolean }): JSX.Element {
   return (
-    <section class="stages" aria-label="Stages" aria-busy={stages.isBusy.value}>
+    <section class="stages" aria-label="Stages" aria-busy={isBusy}>
       <div class="heading">
         <h2>
           {shown.title}: <b>{textOf(shown.figure)}</b>
