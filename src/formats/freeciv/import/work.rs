@@ -202,14 +202,11 @@ impl Writer<'_> {
         let name = self.tree.names.rule(&[&format!("build_{}", extra.entity.member)]);
         self.ordinary_job(&name, job, &extra.requirements, Some(extra.entity.section.span));
         Some(Action {
-            is_patch: false,
             is_linted: true,
-            removes: Vec::new(),
-            name,
             needs,
             takes: Some(self.turns(job, Some(extra), work)),
             sets: self.after_building(index, extra),
-            origin: Some(extra.entity.section.span),
+            ..Action::new(name, Some(extra.entity.section.span))
         })
     }
 
@@ -317,14 +314,11 @@ impl Writer<'_> {
         let name = self.tree.names.rule(&[action]);
         self.ordinary_job(&name, job, &[], Some(first.result_span));
         Some(Action {
-            is_patch: false,
             is_linted: true,
-            removes: Vec::new(),
-            name,
             needs,
             takes: Some(self.turns(job, None, cell_of(job.turns()))),
             sets,
-            origin: Some(first.result_span),
+            ..Action::new(name, Some(first.result_span))
         })
     }
 }
