@@ -183,6 +183,8 @@ pub struct Unusual {
 #[derive(Debug)]
 pub struct Action {
     pub name: Name,
+    /// Where its member is declared, if it is one of those that an action with `per` stands for.
+    pub member: Option<Span>,
     pub needs: Vec<(Condition, Option<String>)>,
     /// The new value of each slot that it sets.
     pub changes: Vec<(SlotId, ExprId)>,

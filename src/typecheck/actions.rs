@@ -25,8 +25,10 @@ impl Checker<'_> {
             let finding = Finding::new(Code::BadAction, action.name.span, message);
             self.findings.push(finding.help("add a line such as `sets INPUT = VALUE`"));
         }
+        let mut member = None;
         if let (Some(per), Some(made)) = (&action.per, &declared.made) {
             let kind = self.kind_named(&per.table, &[])?;
+            member = self.program[kind].members.get(made.member as usize).map(|it| it.span);
             self.is_free_binder(&per.binder);
             self.scope.binders.push((per.binder.text.clone(), kind, made.member));
             self.scope.is_repeated = true;
@@ -35,7 +37,7 @@ impl Checker<'_> {
                 return None;
             }
         }
-        Some(self.add_action(action))
+        Some(self.add_action(action, member))
     }
 
     /// Whether the `where` of an action with `per` holds for the member in scope.
@@ -101,7 +103,7 @@ impl Checker<'_> {
         self.scope.earlier_turns.take()
     }
 
-    fn add_action(&mut self, action: &ast::Action) -> usize {
+    fn add_action(&mut self, action: &ast::Action, member: Option<Span>) -> usize {
         let (name, span) = (&action.name, action.name.span);
         let needs = self.needs(&action.needs);
         let inputs = self.changes(&action.sets);
@@ -150,6 +152,7 @@ impl Checker<'_> {
         let turns = action.takes.first().and(parts.get(1)).map(|(_, id)| *id);
         self.program.actions.push(Action {
             name: name.clone(),
+            member,
             needs,
             changes,
             landing,

@@ -92,7 +92,12 @@ impl Survey {
             let features = features.collect();
             survey.features.push(features);
         }
-        let Survey { features, jobs, .. } = &mut survey;
+        survey
+    }
+
+    /// Gives each feature's scenes the switch, such as a tech, that it needs to have an effect.
+    pub fn reveal_features(&mut self, finder: &mut Finder) {
+        let Survey { features, jobs, .. } = self;
         for feature in features.iter_mut().flatten() {
             let (setting, scenes) =
                 (feature.setting, feature.places.iter_mut().map(|place| &mut place.scene));
@@ -103,14 +108,15 @@ impl Survey {
                 finder,
             );
         }
-        survey
     }
 
     pub fn new(loaded: &Loaded, finder: &mut Finder) -> Self {
         let is_mods = |it: Setting| {
             loaded.stack.layer_of(loaded.program.declaration_of_value(it.slot, it.value)) > 0
         };
-        let Survey { mut tiles, mut features, jobs } = Survey::of_places(loaded, finder, &is_mods);
+        let mut survey = Survey::of_places(loaded, finder, &is_mods);
+        survey.reveal_features(finder);
+        let Survey { mut tiles, mut features, jobs } = survey;
         for job in &jobs {
             let freedoms = [Freedom::Owner, Freedom::Cover, Freedom::All];
             let mut allowing = |tile: &Tile| {

@@ -1,10 +1,10 @@
 //! What a mod adds that no player will meet or choose.
 
 use indexmap::IndexSet;
-use rustc_hash::FxHashSet;
 
+use super::additions::Additions;
 use crate::analysis::chart::{
-    Column, Finder, Freedom, Outline, Scene, Setting, Survey, TileJob, matching, own_improvements,
+    Column, Finder, Freedom, Outline, Scene, Setting, Survey, TileJob, own_improvements,
 };
 use crate::analysis::diff::prerequisites;
 use crate::analysis::ordinary::{is_set_by_work, owners_sets};
@@ -12,7 +12,7 @@ use crate::diagnostic::{Code, Finding, counted, short_list};
 use crate::diagram::Layout;
 use crate::interpreter::{Machine, Plain};
 use crate::load::Loaded;
-use crate::model::{InputType, Program, Scalar, Situation, SlotId, Step};
+use crate::model::{InputType, Program, Scalar, Situation, SlotId, Stage};
 use crate::source::Span;
 
 /// The new jobs that are looked at, and the switches that each is tried with.
@@ -30,23 +30,10 @@ struct Judge<'a> {
 }
 
 pub fn notes(loaded: &Loaded) -> Vec<Finding> {
-    // The base of a game's own mod must be loaded again, which a mod without a member can spare.
-    let is_games_own = loaded.stack.details.len() == 1;
-    if is_games_own && loaded.program.bindings.members().all(|(_, object)| object.layer == 0) {
-        return Vec::new();
-    }
-    let Some(base) = loaded.base() else { return Vec::new() };
-    let (program, old, outline) = (&loaded.program, &base.program, Outline::of(loaded));
-    let is_new = |setting: Setting| {
-        let theirs = matching::slot(program, setting.slot, old);
-        theirs.and_then(|slot| matching::value(program, setting, old, slot)).is_none()
-    };
-    let is_new_job = |job: &TileJob| match *job {
-        TileJob::Action(action) => {
-            old.actions.iter().all(|it| it.name.text != program.actions[action].name.text)
-        }
-        TileJob::Set(setting) => is_new(setting),
-    };
+    let Some(added) = Additions::of(loaded) else { return Vec::new() };
+    let (program, outline) = (&loaded.program, Outline::of(loaded));
+    let is_new = |setting: Setting| added.has(setting);
+    let is_new_job = |job: &TileJob| added.has_job(*job);
     let mut rows = outline.tile.iter().chain(&outline.features).chain(&outline.improvements);
     let has_new_row = rows.any(|input| {
         program[*input].ty.kind().is_some() && Setting::options(program, *input).any(is_new)
@@ -57,7 +44,10 @@ pub fn notes(loaded: &Loaded) -> Vec<Finding> {
     }
     let layout = Layout::of(program);
     let mut finder = Finder::new(loaded, &layout, &outline);
-    let survey = Survey::of_places(loaded, &mut finder, &is_new);
+    let mut survey = Survey::of_places(loaded, &mut finder, &is_new);
+    if survey.jobs.iter().any(is_new_job) {
+        survey.reveal_features(&mut finder);
+    }
     let bonuses = outline.columns.iter().filter(|it| {
         loaded.manifest.page.bonuses.iter().any(|name| name.text == program[it.rule].name.text)
     });
@@ -84,7 +74,7 @@ pub fn notes(loaded: &Loaded) -> Vec<Finding> {
     // One that gives the use of a resource is chosen for that.
     let needed: Vec<Setting> =
         features().flat_map(|it| own_improvements(program, &outline, it.setting)).collect();
-    let switches = switches(program, old, &outline);
+    let switches = switches(program, &added.stages(), &outline);
     let jobs = survey.jobs.iter().copied().filter(is_new_job).take(MOST_JOBS);
     findings.extend(jobs.filter_map(|job| judge.never_best(job, &scenes, &switches, &needed)));
     findings
@@ -92,18 +82,8 @@ pub fn notes(loaded: &Loaded) -> Vec<Finding> {
 
 /// Lists of settings that may favour a new job: each flag of the tile, all that the mod's own stages
 /// read, and every tech.
-fn switches(program: &Program, base: &Program, outline: &Outline) -> Vec<Vec<Setting>> {
-    let stages = |program: &'_ Program| {
-        let rules = program.definitions.iter().filter_map(|it| it.rule());
-        rules
-            .flat_map(|rule| Step::stages(&rule.steps))
-            .map(|it| (it.fingerprint, it.guard, it.result))
-            .collect::<Vec<_>>()
-    };
-    let known: FxHashSet<_> = stages(base).into_iter().map(|it| it.0).collect();
-    let own = stages(program).into_iter().filter(|it| !known.contains(&it.0));
-    let parts: Vec<_> =
-        own.flat_map(|(_, guard, result)| guard.into_iter().chain([result])).collect();
+fn switches(program: &Program, own: &[&Stage], outline: &Outline) -> Vec<Vec<Setting>> {
+    let parts: Vec<_> = own.iter().flat_map(|it| it.guard.into_iter().chain([it.result])).collect();
     let is_open = |slot: &SlotId| {
         let input = program[*slot].input;
         !outline.is_of_tile(input)

@@ -1,5 +1,6 @@
 //! `check`: tests, proofs and lints, over every legal situation.
 
+mod additions;
 mod arms;
 mod balance;
 mod claims;

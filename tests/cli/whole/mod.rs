@@ -1,5 +1,6 @@
 //! `check` on the parts of a game's files that no tile depends on.
 
+mod balance;
 mod freeciv;
 mod freecol;
 mod unciv;

@@ -22,6 +22,8 @@ pub struct Row {
     pub record: Arc<Record>,
     /// The last mod that changed it, from 1.
     pub layer: usize,
+    /// The mod that added it.
+    first_layer: usize,
 }
 
 #[derive(Default)]
@@ -108,8 +110,13 @@ impl<'a> Reading<'a> {
         }
     }
 
-    fn fields(&self, cells: &rusqlite::Row, id: i64) -> rusqlite::Result<Vec<Field>> {
-        let (written, span, mut fields) = (self.journal.rows.get(&id), self.fallback, Vec::new());
+    fn read_fields(
+        &self,
+        cells: &rusqlite::Row,
+        id: i64,
+        fields: &mut Vec<Field>,
+    ) -> rusqlite::Result<()> {
+        let (written, span) = (self.journal.rows.get(&id), self.fallback);
         let earlier =
             self.numbered.get(&id).filter(|_| written.is_none_or(|it| it.inserted.is_none()));
         let is_set = |column: &Column| {
@@ -123,7 +130,7 @@ impl<'a> Reading<'a> {
                 fields.push(Field { key: Text::meant(&column.name, span), value });
             }
         }
-        Ok(fields)
+        Ok(())
     }
 
     fn name(&self, fields: &[Field]) -> Option<Text> {
@@ -145,9 +152,9 @@ impl<'a> Reading<'a> {
         let unwritten = Written::default();
         let written = self.journal.rows.get(&id).unwrap_or(&unwritten);
         let earlier = self.earlier(id, &fields, written);
-        let texts: Vec<&str> =
-            fields.iter().filter_map(|it| Some(it.value.text()?.as_str())).collect();
-        let inserted = written.inserted.as_ref().map(|stamp| (stamp, stamp.row(&texts)));
+        let texts =
+            || Vec::from_iter(fields.iter().filter_map(|it| Some(it.value.text()?.as_str())));
+        let inserted = written.inserted.as_ref().map(|stamp| (stamp, stamp.row(&texts())));
         let span =
             earlier.map(|it| it.record.span).or(inserted.map(|it| it.1)).unwrap_or(self.fallback);
         let mut is_changed = earlier.is_none_or(|row| row.record.fields.len() != fields.len());
@@ -164,8 +171,10 @@ impl<'a> Reading<'a> {
                 .and_then(|it| it.cell(&field.key, field.value.text().map(Text::as_str), line));
             let place = spelt.map_or(line, |text| text.span);
             if let Shape::Text(text) | Shape::Untyped(text) = &mut field.value.shape {
-                let same = spelt.filter(|it| it.text == text.text).cloned();
-                *text = same.unwrap_or_else(|| Text::meant(&text.text, place));
+                match spelt.filter(|it| it.text == text.text) {
+                    Some(same) => text.clone_from(same),
+                    None => text.span = place,
+                }
             }
             (field.key.span, field.value.span, is_changed) = (place, place, true);
             outcome
@@ -179,6 +188,7 @@ impl<'a> Reading<'a> {
             name: self.name(&fields),
             record: Record { fields, ..Record::new("", span) }.into(),
             layer,
+            first_layer: earlier.map_or(self.layer, |row| row.first_layer),
         }
     }
 
@@ -189,7 +199,13 @@ impl<'a> Reading<'a> {
         outcome: &mut Outcome,
     ) -> rusqlite::Result<Vec<Row>> {
         let sql = format!("SELECT _rowid_, * FROM main.{} ORDER BY 1", quoted(&self.table.name));
-        let read = |cells: &rusqlite::Row| Ok((cells.get(0)?, self.fields(cells, cells.get(0)?)?));
+        let mut fields = Vec::new();
+        let read = |cells: &rusqlite::Row| {
+            let id = cells.get(0)?;
+            self.read_fields(cells, id, &mut fields)?;
+            // Rows are many and fields are large, so each row gets just the room that it needs.
+            Ok((id, Vec::from_iter(fields.drain(..))))
+        };
         let all: Vec<(i64, _)> =
             connection.prepare(&sql)?.query_map([], read)?.collect::<Result<_, _>>()?;
         if self.table.key.is_none() && !old.is_empty() {
@@ -272,10 +288,13 @@ impl Snapshot {
         let (tables, rows): (Vec<Table>, Vec<Vec<Row>>) = self.tables.into_values().unzip();
         let mut objects = Objects::new(tables::schema(tables), Version::default());
         for (kind, rows) in objects.schema.kinds().zip(rows) {
-            objects.extend(rows.into_iter().map(|Row { id, name, record, layer }| Object {
-                layer,
-                position: id.max(0) as usize,
-                ..Object::new(&kind.name, name, record)
+            objects.extend(rows.into_iter().map(|Row { id, name, record, layer, first_layer }| {
+                Object {
+                    layer,
+                    overrides: first_layer < layer,
+                    position: id.max(0) as usize,
+                    ..Object::new(&kind.name, name, record)
+                }
             }));
         }
         objects.removed = self.removed;
