@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::findings::full_message;
-use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::diagnostic::{Code, Diagnostic, Location, Severity};
 use crate::sorting::Sort;
 
 #[derive(Serialize)]
@@ -39,6 +39,8 @@ struct Driver {
 struct Rule {
     id: &'static str,
     short_description: Text,
+    full_description: Text,
+    help: Text,
 }
 
 #[derive(Serialize)]
@@ -118,14 +120,10 @@ pub fn log(diagnostics: &[Diagnostic]) -> Log {
     let mut codes: Vec<Code> = diagnostics.iter().map(|diagnostic| diagnostic.code).collect();
     codes.order();
     codes.dedup();
-    let rule = |code: &Code| Rule {
-        id: code.name(),
-        short_description: Text { text: code.summary().to_owned() },
-    };
     let driver = Driver {
         name: env!("CARGO_PKG_NAME"),
         version: env!("CARGO_PKG_VERSION"),
-        rules: codes.iter().map(rule).collect(),
+        rules: codes.iter().copied().map(rule).collect(),
     };
     Log {
         schema: "https://json.schemastore.org/sarif-2.1.0.json",
@@ -136,6 +134,31 @@ pub fn log(diagnostics: &[Diagnostic]) -> Log {
             results: diagnostics.iter().map(|diagnostic| entry(diagnostic, &codes)).collect(),
         }],
     }
+}
+
+/// GitHub's code scanning requires all three texts.
+fn rule(code: Code) -> Rule {
+    let (name, summary) = (code.name(), code.summary());
+    let (weight, choice) = match code.severity() {
+        Severity::Error => ("It is an error, which fails the check.", String::new()),
+        Severity::Warning => ("It is a warning, unless it is denied.", how_to_allow(name)),
+        Severity::Note => ("It is only a note, unless it is denied.", how_to_allow(name)),
+    };
+    Rule {
+        id: name,
+        short_description: Text { text: summary.to_owned() },
+        full_description: Text { text: format!("{summary} {weight}") },
+        help: Text {
+            text: format!(
+                "{summary} The alert's message gives the cause, and what to do where that is known. \
+                 Run `yieldc check` on the mod to see it beside its lines.{choice}"
+            ),
+        },
+    }
+}
+
+fn how_to_allow(lint: &str) -> String {
+    format!(" If it is meant, write `{lint} = \"allow\"` under `[lints]` in `ruleset.toml`.")
 }
 
 fn entry(diagnostic: &Diagnostic, codes: &[Code]) -> Entry {

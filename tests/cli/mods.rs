@@ -24,6 +24,14 @@ fn five_mistakes_are_five_in_every_format() {
         folder.run("check five.yield").exits(1).err,
     );
     let results = sarif["runs"][0]["results"].as_array().unwrap();
+    for result in results {
+        let index = result["ruleIndex"].as_u64().unwrap() as usize;
+        let rule = &sarif["runs"][0]["tool"]["driver"]["rules"][index];
+        assert_eq!(rule["id"], result["ruleId"]);
+        for key in ["shortDescription", "fullDescription", "help"] {
+            assert!(rule[key]["text"].as_str().unwrap().ends_with('.'), "{key}");
+        }
+    }
     assert_eq!(
         [
             json["diagnostics"].as_array().unwrap().len(),
