@@ -16,8 +16,21 @@ use super::transport;
 #[derive(Default)]
 pub struct Client {
     pub shows_progress: bool,
-    /// The progress bars begun so far. Each one's number is its token, and its request's id.
-    bars: i32,
+    /// The progress bars asked for so far. Each one's number is its token, and its request's id.
+    count: i32,
+    bar: Bar,
+}
+
+/// The latest progress bar. Its token may not be used until the editor has accepted it.
+#[derive(Default)]
+enum Bar {
+    #[default]
+    None,
+    Asked {
+        title: String,
+        is_done: bool,
+    },
+    Shown,
 }
 
 pub fn failure(id: Id, code: ErrorCodes, message: impl ToString) -> ResponseObject {
@@ -51,19 +64,42 @@ impl Client {
         if !self.shows_progress {
             return Ok(());
         }
-        self.bars += 1;
-        let create = WorkDoneProgressCreateParams { token: ProgressToken::Int(self.bars) };
-        let id = Id::from(self.bars);
-        self.send(&RequestObject::from_request::<WorkDoneProgressCreateRequest>(id, create))?;
-        self.progress(WorkDoneProgressBegin { title, ..Default::default() })
+        self.count += 1;
+        self.bar = Bar::Asked { title, is_done: false };
+        let create = WorkDoneProgressCreateParams { token: ProgressToken::Int(self.count) };
+        let id = Id::from(self.count);
+        self.send(&RequestObject::from_request::<WorkDoneProgressCreateRequest>(id, create))
     }
 
-    pub fn end_progress(&self) -> io::Result<()> {
-        if self.shows_progress { self.progress(WorkDoneProgressEnd::default()) } else { Ok(()) }
+    pub fn take_answer(&mut self, id: &Id, is_refusal: bool) -> io::Result<()> {
+        let Bar::Asked { title, is_done } = &self.bar else { return Ok(()) };
+        if *id != Id::from(self.count) {
+            return Ok(());
+        }
+        if is_refusal {
+            self.bar = Bar::None;
+            return Ok(());
+        }
+        let is_done = *is_done;
+        self.progress(WorkDoneProgressBegin { title: title.clone(), ..Default::default() })?;
+        self.bar = Bar::Shown;
+        if is_done { self.end_progress() } else { Ok(()) }
+    }
+
+    pub fn end_progress(&mut self) -> io::Result<()> {
+        match &mut self.bar {
+            Bar::None => {}
+            Bar::Asked { is_done, .. } => *is_done = true,
+            Bar::Shown => {
+                self.bar = Bar::None;
+                self.progress(WorkDoneProgressEnd::default())?;
+            }
+        }
+        Ok(())
     }
 
     fn progress(&self, value: impl Serialize) -> io::Result<()> {
-        let (token, value) = (ProgressToken::Int(self.bars), serde_json::to_value(value)?);
+        let (token, value) = (ProgressToken::Int(self.count), serde_json::to_value(value)?);
         self.notify::<ProgressNotification>(ProgressParams { token, value })
     }
 }

@@ -105,7 +105,9 @@ impl Server {
             Event::Received(Incoming::Notification { method, params }) => {
                 self.notification(&method, params)?
             }
-            Event::Received(Incoming::Response) => {}
+            Event::Received(Incoming::Response { id, is_refusal }) => {
+                self.client.take_answer(&id, is_refusal)?
+            }
             Event::Received(Incoming::Unreadable { id, code, reason }) => {
                 self.client.send(&failure(id, code, reason))?
             }

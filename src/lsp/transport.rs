@@ -23,8 +23,11 @@ pub enum Incoming {
         method: String,
         params: Value,
     },
-    /// The answer to a request of ours. None of them has a result that matters.
-    Response,
+    /// The answer to a request of ours.
+    Response {
+        id: Id,
+        is_refusal: bool,
+    },
     Unreadable {
         id: Id,
         code: ErrorCodes,
@@ -78,7 +81,10 @@ fn parse(text: &str) -> Incoming {
     match (message.remove("method"), id) {
         (Some(Value::String(method)), Some(id)) => Incoming::Request { id, method, params },
         (Some(Value::String(method)), None) => Incoming::Notification { method, params },
-        _ if message.contains_key("result") || message.contains_key("error") => Incoming::Response,
+        (_, id) if message.contains_key("result") || message.contains_key("error") => {
+            let is_refusal = message.get("error").is_some_and(|error| !error.is_null());
+            Incoming::Response { id: id.unwrap_or(Id::Null), is_refusal }
+        }
         (_, id) => Incoming::Unreadable {
             id: id.unwrap_or(Id::Null),
             code: ErrorCodes::InvalidRequest,

@@ -39,6 +39,7 @@ struct Editor {
     folder: Folder,
     /// The latest diagnostics for each URI.
     shown: Value,
+    accepts_progress: bool,
 }
 
 impl Editor {
@@ -70,6 +71,7 @@ impl Editor {
             server,
             folder,
             shown: json!({}),
+            accepts_progress: true,
         };
         let params = params(&editor);
         assert_eq!(editor.request("initialize", params)["capabilities"]["hoverProvider"], true);
@@ -89,6 +91,9 @@ impl Editor {
         let message = self.replies.recv_timeout(PATIENCE).expect("the server said no more");
         if let Some(uri) = message["params"]["uri"].as_str() {
             self.shown[uri] = message["params"]["diagnostics"].clone();
+        }
+        if message["method"] == "window/workDoneProgress/create" && self.accepts_progress {
+            self.send(json!({ "id": message["id"], "result": null }));
         }
         message
     }
@@ -291,4 +296,35 @@ fn half_typed_lines_get_completion_by_type_hover_and_definitions() {
             .starts_with("input hudson")
     );
     editor.leave();
+}
+
+#[test]
+fn progress_is_sent_only_under_a_token_that_the_editor_accepted() {
+    let folder = Folder::new();
+    folder.write("m.yield", "extends col1\npatch Terrain {\n name food\n plains 9\n}\n");
+    let mut editor = Editor::in_workspace(folder, "", json!({}));
+    editor.accepts_progress = false;
+    let is_asked = |message: &Value| {
+        assert_ne!(message["method"], "$/progress");
+        message["method"] == "window/workDoneProgress/create"
+    };
+    let edit = |editor: &mut Editor, version| {
+        let text = editor.folder.read("m.yield").replace('9', &format!("{version}"));
+        editor.send(editor.change("m.yield", version, &text));
+    };
+    let (uri, text) = (editor.uri("m.yield"), editor.folder.read("m.yield"));
+    editor.send(json!({
+        "method": "textDocument/didOpen",
+        "params": { "textDocument": { "uri": uri, "version": 1, "text": text } },
+    }));
+    let refused = editor.until(is_asked);
+    editor.send(json!({ "id": refused["id"], "error": { "code": -32601, "message": "no" } }));
+    edit(&mut editor, 7);
+    let accepted = editor.until(is_asked);
+    editor.send(json!({ "id": accepted["id"], "result": null }));
+    for kind in ["begin", "end"] {
+        let progress = editor.until(|message| message["method"] == "$/progress");
+        assert_eq!(progress["params"]["token"], accepted["params"]["token"]);
+        assert_eq!(progress["params"]["value"]["kind"], kind);
+    }
 }
