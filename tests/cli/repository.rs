@@ -1,6 +1,6 @@
 //! A mod's repository: `--since`.
 
-use crate::common::{Folder, root};
+use crate::common::{BINARY, Folder, Run, root};
 
 const GIT: &str =
     "git -c user.name=Modder -c user.email=modder@example.invalid -c commit.gpgsign=false";
@@ -91,6 +91,17 @@ fn a_new_folder_a_shallow_clone_and_no_repository_get_plain_answers() {
         .run("check m.yield --since main")
         .exits(2)
         .says("can't ask git");
+}
+
+#[test]
+fn without_git_the_message_names_git_and_not_the_mod() {
+    let folder = repository();
+    for command in ["check", "diff"] {
+        let mut yieldc = folder.command(BINARY);
+        let output = yieldc.args([command, "m.yield", "--since", "main"]).env("PATH", "").output();
+        let run = Run::from(output.unwrap()).exits(2).says("git, which is not installed");
+        assert!(!run.err.contains("No such file"), "{}", run.err);
+    }
 }
 
 /// A repository whose `main` has what `prepare` wrote.

@@ -48,6 +48,11 @@ fn git(folder: &Path, arguments: &[&str]) -> io::Result<Vec<u8>> {
     ))
 }
 
+pub fn is_installed() -> bool {
+    let started = Command::new("git").arg("--version").output();
+    !started.is_err_and(|error| error.kind() == io::ErrorKind::NotFound)
+}
+
 fn line(folder: &Path, arguments: &[&str]) -> io::Result<String> {
     Ok(String::from_utf8_lossy(&git(folder, arguments)?).trim_end_matches(['\r', '\n']).to_owned())
 }

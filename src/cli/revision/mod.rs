@@ -28,6 +28,12 @@ pub fn load_since(
         ));
     };
     let cannot = |error: io::Error| {
+        if !git::is_installed() {
+            return Failure::usage(
+                "`--since` needs the program git, which is not installed or not on your PATH; \
+                 install it, or keep a copy of the old version and run `yieldc diff OLD NEW`",
+            );
+        }
         Failure::usage(format!("`--since` can't ask git about `{}`: {error}", DISK.shown(subject)))
     };
     let repository = repository_of(subject).map_err(cannot)?;
