@@ -97,10 +97,9 @@ fn manifest_text(loaded: &Loaded, engine: Option<FileId>) -> String {
     table.insert("name".to_owned(), loaded.name().into());
     table.insert("language".to_owned(), manifest::LANGUAGE.into());
     let engine = engine.and_then(|id| loaded.sources().file(id).text.parse::<toml::Table>().ok());
-    for (key, mut value) in engine.into_iter().flatten() {
-        if value.is_table() {
-            prune(&mut value, &is_unusable);
-        }
+    // An engine that is also a built-in has that one's name, version and description.
+    for (key, mut value) in engine.into_iter().flatten().filter(|(_, value)| value.is_table()) {
+        prune(&mut value, &is_unusable);
         table.insert(key, value);
     }
     table.to_string()

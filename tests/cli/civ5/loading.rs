@@ -141,3 +141,10 @@ fn a_mod_with_its_own_program_is_checked_and_compared_but_not_evaluated() {
     folder.write("m/a.sql", "UPDATE Unitz SET Cost = 1;");
     assert_only(&folder, STACK, "error a.sql:1|`Units`");
 }
+
+#[test]
+fn an_import_has_the_name_of_what_was_imported() {
+    let folder = with_sql(&tundra_food("2"));
+    folder.run(&format!("import {STACK} --out out")).exits(0);
+    assert!(folder.read("out/ruleset.toml").starts_with("name = \"m\"\nlanguage = 1\n\n["));
+}
