@@ -84,6 +84,10 @@ fn a_slip_in_sql() {
         ),
         ("UPDATE Units SET Cost = 'lots';", "|a.sql:1|lots"),
         (
+            "UPDATE Defines SET Value = '2O' WHERE Name = 'HILLS_EXTRA_DEFENSE';",
+            "error a.sql:1|`HILLS_EXTRA_DEFENSE` is a number|reads it as 2",
+        ),
+        (
             "DELETE FROM Technologies WHERE Type = 'TECH_CHEMISTRY';",
             "warning a.sql:1|still named in 1 row",
         ),
@@ -108,6 +112,10 @@ fn a_slip_in_xml() {
         (
             "<Units><Update><Where Type='UNIT_WORKR' /><Set Cost='1' /></Update></Units>",
             "error|`UNIT_WORKER`",
+        ),
+        (
+            "<Units><Update><Where Cost='50' /><Where Cost='9' /><Set Cost='1' /></Update></Units>",
+            "error|matches no row|one for each value",
         ),
         ("<Units><Delete><Where Type='UNIT_WORKER' /></Delete></Units>", "error|has no `<Where>`"),
         (
@@ -144,6 +152,11 @@ fn sql_that_is_too_new_for_the_game_fails() {
         "ALTER TABLE Units RENAME COLUMN Cost TO Price;",
         "ALTER TABLE Units DROP COLUMN Cost;",
         "ALTER TABLE IconTextureAtlases ADD COLUMN Frames INTEGER NOT NULL;",
+        "ALTER TABLE IconTextureAtlases ADD COLUMN Frames INTEGER DEFAULT (1 + 1);",
+        "ALTER TABLE IconTextureAtlases ADD COLUMN Made TEXT DEFAULT CURRENT_TIME;",
+        "SELECT group_concat(Type ORDER BY Cost) FROM Units;",
+        "INSERT INTO IconTextureAtlases (IconSize) VALUES (1) UNION SELECT 2;",
+        "CREATE TRIGGER t AFTER DELETE ON Units BEGIN SELECT RAISE(ABORT, 'no ' || OLD.Type); END;",
         "UPDATE Units AS u SET Cost = 1;",
         "CREATE INDEX i ON Units (lower(Type));",
         "SELECT * FROM pragma_table_info('Units');",
@@ -162,6 +175,9 @@ fn what_the_game_takes_is_no_finding() {
         update units set cost = 9 where type = \"UNIT_WORKER\";\n\
         UPDATE Buildings SET NeverCapture = 'true', Description = 'a;b''c';\n\
         ALTER TABLE Units ADD COLUMN Swims BOOLEAN DEFAULT false;\n\
+        ALTER TABLE Units ADD COLUMN Depth INTEGER DEFAULT (-1);\n\
+        SELECT max((SELECT Cost FROM Units ORDER BY Cost), 1) FROM Units ORDER BY Cost;\n\
+        CREATE TRIGGER kept AFTER DELETE ON Units BEGIN SELECT RAISE(ABORT, 'no'); END;\n\
         UPDATE Units SET Swims = ID = 1 OR Cost = 9, Cost = \"Cost\" * 2 WHERE ID = 0 OR 'UNIT_WORKER' = Type;\n\
         INSERT INTO Units (Type) SELECT 'UNIT_COPY' FROM Units WHERE Type = 'UNIT_OF_ANOTHER_MOD';\n\
         DELETE FROM Units WHERE Type = 'UNIT_NEW'; INSERT INTO Units (Type) VALUES ('UNIT_NEW');\n\

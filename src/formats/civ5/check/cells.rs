@@ -13,6 +13,14 @@ fn holds_names(field: &Field, row: Row, checker: &Checker) -> bool {
     field.key.ends_with("Type") || others.any(|it| it.text(&field.key).is_some())
 }
 
+/// Of the defines that the game ships, only one holds a text. A mod's own may hold anything.
+fn is_global_number(field: &Field, row: Row) -> bool {
+    row.table().name == "Defines"
+        && field.key.is("Value")
+        && row.object.overrides
+        && row.name() != "QUICKSAVE"
+}
+
 impl Checker<'_> {
     pub(super) fn numbers(&mut self) {
         // One statement may write such a cell in every row.
@@ -42,6 +50,13 @@ impl Checker<'_> {
                             format!("`{column}` is true or false, and this is `{text}`"),
                         )
                         .note(format!("the game reads it as {}", row.is(column)))
+                    }
+                    (_, Shape::Text(text))
+                        if is_global_number(field, *row) && text.trim().parse::<f64>().is_err() =>
+                    {
+                        let message = format!("`{}` is a number, and this is `{text}`", row.name());
+                        Finding::new(Code::GameValue, place, message)
+                            .note(format!("the game reads it as {}", row.number(column)))
                     }
                     _ => continue,
                 };

@@ -1,6 +1,6 @@
 //! Updates, deletes and copies that match nothing, of which the game says not a word.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::LOADING;
 use super::sql::Filter;
@@ -94,6 +94,15 @@ impl Miss {
         self.filter.terms.iter().filter_map(unknown).collect()
     }
 
+    /// A condition that asks a column for another value than an earlier one does.
+    fn contradiction(&self) -> Option<&(Text, Text)> {
+        let (terms, mut first) = (&self.filter.terms, FxHashMap::default());
+        let differs = |(column, text): &&(Text, Text)| {
+            *first.entry(column.to_lowercase()).or_insert_with(|| text.text.clone()) != text.text
+        };
+        terms.iter().find(differs).filter(|_| self.filter.is_plain)
+    }
+
     fn without_row(&self, table: &'static Kind, database: Database) -> Option<Finding> {
         let fits = |row: &Row| {
             self.filter.terms.iter().all(|(column, text)| {
@@ -105,6 +114,14 @@ impl Miss {
         let finding = |code| {
             Finding::new(code, self.span, format!("this {verb} matches no row of `{}`", table.name))
         };
+        if let Some((column, second)) = self.contradiction() {
+            let finding = finding(Code::GameValue)
+                .also(second.span, format!("`{column}` can't also be this"))
+                .help(format!(
+                    "a row must meet every condition of the {verb}, so write one for each value"
+                ));
+            return Some(finding);
+        }
         let later = database.rows(&table.name).filter(|_| self.filter.is_plain).find(fits);
         let mut removals = self
             .filter

@@ -85,6 +85,24 @@ fn row_value(before: Option<&Token>, tokens: &[Token]) -> Option<Novelty> {
     )
 }
 
+/// Whether the tokens after a `DEFAULT` start with something that must be worked out.
+fn is_computed(tokens: &[Token]) -> bool {
+    match tokens {
+        [open, rest @ ..] if open.is("(") => {
+            let inside = rest.iter().take_while(|it| it.depth > open.depth);
+            inside.filter(|it| !it.is_any(&["(", ")", "-", "+"])).count() > 1
+        }
+        [word, ..] => word.is_any(&["CURRENT_TIME", "CURRENT_DATE", "CURRENT_TIMESTAMP"]),
+        [] => false,
+    }
+}
+
+/// Whether the brackets around a token hold a query, and not a function's arguments.
+fn is_in_query(all: &[Token], place: usize) -> bool {
+    let open = all[..place].iter().rposition(|it| it.depth < all[place].depth);
+    open.is_none_or(|open| all[open + 1].is("SELECT"))
+}
+
 /// `verb` is the first word of the statement, or of the trigger's statement, that the tokens are in.
 fn clause(verb: &Token, all: &[Token], place: usize) -> Option<Novelty> {
     let (before, tokens) = (all[..place].last(), &all[place..]);
@@ -99,6 +117,16 @@ fn clause(verb: &Token, all: &[Token], place: usize) -> Option<Novelty> {
     } else if verb.is("ALTER") && is_outer("NOT") && next_is(&["NULL"]) && !has("DEFAULT") {
         Novelty::of(&tokens[..2], "give it a `DEFAULT`")
             .called("a new `NOT NULL` column without a default")
+    } else if verb.is("ALTER") && is_outer("DEFAULT") && is_computed(&tokens[1..]) {
+        Novelty::of(alone, "give it a plain default, and then `UPDATE` the rows")
+            .called("a new column whose default is worked out")
+    } else if token.is("ORDER") && !is_in_query(all, place) {
+        Novelty::of(alone, "order the rows in a subquery").called("`ORDER BY` inside a function")
+    } else if token.is("RAISE")
+        && tokens.get(3).is_some_and(|it| it.is(","))
+        && tokens.get(5).is_some_and(|it| !it.is(")"))
+    {
+        Novelty::of(alone, "give it a plain text").called("`RAISE` with a worked-out message")
     } else if token.is("HAVING") && !has("GROUP") {
         Novelty::of(alone, "put the query in a subquery, and use `WHERE`")
             .called("`HAVING` without `GROUP BY`")
@@ -118,6 +146,11 @@ fn clause(verb: &Token, all: &[Token], place: usize) -> Option<Novelty> {
         Novelty::of(alone, "write the number in plain digits")
     } else if is_outer("VALUES") {
         let own = tokens.iter().take_while(|it| !it.is(";"));
+        let joins = |it: &&Token| it.depth == 0 && it.is_any(&["UNION", "EXCEPT", "INTERSECT"]);
+        if let Some(word) = own.clone().find(joins) {
+            let novelty = Novelty::of(&[*word], "write `SELECT` for the first row too");
+            return Some(novelty.called("`VALUES` joined to a query"));
+        }
         let excess = own.filter(|it| it.depth == 0 && it.is("(")).nth(MOST_ROWS)?;
         Novelty::of(&[*excess], "split it into several statements")
             .called("more than 500 rows in one `VALUES`")
