@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use self::fields::{Field, Fields};
-pub use self::unpacking::read_limited;
+pub use self::unpacking::{badly_packed, read_limited};
 use super::{FORMATS, Format};
 use crate::diagnostic::{Code, Diagnostic, Finding, counted, printable, short_list};
 use crate::error::Error;

@@ -16,9 +16,14 @@ fn too_large() -> Fault {
     Fault::OverLimit { what: "this file is too large", limit }
 }
 
+/// The decoders' own words, such as "could not find EOCD", would tell a player nothing.
+pub fn badly_packed<E>(_: E) -> Fault {
+    damaged("it can't be unpacked")
+}
+
 pub fn read_limited(reader: &mut dyn Read) -> Result<Vec<u8>, Fault> {
     let mut bytes = Vec::new();
-    reader.take(limits::MAP_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(damaged)?;
+    reader.take(limits::MAP_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(badly_packed)?;
     if bytes.len() > limits::MAP_BYTES { Err(too_large()) } else { Ok(bytes) }
 }
 
@@ -39,9 +44,9 @@ pub fn unpack(bytes: Vec<u8>) -> Result<Vec<u8>, Fault> {
             ))?
         }
         #[cfg(feature = "cli")]
-        packed @ [0x28, 0xb5, 0x2f, 0xfd, ..] => {
-            read_limited(&mut ruzstd::decoding::StreamingDecoder::new(packed).map_err(damaged)?)?
-        }
+        packed @ [0x28, 0xb5, 0x2f, 0xfd, ..] => read_limited(
+            &mut ruzstd::decoding::StreamingDecoder::new(packed).map_err(badly_packed)?,
+        )?,
         #[cfg(feature = "cli")]
         packed @ [b'B', b'Z', b'h', ..] => {
             read_limited(&mut bzip2::bufread::BzDecoder::new(packed))?
@@ -54,7 +59,8 @@ pub fn unpack(bytes: Vec<u8>) -> Result<Vec<u8>, Fault> {
         text if without_mark(text).starts_with(GZIP_AS_TEXT) => {
             let mut text = without_mark(text).to_vec();
             text.retain(|byte| !byte.is_ascii_whitespace());
-            let packed = base64::engine::general_purpose::STANDARD.decode(text).map_err(damaged)?;
+            let packed =
+                base64::engine::general_purpose::STANDARD.decode(text).map_err(badly_packed)?;
             read_limited(&mut flate2::bufread::GzDecoder::new(&packed[..]))?
         }
         _ => bytes,

@@ -9,7 +9,9 @@ use std::sync::Arc;
 use self::save::Save;
 use super::FORMAT;
 use crate::files::Environment;
-use crate::formats::maps::{Fault, Rules, SavedGame, damaged, find_ruleset, read_limited};
+use crate::formats::maps::{
+    Fault, Rules, SavedGame, badly_packed, damaged, find_ruleset, read_limited,
+};
 use crate::formats::tree::snake_case;
 use crate::model::Program;
 use crate::objects::Objects;
@@ -25,10 +27,15 @@ const USUAL_RULES: &str = "classic";
 fn unzipped(bytes: &[u8]) -> Option<Result<Vec<u8>, Fault>> {
     let mut archive = match zip::ZipArchive::new(Cursor::new(bytes)) {
         Ok(archive) => archive,
-        Err(error) => return Some(Err(damaged(error))),
+        Err(error) => return Some(Err(badly_packed(error))),
     };
     let place = archive.index_for_name(INSIDE)?;
-    Some(archive.by_index(place).map_err(damaged).and_then(|mut entry| read_limited(&mut entry)))
+    Some(
+        archive
+            .by_index(place)
+            .map_err(badly_packed)
+            .and_then(|mut entry| read_limited(&mut entry)),
+    )
 }
 
 pub fn read(bytes: &[u8]) -> Option<Result<Box<dyn SavedGame>, Fault>> {
