@@ -75,11 +75,17 @@ impl Diagnostic {
         };
         let notes = self.notes.iter().map(|note| format!("note: {note}"));
         let help = self.help.iter().map(|help| format!("help: {help}"));
-        let diagnostic = codespan::Diagnostic::new(severity)
-            .with_code(self.code())
-            .with_message(&self.message)
-            .with_labels(labels.collect())
-            .with_notes(notes.chain(help).collect());
+        let diagnostic = codespan::Diagnostic::new(severity).with_code(self.code());
+        // A folder, a database or a saved game has no line to show.
+        let diagnostic = if self.location.source.text.is_empty() && self.related.is_empty() {
+            let place = format!("in {}", places.name(0).unwrap_or_default());
+            let label = Some(format!("note: {}", self.label)).filter(|_| !self.label.is_empty());
+            diagnostic.with_notes(Vec::from_iter([place].into_iter().chain(label)))
+        } else {
+            diagnostic.with_labels(labels.collect())
+        };
+        let diagnostic =
+            diagnostic.with_message(&self.message).with_notes(notes.chain(help).collect());
         let too_long = places.0.iter().any(|place| has_long_line(place));
         let display_style = if too_long { DisplayStyle::Medium } else { DisplayStyle::Rich };
         let config = Config { display_style, ..Config::default() };
