@@ -1,8 +1,10 @@
 //! Real saves and maps, against the yields that their engines gave.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::common::run;
+use serde_json::Value;
+
+use crate::common::{Folder, run};
 use crate::{extra, games};
 
 type Row = BTreeMap<String, String>;
@@ -64,6 +66,64 @@ fn each_tile_gives_what_its_engine_gave() {
     for odd in table("freecol/odd-tiles").chunk_by(|one, next| one["map"] == next["map"]) {
         let (map, rules) = (&odd[0]["map"], &odd[0]["rules"]);
         assert_tiles(odd, &format!("{freecol}/maps/{map}.fsm {freecol}/rules/{rules}"));
+    }
+}
+
+/// What the page for a save draws.
+fn picture(words: &str) -> Value {
+    let folder = Folder::new();
+    folder.run(&format!("map {words} --out map.html")).exits(0);
+    let page = folder.read("map.html");
+    let json = page.split_once("id=\"figures\">").unwrap().1.split_once("</script>").unwrap().0;
+    serde_json::from_str::<Value>(json).unwrap()["picture"].take()
+}
+
+/// The words of a tile's title, as the table spells them.
+fn parts(title: &str) -> BTreeSet<String> {
+    let title = title.to_lowercase().replace(" with ", ", ").replace(" and ", ", ");
+    title.split(", ").map(|it| it.replace(' ', "_")).filter(|it| it != "city_center").collect()
+}
+
+#[test]
+#[ignore = "needs YIELDC_EXTRA"]
+fn each_tile_has_what_freeciv_says_and_is_its_owners_and_its_citys() {
+    for file in ["civ2civ3-iso-100.sav", "classic-hex-150.sav.xz"] {
+        let (path, name) =
+            (extra(&format!("maps/freeciv/{file}")), file.split('.').next().unwrap());
+        let words = format!("{path} --data-path {}/freeciv", games());
+        let (wanted, picture) = (table(&format!("freeciv/{name}-map")), picture(&words));
+        let tiles = picture["tiles"].as_array().unwrap();
+        assert_eq!(tiles.len(), 3 * wanted.len());
+        let mut by_city = BTreeMap::<_, f64>::new();
+        for (row, tile) in wanted.iter().zip(tiles.chunks(3)) {
+            assert_eq!([&row["x"], &row["y"]], [&tile[0].to_string(), &tile[1].to_string()]);
+            let sort = &picture["sorts"][tile[2].as_u64().unwrap() as usize];
+            let all =
+                ["terrain", "resource", "extras"].into_iter().flat_map(|it| row[it].split('+'));
+            let all = all.filter(|it| *it != "none").map(str::to_owned).collect();
+            assert_eq!(parts(sort["title"].as_str().unwrap()), all, "{row:?}");
+            if row["worked_by"] != "none" {
+                let amounts = sort["amounts"].as_array().unwrap();
+                let worth: f64 = amounts.iter().map(|it| it.as_f64().unwrap()).sum();
+                *by_city.entry(&row["worked_by"]).or_default() += worth;
+            }
+        }
+        let summary = run(&format!("map {words} --all --format json")).exits(0).json();
+        let row_of = |place: &Value| {
+            let [x, y] = ["x", "y"].map(|axis| place[axis].to_string());
+            wanted.iter().find(|row| row["x"] == x && row["y"] == y).unwrap()
+        };
+        let (cities, mut names) = (summary["cities"].as_array().unwrap(), BTreeMap::new());
+        assert_eq!(cities.len(), by_city.len());
+        for city in cities {
+            assert_eq!(city["worth"].as_f64(), Some(by_city[&row_of(city)["worked_by"]]));
+            let name = names.entry(&row_of(city)["owner"]).or_insert(&city["player"]);
+            assert_eq!(**name, city["player"]);
+        }
+        for site in summary["sites"].as_array().unwrap() {
+            let owner = names.get(&row_of(site)["owner"]).copied();
+            assert_eq!(&site["player"], owner.unwrap_or(&Value::Null), "{site}");
+        }
     }
 }
 
