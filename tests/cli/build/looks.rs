@@ -57,14 +57,16 @@ fn a_new_freecol_type_has_copies_of_its_models_pictures_and_a_name() {
     let folder = games(
         "extends \"rules/isles\"
          add Resource {\n name like title\n figs berries \"Wild figs\"\n}
-         add Improvement {\n name like\n terrace plowed\n}",
+         add Improvement {\n name like\n terrace hoe\n}",
     );
+    // An installed FreeCol has pictures of its own for a plow.
+    folder.edit("rules/isles/specification.xml", "improvement.plow", "improvement.hoe");
     folder.run("build m.yield --out lacking").exits(0).says("draw `figs` as a red X");
     let keys = "image.tileitem.model.resource.berries=art/berries.png\n\
-                image.tile.model.improvement.plow=art/plow.png\n\
-                image.miscicon.button.normal.plow=art/plow.png\n";
+                image.tile.model.improvement.hoe=art/hoe.png\n\
+                image.miscicon.button.normal.hoe=art/hoe.png\n";
     folder.write("default/resources.properties", keys);
-    for name in ["berries.png", "berries.size9.png", "plow.png"] {
+    for name in ["berries.png", "berries.size9.png", "hoe.png"] {
         folder.write(&format!("default/art/{name}"), name);
     }
     let run = folder.run("build m.yield --out out").exits(0);
@@ -72,8 +74,8 @@ fn a_new_freecol_type_has_copies_of_its_models_pictures_and_a_name() {
     assert_eq!(
         folder.read("out/resources.properties"),
         "image.tileitem.model.resource.figs=resources/figs/berries.png\n\
-         image.tile.model.improvement.terrace=resources/terrace/plow.png\n\
-         image.miscicon.button.normal.terrace=resources/terrace/button0/plow.png\n"
+         image.tile.model.improvement.terrace=resources/terrace/hoe.png\n\
+         image.miscicon.button.normal.terrace=resources/terrace/button0/hoe.png\n"
     );
     assert_eq!(folder.read("out/resources/figs/berries.size9.png"), "berries.size9.png");
     let messages =
