@@ -154,6 +154,18 @@ fn published_rulesets() {
 
 #[test]
 #[ignore = "needs YIELDC_EXTRA"]
+fn the_answers_of_freeciv21s_engine() {
+    for name in ["classic", "royale"] {
+        let ruleset = format!("{}/freeciv-data/wild/freeciv21/{name}", extra());
+        for rule in ["yield", "move", "defence"] {
+            assert_cases(&Folder::new(), &format!("wild-freeciv21-{name}-{rule}"), &ruleset);
+        }
+        assert_work_cases(&format!("wild-freeciv21-{name}-work"), &ruleset);
+    }
+}
+
+#[test]
+#[ignore = "needs YIELDC_EXTRA"]
 fn patches_that_the_engine_has_judged() {
     let (games, faults) = (games(), format!("{}/faults/freeciv", extra()));
     let table = std::fs::read_to_string(format!("{faults}/expected.csv")).unwrap();
