@@ -1,4 +1,4 @@
-//! Limits on input and work. `docs/limits.md` states each one for users.
+//! Limits on input and work. `docs/reference/limits.md` states each one for users.
 
 use std::cell::RefCell;
 use std::sync::Arc;

@@ -1,4 +1,5 @@
-//! Measures each speed target against its baseline, in one run. `docs/performance.md` has the method.
+//! Measures each speed target against its baseline, in one run.
+//! `docs/reference/performance.md` has the method.
 //!
 //! A word after `--` picks the groups whose name holds it.
 

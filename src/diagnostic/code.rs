@@ -112,7 +112,7 @@ mod tests {
     #[test]
     fn every_code_is_documented_and_has_a_snapshot() {
         let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
-        let page = std::fs::read_to_string(root.join("docs/diagnostics.md")).unwrap();
+        let page = std::fs::read_to_string(root.join("docs/reference/diagnostics.md")).unwrap();
         for code in Code::ALL {
             let name = code.name();
             assert!(

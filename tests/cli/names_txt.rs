@@ -122,5 +122,5 @@ fn each_slip_is_found_at_its_line() {
 fn the_docs_examples_are_true() {
     use crate::common::{assert_page, root};
     let prelude = format!("cp '{}' .; ", root("tests/fixtures/names/NAMES.TXT").display());
-    assert_page(&root("docs/names-txt.md"), "console names", &prelude);
+    assert_page(&root("docs/reference/names-txt.md"), "console names", &prelude);
 }

@@ -14,6 +14,7 @@ fn files(folder: &str, extension: &str) -> Vec<std::path::PathBuf> {
 fn the_docs_examples_are_true() {
     files("docs", "md")
         .into_iter()
+        .chain(files("docs/reference", "md"))
         .chain([root("README.md")])
         .for_each(|page| assert_page(&page, "console", ""));
 }

@@ -69,7 +69,7 @@ fn the_engines_answers() {
 #[test]
 fn the_docs_examples_are_true() {
     let prelude = format!("ln -sfn '{}' games; ", games());
-    assert_page(&root("docs/freeciv-files.md"), "console games", &prelude);
+    assert_page(&root("docs/reference/freeciv-files.md"), "console games", &prelude);
 }
 
 #[test]

@@ -44,7 +44,7 @@ fn freecol() {
 #[test]
 fn the_docs_examples_are_true() {
     let prelude = format!("ln -sfn '{}' games; ", games());
-    assert_page(&root("docs/freecol-files.md"), "console games", &prelude);
+    assert_page(&root("docs/reference/freecol-files.md"), "console games", &prelude);
 }
 
 #[test]

@@ -84,7 +84,7 @@ fn the_faults_of_published_mods_are_found() {
 #[ignore = "needs YIELDC_EXTRA"]
 fn the_docs_examples_are_true() {
     let prelude = format!("ln -sfn '{}' gnk; ", extra("unciv-data/gnk"));
-    for page in ["docs/unciv-files.md", "docs/objects.md"] {
+    for page in ["docs/reference/unciv-files.md", "docs/reference/objects.md"] {
         assert_page(&root(page), "console games", &prelude);
     }
 }

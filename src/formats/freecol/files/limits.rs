@@ -1,4 +1,5 @@
-//! Limits on a specification, far above what any real one holds. `docs/limits.md` states them.
+//! Limits on a specification, far above what any real one holds.
+//! `docs/reference/limits.md` states them.
 
 /// Elements, comments and runs of text in one file.
 pub const XML_NODES: u32 = 400_000;
