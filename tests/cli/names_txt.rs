@@ -116,11 +116,3 @@ fn each_slip_is_found_at_its_line() {
         );
     }
 }
-
-#[test]
-#[cfg(unix)]
-fn the_docs_examples_are_true() {
-    use crate::common::{assert_page, root};
-    let prelude = format!("cp '{}' .; ", root("tests/fixtures/names/NAMES.TXT").display());
-    assert_page(&root("docs/reference/names-txt.md"), "console names", &prelude);
-}

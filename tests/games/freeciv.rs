@@ -70,6 +70,11 @@ fn the_engines_answers() {
 fn the_docs_examples_are_true() {
     let prelude = format!("ln -sfn '{}' games; ", games());
     assert_page(&root("docs/reference/freeciv-files.md"), "console games", &prelude);
+    // The guide's ruleset is `classic` with the two edits that it describes.
+    let edited = r#"[ -e my-rules ] || { cp -r games/freeciv/classic my-rules;
+        sed -i '/^.building_granary/,/^sound/s/"Pottery"/"Potery"/' my-rules/buildings.ruleset;
+        sed -i '/^.terrain_tundra/,/^shield/s/^food .*/food = 2/' my-rules/terrain.ruleset; }; "#;
+    assert_page(&root("docs/freeciv.md"), "console games", &(prelude + edited));
 }
 
 #[test]

@@ -44,7 +44,9 @@ fn freecol() {
 #[test]
 fn the_docs_examples_are_true() {
     let prelude = format!("ln -sfn '{}' games; ", games());
-    assert_page(&root("docs/reference/freecol-files.md"), "console games", &prelude);
+    for page in ["README.md", "docs/freecol.md", "docs/reference/freecol-files.md"] {
+        assert_page(&root(page), "console games", &prelude);
+    }
 }
 
 #[test]

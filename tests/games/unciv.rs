@@ -87,6 +87,10 @@ fn the_docs_examples_are_true() {
     for page in ["docs/reference/unciv-files.md", "docs/reference/objects.md"] {
         assert_page(&root(page), "console games", &prelude);
     }
+    // The guide mends a published mod, so it gets a copy.
+    let published = extra("unciv-data/more-fauna-and-flora");
+    let copy = format!("[ -e fauna ] || {{ cp -r '{published}' fauna; chmod -R u+w fauna; }}; ");
+    assert_page(&root("docs/unciv.md"), "console games", &(prelude + &copy));
 }
 
 #[test]
