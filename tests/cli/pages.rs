@@ -15,8 +15,16 @@ fn the_docs_examples_are_true() {
     files("docs", "md")
         .into_iter()
         .chain(files("docs/reference", "md"))
-        .chain([root("README.md")])
         .for_each(|page| assert_page(&page, "console", ""));
+}
+
+/// Its `cargo run --` is the binary under test.
+#[test]
+fn the_readmes_examples_are_true() {
+    let tests = root("tests");
+    let prelude =
+        format!(r#"ln -sfn '{}' tests; cargo() {{ shift 2; yieldc "$@"; }}; "#, tests.display());
+    assert_page(&root("README.md"), "console", &prelude);
 }
 
 /// A `.yield` example is checked. An `.args` example is a command line.
