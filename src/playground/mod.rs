@@ -62,7 +62,7 @@ pub struct Playground {
 impl Playground {
     /// Takes a `Request` in JSON. Gives an `Outcome` in JSON, and the bytes that go with it.
     pub fn answer(&mut self, request: &str, bytes: &[u8]) -> (String, Vec<u8>) {
-        let reply = serde_json::from_str(request)
+        let reply = serde_json::from_slice(request.as_bytes())
             .map_err(|error| Error::Usage(error.to_string()))
             .and_then(|request| limits::with_deep_stack(|| self.reply(request, bytes)));
         let (result, bytes) = match reply {

@@ -1,5 +1,7 @@
 //! Does what `wasm-bindgen --target web` does, so that nobody has to install a matching version.
 
+mod shrinking;
+
 use std::error::Error;
 
 use wasm_bindgen_cli_support::Bindgen;
@@ -9,7 +11,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [module, folder] = &arguments[..] else {
         return Err("usage: yieldc-bindgen MODULE FOLDER".into());
     };
-    Bindgen::new()
+    let mut output = Bindgen::new()
         .input_path(module)
         .out_name("yieldc")
         .web(true)?
@@ -17,6 +19,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         .ts_typed_array_buffers(true)
         // The page compiles the module once and hands it to each worker, so no worker fetches it.
         .omit_default_module_path(true)
-        .generate(folder)?;
+        .generate_output()?;
+    shrinking::trap_on_panics(output.wasm_mut());
+    shrinking::erase_panic_places(output.wasm_mut());
+    shrinking::name_by_size(output.wasm_mut());
+    output.emit(folder)?;
     Ok(())
 }

@@ -11,8 +11,10 @@ import { build } from "esbuild";
 
 const MOST_GZIPPED = 2_000_000;
 const TARGET = "wasm32-unknown-unknown";
-/** What Rust uses on that target. */
-const FEATURES = ["bulk-memory", "sign-ext", "nontrapping-float-to-int", "reference-types", "multivalue"].map(
+/** With vectors, one instruction copies what took two. */
+const RUSTFLAGS = { CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS: "-C target-feature=+simd128" };
+/** What Rust then uses on that target. */
+const FEATURES = ["simd", "bulk-memory", "sign-ext", "nontrapping-float-to-int", "reference-types", "multivalue"].map(
   (name) => `--enable-${name}`,
 );
 /** A function with a large frame has long offsets throughout, which compress badly. */
@@ -20,6 +22,14 @@ const LESS_INLINING = "-C llvm-args=-inline-max-stacksize=16";
 /** These take seconds. Sorting by name puts the copies of a generic function together, where they compress well. */
 const PASSES = [
   "--shrink-level=2",
+  // Only what is as small as its call, such as a panic that has been made a trap.
+  "--one-caller-inline-max-function-size=0",
+  "--dae",
+  "--inlining",
+  // The lowest addresses are the far end of the stack, where only an overflow reaches.
+  "--low-memory-unused",
+  "--optimize-added-constants-propagate",
+  "--simplify-locals-nostructure",
   "--dce",
   "--remove-unused-names",
   "--remove-unused-brs",
@@ -29,6 +39,9 @@ const PASSES = [
   "--coalesce-locals",
   "--vacuum",
   "--merge-blocks",
+  "--code-folding",
+  "--rse",
+  "--vacuum",
   "--duplicate-function-elimination",
   "--remove-unused-module-elements",
   "--reorder-locals",
@@ -54,7 +67,7 @@ function textsOf(folders) {
 }
 
 function cargo(words) {
-  execFileSync("cargo", words.split(" "), { stdio: "inherit" });
+  execFileSync("cargo", words.split(" "), { stdio: "inherit", env: { ...process.env, ...RUSTFLAGS } });
 }
 
 if (!asked.page) {
