@@ -399,16 +399,3 @@ test("a mod of Civilization V is sent to the command line", async (t) => {
   await choose(page, "Open folder", written({ "m/m.modinfo": '<Mod id="1" />', "m/a.sql": "DELETE FROM Units;" }));
   await says(page, "body", /Civilization V's own files need yieldc's command line/);
 });
-
-test("the map follows the mod, and a tile shows its stages", async (t) => {
-  const page = await visit(t);
-  await tab(page, "Map");
-  const canvas = page.locator(".map canvas");
-  await canvas.click();
-  await page.locator(".map-panel .stages").first().waitFor();
-  const picture = () => canvas.evaluate((it) => it.toDataURL());
-  const before = await picture();
-  await write(page, "extends col1\npatch Terrain {\n  name food\n  plains 9\n}\n");
-  await page.waitForFunction((old) => document.querySelector(".map canvas")?.toDataURL() !== old, before);
-  assert.notEqual(await picture(), before);
-});

@@ -69,7 +69,8 @@ function Drawing(): JSX.Element {
   const [place, shown] = [useRef<HTMLDivElement>(null), picture.last.value];
   useEffect(() => {
     if (host.parentNode !== place.current) place.current?.append(host);
-    if (shown) view.show(shown, drawn !== file.peek().id);
+    if (!shown) return;
+    view.show(shown, drawn !== file.peek().id);
     drawn = file.peek().id;
   }, [shown]);
   return <div ref={place} aria-busy={picture.isBusy.value} />;
