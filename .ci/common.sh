@@ -29,6 +29,8 @@ use_node() { command -v npm >/dev/null || from_debian npm; }
 
 use_chromium() { command -v chromium >/dev/null || from_debian chromium; }
 
+use_firefox() { command -v firefox-esr >/dev/null || from_debian firefox-esr; }
+
 use_yieldc() {
   cargo build --quiet
   export PATH="$PWD/target/debug:$PATH"

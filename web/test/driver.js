@@ -1,27 +1,39 @@
-// Serves `dist`, and gives the tests a user's ways to work the page. It needs chromium on PATH.
+// Serves `dist`, and gives the tests a user's ways to work the page.
+// It needs chromium on PATH, or with TEST_BROWSER=firefox, firefox-esr or firefox.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { after } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { unzipSync } from "fflate";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const PATIENCE = 60_000;
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 export const fixture = (path) => here(`../../tests/fixtures/${path}`);
 
+function programOf(...names) {
+  const [path] = spawnSync("which", names, { encoding: "utf8" }).stdout.split("\n");
+  assert.ok(path, `${names.join(" or ")} must be on PATH`);
+  return path;
+}
+
+export const isFirefox = process.env.TEST_BROWSER === "firefox";
+/** For a test's `skip`, with what Firefox's WebDriver lacks. */
+export const inFirefox = (lack) => isFirefox && `Firefox can't be made to ${lack}`;
+
+// That channel drives a stock Firefox, over WebDriver BiDi.
+const browser = await (isFirefox
+  ? firefox.launch({ channel: "moz-firefox", executablePath: programOf("firefox-esr", "firefox") })
+  : chromium.launch({ executablePath: process.env.CHROMIUM ?? programOf("chromium") }));
 const scratch = mkdtempSync(join(tmpdir(), "playground-"));
 const server = spawn(process.execPath, [here("../scripts/serve.js"), "0"], { stdio: ["ignore", "pipe", "inherit"] });
 export const home = String(await once(server.stdout, "data")).trim();
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-});
 after(async () => {
   await browser.close();
   server.kill();
@@ -111,10 +123,25 @@ export async function write(page, text) {
 
 export async function choose(page, name, paths) {
   const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, name).first().click()]);
-  await chooser.setFiles(paths);
+  if (!isFirefox || Array.isArray(paths) || !statSync(paths).isDirectory()) return chooser.setFiles(paths);
+  // Firefox's WebDriver takes no folder, so it gets the files, with the paths that a folder's would have.
+  const files = pathsIn(paths);
+  const label = (input, names) => {
+    const give = () =>
+      [...input.files].forEach((file, index) =>
+        Object.defineProperty(file, "webkitRelativePath", { value: names[index] }),
+      );
+    document.addEventListener("change", give, { capture: true, once: true });
+  };
+  await chooser.element().evaluate(
+    label,
+    files.map((file) => relative(dirname(paths), file)),
+  );
+  await chooser.element().evaluate((input) => (input.webkitdirectory = false));
+  await chooser.setFiles(files);
 }
 
-/** Drags files or folders from the disk, as a file manager does. */
+/** Drags files or folders from the disk, as a file manager does. Only Chromium can be made to. */
 export async function drop(page, selector, ...files) {
   const { x, y, width } = await page.locator(selector).first().boundingBox();
   const session = await page.context().newCDPSession(page);
@@ -127,6 +154,10 @@ export async function drop(page, selector, ...files) {
     });
   }
 }
+
+/** Drops a folder, or in Firefox chooses it with the button that does the same. */
+export const dropOrChoose = (page, selector, name, folder) =>
+  isFirefox ? choose(page, name, folder) : drop(page, selector, folder);
 
 export async function download(page, name) {
   const [file] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
@@ -147,11 +178,16 @@ export function written(files) {
   return join(folder, Object.keys(files)[0].split("/")[0]);
 }
 
+function pathsIn(folder) {
+  const entries = readdirSync(folder, { recursive: true, withFileTypes: true });
+  return entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
+}
+
 /** A fixture's files, by paths that start with its folder's name. */
 export function filesOf(name) {
-  const entries = readdirSync(fixture(name), { recursive: true, withFileTypes: true }).filter((entry) =>
-    entry.isFile(),
-  );
-  const paths = entries.map((entry) => join(entry.parentPath, entry.name));
-  return Object.fromEntries(paths.map((path) => [relative(dirname(fixture(name)), path), readFileSync(path)]));
+  const folder = fixture(name);
+  return Object.fromEntries(pathsIn(folder).map((path) => [relative(dirname(folder), path), readFileSync(path)]));
 }
+
+export const selection = (page) => page.evaluate(() => String(getSelection()));
+export const lines = (page) => page.locator(".cm-line").allTextContents();

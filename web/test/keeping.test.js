@@ -10,6 +10,7 @@ import {
   cotton,
   download,
   home,
+  inFirefox,
   kept,
   linkOf,
   newTab,
@@ -125,7 +126,9 @@ test("without a store the page says so, holds the work, and asks before it is le
   await dialog.accept();
 });
 
-test("a full store is reported until there is room, and then takes the whole work", async (t) => {
+const needsQuota = { skip: inFirefox("change a site's quota while it runs") };
+
+test("a full store is reported until there is room, and then takes the whole work", needsQuota, async (t) => {
   const allow = async (page, quotaSize) => {
     const session = await page.context().newCDPSession(page);
     await session.send("Storage.overrideQuotaForOrigin", { origin: new URL(home).origin, quotaSize });

@@ -1,4 +1,4 @@
-// Drives the built playground in headless Chromium.
+// Drives the built playground in a headless browser.
 // If SCREENSHOTS names a folder, pictures of it are saved there.
 
 import assert from "node:assert/strict";
@@ -14,12 +14,13 @@ import {
   choose,
   cotton,
   download,
-  drop,
+  dropOrChoose,
   filesOf,
   fixture,
   home,
   openFile,
   says,
+  selection,
   shows,
   status,
   tab,
@@ -27,8 +28,6 @@ import {
   write,
   written,
 } from "./driver.js";
-
-const selection = (page) => page.evaluate(() => String(getSelection()));
 
 function linkTo(files) {
   const details = { root: Object.keys(files)[0], onto: null, view: { rule: null, rows: null, settings: {} } };
@@ -167,9 +166,10 @@ test("a dropped Freeciv folder is checked in its own files, and saved with its e
   const page = await visit(t);
   const files = filesOf("tiny");
   const terrain = String(files["tiny/terrain.ruleset"]);
-  await drop(
+  await dropOrChoose(
     page,
     ".cm-content",
+    "Open folder",
     written({
       ...files,
       "tiny/terrain.ruleset": terrain.replace(/^food *= *\d+/m, "food = lots").replaceAll("\n", "\r\n"),
@@ -201,7 +201,7 @@ test("a zipped FreeCol mod and an Unciv extension ask for their bases", async (t
 
   await choose(page, "Open folder", fixture("unciv/spices"));
   await says(page, ".supply", /extends a base ruleset/);
-  await drop(page, ".supply", fixture("unciv/isles"));
+  await dropOrChoose(page, ".supply", "Choose the game's folder", fixture("unciv/isles"));
   await page.locator(".figures").waitFor();
   await page.reload();
   await tab(page, "Changes");

@@ -15,6 +15,7 @@ import {
   drop,
   filesOf,
   fixture,
+  inFirefox,
   kept,
   linkOf,
   openFile,
@@ -56,7 +57,8 @@ for (const [way, open] of Object.entries({
   chosen: (page) => choose(page, "Open folder", written(MOD)),
   dropped: (page) => drop(page, "header", written(MOD)),
 })) {
-  test(`a ${way} folder is saved with every file, after a reload too`, async (t) => {
+  const skip = way === "dropped" && inFirefox("drag from the disk");
+  test(`a ${way} folder is saved with every file, after a reload too`, { skip }, async (t) => {
     const page = await visit(t);
     await open(page);
     await editMod(page);
