@@ -4,11 +4,13 @@ import {
   type Completion,
   type CompletionContext,
   type CompletionResult,
+  acceptCompletion,
   autocompletion,
   insertCompletionText,
+  moveCompletionSelection,
 } from "@codemirror/autocomplete";
 import type { Extension } from "@codemirror/state";
-import { type EditorView, type Tooltip, hoverTooltip } from "@codemirror/view";
+import { type EditorView, type Tooltip, hoverTooltip, keymap } from "@codemirror/view";
 import { type ComponentChild, render } from "preact";
 import { editorCompiler } from "../compiler";
 import type { Place } from "../protocol";
@@ -73,8 +75,13 @@ async function hover(path: string, offset: number, go: (place: Place) => void): 
   return { pos: found.from, end: found.to, create: () => ({ dom: element(content) }) };
 }
 
+const acceptSelectedOrFirst = (view: EditorView): boolean =>
+  acceptCompletion(view) || (moveCompletionSelection(true)(view) && acceptCompletion(view));
+
 /** `go` shows a place. */
 export const assistance = (path: string, go: (place: Place) => void): Extension => [
-  autocompletion({ override: [(context) => complete(path, context)] }),
+  // With nothing selected, Enter ends the line.
+  autocompletion({ override: [(context) => complete(path, context)], selectOnOpen: false, interactionDelay: 0 }),
+  keymap.of([{ key: "Tab", run: acceptSelectedOrFirst }]),
   hoverTooltip((_, offset) => hover(path, offset, go), { hideOnChange: true }),
 ];

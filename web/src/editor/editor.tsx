@@ -1,6 +1,6 @@
 // The one editor, and the file that it shows.
 
-import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { autocompletion, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic, lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
@@ -14,6 +14,7 @@ import type { Finding, Fix, Place } from "../protocol";
 import { areFindingsCurrent, attempt, edit, findings, summary, work } from "../state";
 import { Advice, Prose, sentence } from "../widgets";
 import { assistance, element } from "./assist";
+import { brackets } from "./brackets";
 import { languageOf } from "./languages";
 
 // Completion that was under way in the last file still looks for its own state.
@@ -37,10 +38,10 @@ function stateOf(path: string, doc: string): EditorState {
     highlightActiveLine(),
     history(),
     bracketMatching(),
-    closeBrackets(),
-    languageOf(path),
+    brackets,
+    languageOf(path, doc),
     assistance(path, go),
-    // Tab is left alone, so that it moves on from the editor.
+    // Tab does not indent, so that it moves on from the editor.
     keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
     EditorState.readOnly.of(!work.value.files.has(path)),
     EditorView.contentAttributes.of({ "aria-label": path }),

@@ -1,6 +1,6 @@
-// Colours for `.yield` text and for the games' own files. They are only a guide to the eye.
+// Colours and indentation for `.yield` text and for the games' own files.
 
-import { HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
+import { HighlightStyle, StreamLanguage, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
 import { tags } from "@lezer/highlight";
 
@@ -54,10 +54,25 @@ const BY_ENDING: [RegExp, Syntax][] = [
   ],
 ];
 
+interface State {
+  isInComment: boolean;
+  /** For each bracket that is open, the indentation of its line. */
+  open: number[];
+}
+
 function language({ tokens, comments }: Syntax): Extension {
   return StreamLanguage.define({
-    languageData: { commentTokens: comments },
-    startState: () => ({ isInComment: false }),
+    languageData: {
+      commentTokens: comments,
+      closeBrackets: { brackets: ["(", "[", "{", '"'] },
+      indentOnInput: /^\s*[}\]]$/,
+    },
+    startState: (): State => ({ isInComment: false, open: [] }),
+    indent({ open }, line, { unit }) {
+      const outer = open.at(-1);
+      if (outer === undefined) return null;
+      return /^[}\]]/.test(line) ? outer : outer + unit;
+    },
     token(stream, state) {
       const { block } = comments;
       if (block && (state.isInComment || stream.match(block.open))) {
@@ -66,8 +81,11 @@ function language({ tokens, comments }: Syntax): Extension {
         return "comment";
       }
       const found = tokens.find(([pattern]) => stream.match(pattern));
-      if (!found) stream.next();
-      return found?.[1] ?? null;
+      if (found) return found[1];
+      const letter = stream.next();
+      if (letter === "{" || letter === "[") state.open.push(stream.indentation());
+      if (letter === "}" || letter === "]") state.open.pop();
+      return null;
     },
   });
 }
@@ -82,7 +100,9 @@ const colours = HighlightStyle.define([
 
 export const isYield = (path: string): boolean => YIELD_ENDING.test(path);
 
-export const languageOf = (path: string): Extension => [
+export const languageOf = (path: string, text: string): Extension => [
   language(BY_ENDING.find(([ending]) => ending.test(path))?.[1] ?? SECTIONS),
   syntaxHighlighting(colours),
+  indentUnit.of(/^\t/m.test(text) ? "\t" : "  "),
+  indentOnInput(),
 ];
