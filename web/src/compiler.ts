@@ -24,11 +24,19 @@ interface Waiting {
   reject(error: Error): void;
 }
 
-const module: Promise<WebAssembly.Module> = fetch("yieldc.wasm")
-  .then((response) => response.arrayBuffer())
-  .then((bytes) => WebAssembly.compile(bytes));
+async function fetched(name: string): Promise<ArrayBuffer> {
+  const response = await fetch(name);
+  if (!response.ok) throw new Error(response.statusText);
+  return response.arrayBuffer();
+}
+
+/** Both are held from the start, so that a worker can be started with no network. */
+const program: Promise<[script: string, module: WebAssembly.Module]> = Promise.all([
+  fetched("worker.js").then((bytes) => URL.createObjectURL(new Blob([bytes], { type: "text/javascript" }))),
+  fetched("yieldc.wasm").then((bytes) => WebAssembly.compile(bytes)),
+]);
 // It may fail before the first question, which then reports it.
-module.catch(() => {});
+program.catch(() => {});
 
 const everyFile = (work: Work): Files => new Map([...work.supplied, ...work.files]);
 
@@ -42,17 +50,20 @@ function neededFor(work: Work, request: Request): Files {
 
 /** One worker, until it crashes or is stopped. */
 class Connection {
-  private readonly worker = new Worker("worker.js");
-  private readonly started = module.then((module) => this.worker.postMessage({ module } satisfies ToWorker));
+  private worker?: Worker;
+  private readonly started = program.then(([script, module]) => this.start(script, module));
   readonly waiting: Waiting[] = [];
   isClosed = false;
   /** The work whose files it holds. */
   private held?: Work;
   private readonly paths = new Set<string>();
 
-  constructor() {
+  private start(script: string, module: WebAssembly.Module): void {
+    if (this.isClosed) return;
+    this.worker = new Worker(script);
     this.worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.receive(data);
     this.worker.onerror = () => this.close(CRASHES.unloaded);
+    this.worker.postMessage({ module } satisfies ToWorker);
   }
 
   private receive(data: FromWorker): void {
@@ -70,7 +81,7 @@ class Connection {
   ): Promise<Reply<AnswerTo<Name>>> {
     const message: ToWorker = { request: { ask, ...question } as Request, bytes };
     this.started.then(
-      () => this.worker.postMessage(message),
+      () => this.worker?.postMessage(message),
       () => this.close(CRASHES.unloaded),
     );
     const reply = await new Promise<Reply<Answer>>((resolve, reject) => this.waiting.push({ resolve, reject }));
@@ -112,7 +123,7 @@ class Connection {
 
   close(reason: string): void {
     this.isClosed = true;
-    this.worker.terminate();
+    this.worker?.terminate();
     for (const waiting of this.waiting.splice(0)) waiting.reject(new Stopped(reason));
   }
 }

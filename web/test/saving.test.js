@@ -19,9 +19,11 @@ import {
   kept,
   linkOf,
   openFile,
+  pick,
   says,
   shows,
   status,
+  tab,
   unzipped,
   visit,
   write,
@@ -217,4 +219,18 @@ test("the page says what it has not checked or shown", async (t) => {
   await status(page, "No mistakes found");
   await openFile(page, "two/b.yield");
   await says(page, ".source .bar .aside", "This file is not checked");
+});
+
+test("once it has loaded, the page needs no network", async (t) => {
+  const page = await visit(t);
+  await page.context().setOffline(true);
+  await write(page, cotton(6));
+  await status(page, "No mistakes found");
+  assert.equal(String((await download(page, "Save")).bytes), cotton(6));
+  assert.match(await linkOf(page), /#work=/);
+  await tab(page, "Changes");
+  await says(page, ".change-list", /Prairie makes 6 cotton/);
+  await pick(page, "Tall pines");
+  await tab(page, "Build");
+  assert.ok(unzipped((await download(page, "Download tall-pines.zip")).bytes)["tall-pines/specification.xml"]);
 });
