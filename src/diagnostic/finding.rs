@@ -34,6 +34,8 @@ pub struct Parts {
     pub stops_checking: bool,
     pub repetition: Repetition,
     pub unknown_name: Option<UnknownName>,
+    /// The path of a file or folder whose absence is the mistake.
+    pub wanted: Option<String>,
     /// Empty if its span and message say what it is about.
     instances: Vec<Instance<Span>>,
 }
@@ -80,6 +82,7 @@ impl Finding {
             stops_checking: false,
             repetition: Repetition::Alone,
             unknown_name: None,
+            wanted: None,
             instances: Vec::new(),
         }))
     }
@@ -140,6 +143,11 @@ impl Finding {
     pub fn lacking(mut self, name: &str) -> Self {
         let nearest = self.fix.as_ref().map(|fix| fix.replacement.clone());
         self.0.unknown_name = Some(UnknownName { written: name.to_owned(), nearest });
+        self
+    }
+
+    pub fn wanting(mut self, path: impl Into<String>) -> Self {
+        self.0.wanted = Some(path.into());
         self
     }
 

@@ -1,5 +1,6 @@
 //! Diagnostics as data. Nothing here prints.
 
+mod advice;
 mod code;
 mod finding;
 mod identity;
@@ -11,6 +12,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub use advice::Advice;
 pub use code::Code;
 pub use finding::{Finding, Findings, Fix};
 pub use identity::Identity;

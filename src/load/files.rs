@@ -7,7 +7,7 @@ use super::builtin::{self, Builtin};
 use super::companions::{self, Companion, Contents, format_of};
 use super::manifest;
 use super::stack::StackBuilder;
-use crate::diagnostic::{Code, Finding};
+use crate::diagnostic::{Advice, Code, Finding};
 use crate::error::Error;
 use crate::files::FileSystem;
 use crate::formats::tree::Tree;
@@ -144,9 +144,12 @@ impl StackBuilder {
                     "a ruleset is a `.yield` file, a folder of them with a `ruleset.toml`, or a \
                      game's own folder",
                 )
-                .help(format!(
-                    "if the folder holds several rulesets, name each of them: `{folder}/*`"
-                )),
+                .help(Advice {
+                    command_line: format!(
+                        "if the folder holds several rulesets, name each of them: `{folder}/*`"
+                    ),
+                    playground: "name one of the rulesets in it",
+                }),
         );
         Ok(Files { manifest, ..Files::single(name, place.file) })
     }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Stack;
-use crate::diagnostic::{Code, Diagnostic, Finding, Severity};
+use crate::diagnostic::{Advice, Code, Diagnostic, Finding, Severity};
 use crate::layering::outright;
 use crate::source::{Span, allowed_lints};
 use crate::syntax::ast::{Declaration, Definition, Rule, RuleLine};
@@ -45,7 +45,12 @@ impl Stack {
             return finding.clone();
         }
         let cell = outright(self.sources.text(finding.span));
-        let note = format!("this can't be allowed; `yieldc check --fix` writes `{cell}` for you");
+        let note = Advice {
+            command_line: format!(
+                "this can't be allowed; `yieldc check --fix` writes `{cell}` for you"
+            ),
+            playground: format!("this can't be allowed; write `{cell}`"),
+        };
         finding.clone().note(note).certain_fix(finding.span, cell)
     }
 

@@ -7,7 +7,7 @@ use super::files::merging_format;
 use super::manifest;
 use super::origin::{Origin, offer_builtin};
 use super::stack::{Role, StackBuilder};
-use crate::diagnostic::{Code, Finding};
+use crate::diagnostic::{Advice, Code, Finding};
 use crate::error::Error;
 use crate::files::{Environment, is_yield_file};
 use crate::source::Name;
@@ -77,7 +77,11 @@ impl StackBuilder {
                     Some(_) => finding
                         .help("a built-in ruleset's name has no quotes")
                         .fix(base.span, &base.text),
-                    None => finding.help("the path starts from the folder of this file, or from one that `--data-path` names"),
+                    None => finding.wanting(files.shown(&files.canonical(&path))).help(Advice {
+                        command_line: "the path starts from the folder of this file, or from one \
+                                       that `--data-path` names",
+                        playground: "correct the name, or supply that file or folder",
+                    }),
                 })
             }
         }

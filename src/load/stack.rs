@@ -10,7 +10,7 @@ use super::companions::Companion;
 use super::files::{Files, Imported, merging_format};
 use super::manifest::{self, Manifest};
 use super::origin::Origin;
-use crate::diagnostic::{Code, Finding, Findings, closest};
+use crate::diagnostic::{Advice, Code, Finding, Findings, closest};
 use crate::error::Error;
 use crate::files::{Environment, Reader};
 use crate::layering::Layer;
@@ -308,10 +308,11 @@ impl StackBuilder {
         let has_only_objects = files.imported.as_ref().is_some_and(|it| it.without_rules.is_some());
         if declarations.is_empty() && !has_only_objects && !self.reader.findings.has_errors() {
             let message = format!("`{argument}` declares nothing");
-            self.break_with(
-                Finding::new(Code::NothingToCheck, anchor, message)
-                    .help("write rules in a `.yield` file; `yieldc new NAME` starts a mod"),
-            );
+            self.break_with(Finding::new(Code::NothingToCheck, anchor, message).help(Advice {
+                command_line: "write rules in a `.yield` file; `yieldc new NAME` starts a mod",
+                playground: "start a mod with a line such as `extends NAME`, or choose a game \
+                             under New",
+            }));
         }
         let name = manifest.name.clone().unwrap_or(files.name);
         let mut ancestors = Vec::new();

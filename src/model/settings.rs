@@ -1,7 +1,7 @@
 //! Situations, and the settings that describe them in files, manifests and on the command line.
 
 use super::{DefId, InputId, InputType, Program, Scalar, SlotId};
-use crate::diagnostic::{Code, Finding, quoted_list};
+use crate::diagnostic::{Advice, Code, Finding, quoted_list};
 use crate::source::Span;
 use crate::syntax::ast::{Cell, CellKind, Name, Setting};
 
@@ -253,7 +253,10 @@ impl Program {
                 format!("no flag or member is called `{name}`"),
             )
             .suggest(&name.text, self.setting_words())
-            .or_help("`yieldc show RULESET` lists what can be set"),
+            .or_help(Advice {
+                command_line: "`yieldc show RULESET` lists what can be set",
+                playground: "Ctrl+Space lists what can be set",
+            }),
         })
     }
 

@@ -8,7 +8,7 @@ use super::findings::{self, DiagnosticJson};
 use super::{Document, Report, to_json};
 use crate::analysis::diff::Comparison;
 use crate::build::{Blame, Cause, Draft, Failure, Gap, InputGap, Proof, head_of};
-use crate::diagnostic::{Code, Diagnostic, Finding, Severity, quoted_list};
+use crate::diagnostic::{Advice, Code, Diagnostic, Finding, Severity, quoted_list};
 use crate::formats::emit::{Task, cannot_express};
 use crate::load::shell_words;
 use crate::objects::Difference;
@@ -60,8 +60,10 @@ fn blamed(draft: &Draft, proof: &Proof, blame: &Blame) -> Finding {
     let mut finding = blame.caveat.cloned().unwrap_or_else(|| {
         if proof.has_faulty_source() && blame.example.is_none() {
             let message = "the build can't be proved, since a rule has no value somewhere";
-            return Finding::new(Code::CannotBuild, blame.span, message)
-                .help("run `yieldc check` on the mod, and mend what it finds");
+            return Finding::new(Code::CannotBuild, blame.span, message).help(Advice {
+                command_line: "run `yieldc check` on the mod, and mend what it finds",
+                playground: "mend the mistakes that are listed under the editor",
+            });
         }
         let message = match draft.task {
             Task::Mod => format!("{game} can't express this change"),
@@ -69,7 +71,11 @@ fn blamed(draft: &Draft, proof: &Proof, blame: &Blame) -> Finding {
         };
         Finding::new(Code::CannotBuild, blame.span, message)
             .note(format!("what can be built is {}", draft.game.format.back_end.buildable()))
-            .help("say it in one of those ways, or add --approximate to build the nearest thing")
+            .help(Advice {
+                command_line: "say it in one of those ways, or add --approximate to build the \
+                               nearest thing",
+                playground: "say it in one of those ways, or tick “Build the nearest thing”",
+            })
     });
     if let Some(((pair, example), comparison)) = blame.example.zip(proof.comparison.as_ref()) {
         let [wanted, built] = comparison.values(pair, example);
@@ -130,7 +136,10 @@ fn failure(draft: &Draft, failure: &Failure, severity: Severity) -> Diagnostic {
     let (game, base) = (draft.game.format.title, draft.onto.name());
     let mut error = Diagnostic { severity, ..failure.error.clone() };
     error.notes.push(match failure.cause {
-        Cause::Source => "only a mod that passes `yieldc check` is built".to_owned(),
+        Cause::Source => String::from(Advice {
+            command_line: "only a mod that passes `yieldc check` is built",
+            playground: "only a mod without errors is built",
+        }),
         Cause::Moved => {
             format!("the mod passes on its own base, but it is being built onto `{base}`")
         }
@@ -159,8 +168,10 @@ fn gap(draft: &Draft, gap: &Gap) -> Finding {
             let caveat = draft.built.caveats.at(span).cloned();
             let unforeseen = || {
                 let message = format!("{} can't express this change", format.title);
-                Finding::new(Code::CannotBuild, span, message)
-                    .help("take it out, or add --approximate to build the rest")
+                Finding::new(Code::CannotBuild, span, message).help(Advice {
+                    command_line: "take it out, or add --approximate to build the rest",
+                    playground: "take it out, or tick “Build the nearest thing”",
+                })
             };
             return caveat
                 .unwrap_or_else(unforeseen)
@@ -172,7 +183,10 @@ fn gap(draft: &Draft, gap: &Gap) -> Finding {
     }
     Finding::new(Code::CannotBuild, span, format!("{} can't express {what}", format.title))
         .note(format!("what can be built is {}", format.back_end.buildable()))
-        .help("say it in one of those ways, or add --approximate to build the rest")
+        .help(Advice {
+            command_line: "say it in one of those ways, or add --approximate to build the rest",
+            playground: "say it in one of those ways, or tick “Build the nearest thing”",
+        })
 }
 
 /// Why the build is not proved, each at a line of its source or of the game's files.
@@ -231,7 +245,13 @@ fn remaining(draft: &Draft, whole: &Comparison) -> Document {
         let is_more = rule.changed.count != part.changed.count;
         is_more.then(|| format!("{} changes in {}", whole.name(rule.pair), share(changed, all)))
     });
-    document.list("With any settings, which --format json describes:", Vec::from_iter(totals));
+    document.list(
+        Advice {
+            command_line: "With any settings, which --format json describes:",
+            playground: "With any settings:",
+        },
+        Vec::from_iter(totals),
+    );
     document
 }
 

@@ -108,13 +108,7 @@ export const checked = follow(
   { topic, interrupts: prover },
 );
 
-export const findings = computed<Finding[]>(() => {
-  const all = (checked.fresh.value ?? summary.last.value)?.findings ?? [];
-  // The page asks for what is lacking, so it has no use for advice about the command line.
-  return all.map((finding) =>
-    finding.message === summary.last.value?.lack?.message ? { ...finding, help: null } : finding,
-  );
-});
+export const findings = computed<Finding[]>(() => (checked.fresh.value ?? summary.last.value)?.findings ?? []);
 
 /** Whether the findings' places are those of the text as it is now. */
 export const areFindingsCurrent = computed(() => summary.fresh.value?.of === work.value);

@@ -70,10 +70,10 @@ impl Examiner<'_> {
                         "this `expect` does not hold",
                     )
                     .about(expect.span, "");
-                    let command =
-                        self.command(&situation, self.subject_of(expect.condition), &reads);
+                    let rule = self.subject_of(expect.condition);
+                    let way = self.way_to_see(&situation, rule, &reads, " --explain");
                     self.with_values(finding, expect.condition, &mut machine)
-                        .help(format!("to see why, run: {command} --explain"))
+                        .help(format!("to see why, {way}"))
                 }
                 None => continue,
             };
@@ -146,8 +146,8 @@ impl Examiner<'_> {
             let finding =
                 self.with_values(finding, claim, Machine::plain(self.program).at(&situation));
             findings.push(finding.help(format!(
-                "to see the counterexample, run: {}",
-                self.command(&situation, self.subject_of(claim), &reads)
+                "to see the counterexample, {}",
+                self.way_to_see(&situation, self.subject_of(claim), &reads, "")
             )));
         }
         Ok(findings)
@@ -179,7 +179,7 @@ impl Examiner<'_> {
                 Machine::plain(self.program).evaluate(rule, &situation) == fault.into()
             };
             if rule.is_some_and(is_in) {
-                finding.note(format!("to see it, run: {}", self.command(&situation, rule, shown)))
+                finding.note(format!("to see it, {}", self.way_to_see(&situation, rule, shown, "")))
             } else {
                 finding
             }

@@ -2,7 +2,7 @@
 
 use crate::analysis::extent::Extents;
 use crate::analysis::guards::Guards;
-use crate::diagnostic::{Code, Finding};
+use crate::diagnostic::{Advice, Code, Finding};
 use crate::diagram::{Diagram, Layout, Proofs, TooLarge};
 use crate::load::{Stack, shell_words};
 use crate::model::{DefId, Definition, InputId, Program, Role, Situation};
@@ -135,16 +135,27 @@ impl<'a> Examiner<'a> {
         Ok(findings)
     }
 
-    /// The command that evaluates a situation.
-    pub fn command(&self, situation: &Situation, rule: Option<DefId>, shown: &[InputId]) -> String {
+    /// How to have a situation worked out. `options` follow the command.
+    pub fn way_to_see(
+        &self,
+        situation: &Situation,
+        rule: Option<DefId>,
+        shown: &[InputId],
+        options: &str,
+    ) -> String {
         let mut words = self.program.describe(situation, shown);
         let rule = rule
             .map(|rule| &self.program[rule].name.text)
             .filter(|name| *name != crate::model::DEFAULT_RULE);
+        let of_rule = rule.map(|name| format!(" of `{name}`")).unwrap_or_default();
+        let place = self.program.phrase(situation, shown);
         words.extend(rule.into_iter().flat_map(|name| ["--rule".to_owned(), name.clone()]));
-        format!("yieldc eval {} {}", self.stack.arguments(self.layer), shell_words(&words))
-            .trim_end()
-            .to_owned()
+        let command =
+            format!("yieldc eval {} {}", self.stack.arguments(self.layer), shell_words(&words));
+        String::from(Advice {
+            command_line: format!("run: {}{options}", command.trim_end()),
+            playground: format!("set the table's controls, and click the cell{of_rule} {place}"),
+        })
     }
 }
 

@@ -1,7 +1,7 @@
 //! The names in a manifest's `[doc]`.
 
 use crate::analysis::words::add_phrase;
-use crate::diagnostic::{Code, Finding};
+use crate::diagnostic::{Advice, Code, Finding};
 use crate::load::manifest::Page;
 use crate::model::{Program, Settings, Type};
 use crate::source::Name;
@@ -33,7 +33,10 @@ pub fn check(program: &Program, page: &Page) -> Vec<Finding> {
             let message = format!("no {what} is called `{name}`");
             let finding = Finding::new(Code::BadManifest, name.span, message);
             let finding = finding.suggest(&name.text, known.iter().copied());
-            findings.push(finding.or_help("`yieldc show RULESET` lists the names"));
+            findings.push(finding.or_help(Advice {
+                command_line: "`yieldc show RULESET` lists the names",
+                playground: "correct the name, or remove it",
+            }));
         }
     };
     let rules: Vec<&str> = program.askable_names().collect();

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::diagnostic::{Code, Finding};
+use crate::diagnostic::{Advice, Code, Finding};
 use crate::model::{KindId, Program, Role, Symbol};
 use crate::source::Span;
 
@@ -19,18 +19,25 @@ pub fn declarations(program: &Program, is_own: impl Fn(Span) -> bool) -> Vec<Fin
     let declared = kinds
         .clone()
         .map(|kind| {
-            (Symbol::Kind(kind), "type", "give an input or a column this type, or remove it")
+            (
+                Symbol::Kind(kind),
+                "type",
+                "give an input or a column this type, or remove it".to_owned(),
+            )
         })
-        .chain(
-            program
-                .input_ids()
-                .map(|input| (Symbol::Input(input), "input", "read it in a stage, or remove it")),
-        )
+        .chain(program.input_ids().map(|input| {
+            (Symbol::Input(input), "input", "read it in a stage, or remove it".to_owned())
+        }))
         .chain(lets.map(|id| {
             (
                 Symbol::Definition(id),
                 "let",
-                "read it or remove it; if it is there for `--rule`, test it with an `expect`",
+                String::from(Advice {
+                    command_line: "read it or remove it; if it is there for `--rule`, test it with \
+                                   an `expect`",
+                    playground: "read it or remove it; if it is there for the table, test it with \
+                                 an `expect`",
+                }),
             )
         }));
     let mut findings: Vec<Finding> = declared

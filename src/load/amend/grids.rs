@@ -7,7 +7,7 @@ use super::declared::{Declared, Table};
 use super::looks::{LOOKS, TITLE};
 use super::remainder::Taken;
 use super::tables::Tables;
-use crate::diagnostic::{Code, Finding, Findings, counted, with_article};
+use crate::diagnostic::{Advice, Code, Finding, Findings, counted, with_article};
 use crate::formats::amend::{Amender, NewObject};
 use crate::layering::{LIKE, conflict};
 use crate::load::Stack;
@@ -266,7 +266,10 @@ impl<'a> Reviser<'a> {
             let message = format!("`{}` has no column `{full}`", table.name);
             return Err(Finding::new(Code::UnknownName, column.span, message)
                 .suggest(&column.text, known)
-                .or_help(format!("`yieldc show RULESET {}` lists its columns", table.name)));
+                .or_help(Advice {
+                    command_line: format!("`yieldc show RULESET {}` lists its columns", table.name),
+                    playground: "Ctrl+Space lists its columns",
+                }));
         };
         let outer = table.kinds.iter().find_map(|it| it.property(&field.keys[0], objects.version));
         let stored = outer.and_then(|it| it.column.as_deref());

@@ -7,7 +7,7 @@ use super::words::{group_sentence, percent, share, situations};
 use crate::analysis::diff::{
     Cause, Comparison, Example, Group, Legality, NEW, OLD, RuleComparison, Summary,
 };
-use crate::diagnostic::list;
+use crate::diagnostic::{Advice, list};
 use crate::model::DefId;
 use crate::report::Document;
 use crate::report::notes::Notes;
@@ -225,6 +225,10 @@ pub fn differences(comparison: &Comparison) -> Document {
     writer.legalities();
     let document = &mut writer.document;
     document.list("Not proved, being too large to compare:", comparison.unproved_names());
-    document.list("Not compared, for a mistake that yieldc check shows:", comparison.faults());
+    let lead = Advice {
+        command_line: "Not compared, for a mistake that yieldc check shows:",
+        playground: "Not compared, for a mistake in the rules:",
+    };
+    document.list(lead, comparison.faults());
     writer.finish()
 }

@@ -10,7 +10,7 @@ use crate::analysis::chart::Setting;
 use crate::analysis::diff::{
     Cause, Edit, InputChange, Legality, LoneMember, NEW, OLD, RuleComparison, StageEdit, What,
 };
-use crate::diagnostic::{capitalised, short_list};
+use crate::diagnostic::{Advice, capitalised, short_list};
 use crate::model::{CellValue, DEFAULT_RULE, KindId, Scalar, Step, Type};
 use crate::report::words::{numbers, plural, prose};
 use crate::source::Span;
@@ -332,8 +332,12 @@ impl Writer<'_, '_> {
             let examples =
                 rule.simplest.iter().chain(groups).map(|it| teller.example(rule.pair, it));
             let examples = IndexSet::<String>::from_iter(examples);
-            let more = (examples.len() > most)
-                .then(|| format!("{name} changes elsewhere too; --all shows where"));
+            let more = (examples.len() > most).then(|| {
+                String::from(Advice {
+                    command_line: format!("{name} changes elsewhere too; --all shows where"),
+                    playground: format!("{name} changes elsewhere too"),
+                })
+            });
             let phrases = examples.into_iter().take(most).chain(more).collect();
             self.add(TILES, Item { phrases, ..Item::default() });
         }

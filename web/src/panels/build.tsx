@@ -128,7 +128,7 @@ function GamesFiles(): JSX.Element {
           onPick={(name) => (wantedTarget.value = name)}
         />
         <Switch
-          label="Build the nearest thing (--approximate)"
+          label="Build the nearest thing"
           tip="Build even what the game can't express exactly"
           isOn={approximate.value}
           onFlip={(isOn) => (approximate.value = isOn)}

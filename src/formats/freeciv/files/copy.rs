@@ -9,6 +9,7 @@ use super::LONGEST_NAME;
 use super::data_path::{SHARED, is_games};
 use super::editor::{Editor, Edits};
 use super::folder::{Files, Folder, Skipped};
+use crate::diagnostic::Advice;
 use crate::error::Error;
 use crate::files::{Environment, FileSystem, Memory, Reader};
 use crate::formats::emit::GameFiles;
@@ -108,10 +109,11 @@ impl RulesetCopy {
     /// `name` is that of the copy's folder.
     pub fn of(game: &GameFiles, name: &str) -> Result<Self, Error> {
         let GameFiles { rules, mods, environment, .. } = *game;
+        let named: String = Advice { command_line: "--out", playground: "the mod" }.into();
         if name.contains(|c: char| c.is_control() || "\"*\\".contains(c)) || SHARED.contains(&name)
         {
             return Err(Error::Usage(format!(
-                "Freeciv can't load a ruleset from a folder called `{}`; give --out a name such \
+                "Freeciv can't load a ruleset from a folder called `{}`; give {named} a name such \
                  as `my-rules`",
                 name.escape_debug()
             )));
@@ -119,7 +121,7 @@ impl RulesetCopy {
         if name.len() > LONGEST_NAME {
             return Err(Error::Usage(format!(
                 "Freeciv keeps only {LONGEST_NAME} bytes of the name of a ruleset's folder, and \
-                 `{name}` has {}; give --out a shorter name",
+                 `{name}` has {}; give {named} a shorter name",
                 name.len()
             )));
         }

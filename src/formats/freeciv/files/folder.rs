@@ -6,7 +6,7 @@ use super::data_path::{DataPath, Missing};
 use super::dialect::{self, Dialect};
 use super::syntax::{Parser, SectionFile, Strictness};
 use super::{SCHEMA, objects};
-use crate::diagnostic::{Code, Finding};
+use crate::diagnostic::{Advice, Code, Finding};
 use crate::error::Error;
 use crate::files::{Environment, Reader};
 use crate::limits;
@@ -86,10 +86,13 @@ impl<'a> Folder<'a> {
             let Some(path) = self.ruleset_file(name) else {
                 let folder = self.environment.files.shown(self.folders[self.folders.len() - 1]);
                 let message = format!("`{folder}` has no `{name}.ruleset`");
-                reader.findings.push(Finding::new(Code::GameFile, whole, message).help(
-                    "copy it from the ruleset that this one is based on, or stack this folder on \
-                     that one with `--mod`",
-                ));
+                let help = Advice {
+                    command_line: "copy it from the ruleset that this one is based on, or stack \
+                                   this folder on that one with `--mod`",
+                    playground: "supply that file, or the ruleset that this one is based on",
+                };
+                let finding = Finding::new(Code::GameFile, whole, message).help(help);
+                reader.findings.push(finding.wanting(format!("{folder}/{name}.ruleset")));
                 continue;
             };
             paths.push(path);

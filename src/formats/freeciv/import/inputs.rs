@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::Writer;
 use super::conditions::View;
-use crate::diagnostic::{Code, Finding, quoted_list};
+use crate::diagnostic::{Advice, Code, Finding, quoted_list};
 use crate::formats::freeciv::files::dialect::Dialect;
 use crate::formats::freeciv::import::model::{
     Bound, Multiplier, Quantity, Range, Requirement, Ruleset, Subject,
@@ -377,24 +377,25 @@ fn note(made: &[MadeInput], place: Span) -> Option<Finding> {
         _ if first.default.is_some() => format!("{}=no", first.name),
         _ => first.name.to_string(),
     };
-    let finding = match names.len() {
-        1 => Finding::new(
-            Code::ExtraInput,
-            place,
-            format!("a requirement became the input `{}`", first.name),
-        )
-        .note(made[0].meaning.clone())
-        .help(format!("set it like any other: `{example}`")),
-        count => {
-            let message = format!("the ruleset's requirements became {count} inputs");
-            Finding::new(Code::ExtraInput, place, message)
+    let finding =
+        match names.len() {
+            1 => Finding::new(
+                Code::ExtraInput,
+                place,
+                format!("a requirement became the input `{}`", first.name),
+            )
+            .note(made[0].meaning.clone())
+            .help(format!("set it like any other: `{example}`")),
+            count => {
+                let message = format!("the ruleset's requirements became {count} inputs");
+                Finding::new(Code::ExtraInput, place, message)
                 .label(format!("such as `{}`", first.name))
                 .note(format!("they are {}", quoted_list(&names, "and")))
-                .help(format!(
+                .help(Advice { command_line: format!(
                     "set them like any other, as in `{example}`; `yieldc show` explains each"
-                ))
-        }
-    };
+                ), playground: format!("set them like any other, as in `{example}`") })
+            }
+        };
     let unchecked: Vec<&String> = made.iter().filter_map(|made| made.unchecked.as_ref()).collect();
     if unchecked.is_empty() {
         return Some(finding);

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Builder;
-use crate::diagnostic::{Code, Finding, Severity};
+use crate::diagnostic::{Advice, Code, Finding, Severity};
 use crate::error::Error;
 use crate::formats::freecol::files::copy::ModCopy;
 use crate::formats::freecol::files::elements::last_part;
@@ -126,10 +126,15 @@ impl Builder<'_> {
             }
             if main.is_some() && own.is_empty() {
                 let message = format!("the game will draw `{}` as a red X", name_of(shown.id));
+                let help = Advice {
+                    command_line: "give that folder with `--data-path`, or a PNG file in the \
+                                   column `picture`",
+                    playground: "supply that folder, or name a PNG file in the column `picture`",
+                };
                 lacking.push(
                     Finding::new(Code::NoPicture, shown.line, message)
                         .note("its model's picture is copied from FreeCol's `data` folder, which was not found")
-                        .help("give that folder with `--data-path`, or a PNG file in the column `picture`")
+                        .help(help)
                         .with_severity(Severity::Warning),
                 );
             }

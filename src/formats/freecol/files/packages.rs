@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::xml;
-use crate::diagnostic::{Code, Finding};
+use crate::diagnostic::{Advice, Code, Finding};
 use crate::error::Error;
 use crate::files::archive::{self, Refusal};
 use crate::files::{Environment, FileSystem, Memory, Reader, unreadable};
@@ -383,10 +383,15 @@ pub fn parents_among(path: &Path, mods: &[PathBuf], environment: &Environment) -
 fn missing(name: &str, folder: &str) -> (String, String) {
     (
         format!("`{folder}` builds on FreeCol's `{name}`, which was not found"),
-        format!(
-            "name the rules and stack the mod on them, as in `PATH/rules/{name} --mod {folder}`, \
-             or give FreeCol's data folder with `--data-path`"
-        ),
+        String::from(Advice {
+            command_line: format!(
+                "name the rules and stack the mod on them, as in `PATH/rules/{name} \
+                 --mod {folder}`, or give FreeCol's data folder with `--data-path`"
+            ),
+            playground: format!(
+                "supply the folder `data/rules/{name}`, or FreeCol's whole `data` folder"
+            ),
+        }),
     )
 }
 

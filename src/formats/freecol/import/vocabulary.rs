@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::naming::Naming;
-use crate::diagnostic::{Code, Finding};
+use crate::diagnostic::{Advice, Code, Finding};
 use crate::formats::freecol::files::elements::last_part;
 use crate::formats::freecol::files::limits;
 use crate::formats::freecol::import::model::{Family, GameType, Modifier, Specification};
@@ -182,8 +182,10 @@ impl<'a> Vocabulary<'a> {
     fn check_size(&self, whole: Span) -> Result<(), Finding> {
         if [&self.goods, &self.terrains, &self.workers].iter().any(|list| list.is_empty()) {
             let message = "these rules have no farmed goods, no tile types or no colonists";
-            return Err(Finding::new(Code::GameValue, whole, message)
-                .help("if this is a mod, stack it on a rule set with `--mod`"));
+            return Err(Finding::new(Code::GameValue, whole, message).help(Advice {
+                command_line: "if this is a mod, stack it on a rule set with `--mod`",
+                playground: "if this is a mod, supply a rule set and choose it under “Stack it on”",
+            }));
         }
         let improvements = self.specification.all(Family::Improvement).count();
         let cells =

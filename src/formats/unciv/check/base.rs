@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::lexicon::Lexicon;
-use crate::diagnostic::{Code, Finding, counted, short_list};
+use crate::diagnostic::{Advice, Code, Finding, counted, short_list};
 use crate::files::Reader;
 use crate::formats::Read;
 use crate::formats::unciv::files::{folders, merge};
@@ -77,8 +77,11 @@ pub fn gather_if_wrong(
             "`{name}` has them; add `Mod requires [{}]` to the `uniques` in `ModOptions.json`",
             name.replace('-', " ")
         ),
-        None => "name its base and the mods that it needs, as in `BASE --mod OTHER --mod MOD`"
-            .to_owned(),
+        None => String::from(Advice {
+            command_line: "name its base and the mods that it needs, as in `BASE --mod \
+                           OTHER --mod MOD`",
+            playground: "supply its base and the mods that it needs",
+        }),
     };
     rest.push(finding.help(help).survivable().standing_for(&gathered));
     rest

@@ -18,7 +18,7 @@ use super::FORMAT;
 use super::files::copy::ExtensionCopy;
 use super::import::model::Rules;
 use super::import::tiles::Map;
-use crate::diagnostic::{Findings, printable};
+use crate::diagnostic::{Advice, Findings, printable};
 use crate::error::Error;
 use crate::formats::emit::{BackEnd, Built, Caveats, Entry, Job, Place, Refusal, Task};
 use crate::model::{DEFAULT_RULE, Program};
@@ -51,11 +51,17 @@ impl BackEnd for UncivBackEnd {
 
     fn build(&self, job: &Job) -> Result<Built, Refusal> {
         if job.task == Task::Port {
-            return Err(Refusal::Error(Error::Usage(format!(
-                "`{}` is not a mod of an Unciv ruleset; start one with `yieldc new NAME --extends \
-                 FOLDER`",
-                job.name
-            ))));
+            return Err(Refusal::Error(Error::Usage(String::from(Advice {
+                command_line: format!(
+                    "`{}` is not a mod of an Unciv ruleset; start one with `yieldc new NAME \
+                     --extends FOLDER`",
+                    job.name
+                ),
+                playground: format!(
+                    "`{}` is not a mod of an Unciv ruleset; open one, and start a mod of it",
+                    job.name
+                ),
+            }))));
         }
         let (rules, mut caveats) = (Rules::of(job.objects), Caveats::new(FORMAT.title));
         // Its mistakes were reported when the files were read.

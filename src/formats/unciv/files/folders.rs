@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::options::Options;
 use super::{SCHEMA, json};
-use crate::diagnostic::{Findings, capitalised, quoted_list};
+use crate::diagnostic::{Advice, Findings, capitalised, quoted_list};
 use crate::files::{Environment, FileSystem, Reader};
 use crate::formats::Base;
 use crate::formats::tree::snake_case;
@@ -161,9 +161,14 @@ fn missing(folder: &str, bases: &[&str], mistake: Option<String>) -> Base {
     if let Some(mistake) = mistake {
         message += &format!(" (if it is meant as a base itself, see {mistake})");
     }
-    let help = format!(
-        "name the base's folder, as in `BASE --mod {folder}` or `--data-path BASE`; the usual one \
-         is `jsons/{USUAL_BASE}` inside Unciv.jar, which unpacks like a zip file"
-    );
+    let help = String::from(Advice {
+        command_line: format!(
+            "name the base's folder, as in `BASE --mod {folder}` or `--data-path BASE`; the \
+             usual one is `jsons/{USUAL_BASE}` inside Unciv.jar, which unpacks like a zip file"
+        ),
+        playground: format!(
+            "supply the base's folder; the usual one is `jsons/{USUAL_BASE}` inside Unciv.jar"
+        ),
+    });
     Base::Missing { message, help }
 }

@@ -12,7 +12,7 @@ use super::options;
 use super::unique::Unique;
 use super::units::{self, Lookup};
 use super::{SCHEMA, filter, folders};
-use crate::diagnostic::{Code, Finding, Findings};
+use crate::diagnostic::{Advice, Code, Finding, Findings};
 use crate::error::Error;
 use crate::files::Reader;
 use crate::objects::{Field, Object, Objects, Record, Removal, Text, Value, Version};
@@ -230,11 +230,16 @@ fn not_loaded(wanted: &Text, loaded: &[String]) -> Finding {
     let message = format!("`{wanted}` is required, but only `{}` is read", loaded.join(" + "));
     Finding::new(Code::GameQuirk, wanted.span, message)
         .note("the game offers this mod only with that one, so its tiles may make other amounts")
-        .help("put a folder of that name on `--data-path`, or stack it with `--mod`")
+        .help(Advice {
+            command_line: "put a folder of that name on `--data-path`, or stack it with `--mod`",
+            playground: "supply a folder of that name",
+        })
 }
 
 fn stands_alone(mark: Span, name: &str, earlier: &[String]) -> Finding {
     let message = format!("`{name}` is a base ruleset, so `{}` is not used", earlier.join(" + "));
-    Finding::new(Code::GameQuirk, mark, message)
-        .help("name a base ruleset first, and only extensions with `--mod`")
+    Finding::new(Code::GameQuirk, mark, message).help(Advice {
+        command_line: "name a base ruleset first, and only extensions with `--mod`",
+        playground: "stack only an extension on another ruleset",
+    })
 }

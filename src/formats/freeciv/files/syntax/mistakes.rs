@@ -1,6 +1,6 @@
 //! What to say of text that the server can't read, or reads in a way that few would expect.
 
-use crate::diagnostic::{Code, Finding, printable};
+use crate::diagnostic::{Advice, Code, Finding, printable};
 use crate::formats::freeciv::files::data_path::Missing;
 use crate::source::Span;
 use crate::syntax::stray_character;
@@ -101,20 +101,25 @@ pub fn set_twice(place: Span, first: Span, key: &str) -> Finding {
 }
 
 pub fn missing_file(span: Span, name: &str, missing: &Missing) -> Finding {
-    const HOW: &str = "with `--data-path` or FREECIV_DATA_PATH";
-    let finding = Finding::new(Code::GameFile, span, format!("`{name}` was not found"));
+    let name_folder = |data: &str| -> String {
+        let how = "with `--data-path` or FREECIV_DATA_PATH";
+        let command_line = format!("name the folder that holds {data} {how}");
+        Advice { command_line, playground: format!("supply that file, or {data}") }.into()
+    };
+    let finding =
+        Finding::new(Code::GameFile, span, format!("`{name}` was not found")).wanting(name);
     match missing {
         Missing::Nowhere => finding
             .note("a path is looked up from the folder that holds the rulesets, not from this file")
-            .help(format!("correct the path, or name the folder that holds Freeciv's data {HOW}")),
+            .help(format!("correct the path, or {}", name_folder("Freeciv's data"))),
         Missing::NoData => finding
             .note("it would be among the game's own files; whatever it holds is left out here")
-            .help(format!("name the folder that holds Freeciv's data {HOW}")),
+            .help(name_folder("Freeciv's data")),
         Missing::OtherVersion { folder, theirs, ours } => finding
             .note(format!(
                 "the one in `{folder}` is {}'s, so it is not read; whatever yours holds is left out",
                 theirs.title()
             ))
-            .help(format!("name the folder that holds the data of {} {HOW}", ours.title())),
+            .help(name_folder(&format!("the data of {}", ours.title()))),
     }
 }

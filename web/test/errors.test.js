@@ -1,0 +1,56 @@
+// What the page does while the work has mistakes.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import {
+  becomes,
+  button,
+  cell,
+  choose,
+  cotton,
+  filesOf,
+  fixture,
+  pick,
+  says,
+  selection,
+  shows,
+  status,
+  tab,
+  visit,
+  write,
+  written,
+} from "./driver.js";
+
+test("help says what to do in the page, and names no command or option", async (t) => {
+  const page = await visit(t);
+  const advises = async (selector, wanted) => {
+    await says(page, selector, wanted);
+    assert.doesNotMatch(await page.locator("main").innerText(), /yieldc (check|eval|new|show)|--[a-z]|_PATH/);
+  };
+  for (const [text, wanted] of [
+    ["extends col1\nexpect yield == 9 at prairie cotton\n", /to see why, set the table's controls.* at .*prairie/],
+    ["extends col1\nalways move_cost < 2\n", /counterexample, set the table's controls.* of move_cost at /],
+    ["input n: 0..2 = 1\nrule share { all: +6 / n }\n", /To see it, set the table's controls/],
+    ["extends col1\nexpect yield == 1 at qqqqqqqq\n", /Ctrl\+Space lists what can be set/],
+    ["extends col1\nlet spare = 1\n", /if it is there for the table/],
+    ["# Nothing yet.\n", /choose a game under New/],
+    ['extends "elsewhere"\n', /supply that file or folder/],
+  ]) {
+    await write(page, text);
+    await advises(".verdict", wanted);
+  }
+  const tiny = filesOf("tiny");
+  const effects = `${tiny["tiny/effects.ruleset"]}\n*include "default/more.ruleset"\n`;
+  for (const [folder, wanted] of [
+    [fixture("mods/richer"), /FreeCol's whole data folder/],
+    [fixture("unciv/spices"), /supply the base's folder/],
+    [written({ ...tiny, "tiny/effects.ruleset": effects }), /supply that file, or Freeciv's data/],
+  ]) {
+    await choose(page, "Open folder", folder);
+    await advises(".verdict", wanted);
+  }
+  await pick(page, "A vineyard");
+  await tab(page, "Build");
+  await choose(page, "Choose the game's folder", fixture("rules/small"));
+  await advises(".outcome", /can't/);
+});
