@@ -54,3 +54,28 @@ test("help says what to do in the page, and names no command or option", async (
   await choose(page, "Choose the game's folder", fixture("rules/small"));
   await advises(".outcome", /can't/);
 });
+
+test("a stage's link finds its text after lines are typed above it, in it, and over the base's name", async (t) => {
+  const page = await visit(t);
+  await cell(page, "Mixed forest, Furs").click();
+  await says(page, ".stages h2", /Mixed forest/);
+  await page.locator(".cm-content").press("ControlOrMeta+Home");
+  await page.keyboard.insertText("oops\n\n# More.\n");
+  await says(page, ".stale", "From before the mistake");
+  await button(page, /^charter /).click();
+  await becomes(() => selection(page), "charter +1 furs when terrain.forest");
+
+  const text = (stage, figure) => `${cotton(figure)}patch yield { add { ${stage} } }\n`;
+  await write(page, text("more: +2 cotton", 4));
+  await shows(page, "Prairie, Cotton", "6, was 3");
+  await cell(page, "Prairie, Cotton").click();
+  await says(page, ".stages h2", /Prairie/);
+  await write(page, `# Moved.\n${text("more: +25 coton", 77).replace("col1", "col")}`);
+  await status(page, /error/);
+  await button(page, /^more /).click();
+  await becomes(() => selection(page), "more: +25 coton");
+  await page.locator(".stages .place").first().click();
+  await becomes(() => selection(page), "77");
+  await button(page, /^soil /).click();
+  await becomes(() => selection(page), /^soil/);
+});

@@ -13,9 +13,11 @@ import { isRead } from "../files";
 import type { Finding, Fix, Place } from "../protocol";
 import { areFindingsCurrent, attempt, edit, findings, summary, work } from "../state";
 import { Advice, Prose, sentence } from "../widgets";
+import type { Work } from "../work";
 import { assistance, element } from "./assist";
 import { brackets } from "./brackets";
 import { languageOf } from "./languages";
+import { movedRange } from "./places";
 
 // Completion that was under way in the last file still looks for its own state.
 const blank = (): EditorState => EditorState.create({ extensions: [EditorView.editable.of(false), autocompletion()] });
@@ -55,11 +57,12 @@ function stateOf(path: string, doc: string): EditorState {
   return EditorState.create({ doc, extensions });
 }
 
-export async function openFile(path: string): Promise<void> {
+/** `source` is the work that has the file, which a mistake may since have made the open work lose. */
+export async function openFile(path: string, source: Work = work.value): Promise<void> {
   if (path === openPath.value) return;
   const { id } = work.value;
   const isKnown = states.has(path) || work.value.edits.has(path);
-  const read = isKnown ? "" : await editorCompiler.ask(work.value, "read", { path });
+  const read = isKnown ? "" : await editorCompiler.ask(source, "read", { path });
   if (work.value.id !== id || path === openPath.value) return;
   const state = states.get(path) ?? stateOf(path, work.value.edits.get(path) ?? read);
   if (openPath.value !== undefined && !editor.state.readOnly) states.set(openPath.value, editor.state);
@@ -71,10 +74,20 @@ export async function openFile(path: string): Promise<void> {
 
 const within = (offset: number): number => Math.min(offset, editor.state.doc.length);
 
-export function go(place: Place): void {
+async function rangeNow(place: Place, source: Work): Promise<{ from: number; to: number }> {
+  const { path, line } = place;
+  if (source.edits.get(path) === work.value.edits.get(path)) return place;
+  const old = source.edits.get(path) ?? (await editorCompiler.ask(source, "read", { path }));
+  const { doc } = editor.state;
+  return movedRange(place, old, doc.toString()) ?? doc.line(Math.min(line, doc.lines));
+}
+
+/** `source` is the work as it was when the place was found. */
+export function go(place: Place, source: Work = work.value): void {
   attempt(async () => {
-    await openFile(place.path);
-    const [anchor, head] = [within(place.to), within(place.from)];
+    await openFile(place.path, source);
+    const { from, to } = await rangeNow(place, source);
+    const [anchor, head] = [within(to), within(from)];
     editor.dom.scrollIntoView({ block: "nearest" });
     editor.dispatch({ selection: { anchor, head }, effects: EditorView.scrollIntoView(head, { y: "center" }) });
     editor.focus();

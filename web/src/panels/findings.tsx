@@ -3,11 +3,12 @@ import { apply, canApply, go } from "../editor/editor";
 import { baseName } from "../files";
 import type { Finding, Place } from "../protocol";
 import { Advice, Prose, sentence } from "../widgets";
+import type { Work } from "../work";
 
-export function PlaceLink({ place }: { place: Place }): JSX.Element {
+export function PlaceLink({ place, source }: { place: Place; source?: Work }): JSX.Element {
   if (!place.hasText) return <span class="place">{place.path}</span>;
   return (
-    <button class="link place" title={place.path} onClick={() => go(place)}>
+    <button class="link place" title={place.path} onClick={() => go(place, source)}>
       {baseName(place.path)}:{place.line}
     </button>
   );

@@ -4,7 +4,7 @@ import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { go } from "../editor/editor";
 import type { Stages as Answer, Stage, Trace } from "../protocol";
-import { stages } from "../state";
+import { lastSound, stages } from "../state";
 import { Prose, Switch, textOf } from "../widgets";
 import { PlaceLink } from "./findings";
 
@@ -17,7 +17,11 @@ function Step({ stage }: { stage: Stage }): JSX.Element {
       <span class="operation">{isSkipped ? "skipped" : stage.operation.replace(/^x/, "×").replace(/^-/, "−")}</span>
       <span class="running">{!isSkipped && stage.value}</span>
       <span>
-        <button class="step" title={`${stage.place.path}:${stage.place.line}`} onClick={() => go(stage.place)}>
+        <button
+          class="step"
+          title={`${stage.place.path}:${stage.place.line}`}
+          onClick={() => go(stage.place, lastSound.value)}
+        >
           {stage.name && <code>{stage.name}</code>} {stage.sentence}
         </button>
         {isSkipped && stage.reason && (
@@ -29,7 +33,7 @@ function Step({ stage }: { stage: Stage }): JSX.Element {
         {stage.cell && (
           <small>
             {" "}
-            Figure at <PlaceLink place={stage.cell} />
+            Figure at <PlaceLink place={stage.cell} source={lastSound.value} />
           </small>
         )}
         {stage.layer !== null && (
@@ -63,7 +67,7 @@ function Steps({ trace, isPart }: { trace: Trace; isPart: boolean }): JSX.Elemen
         <p class="aside terms">
           {trace.terms.map(({ title, value, place }) => (
             <span>
-              <button class="link" onClick={() => go(place)}>
+              <button class="link" onClick={() => go(place, lastSound.value)}>
                 {title}
               </button>{" "}
               is {value}.{" "}
@@ -91,7 +95,7 @@ export function StagesOf({ shown, isBusy }: { shown: Answer; isBusy: boolean }):
       </div>
       {shown.refusal && (
         <p>
-          {shown.figure.reason}. <PlaceLink place={shown.refusal} />
+          {shown.figure.reason}. <PlaceLink place={shown.refusal} source={lastSound.value} />
         </p>
       )}
       {shown.rules.map((trace, index) => (
