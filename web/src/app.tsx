@@ -2,6 +2,7 @@
 
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
+import { TABS, type Tab } from "./choices";
 import { open, supply } from "./opening";
 import { Build } from "./panels/build";
 import { Changes } from "./panels/changes";
@@ -14,12 +15,11 @@ import { Ask } from "./panels/supply";
 import { type Picked, dropped } from "./reading";
 import { save } from "./saving";
 import { share } from "./sharing";
-import { type Tab, attempt, isBroken, notice, summary, tab, table } from "./state";
+import { attempt, isBroken, notice, summary, tab, table } from "./state";
 import { unkept } from "./storage/keeping";
 import { Chooser, Prose, quoted, sentence } from "./widgets";
 
 const PANELS: Record<Tab, () => JSX.Element> = { Table: HeatMap, Map: MapPanel, Changes, Compare, Build };
-const TABS = Object.keys(PANELS) as Tab[];
 
 const openAny = (picked: Picked): Promise<void> => (isMap(picked) ? openMap : open)(picked);
 

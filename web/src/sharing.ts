@@ -1,12 +1,13 @@
 // Work as a link. A link holds a zip archive after its `#`, which no server sees.
 
 import * as v from "valibot";
+import { TABS, choices } from "./choices";
 import { Stopped, fileCompiler } from "./compiler";
 import { type Bytes, type Files, isHidden, isRead, only, sizeOf, topFolders, tops } from "./files";
 import { workOf } from "./opening";
 import { type Batch, readArchive, unzip } from "./reading";
 import { asFile, incompleteNote, pack, recodingNote } from "./saving";
-import { begin, notice, view, work } from "./state";
+import { begin, notice, work } from "./state";
 import { counted, quoted } from "./widgets";
 import type { Work } from "./work";
 
@@ -21,6 +22,15 @@ const Details = v.object({
     rule: v.nullable(v.string()),
     rows: v.nullable(v.string()),
     settings: v.record(v.string(), v.string()),
+    tab: v.optional(v.picklist(TABS)),
+    compared: v.optional(
+      v.object({
+        games: v.array(v.string()),
+        words: v.array(v.string()),
+        rule: v.nullable(v.string()),
+        tile: v.string(),
+      }),
+    ),
   }),
   // Links of the first version have neither of these, and no pictures.
   layout: v.optional(
@@ -55,7 +65,7 @@ async function hashOf(now: Work, files: Files): Promise<string | undefined> {
   if (zip.length > MOST_LINK_LENGTH || sizeOf((await unzip(zip)).files) > MOST_LINK_BYTES) return undefined;
   const onto = now.suppliedRulesets.some(({ path }) => path === now.onto) ? null : now.onto;
   const incomplete = tops(files).filter((top) => !isWhole || now.incomplete.includes(top));
-  const details: Details = { root: now.root, onto, view: view.value, layout, incomplete };
+  const details: Details = { root: now.root, onto, view: choices.value, layout, incomplete };
   const hash = `#work=${encoded(new TextEncoder().encode(JSON.stringify(details)))}.${encoded(zip)}`;
   return hash.length > MOST_LINK_LENGTH ? undefined : hash;
 }

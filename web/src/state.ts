@@ -1,18 +1,17 @@
 // The page's state, and the compiler's answers that follow from it.
 
 import { batch, computed, effect, signal } from "@preact/signals";
+import { type Choices, PLAIN_VIEW, restore, tab, view } from "./choices";
 import { Compiler, editorCompiler, summarise } from "./compiler";
 import { FIRST_EXAMPLE, workOfExample } from "./examples";
 import { follow, messageOf } from "./follow";
-import type { Finding, View } from "./protocol";
+import type { Finding } from "./protocol";
 import type { Work } from "./work";
 
 /** The pause in typing after which the text is checked. */
 const SETTLING = 120;
 
-export const PLAIN_VIEW: View = { rule: null, rows: null, settings: {} };
-
-export type Tab = "Table" | "Map" | "Changes" | "Compare" | "Build";
+export { tab, view };
 
 export interface Notice {
   text: string;
@@ -31,8 +30,6 @@ export const settled = signal<Work>();
 export const workId = computed(() => work.value.id);
 /** Answers about one ruleset say nothing of another among the same files. */
 export const topic = computed(() => JSON.stringify([work.value.id, work.value.root, work.value.onto]));
-export const view = signal<View>(PLAIN_VIEW);
-export const tab = signal<Tab>("Table");
 export const notice = signal<Notice>();
 /** The cell that was clicked. */
 export const picked = signal<Address>();
@@ -44,10 +41,11 @@ export function change(next: Work): void {
   batch(() => (work.value = settled.value = next));
 }
 
-export function begin(next: Work, nextView: View = PLAIN_VIEW): void {
+export function begin(next: Work, choices: Choices = PLAIN_VIEW): void {
   batch(() => {
     change(next);
-    [view.value, picked.value, notice.value] = [nextView, undefined, undefined];
+    restore(choices);
+    picked.value = notice.value = undefined;
   });
 }
 

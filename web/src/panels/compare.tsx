@@ -1,7 +1,8 @@
 // Games and mods side by side.
 
-import { type Signal, computed, signal } from "@preact/signals";
+import { computed } from "@preact/signals";
 import type { JSX } from "preact";
+import { compare, compared } from "../choices";
 import { Compiler } from "../compiler";
 import { BUILTINS, EXAMPLES } from "../examples";
 import { follow } from "../follow";
@@ -17,9 +18,10 @@ import { Worth } from "./worth";
 type Offer = Named & { game: Game };
 
 const comparer = new Compiler();
-const games = signal(["subject", "base", "builtin:freeciv", "builtin:civ5_bnw"]);
-const words = signal<string[]>([]);
-const rule = signal<string | null>(null);
+// Each is followed alone, so that the chart's tile asks for no new comparison.
+const games = computed(() => compared.value.games);
+const words = computed(() => compared.value.words);
+const rule = computed(() => compared.value.rule);
 
 const byName = (one: Named): Offer => ({ ...one, game: { from: "named", name: one.name } });
 
@@ -56,15 +58,16 @@ const comparison = follow(
 
 const isBusy = computed(() => summary.isBusy.value || comparison.isBusy.value);
 
-function Member({ of, name, title }: Named & { of: Signal<string[]> }): JSX.Element {
+function Member({ of, name, title }: Named & { of: "games" | "words" }): JSX.Element {
+  const names = compared.value[of];
   const flip = (isOn: boolean): void =>
-    void (of.value = [...of.value.filter((other) => other !== name), ...(isOn ? [name] : [])]);
-  return <Switch label={title} isOn={of.value.includes(name)} onFlip={flip} />;
+    compare({ [of]: isOn ? [...names, name] : names.filter((other) => other !== name) });
+  return <Switch label={title} isOn={names.includes(name)} onFlip={flip} />;
 }
 
 async function addFolder(picked: Picked): Promise<void> {
   const [only, ...others] = await supply(picked);
-  if (only && others.length === 0) games.value = [...games.value, only.path];
+  if (only && others.length === 0) compare({ games: [...games.value, only.path] });
 }
 
 function Games(): JSX.Element {
@@ -75,14 +78,14 @@ function Games(): JSX.Element {
       {offers()
         .filter(isShown)
         .map(({ name, title }) => (
-          <Member key={name} of={games} name={name} title={title} />
+          <Member key={name} of="games" name={name} title={title} />
         ))}
       <Select
         key={games.value.length}
         label="Add"
         value=""
         options={rest}
-        onPick={(name) => (games.value = [...games.value, name])}
+        onPick={(name) => compare({ games: [...games.value, name] })}
       />
       <Chooser isFolder use={addFolder}>
         Add a game's folder
@@ -151,11 +154,11 @@ function Sides({ shown }: { shown: Comparison }): JSX.Element {
     <>
       <div class="heading">
         <h2>Like tiles</h2>
-        <Select label="Rule" value={shown.rule} options={shown.rules} onPick={(name) => (rule.value = name)} />
+        <Select label="Rule" value={shown.rule} options={shown.rules} onPick={(name) => compare({ rule: name })} />
       </div>
       <div class="fields" role="group" aria-label="On each tile">
         {shown.words.map((word) => (
-          <Member key={word.name} of={words} {...word} />
+          <Member key={word.name} of="words" {...word} />
         ))}
       </div>
       <Tiles shown={shown} />

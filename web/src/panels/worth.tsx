@@ -1,12 +1,9 @@
 // A bar chart of what each improvement adds in each game.
 
-import { signal } from "@preact/signals";
 import type { JSX } from "preact";
+import { compare, compared } from "../choices";
 import type { Figure, ComparedRow, Comparison } from "../protocol";
 import { Select } from "../widgets";
-
-/** The tile's title. With none, each bar is for the tile on which it makes the most difference. */
-const tile = signal("");
 
 interface Gain {
   cell: Figure;
@@ -58,7 +55,7 @@ function Bar({
 
 export function Worth({ shown }: { shown: Comparison }): JSX.Element {
   if (shown.worth.length === 0) return <></>;
-  const chosen = shown.rows.find(({ title }) => title === tile.value)?.title ?? "";
+  const chosen = shown.rows.find(({ title }) => title === compared.value.tile)?.title ?? "";
   const goods =
     shown.goods.length > 0 ? shown.goods : [shown.rules.find(({ name }) => name === shown.rule)?.title ?? ""];
   const lines = shown.worth.map(({ title, rows }) => {
@@ -74,7 +71,7 @@ export function Worth({ shown }: { shown: Comparison }): JSX.Element {
     <>
       <div class="heading">
         <h2>What each improvement is worth</h2>
-        <Select label="Tile" value={chosen} options={tiles} onPick={(name) => (tile.value = name)} />
+        <Select label="Tile" value={chosen} options={tiles} onPick={(name) => compare({ tile: name })} />
       </div>
       <p class="fields">
         {shown.games.map(({ title }, game) => (

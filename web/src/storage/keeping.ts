@@ -1,8 +1,8 @@
 // Keeps the page's work in the store as it changes, and follows what other tabs do to it.
 
 import { computed, effect, signal, untracked } from "@preact/signals";
-import type { View } from "../protocol";
-import { begin, change, notice, settled, view, work, workId } from "../state";
+import { type Choices, choices } from "../choices";
+import { begin, change, notice, settled, work, workId } from "../state";
 import { type Work, isWorthKeeping } from "../work";
 import type { Kept, Loaded } from "./records";
 import { allKept, forget, load, write, writeView } from "./store";
@@ -13,7 +13,7 @@ const RETRY_PAUSE = 2000;
 
 interface Change {
   work: Work;
-  view: View;
+  view: Choices;
 }
 
 /** What this tab last read from the store or wrote to it, by the work's id. */
@@ -165,7 +165,7 @@ export async function discard(id: string): Promise<void> {
 
 export function keepFromNowOn(): void {
   effect(() => {
-    const next = { work: work.value, view: view.value };
+    const next = { work: work.value, view: choices.value };
     if (!isChanged(next.work) && seen.get(next.work.id)?.view === next.view && !waiting.has(next.work.id)) return;
     waiting.set(next.work.id, next);
     untracked(() => void update());

@@ -1,7 +1,7 @@
 // Work as the browser stores it, and the migration of what the first version stored.
 
 import { isInside, only, topFolders, topOf } from "../files";
-import type { View } from "../protocol";
+import type { Choices } from "../choices";
 import { PLAIN_LAYOUT, type Work } from "../work";
 import type { Bulk } from "./bulk";
 
@@ -12,14 +12,14 @@ export interface Stamp {
   bulkId: string | null;
 }
 
-export type Kept = Omit<Work, keyof Bulk> & Stamp & { view: View; version: 2 };
+export type Kept = Omit<Work, keyof Bulk> & Stamp & { view: Choices; version: 2 };
 
 type FirstKept = Omit<Kept, "version" | "bulkId" | "incomplete" | "isOnlyCopy">;
 export type AnyKept = Kept | FirstKept;
 
 export interface Loaded {
   work: Work;
-  view: View;
+  view: Choices;
   stamp: Stamp;
 }
 

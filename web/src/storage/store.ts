@@ -1,7 +1,7 @@
 // The browser's store, which every tab shares. Each step here happens whole or not at all.
 
 import { createStore, promisifyRequest as done } from "idb-keyval";
-import type { View } from "../protocol";
+import type { Choices } from "../choices";
 import { type Work, isWorthKeeping, newId } from "../work";
 import { type StoredBulk, joined, split } from "./bulk";
 import { type AnyKept, type Kept, type Loaded, type Stamp, current, loadedFrom } from "./records";
@@ -42,14 +42,14 @@ export async function load(id: string, seen?: Loaded): Promise<Loaded | undefine
   return loadedFrom(kept, { files, layout, supplied });
 }
 
-export const writeView = (id: string, view: View): Promise<void> =>
+export const writeView = (id: string, view: Choices): Promise<void> =>
   transact("readwrite", async (store) => {
     const kept = await keptIn(store, id);
     if (kept) store.put({ ...kept, view }, `work ${id}`);
   });
 
 /** If another tab has changed the work since it was `seen`, that version is kept too, under its own title. */
-export const write = (work: Work, view: View, seen?: Loaded): Promise<{ stamp: Stamp; copy?: string }> =>
+export const write = (work: Work, view: Choices, seen?: Loaded): Promise<{ stamp: Stamp; copy?: string }> =>
   transact("readwrite", async (store) => {
     const { files, layout, supplied, ...rest } = work;
     const stored = await keptIn(store, work.id);

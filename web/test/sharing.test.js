@@ -1,0 +1,37 @@
+// What a link holds besides the files.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import {
+  becomes,
+  button,
+  choose,
+  cotton,
+  fixture,
+  linkOf,
+  pick,
+  says,
+  shows,
+  status,
+  tab,
+  visit,
+  write,
+} from "./driver.js";
+
+test("a link and a reload keep the tab, and all that was chosen under Compare", async (t) => {
+  const page = await visit(t);
+  await tab(page, "Compare");
+  await page.getByLabel("Its base").uncheck();
+  await page.getByLabel("Add", { exact: true }).selectOption("example:green-deserts");
+  await page.getByLabel("Rule", { exact: true }).selectOption("move_cost");
+  await page.getByLabel("Road", { exact: true }).check();
+  await page.getByLabel("Tile", { exact: true }).selectOption("Hills");
+  const friend = await visit(t, { url: await linkOf(page) });
+  await page.reload();
+  for (const one of [page, friend]) {
+    await says(one, ".compared thead", /^\s*fur-charter\s+Freeciv\s.*green-deserts\s*$/s);
+    assert.equal(await one.getByLabel("Rule", { exact: true }).inputValue(), "move_cost");
+    assert.equal(await one.getByLabel("Tile", { exact: true }).inputValue(), "Hills");
+    assert.ok(await one.getByLabel("Road", { exact: true }).isChecked());
+  }
+});
