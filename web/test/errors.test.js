@@ -79,3 +79,16 @@ test("a stage's link finds its text after lines are typed above it, in it, and o
   await button(page, /^soil /).click();
   await becomes(() => selection(page), /^soil/);
 });
+
+test("the built-in games can be compared while the work has never run", async (t) => {
+  const page = await visit(t);
+  await pick(page, "Three mistakes to mend");
+  await status(page, "3 errors");
+  await tab(page, "Compare");
+  await page.getByLabel("Colonization", { exact: true }).check();
+  await says(page, ".compared thead tr:first-child", /^\s*Colonization\s+Freeciv/);
+  await says(page, ".page .warning", /left out until the errors are mended/);
+  await write(page, cotton(5));
+  await says(page, ".compared thead tr:first-child", /^\s*three-mistakes/);
+  await says(page, ".page .warning", "");
+});

@@ -9,8 +9,9 @@ import { follow } from "../follow";
 import { supply } from "../opening";
 import type { Comparison, Game, Named } from "../protocol";
 import type { Picked } from "../reading";
-import { lastSound, summary, tab, work, topic } from "../state";
+import { isBroken, lastSound, settled, summary, tab, work, topic } from "../state";
 import { Chooser, Select, Switch, scaleOf, sentence, textOf, toneOf } from "../widgets";
+import type { Work } from "../work";
 import { Waiting } from "./heatmap";
 import { named } from "./source";
 import { Worth } from "./worth";
@@ -45,11 +46,19 @@ function offers({ rulesets, suppliedRulesets, root } = work.value): Offer[] {
   return [...USUAL, ...opened.map(named).map(byName), ...MODS];
 }
 
+/** Work that has had a mistake from the start has no figures, but the other games do. */
+const isLeftOut = computed(() => !lastSound.value && isBroken.value);
+const comparable = computed(() => (isLeftOut.value ? settled.value : lastSound.value));
+const isOwn = ({ game }: Offer): boolean => game.from === "subject" || game.from === "base";
+
+const chosenIn = (now: Work): Offer[] =>
+  offers(now).filter((offer) => games.value.includes(offer.name) && !(isLeftOut.value && isOwn(offer)));
+
 const comparison = follow(
   () => {
-    const now = tab.value === "Compare" ? lastSound.value : undefined;
-    if (!now || games.value.length === 0) return undefined;
-    const chosen = offers(now).filter(({ name }) => games.value.includes(name));
+    const now = tab.value === "Compare" ? comparable.value : undefined;
+    const chosen = now ? chosenIn(now) : [];
+    if (!now || chosen.length === 0) return undefined;
     const options = { games: chosen.map(({ game }) => game), rule: rule.value, with: words.value };
     return () => comparer.ask(now, "compare", { options });
   },
@@ -180,14 +189,15 @@ function Sides({ shown }: { shown: Comparison }): JSX.Element {
 export function Compare(): JSX.Element {
   const shown = comparison.last.value;
   const body = (): JSX.Element => {
-    if (games.value.length === 0) return <p class="empty">Switch on some games to compare.</p>;
-    if (!shown || comparison.error.value !== undefined)
-      return <Waiting error={comparison.error.value} doing="Comparing…" />;
+    if (chosenIn(work.value).length === 0) return <p class="empty">Switch on some games to compare.</p>;
+    if (comparison.error.value !== undefined) return <Waiting error={comparison.error.value} doing="" />;
+    if (!shown) return <p class="empty busy">Comparing…</p>;
     return <Sides shown={shown} />;
   };
   return (
     <div class="page" aria-busy={isBusy.value}>
       <Games />
+      {isLeftOut.value && <p class="warning">Yours and its base are left out until the errors are mended.</p>}
       {body()}
     </div>
   );
