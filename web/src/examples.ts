@@ -12,6 +12,7 @@ import tallPines from "../examples/tall-pines.yield";
 import threeMistakes from "../examples/three-mistakes.yield";
 import vineyard from "../examples/vineyard.yield";
 import volcano from "../examples/volcano.yield";
+import type { Bytes, Files } from "./files";
 import type { Named } from "./protocol";
 import { type Work, workOfText } from "./work";
 
@@ -60,10 +61,28 @@ export const EXAMPLES: Example[] = [
   { game: "A game of your own", name: "vineyard", title: "A vineyard", text: vineyard },
 ];
 
-export function workOfExample({ name, text, game, base }: Example): Work {
-  const work = workOfText(`${name}.yield`, text);
-  if (base === undefined) return work;
+function sampleFiles(base: string): Files {
   const texts = Object.entries(SAMPLE_FILES).filter(([path]) => path.startsWith(`${base}/`));
-  const supplied = new Map(texts.map(([path, text]) => [path, new TextEncoder().encode(text)]));
-  return { ...work, supplied, suppliedRulesets: [{ path: base, game }] };
+  return new Map(texts.map(([path, text]) => [path, new TextEncoder().encode(text)]));
 }
+
+/** Supplies those of the examples' bases that have these names. */
+export function withSamples(work: Work, names: string[]): Work {
+  const suppliedRulesets = EXAMPLES.flatMap(({ base, game }) =>
+    base && names.includes(base) ? { path: base, game } : [],
+  );
+  return {
+    ...work,
+    supplied: new Map(suppliedRulesets.flatMap(({ path }) => [...sampleFiles(path)])),
+    suppliedRulesets,
+  };
+}
+
+/** The examples' bases that were supplied, as against the user's own of the same names. */
+export function samplesIn({ supplied }: Work): string[] {
+  const isSupplied = ([path, bytes]: [string, Bytes]): boolean => supplied.get(path)?.join() === bytes.join();
+  return EXAMPLES.flatMap(({ base }) => (base && [...sampleFiles(base)].every(isSupplied) ? base : []));
+}
+
+export const workOfExample = ({ name, text, base }: Example): Work =>
+  withSamples(workOfText(`${name}.yield`, text), base ? [base] : []);

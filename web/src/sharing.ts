@@ -3,6 +3,7 @@
 import * as v from "valibot";
 import { TABS, choices } from "./choices";
 import { Stopped, fileCompiler } from "./compiler";
+import { samplesIn, withSamples } from "./examples";
 import { type Bytes, type Files, isHidden, isRead, only, sizeOf, topFolders, tops } from "./files";
 import { workOf } from "./opening";
 import { type Batch, readArchive, unzip } from "./reading";
@@ -41,6 +42,8 @@ const Details = v.object({
     { kind: "files", wrapper: null },
   ),
   incomplete: v.optional(v.array(v.string())),
+  /** The bases that the page has itself. */
+  samples: v.optional(v.array(v.string()), []),
 });
 
 type Details = v.InferOutput<typeof Details>;
@@ -63,9 +66,10 @@ async function hashOf(now: Work, files: Files): Promise<string | undefined> {
     isWhole && now.layout.kind === "archive" ? { kind: "archive", name: now.layout.name } : { kind: "files", wrapper };
   const zip = layout.kind === "archive" ? (await asFile(now)).bytes : await pack(now, [...files.keys()]);
   if (zip.length > MOST_LINK_LENGTH || sizeOf((await unzip(zip)).files) > MOST_LINK_BYTES) return undefined;
-  const onto = now.suppliedRulesets.some(({ path }) => path === now.onto) ? null : now.onto;
+  const samples = samplesIn(now);
+  const onto = now.suppliedRulesets.some(({ path }) => path === now.onto && !samples.includes(path)) ? null : now.onto;
   const incomplete = tops(files).filter((top) => !isWhole || now.incomplete.includes(top));
-  const details: Details = { root: now.root, onto, view: choices.value, layout, incomplete };
+  const details: Details = { root: now.root, onto, view: choices.value, layout, incomplete, samples };
   const hash = `#work=${encoded(new TextEncoder().encode(JSON.stringify(details)))}.${encoded(zip)}`;
   return hash.length > MOST_LINK_LENGTH ? undefined : hash;
 }
@@ -95,7 +99,7 @@ export async function share(): Promise<void> {
     whole ? "This link holds your work." : "This link holds only a part of your work.",
     !whole && leftOutNote([...now.files.keys()].filter((path) => !isRead(path))),
     whole && hidden.length > 0 && `That includes ${counted(hidden.length, "hidden file")}: ${someOf(hidden)}.`,
-    now.supplied.size > 0 && "It does not hold the game's files, which it will ask for.",
+    tops(now.supplied).length > samplesIn(now).length && "It does not hold the game's files, which it will ask for.",
     ...recoded.map(recodingNote),
   ];
   notice.value = { text: remarks.filter(Boolean).join(" "), link };
@@ -123,7 +127,8 @@ export async function openLink(): Promise<void> {
   });
   if (sizeOf(batch.files) > MOST_LINK_BYTES) throw tooLarge;
   const incomplete = details.incomplete ?? topFolders(batch.files);
-  begin({ ...(await workOf(batch, details.root)), onto: details.onto, incomplete, isOnlyCopy: true }, details.view);
+  const opened = withSamples(await workOf(batch, details.root), details.samples);
+  begin({ ...opened, onto: details.onto, incomplete, isOnlyCopy: true }, details.view);
   if (incomplete.length > 0) notice.value = { text: incompleteNote(incomplete) };
   // Until now a reload had to try the link again. From now on it must keep the edits.
   if (location.hash === hash) history.replaceState(null, "", location.pathname + location.search);

@@ -7,7 +7,7 @@ import {
   button,
   choose,
   cotton,
-  fixture,
+  filesOf,
   linkOf,
   pick,
   says,
@@ -16,6 +16,7 @@ import {
   tab,
   visit,
   write,
+  written,
 } from "./driver.js";
 
 test("a link and a reload keep the tab, and all that was chosen under Compare", async (t) => {
@@ -34,4 +35,22 @@ test("a link and a reload keep the tab, and all that was chosen under Compare", 
     assert.equal(await one.getByLabel("Tile", { exact: true }).inputValue(), "Hills");
     assert.ok(await one.getByLabel("Road", { exact: true }).isChecked());
   }
+});
+
+test("an example whose base is in the page opens from a link, unlike the user's own base of that name", async (t) => {
+  const page = await visit(t);
+  for (const title of ["A mod that builds a ruleset", "Rich coasts", "Tall pines"]) {
+    await pick(page, title);
+    const friend = await visit(t, { url: await linkOf(page) });
+    await says(page, ".notice span", /This link holds your work\.$/);
+    await status(friend, /^No mistakes found · 1 test/);
+    await friend.locator(".changed").first().waitFor();
+    await friend.close();
+  }
+  const rules = `${filesOf("rules/small")["small/specification.xml"]}<!-- Mine. -->`;
+  await button(page, "Remove the game's files").click();
+  await choose(page, "Choose the game's folder", written({ "small/specification.xml": rules }));
+  await status(page, /^No mistakes found/);
+  const friend = await visit(t, { url: await linkOf(page) });
+  await says(friend, ".supply", /no file or folder small/);
 });
