@@ -1,5 +1,6 @@
 // Work as a link. A link holds a zip archive after its `#`, which no server sees.
 
+import { effect } from "@preact/signals";
 import * as v from "valibot";
 import { TABS, choices } from "./choices";
 import { Stopped, fileCompiler } from "./compiler";
@@ -80,13 +81,25 @@ const someOf = (paths: string[]): string =>
 const leftOutNote = (paths: string[]): string =>
   `It has no room for ${counted(paths.length, "file")} without rules: ${someOf(paths)}. To send everything, use Save.`;
 
+/** A link holds the work and the choices of one moment, so it is withdrawn when either changes. */
+function offer(text: string, link: string, isCurrent: () => boolean): void {
+  notice.value = { text, link };
+  const stop = effect(() => {
+    if (isCurrent()) return;
+    if (notice.peek()?.link === link) notice.value = undefined;
+    queueMicrotask(() => stop());
+  });
+}
+
 export async function share(): Promise<void> {
-  const now = work.value;
+  const [now, chosen] = [work.value, choices.value];
+  const isCurrent = (): boolean => work.value === now && choices.value === chosen;
   const whole = await hashOf(now, now.files);
   const hash = whole ?? (await hashOf(now, only(now.files, isRead)));
   if (hash === undefined) throw new Error("This is too large for a link. Save it as a file, and send that.");
   const link = new URL(hash, location.href).href;
   const recoded = await fileCompiler.ask(now, "recoded", {});
+  if (!isCurrent()) return share();
   const isCopied = await Promise.resolve()
     .then(() => navigator.clipboard.writeText(link))
     .then(
@@ -102,7 +115,7 @@ export async function share(): Promise<void> {
     tops(now.supplied).length > samplesIn(now).length && "It does not hold the game's files, which it will ask for.",
     ...recoded.map(recodingNote),
   ];
-  notice.value = { text: remarks.filter(Boolean).join(" "), link };
+  offer(remarks.filter(Boolean).join(" "), link, isCurrent);
 }
 
 export const isLink = (): boolean => location.hash.startsWith("#work=");

@@ -51,8 +51,6 @@ export function begin(next: Work, choices: Choices = PLAIN_VIEW): void {
 
 export function edit(path: string, text: string): void {
   work.value = { ...work.value, edits: new Map(work.value.edits).set(path, text) };
-  // A link that is on offer holds the text from before.
-  if (notice.value?.link) notice.value = undefined;
   clearTimeout(settling);
   settling = setTimeout(() => change(work.value), SETTLING);
 }

@@ -54,3 +54,24 @@ test("an example whose base is in the page opens from a link, unlike the user's 
   const friend = await visit(t, { url: await linkOf(page) });
   await says(friend, ".supply", /no file or folder small/);
 });
+
+test("a link is withdrawn by any change that it lacks", async (t) => {
+  const page = await visit(t);
+  await pick(page, "Tall pines");
+  const links = new Set();
+  for (const change of [
+    () => button(page, "Remove the game's files").click(),
+    () => write(page, cotton(6)),
+    () => page.getByLabel("Worker").selectOption("expert"),
+    () => tab(page, "Compare"),
+    () => page.getByLabel("Farmed").check(),
+  ]) {
+    links.add(await linkOf(page));
+    await change();
+    await becomes(() => page.getByLabel("Link").count(), 0);
+  }
+  assert.equal(links.size, 5);
+  const friend = await visit(t, { url: await linkOf(page) });
+  await tab(friend, "Table");
+  await shows(friend, "Prairie, Cotton", "12, was 6");
+});
