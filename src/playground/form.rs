@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::view::{Choices, key, spelled};
-use crate::analysis::chart::{self, Group, Setting, Widget};
+use super::view::{Choices, choice, key, spelled};
+use crate::analysis::chart::{self, Group, Setting, Subject, Widget};
 use crate::model::{Program, Situation, SlotId};
 use crate::report::words::{Wording, capitalised};
 
@@ -22,9 +22,24 @@ pub struct Control {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "widget", rename_all = "camelCase")]
 enum Field {
-    Switch { on: Choices, off: Choices, start: Choices },
-    Choice { key: String, options: Vec<Named>, start: String },
-    Number { key: String, low: i32, high: i32, start: i32 },
+    /// It is on while `key` has the value that `on` gives it.
+    Switch {
+        key: String,
+        on: Choices,
+        off: Choices,
+        start: String,
+    },
+    Choice {
+        key: String,
+        options: Vec<Named>,
+        start: String,
+    },
+    Number {
+        key: String,
+        low: i32,
+        high: i32,
+        start: i32,
+    },
 }
 
 #[derive(Serialize)]
@@ -51,25 +66,37 @@ impl Control {
             title: capitalised(&wording.control(&control.subject)),
             tip: wording.about_control(&control.subject),
             heading: capitalised(&heading),
-            field: Field::of(&control.widget, start, program, wording),
+            field: Field::of(control, start, program, wording),
         }
     }
 }
 
 impl Field {
-    fn of(widget: &Widget, start: &Situation, program: &Program, wording: &Wording) -> Self {
+    fn of(
+        control: &chart::Control,
+        start: &Situation,
+        program: &Program,
+        wording: &Wording,
+    ) -> Self {
         let at_start = |slot: SlotId| Setting { slot, value: start.0[slot.index()] };
-        let choice = |setting: Setting| (key(program, setting.slot), spelled(program, setting));
+        let choice = |setting: Setting| choice(program, setting);
         let named = |option: Setting| Named {
             name: spelled(program, option),
             title: capitalised(&wording.option(option)),
         };
-        match widget {
-            Widget::Switch { off, on } => Field::Switch {
-                on: on.iter().copied().map(choice).collect(),
-                off: off.iter().copied().map(choice).collect(),
-                start: on.iter().map(|setting| choice(at_start(setting.slot))).collect(),
-            },
+        match &control.widget {
+            Widget::Switch { off, on } => {
+                let slot = match control.subject {
+                    Subject::Settings(_, named) => named.slot,
+                    Subject::Input(_) | Subject::Member(_) => on[0].slot,
+                };
+                Field::Switch {
+                    key: key(program, slot),
+                    on: on.iter().copied().map(choice).collect(),
+                    off: off.iter().copied().map(choice).collect(),
+                    start: spelled(program, at_start(slot)),
+                }
+            }
             Widget::Choice(values) => Field::Choice {
                 key: key(program, values.slot),
                 options: values.all().map(named).collect(),

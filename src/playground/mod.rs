@@ -126,6 +126,9 @@ impl Playground {
                 let loaded = self.sound()?;
                 Answer::Table(table::table(&loaded, self.baseline(&loaded).as_deref(), &view))
             }
+            Request::Followers { view, keys } => {
+                Answer::Followers(view.followers(&*self.sound()?, &keys))
+            }
             Request::Stages { view, row, column } => {
                 Answer::Stages(stages::stages(&*self.sound()?, &view, &row, &column))
             }

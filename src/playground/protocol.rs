@@ -13,7 +13,7 @@ use super::saving::{Archive, Recoded};
 use super::stages::Stages;
 use super::subject::{Found, Subject};
 use super::table::Table;
-use super::view::View;
+use super::view::{Choices, View};
 use crate::report::map::picture::Picture;
 
 #[derive(Deserialize)]
@@ -49,7 +49,7 @@ pub enum Request {
     Pack {
         entries: Vec<Entry>,
     },
-    /// Puts the edits into the bytes, which are the zip archive that has these entries.
+    /// Puts the edits into the bytes, which are the zip archive that is to have these entries.
     Repack {
         entries: Vec<Entry>,
     },
@@ -75,6 +75,11 @@ pub enum Request {
     },
     Table {
         view: View,
+    },
+    /// The other controls that must move with those of these keys, if any row is to occur.
+    Followers {
+        view: View,
+        keys: Vec<String>,
     },
     Stages {
         view: View,
@@ -128,6 +133,7 @@ pub enum Answer {
     Hover(Option<Hover>),
     Format(String),
     Table(Table),
+    Followers(Choices),
     Stages(Option<Stages>),
     Check(Checked),
     Changes(Option<Changes>),

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use crate::analysis::chart::{Column, Selection, Setting};
+use crate::analysis::chart::{Column, Grid, Selection, Setting};
+use crate::load::Loaded;
 use crate::model::{InputType, Program, SlotId};
 
 /// Values by the [`key`] of their slot.
@@ -31,6 +32,16 @@ impl View {
             settings: slots.filter_map(chosen).collect(),
         }
     }
+
+    /// What else must change, now that the choices with these keys have.
+    pub fn followers(&self, loaded: &Loaded, keys: &[String]) -> Choices {
+        let program = &loaded.program;
+        let selection = self.selection(program);
+        let slots = selection.settings.iter().map(|setting| setting.slot);
+        let moved: Vec<SlotId> = slots.filter(|slot| keys.contains(&key(program, *slot))).collect();
+        let followers = Grid::new(loaded, &selection).followers(&moved);
+        followers.into_iter().map(|setting| choice(program, setting)).collect()
+    }
 }
 
 /// An input's name, with the member's if it is a set.
@@ -48,6 +59,10 @@ pub fn spelled(program: &Program, setting: Setting) -> String {
         InputType::Member { .. } => setting.name(program),
         _ => setting.value.to_string(),
     }
+}
+
+pub fn choice(program: &Program, setting: Setting) -> (String, String) {
+    (key(program, setting.slot), spelled(program, setting))
 }
 
 /// Reads what [`spelled`] writes.

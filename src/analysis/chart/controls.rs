@@ -39,8 +39,8 @@ pub enum Subject {
     Input(InputId),
     /// One member of a set.
     Member(SlotId),
-    /// Several settings, or one value of an input, by the name of the first.
-    Settings(String),
+    /// Several settings, or one value of an input, with the one that gives them their name.
+    Settings(String, Setting),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -85,7 +85,7 @@ impl Subject {
         match self {
             Subject::Input(input) => program[*input].name.text.clone(),
             Subject::Member(slot) => program.set_member(*slot).unwrap_or_default().to_owned(),
-            Subject::Settings(name) => name.clone(),
+            Subject::Settings(name, _) => name.clone(),
         }
     }
 }
@@ -134,7 +134,16 @@ impl Control {
             }
             _ => program.spell(input, &value),
         };
-        Some(Control::new(Subject::Settings(name), Widget::Switch { off: Vec::new(), on }, 0))
+        let is_named = |setting: &&Setting| {
+            program[setting.slot].input == input
+                && program.set_member(setting.slot).is_none_or(|member| member == name)
+        };
+        let named = *on.iter().find(is_named).or(on.first())?;
+        Some(Control::new(
+            Subject::Settings(name, named),
+            Widget::Switch { off: Vec::new(), on },
+            0,
+        ))
     }
 
     pub(super) fn slots(&self) -> impl Iterator<Item = SlotId> {

@@ -4,11 +4,12 @@
 use indexmap::IndexMap;
 
 use super::controls::{controls, slots_of};
+use super::parts::job_parts;
 use super::scene::{Scene, stated};
-use super::{Column, Control, Group, Outline, PAGE_ROWS, Setting, Widget};
+use super::{Column, Control, Group, Outline, PAGE_ROWS, Setting, Subject, Widget};
 use crate::interpreter::{Machine, Plain};
 use crate::load::Loaded;
-use crate::model::{DefId, InputId, InputType, Program, SlotId};
+use crate::model::{Action, DefId, InputId, InputType, Program, SlotId};
 use crate::sorting::Sort;
 
 /// What the user has chosen. A rule or an input that the table can't show is ignored.
@@ -20,16 +21,18 @@ pub struct Selection {
 }
 
 pub struct Grid<'a> {
-    loaded: &'a Loaded,
+    pub(super) loaded: &'a Loaded,
     pub outline: Outline,
     /// The one rule that it shows, if it does not have the chart's columns.
     pub rule: Option<DefId>,
+    /// If that rule is a part of a job, the columns are all the job's parts.
+    pub job: Option<&'a Action>,
     pub columns: Vec<Column>,
     /// The input whose values are the rows, and those that could be.
     pub rows_by: Option<InputId>,
     pub row_inputs: Vec<InputId>,
     /// As the controls set it.
-    scene: Scene,
+    pub(super) scene: Scene,
 }
 
 pub struct GridRow {
@@ -46,9 +49,12 @@ impl<'a> Grid<'a> {
         if outline.goods.is_empty() {
             rule = rule.or(results.first().copied());
         }
-        let columns = match rule {
-            Some(rule) => Column::all_of(program, rule),
-            None => outline.chart_columns(),
+        let parts = |job| job_parts(program, job).into_iter().map(|(_, part)| part);
+        let job = program.actions.iter().find(|job| parts(job).any(|part| Some(part) == rule));
+        let columns = match (job, rule) {
+            (Some(job), _) => parts(job).map(|rule| Column { rule, good: None }).collect(),
+            (None, Some(rule)) => Column::all_of(program, rule),
+            (None, None) => outline.chart_columns(),
         };
         let mut row_inputs: Vec<InputId> = outline.tile.into_iter().collect();
         row_inputs.extend(&outline.features);
@@ -61,7 +67,7 @@ impl<'a> Grid<'a> {
         let rows_by = selection.rows_by.filter(|input| row_inputs.contains(input));
         let rows_by = rows_by.or(row_inputs.first().copied());
         let scene = Scene::new(outline.start.clone()).with(&selection.settings);
-        Grid { loaded, outline, rule, columns, rows_by, row_inputs, scene }
+        Grid { loaded, outline, rule, job, columns, rows_by, row_inputs, scene }
     }
 
     pub fn rows(&self) -> Vec<GridRow> {
@@ -132,6 +138,12 @@ impl<'a> Grid<'a> {
             if let Widget::Switch { on, .. } = &control.widget
                 && !is_one_flag(program, on)
             {
+                // It stands for the setting that it is named after, which gets no second switch.
+                if let Subject::Settings(_, named) = control.subject
+                    && is_switch(program, named.slot)
+                {
+                    rest.shift_remove(&named.slot);
+                }
                 let widget =
                     Widget::Switch { off: undone(program, on, &prominent), on: on.clone() };
                 chosen.push(Control { widget, ..control.clone() });
@@ -163,7 +175,7 @@ impl<'a> Grid<'a> {
     }
 
     /// Whether the columns or the rows set a slot, so that no control can.
-    fn is_axis(&self, slot: SlotId) -> bool {
+    pub(super) fn is_axis(&self, slot: SlotId) -> bool {
         let program = &self.loaded.program;
         let input = program[slot].input;
         (self.rows_by == Some(input) && !matches!(program[input].ty, InputType::Set(_)))
@@ -177,19 +189,27 @@ fn is_set_by(columns: &[Column], input: InputId) -> bool {
 
 fn is_one_flag(program: &Program, settings: &[Setting]) -> bool {
     let [Setting { slot, value: 1 }] = settings else { return false };
-    matches!(program[program[*slot].input].ty, InputType::Flag | InputType::Set(_))
+    is_switch(program, *slot)
 }
 
-/// Turning a switch off leaves what a smaller switch sets: without the railroad, the road stays.
+pub(super) fn is_switch(program: &Program, slot: SlotId) -> bool {
+    matches!(program[program[slot].input].ty, InputType::Flag | InputType::Set(_))
+}
+
+/// Turning a switch off leaves what a smaller switch sets, and turns a larger one off too. Without
+/// the railroad the road stays, but without the road the railroad goes.
 fn undone(program: &Program, on: &[Setting], controls: &[Control]) -> Vec<Setting> {
-    let mut off = on.to_vec();
+    let is_within = |part: &[Setting], whole: &[Setting]| {
+        part.len() < whole.len() && part.iter().all(|setting| whole.contains(setting))
+    };
+    let (mut off, mut kept) = (on.to_vec(), Vec::new());
     for control in controls {
-        if let Widget::Switch { on: other, .. } = &control.widget
-            && other.len() < on.len()
-            && other.iter().all(|setting| on.contains(setting))
-        {
-            off.retain(|setting| !other.contains(setting));
+        match &control.widget {
+            Widget::Switch { on: other, .. } if is_within(other, on) => kept.extend(other),
+            Widget::Switch { on: other, .. } if is_within(on, other) => off.extend(other),
+            _ => {}
         }
     }
+    off.retain(|setting| !kept.contains(&setting));
     off.into_iter().map(|setting| setting.undone(program)).collect()
 }

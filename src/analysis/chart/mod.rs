@@ -4,12 +4,16 @@
 mod controls;
 mod finder;
 #[cfg(feature = "playground")]
+mod following;
+#[cfg(feature = "playground")]
 mod grid;
 mod improving;
 mod jobs;
 mod lookup;
 pub mod matching;
 mod outline;
+#[cfg(feature = "playground")]
+mod parts;
 mod scene;
 mod survey;
 mod tables;
@@ -26,6 +30,8 @@ pub use improving::own_improvements;
 pub use jobs::{JobOutcome, JobSummary, TileJob};
 pub use lookup::{Entry, Lookup, Node};
 pub use outline::{Column, Outline};
+#[cfg(feature = "playground")]
+pub use parts::job_parts;
 pub use scene::{Scene, Setting, page_start};
 pub use survey::Survey;
 pub use tables::{
@@ -41,7 +47,7 @@ use crate::load::Loaded;
 use crate::model::Program;
 
 /// Rows and columns of one table.
-const PAGE_ROWS: usize = 300;
+pub const PAGE_ROWS: usize = 300;
 const PAGE_COLUMNS: usize = 100;
 /// Values of one control.
 const CONTROL_VALUES: usize = 2000;

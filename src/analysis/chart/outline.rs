@@ -42,7 +42,7 @@ impl Column {
         goods.map(|good| Column { rule, good: Some((per, good)) }).collect()
     }
 
-    pub(super) fn settings(&self, program: &Program) -> Vec<Setting> {
+    pub fn settings(&self, program: &Program) -> Vec<Setting> {
         self.good.as_ref().map_or(Vec::new(), |(per, good)| Setting::all_of(program, *per, good))
     }
 

@@ -146,7 +146,7 @@ impl<'a> Wording<'a> {
     pub fn about_control(&self, subject: &Subject) -> String {
         match subject {
             Subject::Input(input) => self.about(self.program[*input].name.span),
-            Subject::Member(_) | Subject::Settings(_) => String::new(),
+            Subject::Member(_) | Subject::Settings(..) => String::new(),
         }
     }
 

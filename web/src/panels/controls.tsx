@@ -2,8 +2,9 @@
 
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
+import { editorCompiler } from "../compiler";
 import type { Control, Table, View } from "../protocol";
-import { view } from "../state";
+import { attempt, lastSound, view } from "../state";
 import { Select, Switch } from "../widgets";
 
 /** A range with more values than this is typed in. */
@@ -18,11 +19,34 @@ function choose(choices: View["settings"]): void {
   view.value = { ...view.value, settings: { ...view.value.settings, ...choices } };
 }
 
+/** Other switches follow, where nothing could occur without that. */
+function flip(choices: View["settings"]): void {
+  choose(choices);
+  const [now, asked] = [lastSound.value, view.value];
+  if (!now) return;
+  attempt(async () => {
+    const followers = await editorCompiler.ask(now, "followers", { view: asked, keys: Object.keys(choices) });
+    if (view.value === asked && Object.keys(followers).length > 0) choose(followers);
+  });
+}
+
+/** A switch that has an earlier one's title gets its heading too. */
+function distinct(controls: Control[]): Control[] {
+  const titles = new Set<string>();
+  return controls.map((control) => {
+    const { widget, title, heading } = control;
+    if (widget !== "switch") return control;
+    if (titles.has(title) && heading !== "") return { ...control, title: `${title} (${heading.toLowerCase()})` };
+    titles.add(title);
+    return control;
+  });
+}
+
 function Field({ control }: { control: Control }): JSX.Element {
   const { title, tip } = control;
   if (control.widget === "switch") {
-    const isOn = Object.entries(control.on).every(([key, value]) => (chosen(key) ?? control.start[key]) === value);
-    return <Switch label={title} tip={tip} isOn={isOn} onFlip={(on) => choose(on ? control.on : control.off)} />;
+    const isOn = (chosen(control.key) ?? control.start) === control.on[control.key];
+    return <Switch label={title} tip={tip} isOn={isOn} onFlip={(on) => flip(on ? control.on : control.off)} />;
   }
   if (control.widget === "choice") {
     const value = control.options.find(({ name }) => name === chosen(control.key))?.name ?? control.start;
@@ -92,7 +116,7 @@ function More({ controls }: { controls: Control[] }): JSX.Element {
 
 export function Controls({ table }: { table: Table }): JSX.Element {
   const isOpen = useSignal(false);
-  const others = table.controls.filter(({ heading }) => heading !== "");
+  const others = distinct(table.controls).filter(({ heading }) => heading !== "");
   const rules = [...(table.hasChart ? [{ name: "", title: "The chart" }] : []), ...table.rules];
   return (
     <div class="controls" role="group" aria-label="Controls">

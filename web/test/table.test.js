@@ -1,0 +1,66 @@
+// The table and its controls.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { becomes, button, cell, choose, fixture, pick, says, shows, tab, visit, write } from "./driver.js";
+
+const box = (page, name) => page.getByRole("checkbox", { name, exact: true });
+const ticked = (page, ...names) => Promise.all(names.map((name) => box(page, name).isChecked()));
+
+test("a railroad brings its road, and goes with it", async (t) => {
+  const page = await visit(t);
+  await pick(page, "Green deserts");
+  await box(page, "Railroad").waitFor();
+  const figures = () => page.locator(".figures tbody").innerText();
+  const plain = await figures();
+  await box(page, "Railroad").check();
+  await shows(page, "Plains, Move cost", "0");
+  assert.deepEqual(await ticked(page, "Road", "Railroad"), [true, true]);
+  await box(page, "Road").uncheck();
+  await becomes(figures, plain);
+  assert.deepEqual(await ticked(page, "Road", "Railroad"), [false, false]);
+});
+
+test("any switch brings those that a `never` makes it need, and goes with them", async (t) => {
+  const page = await visit(t);
+  await write(
+    page,
+    `enum Land { flat steep }
+input land: Land = flat
+input path: flag
+input lane: flag
+input street: flag
+never lane and not path "a lane needs a path"
+never street and not lane "a street needs a lane"
+rule speed {
+  flat: +1 when land == flat
+  path +1
+  lane +2
+  street +4
+}
+`,
+  );
+  await box(page, "Street").check();
+  await shows(page, "Flat, Speed", "8");
+  assert.deepEqual(await ticked(page, "Path", "Lane", "Street"), [true, true, true]);
+  await box(page, "Path").uncheck();
+  await shows(page, "Flat, Speed", "1");
+  assert.deepEqual(await ticked(page, "Path", "Lane", "Street"), [false, false, false]);
+});
+
+test("no two boxes have one name, and Road says whether the tile has one", async (t) => {
+  const page = await visit(t);
+  await button(page, /^More controls/).click();
+  await box(page, "Road").check();
+  await shows(page, "Plains, Move cost", "⅓");
+  await box(page, "From a road").uncheck();
+  await shows(page, "Plains, Move cost", "1");
+  assert.ok(await box(page, "Road").isChecked());
+  for (const title of ["A new terrain", "Green deserts", "Tall pines", "Rich coasts", "Holy deserts"]) {
+    await pick(page, title);
+    await button(page, /^More controls/).click();
+    await page.locator(".more").waitFor();
+    const names = await page.locator(".controls .switch").allInnerTexts();
+    assert.deepEqual(names, [...new Set(names)], title);
+  }
+});
