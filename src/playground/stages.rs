@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::findings::Place;
-use super::table::Figure;
+use super::table::{Figure, column_title};
 use super::view::{View, column_name, row_name};
 use crate::analysis::chart::Grid;
 use crate::analysis::explain::{Line, Outcome, RuleTrace, explain};
@@ -77,7 +77,8 @@ pub fn stages(loaded: &Loaded, view: &View, row: &str, column: &str) -> Option<S
     let situation = column.situation(program, &row.scene.situation);
     let value = Machine::plain(program).evaluate(column.rule, &situation);
     let subject = row.subject.map(|subject| wording.option(subject));
-    let title: Vec<String> = subject.into_iter().chain([wording.column(column)]).collect();
+    let title: Vec<String> =
+        subject.into_iter().chain([column_title(&grid, column, program, &wording)]).collect();
     Some(Stages::of(loaded, &wording, &title.join(", "), (column.rule, &situation), value))
 }
 

@@ -5,11 +5,11 @@ use serde::Serialize;
 use super::form::{Control, Named};
 use super::subject::Baseline;
 use super::view::{View, column_name, row_name};
-use crate::analysis::chart::{self, Column, Grid, Outline, Setting, matching};
+use crate::analysis::chart::{self, Column, Grid, Outline, Setting, job_parts, matching};
 use crate::analysis::fault_reason;
 use crate::interpreter::{Machine, Plain};
 use crate::load::Loaded;
-use crate::model::{DefId, Program, Scalar, Situation, SlotId, Type};
+use crate::model::{Action, DefId, Program, Role, Scalar, Situation, SlotId, Type};
 use crate::report::words::{Wording, capitalised, prose};
 
 #[derive(Serialize)]
@@ -20,9 +20,12 @@ pub struct Table {
     base: Option<String>,
     rule: Option<String>,
     rules: Vec<Named>,
+    jobs: Vec<Named>,
     has_chart: bool,
     rows_by: Option<String>,
     row_inputs: Vec<Named>,
+    /// The base lacks these, which are rows of the other inputs that they are named by.
+    new_elsewhere: Vec<Named>,
     controls: Vec<Control>,
     columns: Vec<ColumnHeading>,
     rows: Vec<TableRow>,
@@ -38,6 +41,7 @@ struct ColumnHeading {
     named: Named,
     tip: String,
     is_shaded: bool,
+    is_new: bool,
 }
 
 #[derive(Serialize)]
@@ -55,7 +59,7 @@ struct TableRow {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Figure {
     pub text: String,
-    /// How far it is from the rule's neutral value, if it is a number.
+    /// How far it is from the rule's neutral value, if it is a number or a no.
     pub size: Option<f64>,
     /// Why there is no figure.
     pub reason: Option<String>,
@@ -72,8 +76,11 @@ impl Figure {
         if let Some(fault) = value.fault() {
             return Figure::missing(&fault_reason(program, fault));
         }
-        let is_number = program[rule].ty == Type::Number;
-        let size = is_number.then(|| value.minus(wording.notation(rule).nothing()).to_f64());
+        let size = match program[rule].ty {
+            Type::Number => Some(value.minus(wording.notation(rule).nothing()).to_f64()),
+            Type::Flag if value == Scalar::ZERO => Some(0.0),
+            _ => None,
+        };
         Figure { text: wording.figure(rule, value), size, ..Figure::default() }
     }
 }
@@ -101,6 +108,11 @@ impl<'a> BaseFigures<'a> {
         slot.and_then(|slot| matching::value(modded, setting, self.program, slot)).is_some()
     }
 
+    fn has_column(&self, modded: &Program, column: &Column) -> bool {
+        self.program.definition_named(&modded[column.rule].name.text).is_some()
+            && column.settings(modded).into_iter().all(|setting| self.has(modded, setting))
+    }
+
     /// `None` if the base lacks the rule, or a member that the situation names.
     fn figure(&mut self, modded: &Program, column: &Column, row: &Situation) -> Option<String> {
         let rule = self.program.definition_named(&modded[column.rule].name.text)?;
@@ -110,6 +122,15 @@ impl<'a> BaseFigures<'a> {
             old.0[old_slot.index()] = matching::value(modded, setting, self.program, old_slot)?;
         }
         Some(self.wording.figure(rule, self.machine.evaluate(rule, &old)))
+    }
+}
+
+pub fn column_title(grid: &Grid, column: &Column, program: &Program, wording: &Wording) -> String {
+    let Some(job) = grid.job else { return wording.column(column) };
+    match job_parts(program, job).into_iter().find(|(_, part)| *part == column.rule) {
+        Some((_, part)) if part == job.available => "can be done".to_owned(),
+        Some((name, part)) if Some(part) != job.turns => format!("{} after", wording.name(name)),
+        _ => "turns".to_owned(),
     }
 }
 
@@ -140,20 +161,43 @@ pub fn table(loaded: &Loaded, base: Option<&Baseline>, view: &View) -> Table {
     let head = |column: &Column| ColumnHeading {
         named: Named {
             name: column_name(program, column),
-            title: capitalised(&wording.column(column)),
+            title: capitalised(&column_title(&grid, column, program, &wording)),
         },
         tip: wording.about(program[column.rule].name.span),
         is_shaded: column.rule == grid.columns[0].rule,
+        is_new: before.as_ref().is_some_and(|before| !before.has_column(program, column)),
+    };
+    let mut new_elsewhere = Vec::new();
+    for input in grid.row_inputs.iter().filter(|input| Some(**input) != grid.rows_by) {
+        let Some(before) = before.as_ref().filter(|_| grid.outline.is_of_tile(*input)) else {
+            continue;
+        };
+        let options = Setting::options(program, *input).take(chart::PAGE_ROWS);
+        new_elsewhere.extend(options.filter(|one| !before.has(program, *one)).map(|one| Named {
+            name: program[*input].name.text.clone(),
+            title: capitalised(&wording.option(one)),
+        }));
+    }
+    let rules = program.results().into_iter().filter(|id| program[*id].role != Role::ActionPart);
+    let job = |job: &Action| Named {
+        name: program[job.available].name.text.clone(),
+        ..named(&job.name.text)
     };
     let control =
         |control: &chart::Control| Control::of(control, &grid.outline.start, program, &wording);
     Table {
         base: base.map(|base| base.title.clone()),
-        rule: grid.rule.map(|rule| program[rule].name.text.clone()),
-        rules: program.results().iter().map(|rule| named(&program[*rule].name.text)).collect(),
+        rule: grid
+            .job
+            .map(|job| job.available)
+            .or(grid.rule)
+            .map(|rule| program[rule].name.text.clone()),
+        rules: rules.map(|rule| named(&program[rule].name.text)).collect(),
+        jobs: program.actions.iter().map(job).collect(),
         has_chart: !grid.outline.goods.is_empty(),
         rows_by: grid.rows_by.map(|input| program[input].name.text.clone()),
         row_inputs: grid.row_inputs.iter().map(|input| named(&program[*input].name.text)).collect(),
+        new_elsewhere,
         controls: grid.controls().iter().map(control).collect(),
         columns: grid.columns.iter().map(head).collect(),
         rows,

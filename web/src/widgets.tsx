@@ -45,20 +45,31 @@ interface SelectProps {
   label: string;
   value: string;
   options: Named[];
+  /** Further options, by their headings. */
+  groups?: Record<string, Named[]>;
   tip?: string;
   onPick: (name: string) => void;
 }
 
-export function Select({ label, value, options, tip, onPick }: SelectProps): JSX.Element {
+export function Select({ label, value, options, groups = {}, tip, onPick }: SelectProps): JSX.Element {
+  const option = ({ name, title }: Named): JSX.Element => (
+    <option key={name} value={name} selected={name === value}>
+      {title}
+    </option>
+  );
   return (
     <label title={tip}>
       <span>{label}</span>
       <select aria-label={label} onChange={(event) => onPick(event.currentTarget.value)}>
-        {options.map(({ name, title }) => (
-          <option key={name} value={name} selected={name === value}>
-            {title}
-          </option>
-        ))}
+        {options.map(option)}
+        {Object.entries(groups).map(
+          ([heading, some]) =>
+            some.length > 0 && (
+              <optgroup key={heading} label={heading}>
+                {some.map(option)}
+              </optgroup>
+            ),
+        )}
       </select>
     </label>
   );

@@ -64,3 +64,24 @@ test("no two boxes have one name, and Road says whether the tile has one", async
     assert.deepEqual(names, [...new Set(names)], title);
   }
 });
+
+test("Show lists each job once, and a job's table has its turns and what it leaves", async (t) => {
+  const page = await visit(t);
+  const show = page.getByLabel("Show", { exact: true });
+  assert.deepEqual(await show.locator("optgroup option").allTextContents(), ["Clear", "Plow", "Build road"]);
+  await show.selectOption({ label: "Clear" });
+  await says(page, ".figures thead", /Can be done\s+Turns\s+Terrain after/);
+  await shows(page, "Mixed forest, Terrain after", "plains");
+  await cell(page, "Mixed forest, Turns").click();
+  await says(page, ".stages h2", /^Mixed forest, turns: \d/);
+
+  await choose(page, "Open folder", fixture("tiny"));
+  await shows(page, "Meadow, Food", "2");
+  const titles = await show.locator("option").allTextContents();
+  assert.deepEqual(
+    titles.filter((title) => / (available|turns|in) ?\b/.test(title)),
+    [],
+  );
+  await show.selectOption({ label: "Build road" });
+  await shows(page, "Meadow, Road after", "yes");
+});

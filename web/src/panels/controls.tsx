@@ -128,6 +128,7 @@ export function Controls({ table }: { table: Table }): JSX.Element {
           label="Show"
           value={table.rule ?? ""}
           options={rules}
+          groups={{ Jobs: table.jobs }}
           onPick={(rule) => (view.value = { ...view.value, rule: rule || null })}
         />
         {table.rowsBy !== null && (
