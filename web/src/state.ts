@@ -5,7 +5,7 @@ import { type Choices, PLAIN_VIEW, restore, tab, view } from "./choices";
 import { Compiler, editorCompiler, summarise } from "./compiler";
 import { FIRST_EXAMPLE, workOfExample } from "./examples";
 import { follow, messageOf } from "./follow";
-import type { Finding } from "./protocol";
+import type { Finding, Table } from "./protocol";
 import type { Work } from "./work";
 
 /** The pause in typing after which the text is checked. */
@@ -109,15 +109,24 @@ export const findings = computed<Finding[]>(() => (checked.fresh.value ?? summar
 /** Whether the findings' places are those of the text as it is now. */
 export const areFindingsCurrent = computed(() => summary.fresh.value?.of === work.value);
 
+/** What the base lacks comes first, where it is seen. */
+function newFirst(whole: Table): Table {
+  const byNewness = (one: { isNew: boolean }, other: { isNew: boolean }): number => +other.isNew - +one.isNew;
+  const columns = whole.columns.toSorted(byNewness);
+  const places = columns.map((column) => whole.columns.indexOf(column));
+  const rows = whole.rows.map((row) => ({ ...row, cells: places.flatMap((place) => row.cells[place] ?? []) }));
+  return { ...whole, columns, rows: rows.sort(byNewness) };
+}
+
 export const table = follow(
   () => {
     const [now, asked] = [lastSound.value, view.value];
-    return now && (() => editorCompiler.ask(now, "table", { view: asked }));
+    return now && (() => editorCompiler.ask(now, "table", { view: asked }).then(newFirst));
   },
   { topic },
 );
 
-/** The cell whose stages are shown: the one that was clicked, or else the first that has changed. */
+/** The cell whose stages are shown: the one that was clicked, or else the first that is new or changed. */
 export const selected = computed<Address | undefined>(() => {
   const [shown, address] = [table.last.value, picked.value];
   if (!shown) return undefined;
@@ -126,9 +135,10 @@ export const selected = computed<Address | undefined>(() => {
     shown.columns.some((column) => column.name === address?.column);
   if (isThere) return address;
   const cells = shown.rows.flatMap((row) =>
-    row.cells.map((cell, index) => ({ cell, row: row.name, column: shown.columns[index] })),
+    row.cells.map((cell, index) => ({ cell, row: row.name, isNew: row.isNew, column: shown.columns[index] })),
   );
   const best =
+    cells.find(({ cell, isNew, column }) => cell.size && (isNew || column?.isNew)) ??
     cells.find(({ cell }) => cell.was !== null) ??
     cells.find(({ cell, column }) => cell.size && column?.isShaded) ??
     cells[0];

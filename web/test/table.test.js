@@ -85,3 +85,26 @@ test("Show lists each job once, and a job's table has its turns and what it leav
   await show.selectOption({ label: "Build road" });
   await shows(page, "Meadow, Road after", "yes");
 });
+
+for (const viewport of [
+  { width: 1280, height: 800 },
+  { width: 320, height: 640 },
+]) {
+  test(`a new terrain, good or resource is marked and in sight at ${viewport.width} px`, async (t) => {
+    const page = await visit(t, { viewport });
+    const isInSight = (mark) => {
+      const [own, around] = [mark, mark.closest(".scroller")].map((it) => it.getBoundingClientRect());
+      return own.top >= around.top && own.bottom <= around.bottom && own.right <= around.right;
+    };
+    await pick(page, "A new terrain");
+    await says(page, ".figures tbody tr:first-child th", "Volcano new");
+    await says(page, ".stages h2", /^Volcano/);
+    assert.ok(await page.locator(".figures mark").evaluate(isInSight));
+
+    await write(page, "extends col1\nadd Good { coffee }\nadd Resource {\n  name like\n  truffles game\n}\n");
+    await says(page, ".figures thead th:has(mark)", /^Coffee\s+new$/);
+    assert.ok(await page.locator(".figures mark").evaluate(isInSight));
+    await button(page, /Resource: Truffles/).click();
+    await says(page, ".figures tbody tr:first-child th", /^Truffles new/);
+  });
+}

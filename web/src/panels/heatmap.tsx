@@ -3,10 +3,12 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Figure, TableRow, Table } from "../protocol";
-import { isBroken, picked, selected, summary, table, topic } from "../state";
+import { isBroken, picked, selected, summary, table, topic, view } from "../state";
 import { Prose, scaleOf, sentence, textOf, toneOf } from "../widgets";
 import { Controls } from "./controls";
 import { Stages } from "./stages";
+
+const MOST_NAMED = 3;
 
 const MOVES: Record<string, [rows: number, columns: number]> = {
   ArrowUp: [-1, 0],
@@ -98,8 +100,8 @@ const seen = new Set<string>();
 function withoutZeros(whole: Table): Table {
   const keyOf = (name: string): string => `${topic.value} ${name}`;
   const isWorthShowing = (cell?: Figure): boolean => cell?.was !== null || (cell.reason === null && cell.size !== 0);
-  whole.columns.forEach(({ name }, index) => {
-    if (name === selected.value?.column || whole.rows.some(({ cells }) => isWorthShowing(cells[index])))
+  whole.columns.forEach(({ name, isNew }, index) => {
+    if (isNew || name === selected.value?.column || whole.rows.some(({ cells }) => isWorthShowing(cells[index])))
       seen.add(keyOf(name));
   });
   const isKept = whole.columns.map(({ name }) => seen.has(keyOf(name)));
@@ -110,6 +112,24 @@ function withoutZeros(whole: Table): Table {
     columns: kept(whole.columns),
     rows: whole.rows.map((row) => ({ ...row, cells: kept(row.cells) })),
   };
+}
+
+/** What the base lacks among the rows of other inputs. Each leads to its rows. */
+function NewElsewhere({ shown }: { shown: Table }): JSX.Element {
+  return (
+    <>
+      {shown.rowInputs.map(({ name, title }) => {
+        const titles = shown.newElsewhere.filter((one) => one.name === name).map((one) => one.title);
+        if (titles.length === 0) return null;
+        return (
+          <button key={name} class="link" onClick={() => (view.value = { ...view.value, rows: name })}>
+            <mark>new</mark> {title}: {titles.slice(0, MOST_NAMED).join(", ")}
+            {titles.length > MOST_NAMED && "…"}
+          </button>
+        );
+      })}
+    </>
+  );
 }
 
 function Grid({ whole }: { whole: Table }): JSX.Element {
@@ -123,9 +143,9 @@ function Grid({ whole }: { whole: Table }): JSX.Element {
           <thead>
             <tr>
               <th scope="col">{shown.rowInputs.find(({ name }) => name === shown.rowsBy)?.title}</th>
-              {shown.columns.map(({ name, title, tip }) => (
+              {shown.columns.map(({ name, title, tip, isNew }) => (
                 <th key={name} scope="col" title={tip}>
-                  {title}
+                  {title} {isNew && <mark>new</mark>}
                 </th>
               ))}
             </tr>
@@ -145,6 +165,7 @@ function Grid({ whole }: { whole: Table }): JSX.Element {
             <span class="swatch" /> differs from {shown.base}.{" "}
           </>
         )}
+        <NewElsewhere shown={shown} />
         Click a cell to see how it is worked out.{" "}
         {hidden > 0 && (
           <button class="link" onClick={() => (showsZeros.value = true)}>
