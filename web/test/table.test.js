@@ -108,3 +108,25 @@ for (const viewport of [
     await says(page, ".figures tbody tr:first-child th", /^Truffles new/);
   });
 }
+
+test("every n/a has its reason written under its table", async (t) => {
+  const page = await visit(t);
+  /** The note that each n/a of a table points to. */
+  const notesOf = async (selector) => {
+    await page.locator(`${selector} sup`).first().waitFor();
+    return page.locator(selector).evaluate((table) => {
+      const notes = (table.nextElementSibling ?? table.parentElement.nextElementSibling).children;
+      return [...table.querySelectorAll("sup")].map((mark) => {
+        const said = mark.closest("[title]").title;
+        const note = notes[mark.textContent - 1].innerText.replace(`n/a${mark.textContent} `, "");
+        return note.length > 0 && said.endsWith(note);
+      });
+    });
+  };
+  await page.getByLabel("Show", { exact: true }).selectOption({ label: "Plow" });
+  assert.ok((await notesOf(".figures")).every(Boolean));
+  await says(page, ".reasons", /Plow is not available here/);
+  await tab(page, "Compare");
+  await page.getByLabel("Farmed").check();
+  for (const table of [".compared", ".worth"]) assert.ok((await notesOf(table)).every(Boolean), table);
+});

@@ -10,9 +10,10 @@ import { supply } from "../opening";
 import type { Comparison, Game, Named } from "../protocol";
 import type { Picked } from "../reading";
 import { isBroken, lastSound, settled, summary, tab, work, topic } from "../state";
-import { Chooser, Select, Switch, scaleOf, sentence, textOf, toneOf } from "../widgets";
+import { Chooser, Select, Switch, scaleOf, sentence, toneOf } from "../widgets";
 import type { Work } from "../work";
 import { Waiting } from "./heatmap";
+import { Missing, Reasons, reasonsOf } from "./reasons";
 import { named } from "./source";
 import { Worth } from "./worth";
 
@@ -107,6 +108,7 @@ function Tiles({ shown }: { shown: Comparison }): JSX.Element {
   const scales = shown.games.map((_, game) =>
     shown.goods.length > 0 ? scaleOf(shown.rows.flatMap((row) => row.games[game] ?? [])) : undefined,
   );
+  const reasons = reasonsOf(shown.rows.flatMap((row) => row.games.flat()));
   return (
     <div class="scroller">
       <table class="figures compared" aria-label="Like tiles">
@@ -139,13 +141,14 @@ function Tiles({ shown }: { shown: Comparison }): JSX.Element {
               <th scope="row">{row.title}</th>
               {row.games.map((cells, game) =>
                 cells.map((cell, index) => {
-                  const [figure, ...good] = textOf(cell).split(" ");
+                  const [figure, ...good] = cell.text.split(" ");
                   return (
                     <td
                       class={`${toneOf(cell, scales[game])} ${index === 0 ? "apart" : ""}`}
                       title={cell.reason ?? undefined}
                     >
-                      {figure} <small>{good.join(" ")}</small>
+                      {cell.reason === null ? figure : <Missing reason={cell.reason} among={reasons} />}{" "}
+                      <small>{good.join(" ")}</small>
                     </td>
                   );
                 }),
@@ -154,6 +157,7 @@ function Tiles({ shown }: { shown: Comparison }): JSX.Element {
           ))}
         </tbody>
       </table>
+      <Reasons reasons={reasons} />
     </div>
   );
 }

@@ -4,8 +4,9 @@ import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Figure, TableRow, Table } from "../protocol";
 import { isBroken, picked, selected, summary, table, topic, view } from "../state";
-import { Prose, scaleOf, sentence, textOf, toneOf } from "../widgets";
+import { Prose, scaleOf, sentence, toneOf } from "../widgets";
 import { Controls } from "./controls";
+import { Missing, Reasons, reasonsOf } from "./reasons";
 import { Stages } from "./stages";
 
 const MOST_NAMED = 3;
@@ -34,11 +35,13 @@ function FigureCell({
   row,
   column,
   scale,
+  reasons,
 }: {
   cell: Figure;
   row: TableRow;
   column: Table["columns"][number];
   scale: number;
+  reasons: string[];
 }): JSX.Element {
   const isSelected = selected.value?.row === row.name && selected.value.column === column.name;
   const was = cell.was === null ? "" : `, was ${cell.was}`;
@@ -55,35 +58,54 @@ function FigureCell({
         onClick={() => (picked.value = { row: row.name, column: column.name })}
       >
         {cell.was !== null && <s>{cell.was}</s>}
-        {textOf(cell)}
+        {cell.reason === null ? cell.text : <Missing reason={cell.reason} among={reasons} />}
       </button>
     </td>
   );
 }
 
-function Line({ row, shown, scale }: { row: TableRow; shown: Table; scale: number }): JSX.Element {
-  const reason = row.cells[0]?.reason;
-  const isRuledOut = reason && row.cells.every((cell) => cell.reason === reason && cell.was === null);
+/** Such a row says why in place of its cells. */
+const isRuledOut = ({ cells }: TableRow): boolean =>
+  cells.every(({ reason, was }) => reason !== null && reason === cells[0]?.reason && was === null);
+
+function Line({
+  row,
+  shown,
+  scale,
+  reasons,
+}: {
+  row: TableRow;
+  shown: Table;
+  scale: number;
+  reasons: string[];
+}): JSX.Element {
   const isSelected = selected.value?.row === row.name;
   return (
     <tr>
       <th scope="row">
         {row.title} {row.isNew && <mark>new</mark>} {row.given && <small>{row.given}</small>}
       </th>
-      {isRuledOut ? (
+      {isRuledOut(row) ? (
         <td role="gridcell" aria-selected={isSelected} class="blank reason" colSpan={row.cells.length}>
           <button
             tabIndex={isSelected ? 0 : -1}
             onClick={() => (picked.value = { row: row.name, column: shown.columns[0]?.name ?? "" })}
           >
-            {reason}
+            {row.cells[0]?.reason}
           </button>
         </td>
       ) : (
         shown.columns.map(
           (column, index) =>
             row.cells[index] && (
-              <FigureCell key={column.name} cell={row.cells[index]} row={row} column={column} scale={scale} />
+              <FigureCell
+                key={column.name}
+                cell={row.cells[index]}
+                row={row}
+                column={column}
+                scale={scale}
+                reasons={reasons}
+              />
             ),
         )
       )}
@@ -136,6 +158,7 @@ function Grid({ whole }: { whole: Table }): JSX.Element {
   const shown = withoutZeros(whole);
   const hidden = whole.columns.length - shown.columns.length;
   const scale = scaleOf(shown.rows.flatMap((row) => row.cells.filter((_, index) => shown.columns[index]?.isShaded)));
+  const reasons = reasonsOf(shown.rows.flatMap((row) => (isRuledOut(row) ? [] : row.cells)));
   return (
     <div class={picked.value ? "sheet picked" : "sheet"}>
       <div class="scroller">
@@ -152,10 +175,11 @@ function Grid({ whole }: { whole: Table }): JSX.Element {
           </thead>
           <tbody>
             {shown.rows.map((row) => (
-              <Line key={row.name} row={row} shown={shown} scale={scale} />
+              <Line key={row.name} row={row} shown={shown} scale={scale} reasons={reasons} />
             ))}
           </tbody>
         </table>
+        <Reasons reasons={reasons} />
       </div>
       <p class="aside legend">
         {shown.isCut && `Only the first ${shown.rows.length} rows are shown. `}

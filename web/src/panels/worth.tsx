@@ -4,6 +4,7 @@ import type { JSX } from "preact";
 import { compare, compared } from "../choices";
 import type { Figure, ComparedRow, Comparison } from "../protocol";
 import { Select } from "../widgets";
+import { Missing, Reasons, reasonsOf } from "./reasons";
 
 interface Gain {
   cell: Figure;
@@ -15,10 +16,10 @@ const magnitude = (gain: Gain | undefined): number => Math.abs(gain?.cell.size ?
 function gainOf(rows: ComparedRow[], game: number, good: number): Gain | undefined {
   const gains = rows.flatMap((row) => {
     const cell = row.games[game]?.[good];
-    return cell && cell.size !== null ? [{ cell, tile: row.title }] : [];
+    return cell ? [{ cell, tile: row.title }] : [];
   });
   const most = Math.max(...gains.map(magnitude));
-  return gains.find((gain) => magnitude(gain) === most);
+  return gains.find((gain) => gain.cell.reason === null && magnitude(gain) === most) ?? gains[0];
 }
 
 function Bar({
@@ -27,15 +28,18 @@ function Bar({
   title,
   scale,
   isNamed,
+  reasons,
 }: {
   gain?: Gain;
   game: number;
   title: string;
   scale: number;
   isNamed: boolean;
+  reasons: string[];
 }): JSX.Element {
   const size = gain?.cell.size ?? 0;
-  const text = gain ? gain.cell.text : "n/a";
+  const reason = gain?.cell.reason;
+  const text = reason ?? gain?.cell.text ?? "";
   const where = isNamed && size !== 0 ? ` on ${gain?.tile.toLowerCase()}` : "";
   return (
     <div
@@ -46,7 +50,7 @@ function Bar({
     >
       <span class={size < 0 ? "length loss" : "length"} style={{ width: `${(Math.abs(size) / scale) * 45}%` }} />
       <span class={size === 0 ? "aside" : ""}>
-        {text}
+        {reason ? <Missing reason={reason} among={reasons} /> : text}
         <small>{where}</small>
       </span>
     </div>
@@ -63,6 +67,8 @@ export function Worth({ shown }: { shown: Comparison }): JSX.Element {
     return { title, goods: goods.map((_, good) => shown.games.map((_, game) => gainOf(among, game, good))) };
   });
   const scale = Math.max(...lines.flatMap((line) => line.goods.flat()).map(magnitude)) || 1;
+  const drawn = lines.flatMap((line) => line.goods).filter((gains) => gains.some(magnitude));
+  const reasons = reasonsOf(drawn.flat().flatMap((gain) => gain?.cell ?? []));
   const tiles = [
     { name: "", title: "Where it matters most" },
     ...shown.rows.map(({ title }) => ({ name: title, title })),
@@ -105,6 +111,7 @@ export function Worth({ shown }: { shown: Comparison }): JSX.Element {
                           title={shown.games[game]?.title ?? ""}
                           scale={scale}
                           isNamed={chosen === ""}
+                          reasons={reasons}
                         />
                       ))
                     ) : (
@@ -117,6 +124,7 @@ export function Worth({ shown }: { shown: Comparison }): JSX.Element {
           </tbody>
         </table>
       </div>
+      <Reasons reasons={reasons} />
       <p class="aside">Each bar is what that one thing adds to a bare tile.</p>
     </>
   );
