@@ -143,15 +143,15 @@ pub struct Summary {
     /// The changes that a new mod of it starts with, if it is a game's own files.
     starter: Option<String>,
     coverage: Option<String>,
-    lack: Option<Lack>,
+    lacks: Vec<Lack>,
 }
 
-/// The base of a `.yield` mod, if it is not among the files.
+/// A base, or a file of a game's, that is not among the files.
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 struct Lack {
     message: String,
-    /// Where an `extends` looks for it.
+    /// Where it is looked for, if that is one place.
     path: Option<String>,
 }
 
@@ -169,7 +169,7 @@ pub fn summary(loaded: &Loaded) -> Summary {
         coverage: loaded.coverage().map(|coverage| {
             format!("The table covers {}, not {}.", coverage.read, coverage.not_read)
         }),
-        lack: if loaded.is_sound { None } else { lack(loaded) },
+        lacks: lacks(loaded),
     }
 }
 
@@ -179,30 +179,26 @@ fn starter(loaded: &Loaded) -> Option<String> {
     Some(crate::syntax::formatted(&format!("{figure}\n{rule}")))
 }
 
-fn lack(loaded: &Loaded) -> Option<Lack> {
+/// A game's file that is not there is lacking even if the rest can be run.
+fn lacks(loaded: &Loaded) -> Vec<Lack> {
+    let errors = loaded.findings.iter().filter(|one| one.severity == diagnostic::Severity::Error);
+    errors
+        .filter(|one| one.wanted.is_some() || one.code == Code::GameFile)
+        .map(|one| Lack { message: one.message.clone(), path: one.wanted.clone() })
+        .chain(unsaid_base(loaded))
+        .collect()
+}
+
+fn unsaid_base(loaded: &Loaded) -> Option<Lack> {
     let stack = &loaded.stack;
-    let declarations = || stack.layers.iter().flat_map(|layer| &layer.declarations);
-    for declaration in declarations() {
-        let Declaration::Extends { base, is_path: true, mods } = declaration else { continue };
-        for name in [base].into_iter().chain(mods) {
-            let file = std::path::Path::new(&stack.sources.file(name.span.file).name);
-            let wanted = file.with_file_name(name.text.replace('\\', "/"));
-            let mut refusals = loaded.findings.iter();
-            let refusal = refusals.find(|one| one.key() == (Code::BadExtends, name.span));
-            let files = &*stack.environment.files;
-            if let (Some(refusal), false) = (refusal, files.exists(&wanted)) {
-                let path = Some(files.shown(&files.canonical(&wanted)));
-                return Some(Lack { message: refusal.message.clone(), path });
-            }
-        }
-    }
+    let mut declarations = stack.layers.iter().flat_map(|layer| &layer.declarations);
     let is_patch = |declaration: &Declaration| {
         matches!(
             declaration,
             Declaration::PatchRows(_) | Declaration::PatchRule { .. } | Declaration::AddRows(_)
         )
     };
-    let lacks_extends = stack.layers.len() == 1 && !stack.is_broken && declarations().any(is_patch);
+    let is_alone = !loaded.is_sound && stack.layers.len() == 1 && !stack.is_broken;
     let message = format!("`{}` is a mod, but has no `extends` to say of what", loaded.name());
-    lacks_extends.then_some(Lack { message, path: None })
+    (is_alone && declarations.any(is_patch)).then_some(Lack { message, path: None })
 }

@@ -3,7 +3,7 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { TABS, type Tab } from "./choices";
-import { open, supply } from "./opening";
+import { open } from "./opening";
 import { Build } from "./panels/build";
 import { Changes } from "./panels/changes";
 import { Compare } from "./panels/compare";
@@ -15,8 +15,9 @@ import { Ask } from "./panels/supply";
 import { type Picked, dropped } from "./reading";
 import { save } from "./saving";
 import { share } from "./sharing";
-import { attempt, isBroken, notice, summary, tab, table } from "./state";
+import { attempt, isBroken, notice, tab, table } from "./state";
 import { unkept } from "./storage/keeping";
+import { supply } from "./supplying";
 import { Chooser, Prose, quoted, sentence } from "./widgets";
 
 const PANELS: Record<Tab, () => JSX.Element> = { Table: HeatMap, Map: MapPanel, Changes, Compare, Build };
@@ -82,7 +83,14 @@ function Notice(): JSX.Element {
           {shown.link && (
             <input readOnly aria-label="Link" value={shown.link} onFocus={(event) => event.currentTarget.select()} />
           )}
-          <button onClick={() => (notice.value = undefined)}>Close</button>
+          {shown.actions?.map(({ title, run }) => (
+            <button key={title} onClick={() => attempt(async () => run())}>
+              <Prose text={title} />
+            </button>
+          ))}
+          <button class="close" onClick={() => (notice.value = undefined)}>
+            Close
+          </button>
         </div>
       )}
     </div>
@@ -97,7 +105,6 @@ function Results(): JSX.Element {
     tab.value = TABS.at((TABS.indexOf(tab.value) + step) % TABS.length) ?? "Table";
     document.getElementById(`tab-${tab.value}`)?.focus();
   };
-  const lack = summary.last.value?.lack;
   return (
     <section class="results" aria-label="Results">
       <div class="bar">
@@ -117,7 +124,7 @@ function Results(): JSX.Element {
         </div>
         {isBroken.value && table.last.value && <span class="stale">From before the mistake</span>}
       </div>
-      {lack && <Ask lack={lack} />}
+      <Ask />
       <div role="tabpanel" aria-labelledby={`tab-${tab.value}`}>
         <Panel />
       </div>

@@ -2,7 +2,7 @@
 
 import { type Bytes, type Files, isRead, only } from "./files";
 import type { AnswerTo, Ask, FromWorker, Question, ToWorker } from "./messages";
-import type { Answer, Outcome, Request, Summary } from "./protocol";
+import type { Answer, Outcome, Request } from "./protocol";
 import { type Work, forBuilding, subjectOf } from "./work";
 
 const CRASHES = {
@@ -157,10 +157,3 @@ export class Compiler {
 export const editorCompiler = new Compiler();
 /** Opens and saves files. */
 export const fileCompiler = new Compiler();
-
-/** What is found without proofs. A game's file that is not there is lacking too, even if the rest can be run. */
-export async function summarise(compiler: Compiler, work: Work): Promise<Summary> {
-  const summary = await compiler.ask(work, "findings", {});
-  const missing = summary.findings.find(({ code, severity }) => code === "game_file" && severity === "error");
-  return { ...summary, lack: summary.lack ?? (missing ? { message: missing.message, path: null } : null) };
-}

@@ -32,3 +32,10 @@ export const inFolder = (folder: string, files: Files): Files =>
 
 export const moved = (files: Files, from: string, to: string): Files =>
   new Map([...files].map(([path, bytes]) => [isInside(path, from) ? to + path.slice(from.length) : path, bytes]));
+
+export function unusedName(start: string, end: string, files: Files): string {
+  const taken = tops(files);
+  let name = start + end;
+  for (let number = 2; taken.includes(name); number++) name = `${start}-${number}${end}`;
+  return name;
+}

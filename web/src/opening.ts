@@ -1,20 +1,20 @@
-// Turns files into work, or into the base that some work lacks.
+// Turns files into work.
 
-import { fileCompiler, summarise } from "./compiler";
-import { type Files, baseName, inFolder, isRead, moved, only, topOf, tops } from "./files";
+import { fileCompiler } from "./compiler";
+import { type Files, inFolder, isRead, only, tops, unusedName } from "./files";
 import type { Found } from "./protocol";
 import { type Batch, type Picked, read } from "./reading";
-import { begin, change, notice, summary, work } from "./state";
+import { begin, notice, summary, work } from "./state";
 import { type Work, forBuilding, isWorthKeeping, newWork, workOfText } from "./work";
 
-const NOTHING_FOUND =
+export const NOTHING_FOUND =
   "No rules were found in that. yieldc reads `.yield` files, Colonization's `NAMES.TXT`, and the folders or zips of FreeCol, Freeciv and Unciv. The files of Civilization V need the command line.";
 
-const rulesetsIn = (files: Files): Promise<Found[]> =>
+export const rulesetsIn = (files: Files): Promise<Found[]> =>
   fileCompiler.ask(newWork(files, ""), "rulesets", { under: tops(only(files, isRead)) });
 
 /** Loose files that are only a ruleset together are put in a folder. */
-async function gathered(batch: Batch): Promise<Batch> {
+export async function gathered(batch: Batch): Promise<Batch> {
   const rules = only(batch.files, isRead);
   const isLoose = [...rules.keys()].some((path) => !path.includes("/"));
   if (!isLoose) return batch;
@@ -37,51 +37,6 @@ export async function open(picked: Picked): Promise<void> {
   begin(opened);
   if (opened.rulesets.length > 1)
     notice.value = { text: `That holds ${opened.rulesets.length} rulesets and mods. Choose one under “Check”.` };
-}
-
-async function withSupplied(now: Work, supplied: Files): Promise<Work> {
-  const suppliedRulesets = await rulesetsIn(supplied);
-  return { ...now, supplied: forBuilding(supplied, suppliedRulesets), suppliedRulesets };
-}
-
-function unusedName(start: string, end: string, files: Files): string {
-  const taken = tops(files);
-  let name = start + end;
-  for (let number = 2; taken.includes(name); number++) name = `${start}-${number}${end}`;
-  return name;
-}
-
-/** Adds a game's files, and puts them where the work will find them. It gives the rulesets among them. */
-export async function supply(picked: Picked): Promise<Found[]> {
-  let { files } = await gathered(await read(picked));
-  const [before, lackBefore] = [work.value, summary.last.value?.lack?.message];
-  const isTaken = (top: string): boolean => tops(before.files).includes(top);
-  if (tops(only(files, isRead)).some(isTaken)) files = inFolder(unusedName("game", "", before.files), files);
-  const replaced = tops(files);
-  const isReplaced = (path: string): boolean => replaced.includes(topOf(path));
-  let next = await withSupplied(
-    { ...before, incomplete: before.incomplete.filter((top) => !isReplaced(top)) },
-    new Map([...only(before.supplied, (path) => !isReplaced(path)), ...files]),
-  );
-  const added = next.suppliedRulesets.filter((found) => isReplaced(found.path));
-  const { lack } = await summarise(fileCompiler, next);
-  if (lack?.path) {
-    const wanted = lack.path;
-    const meant = added.length === 1 ? added[0] : added.find((found) => baseName(found.path) === baseName(wanted));
-    if (meant) next = await withSupplied(next, moved(next.supplied, meant.path, wanted));
-  } else if (lack && added.length === 1) {
-    const stacked = { ...next, onto: added[0]?.path ?? null };
-    const isMended = await summarise(fileCompiler, stacked).then(
-      (found) => !found.lack,
-      () => false,
-    );
-    if (isMended) next = stacked;
-  }
-  if (work.value.id !== before.id) return [];
-  change({ ...next, edits: work.value.edits });
-  const isInVain = added.length === 0 && lack?.message === lackBefore;
-  notice.value = isInVain ? { text: NOTHING_FOUND, isError: true } : undefined;
-  return added;
 }
 
 /** A `.yield` mod of the game's files that are open. They stay the user's own unless the disk has the same. */

@@ -2,7 +2,7 @@
 
 import { batch, computed, effect, signal } from "@preact/signals";
 import { type Choices, PLAIN_VIEW, restore, tab, view } from "./choices";
-import { Compiler, editorCompiler, summarise } from "./compiler";
+import { Compiler, editorCompiler } from "./compiler";
 import { FIRST_EXAMPLE, workOfExample } from "./examples";
 import { follow, messageOf } from "./follow";
 import type { Finding, Table } from "./protocol";
@@ -13,10 +13,16 @@ const SETTLING = 120;
 
 export { tab, view };
 
+export interface Action {
+  title: string;
+  run: () => Promise<void> | void;
+}
+
 export interface Notice {
   text: string;
   isError?: boolean;
   link?: string;
+  actions?: Action[];
 }
 
 export interface Address {
@@ -66,12 +72,14 @@ export const summary = follow(
     if (!now) return undefined;
     return async () => ({
       of: now,
-      ...(await summarise(editorCompiler, now)),
+      ...(await editorCompiler.ask(now, "findings", {})),
       recoded: await editorCompiler.ask(now, "recoded", {}),
     });
   },
   { topic },
 );
+
+export const lacks = computed(() => summary.last.value?.lacks ?? []);
 
 /** The work, once it is known to have no mistake that keeps it from running. */
 export const sound = computed(() => (summary.fresh.value?.isSound ? summary.fresh.value.of : undefined));

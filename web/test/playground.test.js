@@ -239,7 +239,8 @@ test("a mod's missing base is put where its `extends` looks", async (t) => {
   const page = await visit(t);
   await write(page, 'extends "../rules/old"\npatch yield { add { more: +1 } }\n');
   await says(page, ".supply", /rules\/old/);
-  await choose(page, "Choose the game's folder", fixture("tiny"));
+  const files = Object.entries(filesOf("tiny")).map(([path, bytes]) => [path.replace("tiny", "old"), bytes]);
+  await choose(page, "Choose the game's folder", written(Object.fromEntries(files)));
   await says(page, ".legend", /differs from old/);
 });
 

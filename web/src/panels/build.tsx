@@ -96,7 +96,7 @@ function Outcome(): JSX.Element {
 
 function GamesFiles(): JSX.Element {
   const found = summary.last.value;
-  if (!found || (found.lack && !found.isSound)) return <Waiting doing="Reading…" />;
+  if (!found || (found.lacks.length > 0 && !found.isSound)) return <Waiting doing="Reading…" />;
   if (!found.isSource) {
     return (
       <>

@@ -3,7 +3,7 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Figure, TableRow, Table } from "../protocol";
-import { isBroken, picked, selected, summary, table, topic, view } from "../state";
+import { isBroken, lacks, picked, selected, summary, table, topic, view } from "../state";
 import { Prose, scaleOf, sentence, toneOf } from "../widgets";
 import { Controls } from "./controls";
 import { Missing, Reasons, reasonsOf } from "./reasons";
@@ -210,7 +210,7 @@ export function Waiting({ error, doing }: { error?: string; doing: string }): JS
         <Prose text={sentence(error)} />
       </p>
     );
-  if (summary.last.value?.lack && isBroken.value) return <></>;
+  if (lacks.value.length > 0 && isBroken.value) return <></>;
   return isBroken.value ? (
     <p class="empty">This appears once the errors are mended.</p>
   ) : (

@@ -1,10 +1,12 @@
 // Asks for a game's own files, which the page does not hold.
 
 import type { ComponentChildren, JSX } from "preact";
-import { supply } from "../opening";
-import type { Lack } from "../protocol";
+import { lacks } from "../state";
+import { supply } from "../supplying";
 import { Chooser, Prose, sentence } from "../widgets";
 import { StackedOn } from "./source";
+
+const MOST_LISTED = 4;
 
 /** What is dropped on it is supplied, and not opened. */
 export function Supply({ children, more }: { children: ComponentChildren; more?: ComponentChildren }): JSX.Element {
@@ -23,13 +25,17 @@ export function Supply({ children, more }: { children: ComponentChildren; more?:
   );
 }
 
-export function Ask({ lack }: { lack: Lack }): JSX.Element {
+export function Ask(): JSX.Element {
+  const messages = [...new Set(lacks.value.map(({ message }) => message))];
+  if (messages.length === 0) return <></>;
   return (
-    <Supply more={lack.path === null && <StackedOn />}>
+    <Supply more={lacks.value.some(({ path }) => path === null) && <StackedOn />}>
       <h2>This needs files that it didn't come with</h2>
-      <p>
-        <Prose text={sentence(lack.message)} />.
-      </p>
+      {messages.slice(0, MOST_LISTED).map((message) => (
+        <p key={message}>
+          <Prose text={sentence(message)} />.
+        </p>
+      ))}
       <p>Supply the rules that it builds on, or the game's whole data folder.</p>
     </Supply>
   );

@@ -1,0 +1,78 @@
+// The game's files that a mod builds on.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { zipSync } from "fflate";
+import {
+  becomes,
+  button,
+  choose,
+  cotton,
+  download,
+  filesOf,
+  fixture,
+  kept,
+  newTab,
+  pick,
+  says,
+  shows,
+  status,
+  tab,
+  visit,
+  write,
+  written,
+} from "./driver.js";
+
+const FOLDER = "Choose the game's folder";
+const FILE = "Choose a file or zip";
+const meadow = (base) => `extends "${base}"\npatch Terrain {\n  name    food\n  meadow  5\n}\n`;
+
+for (const [first, second] of [
+  ["isles", "spices"],
+  ["spices", "isles"],
+]) {
+  test(`a mod with two bases that is given ${first} asks for ${second}`, async (t) => {
+    const page = await visit(t);
+    await write(page, 'extends "isles" with "spices"\n');
+    await says(page, ".supply", /folder isles[^]*folder spices/);
+    await choose(page, FOLDER, fixture(`unciv/${first}`));
+    await becomes(async () => (await page.locator(".supply code").allTextContents()).join(), second);
+    assert.equal(await page.locator(".notice").count(), 0);
+    await choose(page, FOLDER, fixture(`unciv/${second}`));
+    await status(page, /^No mistakes found/);
+  });
+}
+
+test("a ruleset of another name stands in only when the user says so", async (t) => {
+  const page = await visit(t);
+  await write(page, meadow("../rules/old"));
+  await choose(page, FOLDER, written({ "letters/a.txt": "Dear Sir" }));
+  await says(page, ".notice.error span", "That lacks ../rules/old.");
+  await choose(page, FOLDER, fixture("tiny"));
+  await button(page, "Use tiny as old").waitFor();
+  await says(page, ".supply", /rules\/old/);
+  await button(page, "Use tiny as old").click();
+  await shows(page, "Meadow, Food", "5, was 2");
+});
+
+test("the very file that is asked for is taken, wherever it is looked for", async (t) => {
+  const { "tiny/terrain.ruleset": terrain, ...rest } = filesOf("tiny");
+  const effects = `${rest["tiny/effects.ruleset"]}\n*include "default/more.ruleset"\n`;
+  const mod = (base) => ({ "mod/mod.yield": `extends ${base}\npatch yield { add { more: +1 } }\n` });
+  for (const [opened, given] of [
+    [{ ...filesOf("tiny"), "tiny/effects.ruleset": effects }, { "more.ruleset": "; None.\n" }],
+    [rest, { "terrain.ruleset": terrain }],
+    [mod('"../game/NAMES.TXT"'), { "names.txt": filesOf("names")["names/NAMES.TXT"] }],
+    [mod('"parts/base.yield"'), { "base.yield": cotton(5) }],
+    [mod('"small/specification.xml"'), { "specification.xml": filesOf("rules/small")["small/specification.xml"] }],
+    [mod('"tiny.zip"'), { "tiny.zip": zipSync(filesOf("tiny")) }],
+  ]) {
+    const page = await visit(t);
+    await choose(page, "Open folder", written(opened));
+    await says(page, ".results > .supply", /needs files/);
+    await choose(page, FILE, written(given));
+    await page.locator(".figures").waitFor();
+    await says(page, ".supply, .notice", "");
+    await page.close();
+  }
+});
