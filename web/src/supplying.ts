@@ -1,6 +1,6 @@
 // Gives the open work the game's files that it lacks, and takes them away again.
 
-import { type Files, baseName, moved } from "./files";
+import { type Files, baseName, moved, tops } from "./files";
 import { NOTHING_FOUND, gathered } from "./opening";
 import { type Placed, lacksOf, place, withSupplied } from "./placing";
 import type { Found } from "./protocol";
@@ -61,4 +61,14 @@ async function supplyFiles(files: Files): Promise<Found[]> {
 /** It gives the rulesets among the files. */
 export async function supply(picked: Picked): Promise<Found[]> {
   return supplyFiles((await gathered(await read(picked))).files);
+}
+
+export function removeSupplied(): void {
+  const before = work.value;
+  take({ ...before, supplied: new Map(), suppliedRulesets: [], onto: null });
+  const undo = (): void => {
+    take(before);
+    notice.value = undefined;
+  };
+  notice.value = { text: `Removed ${quoted(tops(before.supplied))}.`, actions: [{ title: "Undo", run: undo }] };
 }

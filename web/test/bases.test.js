@@ -76,3 +76,16 @@ test("the very file that is asked for is taken, wherever it is looked for", asyn
     await page.close();
   }
 });
+
+test("removing a base can be undone, with the choice to stack on it, and what was typed since stays", async (t) => {
+  const page = await visit(t);
+  const patch = (figure) => meadow("").replace(/.*\n/, "").replace("5", figure);
+  await write(page, patch(5));
+  await choose(page, FOLDER, fixture("tiny"));
+  await shows(page, "Meadow, Food", "5, was 2");
+  await button(page, "Remove the game's files").click();
+  await says(page, ".supply", /has no extends/);
+  await write(page, patch(6));
+  await button(page, "Undo").click();
+  await shows(page, "Meadow, Food", "6, was 2");
+});

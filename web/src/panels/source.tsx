@@ -9,6 +9,7 @@ import { startMod } from "../opening";
 import type { Found, Named } from "../protocol";
 import { recodingNote } from "../saving";
 import { areFindingsCurrent, attempt, change, checked, findings, summary, work } from "../state";
+import { removeSupplied } from "../supplying";
 import { Prose, Select, counted, sentence } from "../widgets";
 import { Findings } from "./findings";
 
@@ -40,13 +41,12 @@ function Subject(): JSX.Element {
     change({ ...work.value, root: path, title: baseName(path), onto: null });
     openPath.value = undefined;
   };
-  const unsupply = (): void => change({ ...work.value, supplied: new Map(), suppliedRulesets: [], onto: null });
   return (
     <div class="bar fields">
       {rulesets.length > 1 && <Select label="Check" value={root} options={rulesets.map(named)} onPick={check} />}
       <StackedOn />
       {supplied.size > 0 && (
-        <button class="link" onClick={unsupply}>
+        <button class="link" onClick={removeSupplied}>
           Remove the game's files
         </button>
       )}
