@@ -1,5 +1,6 @@
 import { render } from "preact";
 import { App } from "./app";
+import { recallFromNowOn } from "./recalling";
 import { isLink, openLink } from "./sharing";
 import { attempt, change, notice, settled, work } from "./state";
 import { keepFromNowOn, resumeLatest } from "./storage/keeping";
@@ -10,6 +11,7 @@ async function start(): Promise<void> {
   });
   if (!settled.value) change(work.value);
   keepFromNowOn();
+  recallFromNowOn();
   const followLink = (): void => {
     if (isLink()) attempt(openLink);
   };

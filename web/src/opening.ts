@@ -5,6 +5,7 @@ import { type Files, inFolder, isRead, only, tops, unusedName } from "./files";
 import type { Found } from "./protocol";
 import { type Batch, type Picked, read } from "./reading";
 import { begin, notice, summary, work } from "./state";
+import { remember } from "./storage/bases";
 import { type Work, forBuilding, isWorthKeeping, newWork, workOfText } from "./work";
 
 export const NOTHING_FOUND =
@@ -49,8 +50,10 @@ export function startMod(): void {
   const mod = { ...workOfText(unusedName("my-mod", ".yield", all), text), incomplete: before.incomplete };
   const { edits, supplied, suppliedRulesets, isOnlyCopy } = before;
   const rulesets = [...suppliedRulesets, ...before.rulesets];
-  if (!isWorthKeeping(before))
+  if (!isWorthKeeping(before)) {
+    void remember(before.files, before.rulesets);
     return begin({ ...mod, supplied: forBuilding(all, rulesets), suppliedRulesets: rulesets });
+  }
   const files = new Map([...mod.files, ...before.files]);
   begin({
     ...mod,

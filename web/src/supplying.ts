@@ -1,11 +1,12 @@
 // Gives the open work the game's files that it lacks, and takes them away again.
 
-import { type Files, baseName, moved, tops } from "./files";
-import { NOTHING_FOUND, gathered } from "./opening";
+import { type Files, baseName, isInside, moved, only, tops } from "./files";
+import { NOTHING_FOUND, gathered, rulesetsIn } from "./opening";
 import { type Placed, lacksOf, place, withSupplied } from "./placing";
 import type { Found } from "./protocol";
 import { type Picked, read } from "./reading";
 import { type Notice, change, notice, work } from "./state";
+import { remember } from "./storage/bases";
 import { quoted } from "./widgets";
 import type { Work } from "./work";
 
@@ -13,8 +14,8 @@ import type { Work } from "./work";
 const MOST_OFFERED = 12;
 
 /** Gives the open work another's supplied files, and keeps what was typed in the meantime. */
-function take({ id, supplied, suppliedRulesets, incomplete, onto }: Work): void {
-  if (work.value.id === id) change({ ...work.value, supplied, suppliedRulesets, incomplete, onto });
+export function take({ id, supplied, suppliedRulesets, incomplete, onto, isBaseRemoved }: Work): void {
+  if (work.value.id === id) change({ ...work.value, supplied, suppliedRulesets, incomplete, onto, isBaseRemoved });
 }
 
 /** A mod that does not say where its base is, is stacked on the one that was given, if that is all it lacks. */
@@ -33,7 +34,14 @@ async function stackedIfEnough(placed: Placed): Promise<Placed> {
 
 async function useAs(given: string, wanted: string): Promise<void> {
   notice.value = undefined;
-  take(await withSupplied(work.value, moved(work.value.supplied, given, wanted)));
+  const { supplied } = work.value;
+  take(await withSupplied(work.value, moved(supplied, given, wanted)));
+  const renamed = moved(
+    only(supplied, (path) => isInside(path, given)),
+    given,
+    baseName(wanted),
+  );
+  await remember(renamed, await rulesetsIn(renamed));
 }
 
 /** Why some files did not help, and what may still be done with them. */
@@ -50,11 +58,12 @@ function remarkOn({ added, lacks, isOfUse }: Placed): Notice | undefined {
   return { text: `That lacks ${quoted(wanted)}.`, isError: true, actions: offers.slice(0, MOST_OFFERED) };
 }
 
-async function supplyFiles(files: Files): Promise<Found[]> {
+export async function supplyFiles(files: Files): Promise<Found[]> {
   const placed = await stackedIfEnough(await place(work.value, files));
   if (work.value.id !== placed.work.id) return [];
   take(placed.work);
   notice.value = remarkOn(placed);
+  if (placed.isOfUse || placed.added.length > 0) await remember(files, await rulesetsIn(files));
   return placed.added;
 }
 
@@ -65,7 +74,7 @@ export async function supply(picked: Picked): Promise<Found[]> {
 
 export function removeSupplied(): void {
   const before = work.value;
-  take({ ...before, supplied: new Map(), suppliedRulesets: [], onto: null });
+  take({ ...before, supplied: new Map(), suppliedRulesets: [], onto: null, isBaseRemoved: true });
   const undo = (): void => {
     take(before);
     notice.value = undefined;

@@ -21,6 +21,8 @@ export interface Work {
   incomplete: string[];
   /** Whether the user may have these files nowhere else, unlike an example or what is on their disk. */
   isOnlyCopy: boolean;
+  /** Once the user has removed a base, none is supplied unasked. */
+  isBaseRemoved?: boolean;
   rulesets: Found[];
   suppliedRulesets: Found[];
   /** The ruleset that is checked, and what it was stacked on by hand. */

@@ -11,7 +11,6 @@ import {
   download,
   filesOf,
   fixture,
-  kept,
   newTab,
   pick,
   says,
@@ -88,4 +87,49 @@ test("removing a base can be undone, with the choice to stack on it, and what wa
   await write(page, patch(6));
   await button(page, "Undo").click();
   await shows(page, "Meadow, Food", "6, was 2");
+});
+
+test("a base is remembered for other work and other tabs, until it is forgotten", async (t) => {
+  const page = await visit(t);
+  await write(page, meadow("tiny"));
+  await choose(page, FOLDER, fixture("tiny"));
+  await shows(page, "Meadow, Food", "5, was 2");
+  await choose(page, "Open folder", fixture("mods/richer"));
+  await says(page, ".supply", /builds on FreeCol's small/);
+  await choose(page, FOLDER, fixture("rules/small"));
+  await becomes(() => page.locator("#examples [title=Forget]").count(), 2);
+
+  const other = await newTab(page);
+  await other.locator(".figures").waitFor();
+  await choose(other, "Open file or zip", written({ "next.yield": meadow("../data/tiny").replace("5", "6") }));
+  await shows(other, "Meadow, Food", "6, was 2");
+  await says(other, ".notice", /uses tiny \(Freeciv\), as you supplied it before/);
+  await choose(other, "Open folder", fixture("mods/richer"));
+  await says(other, ".notice", /uses small \(FreeCol\)/);
+  await other.locator(".changed").first().waitFor();
+
+  await button(other, "Ask me instead").click();
+  await says(other, ".supply", /builds on FreeCol's small/);
+  await other.reload();
+  await button(other, "small (FreeCol)").click();
+  await other.locator(".changed").first().waitFor();
+  assert.equal(await other.locator(".notice").count(), 0);
+
+  await pick(other, "Forget tiny (Freeciv)");
+  await becomes(() => other.locator("#examples [title=Forget]").count(), 1);
+  await other.reload();
+  await other.locator(".figures").waitFor();
+  await choose(other, "Open file or zip", written({ "last.yield": meadow("tiny") }));
+  await says(other, ".supply", /no file or folder tiny[^]*Supplied before:\s*small \(FreeCol\)$/);
+});
+
+test("the files that one mod was built onto are offered to the next", async (t) => {
+  const page = await visit(t);
+  await tab(page, "Build");
+  await choose(page, FILE, fixture("names/NAMES.TXT"));
+  await button(page, /^NAMES.TXT/).waitFor();
+  await choose(page, "Open file or zip", written({ "next.yield": cotton(5) }));
+  await says(page, ".cm-content", /prairie {2}5/);
+  await button(page, /^NAMES.TXT/).click();
+  assert.equal((await download(page, "Download next.zip")).name, "next.zip");
 });

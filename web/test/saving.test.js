@@ -193,11 +193,11 @@ test("a link keeps the base that was chosen among the user's own files", async (
 });
 
 test("an archive that FreeCol would not load is not passed", async (t) => {
-  const page = await visit(t);
   for (const [files, verdict] of [
     [{ "richer/art/pine.png": randomBytes(9), ...MOD }, "1 error"],
     [MOD, "No mistakes found"],
   ]) {
+    const page = await visit(t);
     await choose(page, "Open file or zip", written({ "richer.fmd": zipSync(files) }));
     await says(page, ".supply", /builds on/);
     await choose(page, "Choose the game's folder", fixture("rules/small"));

@@ -3,6 +3,7 @@
 import type { JSX } from "preact";
 import { EXAMPLES, FIRST_EXAMPLE, workOfExample } from "../examples";
 import { attempt, begin, work } from "../state";
+import { forgetBase, remembered } from "../storage/bases";
 import { type Earlier, discard, earlier, resume } from "../storage/keeping";
 import { isWorthKeeping } from "../work";
 
@@ -43,6 +44,25 @@ function YourWork(): JSX.Element {
   );
 }
 
+function YourBases(): JSX.Element {
+  if (remembered.value.length === 0) return <></>;
+  return (
+    <section>
+      <h2>Bases that you supplied</h2>
+      {remembered.value.map((base) => (
+        <div key={base.key} class="kept">
+          <p>
+            {base.title} <small>{when(base.keptAt)}</small>
+          </p>
+          <button aria-label={`Forget ${base.title}`} title="Forget" onClick={() => attempt(() => forgetBase(base))}>
+            ×
+          </button>
+        </div>
+      ))}
+    </section>
+  );
+}
+
 export function Menu(): JSX.Element {
   return (
     <>
@@ -59,6 +79,7 @@ export function Menu(): JSX.Element {
           </section>
         ))}
         <YourWork />
+        <YourBases />
         <p class="aside">
           To work on a game's real rules, open its folder. What you have edited, or opened from a link, stays in this
           menu.

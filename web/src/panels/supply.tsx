@@ -1,8 +1,9 @@
 // Asks for a game's own files, which the page does not hold.
 
 import type { ComponentChildren, JSX } from "preact";
-import { lacks } from "../state";
-import { supply } from "../supplying";
+import { attempt, lacks } from "../state";
+import { filesOf, remembered } from "../storage/bases";
+import { supply, supplyFiles } from "../supplying";
 import { Chooser, Prose, sentence } from "../widgets";
 import { StackedOn } from "./source";
 
@@ -21,6 +22,16 @@ export function Supply({ children, more }: { children: ComponentChildren; more?:
         <span class="aside">or drop it in this box</span>
         {more}
       </div>
+      {remembered.value.length > 0 && (
+        <div class="fields">
+          <span class="aside">Supplied before:</span>
+          {remembered.value.map((base) => (
+            <button key={base.key} onClick={() => attempt(async () => supplyFiles(await filesOf(base)))}>
+              {base.title}
+            </button>
+          ))}
+        </div>
+      )}
     </div>
   );
 }

@@ -8,7 +8,7 @@ export type Bulk = Pick<Work, "files" | "layout" | "supplied">;
 
 type Sizes = [path: string, size: number][];
 
-interface Joined {
+export interface Joined {
   files: Sizes;
   supplied: Sizes;
   /** An archive's bytes are left empty here. */

@@ -8,7 +8,7 @@ import { type AnyKept, type Kept, type Loaded, type Stamp, current, loadedFrom }
 
 const database = createStore("yieldc", "work");
 
-async function transact<Result>(
+export async function transact<Result>(
   mode: IDBTransactionMode,
   steps: (store: IDBObjectStore) => Promise<Result>,
 ): Promise<Result> {
