@@ -9,7 +9,7 @@ import { Changes } from "./panels/changes";
 import { Compare } from "./panels/compare";
 import { HeatMap } from "./panels/heatmap";
 import { MapPanel, isMap, openMap } from "./panels/map";
-import { Menu } from "./panels/menu";
+import { Menu, NewMenu } from "./panels/menu";
 import { Source } from "./panels/source";
 import { Ask } from "./panels/supply";
 import { type Picked, dropped } from "./reading";
@@ -141,6 +141,7 @@ export function App(): JSX.Element {
           yieldc <span>playground</span>
         </h1>
         <nav aria-label="Work">
+          <NewMenu />
           <Menu />
           <Chooser isFolder use={open}>
             Open folder
@@ -149,7 +150,7 @@ export function App(): JSX.Element {
           <button onClick={() => attempt(save)}>Save</button>
           <button onClick={() => attempt(share)}>Share link</button>
         </nav>
-        <p class="aside">Drop a mod's folder or zip here. Nothing leaves your browser.</p>
+        <p class="aside">Drop a mod here. Nothing leaves your browser.</p>
       </header>
       <Notice />
       <main class={isDragging.value ? "dragging" : undefined}>

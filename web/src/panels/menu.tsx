@@ -1,14 +1,15 @@
-// The menu of examples and of the user's own work.
+// The menus of new work, of examples and of the user's own work.
 
 import type { JSX } from "preact";
-import { EXAMPLES, FIRST_EXAMPLE, workOfExample } from "../examples";
+import { go } from "../editor/editor";
+import { BUILTINS, EXAMPLES, FIRST_EXAMPLE, workOfExample } from "../examples";
 import { attempt, begin, work } from "../state";
 import { forgetBase, remembered } from "../storage/bases";
 import { type Earlier, discard, earlier, resume } from "../storage/keeping";
-import { isWorthKeeping } from "../work";
+import { isWorthKeeping, workOfText } from "../work";
 
 const pick = (action: () => Promise<void> | void) => (): void => {
-  document.getElementById("examples")?.hidePopover();
+  document.querySelector<HTMLElement>(".menu:popover-open")?.hidePopover();
   attempt(async () => action());
 };
 
@@ -67,7 +68,7 @@ export function Menu(): JSX.Element {
   return (
     <>
       <button popovertarget="examples">Examples ▾</button>
-      <div id="examples" popover="auto">
+      <div id="examples" class="menu" popover="auto">
         {[...new Set(EXAMPLES.map(({ game }) => game))].map((game) => (
           <section key={game}>
             <h2>{game}</h2>
@@ -84,6 +85,33 @@ export function Menu(): JSX.Element {
           To work on a game's real rules, open its folder. What you have edited, or opened from a link, stays in this
           menu.
         </p>
+      </div>
+    </>
+  );
+}
+
+function startBlank(path: string, text: string): void {
+  begin(workOfText(path, text));
+  go({ path, line: 1, from: text.length, to: text.length, hasText: true });
+}
+
+export function NewMenu(): JSX.Element {
+  return (
+    <>
+      <button popovertarget="new">New ▾</button>
+      <div id="new" class="menu" popover="auto">
+        <section>
+          {BUILTINS.map(({ name, title }) => (
+            <button
+              key={name}
+              onClick={pick(() => startBlank("my-mod.yield", `extends ${name.replace("builtin:", "")}\n\n`))}
+            >
+              A mod of {title}
+            </button>
+          ))}
+          <button onClick={pick(() => startBlank("my-rules.yield", ""))}>An empty file</button>
+        </section>
+        <p class="aside">For a mod of a game's own files, open their folder and choose “Start a mod of it”.</p>
       </div>
     </>
   );
