@@ -5,6 +5,7 @@ use std::io::{Cursor, Read, Write};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use zip::read::ZipFile;
 use zip::result::{ZipError, ZipResult};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
@@ -53,6 +54,14 @@ fn write_failed(error: ZipError) -> Error {
     Error::Usage(format!("the zip archive can't be made: {error}"))
 }
 
+fn name_of(file: &ZipFile<Cursor<&[u8]>>) -> ZipResult<String> {
+    // Many programs write UTF-8 without saying so.
+    Ok(match str::from_utf8(file.name_raw()) {
+        Ok(name) => name.replace('\\', "/"),
+        Err(_) => file.name()?.replace('\\', "/"),
+    })
+}
+
 /// Every entry in order. Their bytes follow one another in the reply.
 pub fn unpack(zip: &[u8], most_bytes: usize) -> Result<Reply, Error> {
     let too_large = || {
@@ -75,11 +84,7 @@ pub fn unpack(zip: &[u8], most_bytes: usize) -> Result<Reply, Error> {
     let (mut entries, mut bytes, mut paths) = (Vec::new(), Vec::new(), BTreeSet::new());
     for index in 0..archive.len() {
         let file = archive.by_index(index).map_err(damaged)?;
-        // Many programs write UTF-8 without saying so.
-        let name = match str::from_utf8(file.name_raw()) {
-            Ok(name) => name.replace('\\', "/"),
-            Err(_) => file.name().map_err(damaged)?.replace('\\', "/"),
-        };
+        let name = name_of(&file).map_err(damaged)?;
         let path = (!name.ends_with('/')).then(|| files.shown(Path::new(&name)));
         if path.as_ref().is_some_and(|path| !paths.insert(path.clone())) {
             return Err(repeated());
@@ -115,9 +120,10 @@ pub fn pack(files: Vec<(String, Vec<u8>)>) -> Result<Vec<u8>, Error> {
     write().map_err(write_failed)
 }
 
-/// The archive with new bytes in some entries. Names, order, dates and modes stay as they were.
+/// The archive with new bytes or names in some entries. Order, dates and modes stay as they were.
 pub fn repack<'a>(
     zip: &[u8],
+    entries: &[Entry],
     new_bytes: impl Fn(usize) -> Option<&'a [u8]>,
 ) -> Result<Vec<u8>, Error> {
     let write = || {
@@ -126,10 +132,14 @@ pub fn repack<'a>(
         writer.set_raw_comment(archive.comment().into())?;
         for index in 0..archive.len() {
             let file = archive.by_index_raw(index)?;
-            match new_bytes(index) {
-                None => writer.raw_copy_file(file)?,
-                Some(bytes) => {
-                    writer.start_file_with_options(file.options().name(file.name_raw()))?;
+            let old_name = name_of(&file)?;
+            let new_name = entries.get(index).map(|it| &it.name).filter(|it| **it != old_name);
+            match (new_bytes(index), new_name) {
+                (None, None) => writer.raw_copy_file(file)?,
+                (None, Some(name)) => writer.raw_copy_file_rename(file, name)?,
+                (Some(bytes), _) => {
+                    let name = new_name.map_or(file.name_raw(), String::as_bytes);
+                    writer.start_file_with_options(file.options().name(name))?;
                     writer.write_all(bytes)?;
                 }
             }

@@ -73,7 +73,7 @@ impl Playground {
 
     /// `entries` are the archive's own, in order.
     pub(super) fn repack(&self, zip: &[u8], entries: &[Entry]) -> Result<Vec<u8>, Error> {
-        packing::repack(zip, |index| self.changed(entries.get(index)?.path.as_deref()?))
+        packing::repack(zip, entries, |index| self.changed(entries.get(index)?.path.as_deref()?))
     }
 
     /// What keeps a game that reads zipped mods from loading this one, though its files are sound.

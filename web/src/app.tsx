@@ -13,6 +13,7 @@ import { Menu, NewMenu } from "./panels/menu";
 import { Source } from "./panels/source";
 import { Ask } from "./panels/supply";
 import { type Picked, dropped } from "./reading";
+import { rename } from "./renaming";
 import { save } from "./saving";
 import { share } from "./sharing";
 import { attempt, isBroken, notice, tab, table } from "./state";
@@ -147,6 +148,7 @@ export function App(): JSX.Element {
             Open folder
           </Chooser>
           <Chooser use={openAny}>Open file or zip</Chooser>
+          <button onClick={() => attempt(rename)}>Rename</button>
           <button onClick={() => attempt(save)}>Save</button>
           <button onClick={() => attempt(share)}>Share link</button>
         </nav>

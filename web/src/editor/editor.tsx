@@ -5,11 +5,11 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic, lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { EditorState } from "@codemirror/state";
+import { EditorState, type Extension, StateEffect } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { effect, signal } from "@preact/signals";
 import { editorCompiler } from "../compiler";
-import { isRead } from "../files";
+import { isInside, isRead } from "../files";
 import type { Finding, Fix, Place } from "../protocol";
 import { areFindingsCurrent, attempt, edit, findings, summary, work } from "../state";
 import { Advice, Prose, sentence } from "../widgets";
@@ -32,8 +32,8 @@ const states = new Map<string, EditorState>();
 /** The last text that each has been given. Any other in the work is from another tab. */
 const texts = new Map<string, string>();
 
-function stateOf(path: string, doc: string): EditorState {
-  const extensions = [
+function extensionsOf(path: string, doc: string): Extension {
+  return [
     lintGutter(),
     lineNumbers(),
     highlightSpecialChars(),
@@ -54,8 +54,10 @@ function stateOf(path: string, doc: string): EditorState {
       edit(path, text);
     }),
   ];
-  return EditorState.create({ doc, extensions });
 }
+
+const stateOf = (path: string, doc: string): EditorState =>
+  EditorState.create({ doc, extensions: extensionsOf(path, doc) });
 
 /** `source` is the work that has the file, which a mistake may since have made the open work lose. */
 export async function openFile(path: string, source: Work = work.value): Promise<void> {
@@ -147,16 +149,35 @@ function firstFile(): string | undefined {
   return found?.place.path ?? own.find((path) => /terrain|specification|\.yield$/i.test(path)) ?? own[0];
 }
 
-let shownId: string | undefined;
+/** A renamed file keeps its cursor and its history. */
+function followRenaming(old: string, path: string): void {
+  const isOpen = openPath.peek() === old;
+  const [state, text] = [isOpen ? editor.state : states.get(old), texts.get(old)];
+  states.delete(old);
+  texts.delete(old);
+  if (text !== undefined) texts.set(path, text);
+  if (ownPath.peek() === old) ownPath.value = path;
+  if (!state) return;
+  const renamed = state.update({ effects: StateEffect.reconfigure.of(extensionsOf(path, state.doc.toString())) }).state;
+  states.set(path, renamed);
+  if (!isOpen) return;
+  editor.setState(renamed);
+  openPath.value = path;
+}
+
+let shown: Pick<Work, "id" | "root"> | undefined;
 
 effect(() => {
-  const { id, edits } = work.value;
-  if (id !== shownId) {
-    shownId = id;
+  const { id, root, files, edits } = work.value;
+  const before = shown;
+  shown = { id, root };
+  if (id !== before?.id) {
     states.clear();
     texts.clear();
     editor.setState(blank());
     openPath.value = ownPath.value = undefined;
+  } else if (root !== before.root && ![...files.keys()].some((path) => isInside(path, before.root))) {
+    followRenaming(before.root, root);
   }
   for (const [path, text] of edits) {
     if (texts.get(path) === text) continue;

@@ -7,6 +7,7 @@ import { stem, topOf, tops } from "../files";
 import { follow } from "../follow";
 import { startMod } from "../opening";
 import type { Built, Named } from "../protocol";
+import { rename } from "../renaming";
 import { download, incompleteNote } from "../saving";
 import { attempt, sound, summary, tab, work, topic } from "../state";
 import { Prose, Select, Switch, quoted } from "../widgets";
@@ -84,6 +85,9 @@ function Outcome(): JSX.Element {
       <p>
         <button class="main" onClick={() => download(`${folder}.zip`, reply.bytes)}>
           Download {folder}.zip
+        </button>{" "}
+        <button class="link" onClick={() => attempt(rename)}>
+          Give it another name
         </button>
       </p>
       <pre class="report">
