@@ -37,3 +37,18 @@ test("findings never cover the line being typed", async (t) => {
   assert.deepEqual(await boxOf(page, ".editor"), before);
   assert.ok(await isWithin(page, ".cm-activeLine", ".editor"));
 });
+
+test("all the stages of the guide's worked example are in sight on a laptop, and so is its cell", async (t) => {
+  const page = await visit(t, LAPTOP);
+  await page.getByLabel("Worker").selectOption("expert");
+  await page.getByLabel("River", { exact: true }).selectOption("minor");
+  await page.getByLabel("Resource").selectOption("beaver");
+  for (const name of ["Road", "Henry Hudson"]) await page.getByLabel(name, { exact: true }).check();
+  await shows(page, "Mixed forest, Furs", "41, was 40");
+  await cell(page, "Mixed forest, Furs").click();
+  await says(page, ".stages h2", "Mixed forest, furs: 41");
+  assert.ok((await page.locator(".stages li").count()) >= 7);
+  assert.ok(await isWithin(page, ".stages ol", ".stages"));
+  assert.ok(await isWithin(page, ".stages", "#app"));
+  await becomes(() => isWithin(page, ".figures [aria-selected=true]", ".sheet > .scroller"), true);
+});

@@ -7,6 +7,7 @@ import { isBroken, lacks, picked, selected, summary, table, topic, view } from "
 import { Prose, scaleOf, sentence, toneOf } from "../widgets";
 import { Controls } from "./controls";
 import { Missing, Reasons, reasonsOf } from "./reasons";
+import { Scroller } from "./scroller";
 import { Stages } from "./stages";
 
 const MOST_NAMED = 3;
@@ -161,7 +162,7 @@ function Grid({ whole }: { whole: Table }): JSX.Element {
   const reasons = reasonsOf(shown.rows.flatMap((row) => (isRuledOut(row) ? [] : row.cells)));
   return (
     <div class={picked.value ? "sheet picked" : "sheet"}>
-      <div class="scroller">
+      <Scroller>
         <table class="figures" role="grid" aria-label="Figures" onKeyDown={move}>
           <thead>
             <tr>
@@ -180,7 +181,7 @@ function Grid({ whole }: { whole: Table }): JSX.Element {
           </tbody>
         </table>
         <Reasons reasons={reasons} />
-      </div>
+      </Scroller>
       <p class="aside legend">
         {shown.isCut && `Only the first ${shown.rows.length} rows are shown. `}
         {shown.lacksColumns && "There are more columns than can be shown. "}
