@@ -3,6 +3,7 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { TABS, type Tab } from "./choices";
+import { Divider } from "./divider";
 import { open } from "./opening";
 import { Build } from "./panels/build";
 import { Changes } from "./panels/changes";
@@ -157,6 +158,7 @@ export function App(): JSX.Element {
       <Notice />
       <main class={isDragging.value ? "dragging" : undefined}>
         <Source />
+        <Divider pane="results" />
         <Results />
       </main>
     </>

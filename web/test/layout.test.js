@@ -52,3 +52,38 @@ test("all the stages of the guide's worked example are in sight on a laptop, and
   assert.ok(await isWithin(page, ".stages", "#app"));
   await becomes(() => isWithin(page, ".figures [aria-selected=true]", ".sheet > .scroller"), true);
 });
+
+for (const [name, selector, side, key] of [
+  ["results", ".results", "width", "ArrowLeft"],
+  ["findings", ".verdict", "height", "ArrowUp"],
+  ["stages", ".stages", "height", "ArrowUp"],
+]) {
+  test(`the ${name} are resized by mouse and keyboard, and stay so`, async (t) => {
+    const page = await visit(t, LAPTOP);
+    await page.locator(".stages li").first().waitFor();
+    const divider = page.getByRole("separator", { name: `Size of the ${name}` });
+    const size = async () => (await boxOf(page, selector))[side];
+    const isNear = (wanted) => becomes(async () => Math.abs((await size()) - wanted) < 5, true);
+    const [usual, { x, y, width, height }] = [await size(), await divider.boundingBox()];
+    const [startX, startY] = [Math.round(x + width / 2), Math.round(y + height / 2)];
+    await page.mouse.move(startX, startY);
+    await page.mouse.down();
+    await page.mouse.move(startX - 100, startY - 100, { steps: 3 });
+    await page.mouse.up();
+    await isNear(usual + 100);
+
+    const share = async () => Number(await divider.getAttribute("aria-valuenow"));
+    await divider.press("Home");
+    await becomes(share, 80);
+    await divider.press("End");
+    await becomes(share, 10);
+    await divider.press(key);
+    await becomes(share, 15);
+    const chosen = await size();
+    await page.reload();
+    await page.locator(".stages li").first().waitFor();
+    await isNear(chosen);
+    await divider.press("Enter");
+    await isNear(usual);
+  });
+}

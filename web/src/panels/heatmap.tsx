@@ -2,6 +2,7 @@
 
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
+import { Divider } from "../divider";
 import type { Figure, TableRow, Table } from "../protocol";
 import { isBroken, lacks, picked, selected, summary, table, topic, view } from "../state";
 import { Prose, scaleOf, sentence, toneOf } from "../widgets";
@@ -198,6 +199,7 @@ function Grid({ whole }: { whole: Table }): JSX.Element {
           </button>
         )}
       </p>
+      <Divider pane="stages" />
       <Stages />
     </div>
   );

@@ -1,6 +1,7 @@
 // The left half: the choice of file, the editor, and the findings.
 
 import type { JSX } from "preact";
+import { Divider } from "../divider";
 import { editor, openFile, openPath, ownPath, tidy } from "../editor/editor";
 import { isYield } from "../editor/languages";
 import { BUILTINS } from "../examples";
@@ -127,6 +128,7 @@ export function Source(): JSX.Element {
       <Subject />
       <FileBar />
       <div class="editor" ref={mount} />
+      <Divider pane="findings" />
       <div class="verdict">
         <p role="status" class={tone}>
           <Prose text={text} />

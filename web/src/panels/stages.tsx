@@ -79,12 +79,10 @@ function Steps({ trace, isPart }: { trace: Trace; isPart: boolean }): JSX.Elemen
   );
 }
 
-export function Stages(): JSX.Element {
-  const shown = stages.last.value;
-  return shown ? <StagesOf shown={shown} isBusy={stages.isBusy.value} /> : <section class="stages" />;
-}
+export const Stages = (): JSX.Element => <StagesOf shown={stages.last.value} isBusy={stages.isBusy.value} />;
 
-export function StagesOf({ shown, isBusy }: { shown: Answer; isBusy: boolean }): JSX.Element {
+export function StagesOf({ shown, isBusy }: { shown?: Answer | null; isBusy: boolean }): JSX.Element {
+  if (!shown) return <section class="stages" />;
   return (
     <section class="stages" aria-label="Stages" aria-busy={isBusy}>
       <div class="heading">
