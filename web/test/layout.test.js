@@ -87,3 +87,34 @@ for (const [name, selector, side, key] of [
     await isNear(usual);
   });
 }
+
+test("nothing makes the page wider than a screen of 320 px", async (t) => {
+  const page = await visit(t, { viewport: { width: 320, height: 640 } });
+  const fits = async (selector) => {
+    await page.locator(selector).first().waitFor();
+    const [wide, room] = await page.evaluate(() => [
+      document.documentElement.scrollWidth,
+      document.documentElement.clientWidth,
+    ]);
+    assert.ok(wide <= room, `${wide} px with ${selector}`);
+  };
+  await button(page, /^More controls/).click();
+  await page.getByLabel("Every stage").check();
+  await fits(".stages .skipped");
+  await linkOf(page);
+  await fits(".notice input");
+  await write(page, `extends "${"long_".repeat(20)}"\n`);
+  await fits(".supply");
+  await choose(page, "Choose the game's folder", fixture("tiny"));
+  await fits(".notice.error");
+  await pick(page, "Three mistakes to mend");
+  await fits(".fix");
+  await pick(page, "A mod that builds a ruleset");
+  await tab(page, "Build");
+  await fits(".report");
+  await choose(page, "Open folder", fixture("unciv/isles"));
+  await tab(page, "Table");
+  await fits(".source button:text('Start a mod of it')");
+  await page.locator(".cm-content[aria-label]").press("ControlOrMeta+f");
+  await fits(".cm-search");
+});

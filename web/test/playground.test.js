@@ -369,7 +369,7 @@ test("the keyboard reaches the table, its stages and the tabs", async (t) => {
 for (const [name, options, paper] of [
   ["light", {}, "rgb(255, 255, 255)"],
   ["dark", { colorScheme: "dark" }, "rgb(20, 25, 23)"],
-  ["phone", { viewport: { width: 360, height: 740 } }, "rgb(255, 255, 255)"],
+  ["phone", { viewport: { width: 320, height: 640 } }, "rgb(255, 255, 255)"],
 ]) {
   test(`every tab fits: ${name}`, async (t) => {
     const page = await visit(t, options);
