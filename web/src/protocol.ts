@@ -1,6 +1,17 @@
 // Generated from `src/playground` by `npm --prefix web run types`. Do not edit.
 
 /**
+ * A base, or a file of a game's, that is not among the files.
+ */
+export type Lack = {
+  message: string;
+  /**
+   * Where it is looked for, if that is one place.
+   */
+  path: string | null;
+};
+
+/**
  * A file that its edits have turned into UTF-8.
  */
 export type Recoded = { path: string; letter: string };
@@ -43,6 +54,7 @@ export type Answer =
   | { ask: "hover"; answer: Hover | null }
   | { ask: "format"; answer: string }
   | { ask: "table"; answer: Table }
+  | { ask: "followers"; answer: { [key in string]: string } }
   | { ask: "stages"; answer: Stages | null }
   | { ask: "check"; answer: Checked }
   | { ask: "changes"; answer: Changes | null }
@@ -61,17 +73,6 @@ export type MapSource = { id: string; name: string };
  * The archive that the files came in.
  */
 export type Archive = { name: string; entries: Array<Entry> };
-
-/**
- * The base of a `.yield` mod, if it is not among the files.
- */
-export type Lack = {
-  message: string;
-  /**
-   * Where an `extends` looks for it.
-   */
-  path: string | null;
-};
 
 /**
  * `from` and `to` count UTF-16 units, as the editor does.
@@ -135,7 +136,7 @@ export type Checked = {
   claims: number;
 };
 
-export type ColumnHeading = { tip: string; isShaded: boolean; name: string; title: string };
+export type ColumnHeading = { tip: string; isShaded: boolean; isNew: boolean; name: string; title: string };
 
 export type CompareOptions = {
   games: Array<Game>;
@@ -192,12 +193,7 @@ export type Control = {
    */
   heading: string;
 } & (
-  | {
-      widget: "switch";
-      on: { [key in string]: string };
-      off: { [key in string]: string };
-      start: { [key in string]: string };
-    }
+  | { widget: "switch"; key: string; on: { [key in string]: string }; off: { [key in string]: string }; start: string }
   | { widget: "choice"; key: string; options: Array<Named>; start: string }
   | { widget: "number"; key: string; low: number; high: number; start: number }
 );
@@ -216,7 +212,7 @@ export type Entry = {
 export type Figure = {
   text: string;
   /**
-   * How far it is from the rule's neutral value, if it is a number.
+   * How far it is from the rule's neutral value, if it is a number or a no.
    */
   size: number | null;
   /**
@@ -320,6 +316,7 @@ export type Request =
   | { ask: "hover"; path: string; offset: number }
   | { ask: "format"; path: string }
   | { ask: "table"; view: View }
+  | { ask: "followers"; view: View; keys: Array<string> }
   | { ask: "stages"; view: View; row: string; column: string }
   | { ask: "check"; archive: Archive | null }
   | { ask: "changes" }
@@ -391,7 +388,7 @@ export type Summary = {
    */
   starter: string | null;
   coverage: string | null;
-  lack: Lack | null;
+  lacks: Array<Lack>;
 };
 
 export type Table = {
@@ -401,9 +398,14 @@ export type Table = {
   base: string | null;
   rule: string | null;
   rules: Array<Named>;
+  jobs: Array<Named>;
   hasChart: boolean;
   rowsBy: string | null;
   rowInputs: Array<Named>;
+  /**
+   * The base lacks these, which are rows of the other inputs that they are named by.
+   */
+  newElsewhere: Array<Named>;
   controls: Array<Control>;
   columns: Array<ColumnHeading>;
   rows: Array<TableRow>;
