@@ -87,9 +87,14 @@ pub fn build<T>(
 impl Draft {
     fn new(request: &Request, environment: &Environment) -> Result<Draft, Error> {
         // A mod may extend the game's files by their name alone.
-        let environment = with_neighbours_of(request.onto, environment);
-        let Target { task, game, onto, wanted, written, is_of_builtin } =
-            Target::find(request, &environment)?;
+        let mut environment = with_neighbours_of(request.onto, environment);
+        let mut target = Target::find(request, &environment)?;
+        // The game's rules and the built ones must list the same members as the mod's base does.
+        if !target.wanted.stack.environment.wanted_members.is_empty() {
+            environment.wanted_members.clone_from(&target.wanted.stack.environment.wanted_members);
+            target = Target::find(request, &environment)?;
+        }
+        let Target { task, game, onto, wanted, written, is_of_builtin } = target;
         let folder = environment.files.name_of(request.out);
         let setting = Setting { task, folder, is_of_builtin, environment };
         let amended = if task == Task::Mod { wanted.amended_game() } else { None };
@@ -229,7 +234,7 @@ fn read_back(
     Loaded::new(
         &Origin::Path(rules),
         &mods,
-        &Environment { files: Arc::new(files), data_path, is_for_map: false },
+        &Environment { files: Arc::new(files), data_path, ..environment.clone() },
     )
 }
 

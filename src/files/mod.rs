@@ -62,11 +62,17 @@ pub struct Environment {
     pub data_path: Vec<PathBuf>,
     /// The rules are for a real game, so readers tell what a city has from what other cities have.
     pub is_for_map: bool,
+    /// Members, after their types, that a reader is to list although no tile depends on them.
+    pub wanted_members: Vec<[String; 2]>,
 }
 
 impl Environment {
+    pub fn new(files: Arc<dyn FileSystem>, data_path: Vec<PathBuf>) -> Self {
+        Environment { files, data_path, is_for_map: false, wanted_members: Vec::new() }
+    }
+
     pub fn on_disk(data_path: &[PathBuf]) -> Self {
-        Environment { files: Arc::new(Disk), data_path: data_path.to_vec(), is_for_map: false }
+        Environment::new(Arc::new(Disk), data_path.to_vec())
     }
 }
 

@@ -22,6 +22,7 @@ use self::maps::{Fault, SavedGame};
 use self::tree::Tree;
 use crate::error::Error;
 use crate::files::{Environment, FileSystem, Reader};
+use crate::model::Bindings;
 use crate::objects::edits::{Describer, Generic};
 use crate::objects::{Choices, Objects};
 use crate::source::{File, Span};
@@ -96,6 +97,11 @@ pub trait GameReader: std::fmt::Debug + Sync {
         whole: Span,
         reader: &mut Reader,
     ) -> Result<Tree, Error>;
+
+    /// The members, after their types, that the rules would have if a tile depended on them.
+    fn unlisted_members(&self, _bindings: &Bindings) -> Vec<[String; 2]> {
+        Vec::new()
+    }
 
     /// Checks all that no tile depends on, and reads the files that hold nothing else. The reader
     /// comes with the sources and the findings of [`GameReader::read`]. Gives all the objects, if

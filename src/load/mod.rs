@@ -14,6 +14,7 @@ mod parents;
 #[cfg(feature = "cli")]
 mod request;
 mod stack;
+mod unlisted;
 mod whole;
 
 use std::sync::{Arc, OnceLock};

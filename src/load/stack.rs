@@ -10,6 +10,7 @@ use super::companions::Companion;
 use super::files::{Files, Imported, merging_format};
 use super::manifest::{self, Manifest};
 use super::origin::Origin;
+use super::unlisted;
 use crate::diagnostic::{Advice, Code, Finding, Findings, closest};
 use crate::error::Error;
 use crate::files::{Environment, Reader};
@@ -72,6 +73,24 @@ pub struct StackBuilder {
 
 /// `ruleset` stands in for any of `replaced` that a mod extends.
 pub fn load(
+    ruleset: &Origin,
+    mods: &[Origin],
+    replaced: &[Origin],
+    environment: &Environment,
+) -> Result<Stack, Error> {
+    let mut stack = read(ruleset, mods, replaced, environment)?;
+    let more = unlisted::used_by_mods(&stack);
+    if !more.is_empty() {
+        let mut environment = environment.clone();
+        environment.wanted_members.extend(more);
+        stack = read(ruleset, mods, replaced, &environment)?;
+    }
+    unlisted::drop_additions(&mut stack);
+    unlisted::refuse_taken_names(&mut stack);
+    Ok(stack)
+}
+
+fn read(
     ruleset: &Origin,
     mods: &[Origin],
     replaced: &[Origin],

@@ -77,7 +77,7 @@ impl Workspace {
     /// The files as they are now. Later edits don't reach it.
     pub fn environment(&self) -> Environment {
         let files = Arc::new(self.files.clone());
-        Environment { files, data_path: self.data_path.clone(), is_for_map: false }
+        Environment::new(files, self.data_path.clone())
     }
 
     pub fn document(&self, path: &Path) -> Option<&Document> {

@@ -34,9 +34,8 @@ pub fn origin(name: &str) -> Origin {
 impl Subject {
     pub fn environment(&self, files: Memory) -> Environment {
         Environment {
-            files: Arc::new(files),
-            data_path: self.data_path.clone(),
             is_for_map: self.is_for_map,
+            ..Environment::new(Arc::new(files), self.data_path.clone())
         }
     }
 

@@ -63,7 +63,7 @@ pub fn load_since(
     match request.load(&Environment {
         files: Arc::new(snapshot),
         data_path,
-        ..now.stack.environment
+        ..now.stack.environment.clone()
     }) {
         // A link to a file outside the repository has no past.
         Err(Error::Unreadable { source, .. }) if source.kind() == io::ErrorKind::NotFound => {

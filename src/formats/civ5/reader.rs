@@ -9,6 +9,7 @@ use crate::error::Error;
 use crate::files::{Environment, FileSystem, Reader, has_ending};
 use crate::formats::tree::Tree;
 use crate::formats::{Base, GameReader, Read};
+use crate::model::Bindings;
 use crate::objects::edits::Describer;
 use crate::objects::{Choices, Objects};
 use crate::source::{File, Span};
@@ -62,12 +63,21 @@ impl GameReader for Civ5Reader {
         let Game { objects, title, reservations, other_program } = game;
         let mut tree = match other_program {
             Some(_) => Tree::empty(),
-            None => import::tree(&objects, whole, &mut reader.findings),
+            None => import::tree(
+                &objects,
+                &reader.environment.wanted_members,
+                whole,
+                &mut reader.findings,
+            ),
         };
         (tree.title, tree.reservations, tree.without_rules) =
             (Some(title), reservations, other_program);
         tree.bindings.objects = Some(objects.into());
         Ok(tree)
+    }
+
+    fn unlisted_members(&self, bindings: &Bindings) -> Vec<[String; 2]> {
+        import::unlisted_members(bindings)
     }
 
     fn check(&self, read: &Read, reader: &mut Reader) -> Result<Option<Objects>, Error> {

@@ -117,7 +117,16 @@ impl Writer<'_, '_> {
     fn member(&mut self, side: usize, kind: KindId, lone: &LoneMember) {
         let (teller, program) = (self.teller, self.teller.comparison.sides[side].program);
         let Some(member) = program.member_named(kind, &lone.name) else { return };
-        if is_told(teller, side, program[kind].members[member as usize].span) {
+        // The other side's rules may just not list an object that its game has too.
+        let theirs = teller.comparison.sides[1 - side].program.bindings.objects.as_ref();
+        let object = program.bindings.member(&program[kind].name.text, &lone.name);
+        let is_in_both = theirs.zip(object).is_some_and(|(theirs, object)| {
+            theirs
+                .of(object.kind)
+                .iter()
+                .any(|it| it.name.is_some() && it.title() == object.title())
+        });
+        if is_in_both || is_told(teller, side, program[kind].members[member as usize].span) {
             return;
         }
         let said = |column: usize| {
@@ -139,11 +148,10 @@ impl Writer<'_, '_> {
         let is_same = |other: &mut Item| {
             other.fate == item.fate && other.title.eq_ignore_ascii_case(&item.title)
         };
-        let is_object = program.bindings.member(&program[kind].name.text, &lone.name).is_some();
         let told = self
             .sections
             .values_mut()
-            .filter(|_| is_object)
+            .filter(|_| object.is_some())
             .find_map(|all| all.extract_if(.., is_same).next());
         if let Some(told) = told {
             item.phrases.extend(told.phrases);

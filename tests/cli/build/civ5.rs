@@ -150,3 +150,43 @@ fn a_mods_own_words_stay_text() {
     folder.run("build own --out out").exits(0);
     assert!(folder.read("out/Rules.sql").contains("'it''s'"));
 }
+
+/// The Hanse is Germany's own Market. No hex depends on the Market until the mod says so.
+#[test]
+fn a_stage_may_name_any_building_of_the_game() {
+    let bonus = stage("building_yield", "add", "+1 gold when market in buildings and wheat");
+    for start in ["extends \"hexes/assets\"", "extends civ5_bnw\nadd Building { market }"] {
+        let folder = games(&format!("{start}\n{bonus}"));
+        let rows = r#"
+          <Table name="Civilizations"><Column name="Type" type="text" unique="true" /></Table>
+          <Table name="Civilization_BuildingClassOverrides">
+            <Column name="CivilizationType" type="text" /><Column name="BuildingType" type="text" />
+          </Table>
+          <Civilizations><Row Type="CIVILIZATION_GERMANY" /></Civilizations>
+          <Civilization_BuildingClassOverrides>
+            <Row CivilizationType="CIVILIZATION_GERMANY" BuildingType="BUILDING_HANSE" />
+          </Civilization_BuildingClassOverrides>
+          <BuildingClasses><Row ID="1" Type="BUILDINGCLASS_MARKET" DefaultBuilding="BUILDING_MARKET" /></BuildingClasses>
+          <Buildings>
+            <Row ID="1" Type="BUILDING_MARKET" BuildingClass="BUILDINGCLASS_MARKET" />
+            <Row ID="2" Type="BUILDING_HANSE" BuildingClass="BUILDINGCLASS_MARKET" />
+          </Buildings>
+          <Building_ResourceYieldChanges>
+            <Row BuildingType="BUILDING_HANSE" ResourceType="RESOURCE_IRON" YieldType="YIELD_GOLD" Yield="1" />
+          </Building_ResourceYieldChanges>
+        </GameData>"#;
+        folder.edit("hexes/assets/DLC/Expansion2/Gameplay/Granary.xml", "</GameData>", rows);
+        folder.run("build m.yield --out out --data-path hexes/assets").exits(0).says("proved");
+        assert!(folder.read("out/Rules.sql").contains("'BUILDING_MARKET', 'RESOURCE_WHEAT'"));
+    }
+}
+
+#[test]
+fn a_tech_of_the_game_is_not_new_for_being_named() {
+    let folder = on_files(&stage("improvement_yield", "add", "+1 gold when pottery and farm"));
+    folder.run("check m.yield --deny-warnings").exits(0);
+    for old in ["", "hexes/assets"] {
+        let run = folder.run(&format!("diff {old} m.yield")).exits(0).says("New step");
+        assert!(!run.out.contains("(new)"), "{}", run.out);
+    }
+}

@@ -16,11 +16,12 @@ mod work;
 
 use self::members::{Entry, Members};
 use super::effects::{AMOUNT, GOOD, Part};
-use super::rows::{Database, Row};
+use super::rows::{Database, Row, member_name};
 use crate::diagnostic::{Code, Finding, Findings};
 use crate::formats::tree::{
     self, Cell, CellValue, Column, Engine, Expr, Grid, Member, Tree, engine,
 };
+use crate::model::Bindings;
 use crate::number::{Operator, Scalar};
 use crate::objects::{Figure, Objects};
 use crate::source::Span;
@@ -51,7 +52,12 @@ struct Importer<'a> {
     members: Members<'a>,
 }
 
-pub fn tree(objects: &Objects, whole: Span, findings: &mut Findings) -> Tree {
+pub fn tree(
+    objects: &Objects,
+    wanted: &[[String; 2]],
+    whole: Span,
+    findings: &mut Findings,
+) -> Tree {
     let database = Database { objects };
     let lacking = NEEDED
         .into_iter()
@@ -77,8 +83,29 @@ pub fn tree(objects: &Objects, whole: Span, findings: &mut Findings) -> Tree {
     importer.movement();
     importer.combat();
     importer.work();
+    for (part, row) in rows_on_demand(database) {
+        if wanted.iter().any(|[kind, name]| kind == part.kind() && *name == member_name(row.name()))
+        {
+            importer.members.take(part.table(), row.name(), &mut importer.tree);
+        }
+    }
     importer.empire();
     importer.tree
+}
+
+/// The rows that are members only once something needs them.
+fn rows_on_demand(database: Database<'_>) -> impl Iterator<Item = (Part, Row<'_>)> {
+    let parts =
+        [Part::Tech, Part::Policy, Part::Building, Part::Belief, Part::Resolution, Part::Trait];
+    parts.into_iter().flat_map(move |part| database.rows(part.table()).map(move |row| (part, row)))
+}
+
+pub fn unlisted_members(bindings: &Bindings) -> Vec<[String; 2]> {
+    let Some(objects) = &bindings.objects else { return Vec::new() };
+    let unlisted = rows_on_demand(Database { objects }).filter(|(part, row)| {
+        bindings.member_for(part.kind(), |it| it.title() == row.name()).is_none()
+    });
+    unlisted.map(|(part, row)| [part.kind().to_owned(), member_name(row.name())]).collect()
 }
 
 /// A sum, which is 0 if it has no parts.

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::mentions::Mentions;
 use super::stages::{increases, last_addition};
 use crate::formats::emit::{Content, Placed, Test, test_of};
 use crate::formats::freeciv::emit::shapes::Shape;
-use crate::layering::Layer;
+use crate::layering::{Layer, Mentions};
 use crate::model::{DEFAULT_RULE, Program, Scalar, Stage};
 use crate::syntax::ast::{Declaration, Definition};
 use crate::syntax::spelled;

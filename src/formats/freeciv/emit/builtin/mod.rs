@@ -6,7 +6,6 @@
 //! other name stays unknown, so that no change is lost without a word.
 
 pub mod bridge;
-mod mentions;
 mod stages;
 
 use crate::formats::emit::Content;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::layering::Layer;
+use super::Layer;
 use crate::syntax::ast::{
     ActionLine, Declaration, Definition, Edit, Expr, ExprKind, Grid, Name, RuleLine,
 };
