@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::differ::{Differ, Ground};
-use super::edits::{Edit, Regions};
+use super::edits::{Edit, Regions, StageEdit, What};
 use super::needs::{premature, prerequisites, with_prerequisites};
 use super::{Detail, Example, NEW, Restriction};
 use crate::diagram::{Diagram, Lines, Region, Scope, TooLarge};
@@ -25,6 +25,8 @@ pub struct Cause {
     pub edit: Edit,
     /// Empty if it changes nothing where no other edit applies.
     pub effects: Vec<Effect>,
+    /// False if it applies in no situation that both sides have, such as one with a new member.
+    pub is_measured: bool,
 }
 
 pub struct Effect {
@@ -284,8 +286,23 @@ impl<'a> Causes<'a> {
 
     /// In the order of the results that they change first, and then nearest to ordinary play first.
     pub fn finish(self, edits: &IndexSet<Edit>, pairs: &[[DefId; 2]]) -> Vec<Cause> {
-        let cause =
-            |(edit, effects): (usize, Vec<Effect>)| Cause { edit: edits[edit].clone(), effects };
+        let is_left_out = |(place, edit): &(usize, &Edit)| {
+            let details = &self.new.stack.details;
+            matches!(edit.what, What::Stage(_, StageEdit::Added))
+                && !self.effects.contains_key(place)
+                && details[self.new.stack.layer_of(edit.span)].imported.is_none()
+        };
+        let unmeasured =
+            Vec::from_iter(edits.iter().enumerate().filter(is_left_out).map(|(_, edit)| Cause {
+                edit: edit.clone(),
+                effects: Vec::new(),
+                is_measured: false,
+            }));
+        let cause = |(edit, effects): (usize, Vec<Effect>)| Cause {
+            edit: edits[edit].clone(),
+            effects,
+            is_measured: true,
+        };
         let mut causes: Vec<Cause> = self.effects.into_iter().map(cause).collect();
         causes.order_by_key(|cause| {
             let first = cause.effects.first();
@@ -293,6 +310,7 @@ impl<'a> Causes<'a> {
                 (pairs.iter().position(|pair| *pair == effect.pair), effect.example.distance)
             })
         });
+        causes.extend(unmeasured);
         causes
     }
 }

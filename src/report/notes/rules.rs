@@ -244,7 +244,10 @@ impl Writer<'_, '_> {
                     }
                     None => format!("{lead}: {}", wording.name(name)),
                 };
-                examples.extend(is_idle.then(|| "No effect of its own was found.".to_owned()));
+                examples.extend(
+                    (is_idle && cause.is_measured)
+                        .then(|| "No effect of its own was found.".to_owned()),
+                );
                 self.say(RULES, phrase, examples);
             }
             What::Definition(name) => match program
