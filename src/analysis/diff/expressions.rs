@@ -238,11 +238,16 @@ impl Walker<'_> {
         let symbols: IndexSet<Symbol> =
             spans.into_iter().flat_map(|span| new.symbols_under(span)).collect();
         let (mut named, levels) = (Regions::new(), provers.store().support(region));
+        // A slot that settings leave one value has no level, and still says which row is read.
+        let narrowed = &self.space.sides[NEW].narrowing.0;
+        let mut slots = new.slots_read(culprits);
+        slots.retain(|slot| narrowed.contains_key(slot));
+        slots.extend(levels.iter().filter_map(|level| self.space.layouts[NEW].levels[*level].slot));
         for cell @ [_, id] in self.cells.clone() {
             if symbols.contains(&Symbol::Column(id.kind, id.column)) {
                 let span = id.column(new).spans.get(id.member as usize).copied().flatten();
                 let span = span.unwrap_or(new[id.kind].members[id.member as usize].span);
-                let there = self.where_cell_is_read(provers, id, &levels);
+                let there = self.where_cell_is_read(provers, id, &slots);
                 let edit = self.region(What::Cell(cell), NEW, span, there);
                 add_regions(provers, &mut named, edit, region);
             }
@@ -274,12 +279,10 @@ impl Walker<'_> {
         named
     }
 
-    /// Where one of the inputs at `levels` is the cell's member, and one is its column's, if any can be.
-    fn where_cell_is_read(&self, provers: &mut Provers, cell: CellId, levels: &[usize]) -> Diagram {
+    /// Where one of the inputs at `slots` is the cell's member, and one is its column's, if any can be.
+    fn where_cell_is_read(&self, provers: &mut Provers, cell: CellId, slots: &[SlotId]) -> Diagram {
         let new = self.space.sides[NEW].program;
         let goods = new.members.get(&cell.column(new).name.text).map_or(&[][..], Vec::as_slice);
-        let slots: Vec<SlotId> =
-            levels.iter().filter_map(|level| self.space.layouts[NEW].levels[*level].slot).collect();
         let goods = goods.iter().filter(|(kind, _)| {
             new.definitions
                 .iter()
@@ -288,7 +291,7 @@ impl Walker<'_> {
         let mut there = Diagram::YES;
         for (kind, member) in std::iter::once(&(cell.kind, cell.member)).chain(goods) {
             let mut any = None;
-            for slot in &slots {
+            for slot in slots {
                 let input = &new[new[*slot].input];
                 let value = match input.ty {
                     InputType::Member { kind: of, .. } if of == *kind => *member as i32,

@@ -9,7 +9,7 @@ use super::{NEW, OLD};
 use crate::diagnostic::Location;
 use crate::files::FileSystem;
 use crate::load::{Imported, Loaded, Stack};
-use crate::objects::edits::{Edited, Edits, State, edits};
+use crate::objects::edits::{Edit, Edited, Edits, State, edits};
 use crate::objects::{Amended, Amendment, Object};
 use crate::sorting::ordered;
 use crate::source::{Sources, Span};
@@ -143,6 +143,13 @@ impl<'a> FileEdits<'a> {
 
     pub fn location(&self, side: usize, span: Span) -> Location {
         Location::of(span, &self.sources[side])
+    }
+
+    /// The edit of an object that a line of the tile rules was read from.
+    pub fn edit_behind(&self, owner: usize, side: usize, line: Span) -> Option<&Edit> {
+        let origin = self.sources[side].origin(line);
+        let holds = |edit: &&Edit| edit.0[side].as_ref().is_some_and(|it| it.span.contains(origin));
+        self.edits.objects[owner].edits.iter().find(holds)
     }
 
     /// The place among the edited objects of the one that a line of the tile rules was read from.

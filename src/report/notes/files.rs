@@ -1,9 +1,11 @@
 //! The notes on a game's own files.
 
+use rustc_hash::FxHashMap;
+
 use super::Sections;
 use super::examples::Teller;
 use super::lines::{Fate, Item};
-use super::phrases::{described, edit_phrases};
+use super::phrases::{described, edit_phrases, phrase};
 use crate::analysis::diff::{Cause, Effect, FileEdits, InputChange, NEW, What};
 use crate::diagnostic::{capitalised, counted, list};
 use crate::model::Program;
@@ -27,6 +29,7 @@ fn telling<'c>(program: &Program, cause: &'c Cause) -> Option<&'c Effect> {
 pub fn add_objects(sections: &mut Sections, teller: &Teller, files: &FileEdits, is_full: bool) {
     let comparison = teller.comparison;
     let mut examples = vec![Vec::new(); files.edits.objects.len()];
+    let mut shown = vec![FxHashMap::default(); files.edits.objects.len()];
     let program = comparison.sides[NEW].program;
     for change in &comparison.inputs {
         let InputChange::Members { side: NEW, input, members } = change else { continue };
@@ -45,16 +48,18 @@ pub fn add_objects(sections: &mut Sections, teller: &Teller, files: &FileEdits, 
         // A new feature's figures are told already.
         let is_told = matches!(cause.edit.what, What::Member(_)) && !examples[owner].is_empty();
         if !is_told && !examples[owner].contains(&sentence) {
+            let edit = files.edit_behind(owner, cause.edit.side, cause.edit.span);
+            shown[owner].extend(edit.and_then(phrase).map(|it| (sentence.clone(), it)));
             examples[owner].push(sentence);
         }
     }
-    for (object, examples) in files.edits.objects.iter().zip(examples) {
+    for ((object, examples), shown) in files.edits.objects.iter().zip(examples).zip(shown) {
         let (fate, phrases) = match object.state {
             State::New => (Fate::New, described(object, teller.most, is_full)),
             State::Removed => (Fate::Removed, Vec::new()),
             State::Kept | State::Renamed(_) => (Fate::Changed, edit_phrases(object, teller.most)),
         };
-        let item = Item { title: object.title.clone(), fate, phrases, examples };
+        let item = Item { title: object.title.clone(), fate, phrases, examples, shown };
         sections.entry(capitalised(&object.kind.heading())).or_default().push(item);
     }
 }

@@ -1,6 +1,7 @@
 //! Turns the edited things of one kind into lines, with an edit that many share said once.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{capitalised, list, short_list};
 
@@ -23,6 +24,8 @@ pub struct Item {
     pub fate: Fate,
     pub phrases: Vec<String>,
     pub examples: Vec<String>,
+    /// The phrase that an example shows, where that is known.
+    pub shown: FxHashMap<String, String>,
 }
 
 pub struct Line {
@@ -63,7 +66,7 @@ pub fn lines(items: Vec<Item>, most: usize) -> Vec<Line> {
     let is_plain =
         |it: &&Item| it.fate == Fate::New && it.phrases.is_empty() && it.examples.is_empty();
     let are_many = items.iter().filter(is_plain).count() > 2 * SHARED;
-    for Item { title, fate, phrases, mut examples } in items {
+    for Item { title, fate, phrases, mut examples, shown } in items {
         match fate {
             Fate::New if are_many && phrases.is_empty() && examples.is_empty() => plain.push(title),
             Fate::New => all.push(line(format!("{title} (new)"), phrases.join("; "), examples)),
@@ -75,9 +78,18 @@ pub fn lines(items: Vec<Item>, most: usize) -> Vec<Line> {
             Fate::Changed => {
                 let (common, own): (Vec<_>, Vec<_>) =
                     phrases.into_iter().partition(|it| sharers.contains_key(it));
-                match common.first().filter(|_| own.is_empty()) {
-                    Some(phrase) => shared[&sharers[phrase][..]].examples.extend(examples),
-                    None => changed.push(line(title, own.join("; "), examples)),
+                let is_one_line =
+                    own.is_empty() && common.iter().all(|it| sharers[it] == sharers[&common[0]]);
+                let mut kept = Vec::new();
+                for example in IndexSet::<String>::from_iter(examples) {
+                    let phrase = shown.get(&example).or(common.first().filter(|_| is_one_line));
+                    match phrase.and_then(|it| sharers.get(it)) {
+                        Some(titles) => shared[&titles[..]].examples.push(example),
+                        None => kept.push(example),
+                    }
+                }
+                if !own.is_empty() || common.is_empty() {
+                    changed.push(line(title, own.join("; "), kept));
                 }
             }
         }

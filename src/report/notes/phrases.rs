@@ -46,7 +46,8 @@ fn conditions(old: &Fact, new: &Fact) -> String {
     needs(&gone, &added, ["applies", "now has the condition", "no longer has the condition"])
 }
 
-fn phrase(edit: &Edit) -> Option<String> {
+/// `None` for an edit that is told in a list with others.
+pub fn phrase(edit: &Edit) -> Option<String> {
     let fact = edit.fact();
     Some(match &edit.0 {
         _ if [Role::Item, Role::Need].contains(&fact.role) => return None,

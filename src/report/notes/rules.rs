@@ -143,6 +143,7 @@ impl Writer<'_, '_> {
             fate: if side == NEW { Fate::New } else { Fate::Removed },
             phrases: (0..program[kind].columns.len()).filter_map(said).collect(),
             examples: teller.member(lone),
+            ..Item::default()
         };
         // A member that is a game's object too has a line already, for its other fields.
         let is_same = |other: &mut Item| {
@@ -185,7 +186,9 @@ impl Writer<'_, '_> {
             let [old, new] =
                 [OLD, NEW].map(|side| self.cell(side, cells[side]).unwrap_or(nothing.to_owned()));
             let row = rows.entry((cell.kind, cell.member)).or_default();
-            row.phrases.push(format!("{} {old} → {new}", self.column(NEW, cell)));
+            let phrase = format!("{} {old} → {new}", self.column(NEW, cell));
+            row.shown.extend(examples.iter().map(|it| (it.clone(), phrase.clone())));
+            row.phrases.push(phrase);
             row.examples.extend(examples);
         }
         rows.sort_by_cached_key(|(kind, member), _| (kind.0, *member));
@@ -314,7 +317,7 @@ impl Writer<'_, '_> {
                     title: capitalised(&wording.name(&lone.name)),
                     fate,
                     phrases: Vec::from_iter(about),
-                    examples: Vec::new(),
+                    ..Item::default()
                 };
                 self.add(if lone.is_action { WORK } else { RULES }, item);
             }
@@ -397,7 +400,7 @@ impl Writer<'_, '_> {
         if !is_told(teller, side, programs[side][input].name.span) {
             let phrases = Vec::from_iter((!phrase.is_empty()).then_some(phrase));
             let title = capitalised(&teller.wording(side).input(input));
-            self.add(INPUTS, Item { title, fate, phrases, examples: Vec::new() });
+            self.add(INPUTS, Item { title, fate, phrases, ..Item::default() });
         }
     }
 }
