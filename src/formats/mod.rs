@@ -130,6 +130,11 @@ pub trait GameReader: std::fmt::Debug + Sync {
         None
     }
 
+    /// The file among the translations that lists pictures and sounds.
+    fn art_list(&self) -> Option<&'static str> {
+        None
+    }
+
     /// The scripts of a ruleset or a mod, which are compared but not read.
     fn scripts(&self, path: &Path, files: &dyn FileSystem) -> Vec<PathBuf> {
         files.ending_in(path, "lua")

@@ -46,8 +46,8 @@ fn texts(paths: impl Iterator<Item = PathBuf>, files: &dyn FileSystem) -> BTreeM
     all
 }
 
-/// The keys whose values differ between two sets of translations.
-fn changed_translations(sides: &[BTreeMap<String, String>; 2]) -> usize {
+/// The keys whose values differ between two sets of `.properties` files.
+fn changed_entries(sides: &[BTreeMap<String, String>; 2]) -> usize {
     let [old, new] = sides.each_ref().map(|side| {
         let lines = side.iter().flat_map(|(file, text)| text.lines().map(move |line| (file, line)));
         let entries = lines
@@ -114,7 +114,7 @@ impl<'a> FileEdits<'a> {
         new.amended.iter().for_each(|amended| keep_written(&mut edits, amended, loaded[NEW]));
         let folders = |side: usize| [&sides[side].rules].into_iter().chain(&sides[side].mods);
         let files = |side: usize| &*loaded[side].stack.environment.files;
-        let translations = [OLD, NEW].map(|side| {
+        let mut translations = [OLD, NEW].map(|side| {
             let folders = folders(side).filter_map(|it| reader.translations(it, files(side)));
             texts(folders.flat_map(|it| files(side).ending_in(&it, "properties")), files(side))
         });
@@ -124,7 +124,11 @@ impl<'a> FileEdits<'a> {
         let names: BTreeSet<String> = ordered(before.keys().chain(after.keys()).cloned());
         let scripts =
             names.into_iter().filter(|name| before.get(name) != after.get(name)).collect();
-        let translations = changed_translations(&translations);
+        let art = translations
+            .each_mut()
+            .map(|all| ordered(reader.art_list().and_then(|it| all.remove_entry(it))));
+        edits.art_entries += changed_entries(&art);
+        let translations = changed_entries(&translations);
         Some(FileEdits { loaded, edits, translations, scripts, sources: sources.try_into().ok()? })
     }
 

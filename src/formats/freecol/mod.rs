@@ -92,6 +92,10 @@ impl GameReader for FreeColReader {
         Some(path.to_owned())
     }
 
+    fn art_list(&self) -> Option<&'static str> {
+        Some(files::pictures::RESOURCES)
+    }
+
     fn choices(&self, objects: Option<&Objects>, file: &File, offset: usize) -> Option<Choices> {
         editing::choices(
             objects.unwrap_or(&Objects::new(&SCHEMA, Version::default())),
