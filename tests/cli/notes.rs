@@ -325,3 +325,52 @@ fn a_mods_page_has_its_edits() {
     folder.run("doc unciv/spices --data-path unciv/isles --out page.html").exits(0);
     assert!(folder.read("page.html").contains("Spice Hall (new)"));
 }
+
+#[test]
+fn a_step_that_needs_a_new_member_is_told() {
+    let folder = Folder::new().with("tests/fixtures/unciv/isles", "isles");
+    folder.write(
+        "m.yield",
+        "extends \"isles\"
+         add Resource {\n name like gold\n saffron barley 3\n}
+         patch yield { before from_improvement { extra: +2 gold when saffron and has_fresh_water } }",
+    );
+    for options in ["", "--all"] {
+        let run = folder.run(&format!("diff m.yield {options}")).exits(0);
+        assert!(run.out.contains("add 2 gold") && !run.out.contains("No effect"), "{}", run.out);
+    }
+}
+
+#[test]
+fn settings_leave_out_the_cells_of_other_tiles() {
+    let folder = Folder::new();
+    folder.write("m.yield", "extends col1\npatch Terrain {\n name food\n plains 7\n prairie 6\n}");
+    let run = folder.run("diff m.yield plains").exits(0).says("Plains: food 4 → 7");
+    assert!(!run.out.contains("Prairie") && !run.out.contains("Other changes"), "{}", run.out);
+}
+
+#[test]
+fn an_example_stands_under_the_edit_that_it_shows() {
+    let folder = Folder::new();
+    folder.write(
+        "m.yield",
+        "extends col1\npatch Terrain {\n name food ore\n tundra 9 7\n swamp 9 _\n marsh 9 _\n}",
+    );
+    let out = folder.run("diff m.yield --rule yield").exits(0).out;
+    let (own, shared) = out.split_once(": food 2 → 9").unwrap();
+    assert!(own.contains("makes 7 ore") && !own.contains("food,"), "{out}");
+    assert!(shared.contains("food,") && !shared.contains("ore,"), "{out}");
+}
+
+#[test]
+fn freecols_pictures_are_no_translations() {
+    let folder = twice("rules/isles");
+    folder.write("new/rules/tiny/resources.properties", "image.unit.model.unit.caravel=a.png\n");
+    let run = folder.run(DIFF).exits(0).says("1 picture or sound setting");
+    assert!(!run.out.contains("translation"), "{}", run.out);
+}
+
+#[test]
+fn two_copies_of_names_txt_are_alike_only_in_what_was_read() {
+    twice("names").run(DIFF).exits(0).says("but only terrain figures are compared");
+}

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use rustc_hash::FxHashMap;
 
-use super::{NEW, OLD};
+use super::{Comparison, NEW, OLD};
 use crate::diagnostic::Location;
 use crate::files::FileSystem;
 use crate::load::{Imported, Loaded, Stack};
@@ -83,6 +83,14 @@ fn keep_written(edits: &mut Edits, amended: &Amended, loaded: &Loaded) {
             .retain(|edit| amended.cells.iter().any(|cell| cell.contains(edit.fact().span)));
         !object.edits.is_empty()
     });
+}
+
+impl Comparison<'_> {
+    /// Whether all that a game's files say was compared.
+    pub fn has_all_files(&self) -> bool {
+        let game = imported(&self.loaded[NEW].stack);
+        self.files.is_some() && game.is_some_and(|it| it.format.reader.checked_part().is_none())
+    }
 }
 
 impl<'a> FileEdits<'a> {

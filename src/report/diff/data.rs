@@ -200,7 +200,9 @@ impl<'a> DiffJson<'a> {
             left_out: left_out(comparison),
             faults: comparison.faults(),
             not_proved: comparison.unproved_names(),
-            not_read: coverage.filter(|_| files.is_none()).map(|coverage| coverage.not_read),
+            not_read: coverage
+                .filter(|_| !comparison.has_all_files())
+                .map(|coverage| coverage.not_read),
         }
     }
 }

@@ -115,7 +115,7 @@ impl<'a> Writer<'a> {
             );
         }
         self.document.list("Changes:", lines);
-        let idle = causes.iter().filter(|cause| cause.effects.is_empty());
+        let idle = causes.iter().filter(|cause| cause.effects.is_empty() && cause.is_measured);
         let idle: Vec<String> = idle.map(|cause| comparison.edit_phrase(&cause.edit)).collect();
         if !idle.is_empty() {
             let idle = list(&idle, "and");
@@ -169,13 +169,19 @@ impl<'a> Writer<'a> {
 
 fn headline(comparison: &Comparison, style: Style) -> String {
     let [old, new] = comparison.sides.map(|side| side.name);
-    if comparison.is_identical() && comparison.files.is_some() {
+    if comparison.is_identical() && comparison.has_all_files() {
         return format!("{old} and {new} are identical, in every object and on every tile.");
     }
     let all = situations(&comparison.situations).filter(|_| style.is_full);
     let all = all.unwrap_or("situations".to_owned());
-    let coverage = style.coverage.filter(|_| comparison.files.is_none());
-    let scope = coverage.map(|it| format!("only {} are compared, not {}", it.read, it.not_read));
+    let coverage = style.coverage.filter(|_| !comparison.has_all_files());
+    let scope = coverage.map(|it| {
+        if comparison.is_whole {
+            format!("only {} are compared, not {}", it.read, it.not_read)
+        } else {
+            format!("only {} are compared, and of those only what you asked about", it.read)
+        }
+    });
     match scope {
         Some(scope) if comparison.is_identical() => {
             format!("{old} and {new} are identical in all {all}, but {scope}.")
