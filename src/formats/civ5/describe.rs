@@ -1,7 +1,7 @@
 //! Rows as release notes speak of them. One without a name is a fact about the first row that it names.
 
 use super::effects::{EFFECTS, Effect, GOOD, empty_key};
-use super::files::{LOADING, MODS, TAG};
+use super::files::{LOADING, MODS, TAG, TRIGGERS};
 use super::rows::{Database, Row, member_name};
 use crate::formats::tree::title_case;
 use crate::objects::edits::{Describer, Fact, Role, Subject, plain, words_of};
@@ -25,6 +25,14 @@ fn art(row: Row) -> Subject {
     let fact = Fact { role: Role::Art, ..Fact::field("", cells, row.object.span) };
     let subject = Subject::named(row.table(), "", String::new(), row.object.span);
     Subject { is_always_there: true, facts: vec![fact], ..subject }
+}
+
+fn trigger(row: Row) -> Subject {
+    let identity = row.text("statement").unwrap_or_default().to_owned();
+    let fact = Fact::field("statement", "its SQL".to_owned(), row.object.span);
+    let fact = Fact { label: String::new(), identity, is_cosmetic: true, ..fact };
+    let subject = Subject::named(row.table(), row.name(), row.name().to_owned(), row.object.span);
+    Subject { facts: vec![fact], ..subject }
 }
 
 fn holds_text(row: Row, column: &str) -> bool {
@@ -98,6 +106,9 @@ impl Describer for Civ5Describer {
         let row = database.row(object);
         if object.kind == MODS {
             return Vec::new();
+        }
+        if object.kind == TRIGGERS {
+            return vec![trigger(row)];
         }
         if LOADING.is_partial(object.kind) {
             return vec![text(row).unwrap_or_else(|| art(row))];

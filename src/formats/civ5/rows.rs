@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use super::files::{LOADING, MODS};
+use super::files::{LOADING, MODS, TRIGGERS};
 use crate::diagnostic::{Code, Finding, closest};
 use crate::formats::tree::snake_case;
 use crate::objects::edits::plain;
@@ -51,7 +51,7 @@ pub struct Row<'a> {
 
 impl<'a> Database<'a> {
     pub fn tables(self) -> impl Iterator<Item = &'static Kind> {
-        self.objects.schema.kinds().filter(|kind| kind.name != MODS)
+        self.objects.schema.kinds().filter(|kind| ![MODS, TRIGGERS].contains(&kind.name.as_str()))
     }
 
     /// In any letter case, as in SQL.

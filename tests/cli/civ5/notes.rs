@@ -1,6 +1,6 @@
 //! Release notes on rows.
 
-use super::{STACK, tundra_food, with_files, with_sql};
+use super::{STACK, tundra_food, with_files, with_sql, write_mod};
 
 #[test]
 fn rows_are_told_as_facts_about_what_they_name() {
@@ -44,4 +44,18 @@ fn since_compares_a_mod_with_its_last_commit() {
     folder.edit("m/a.sql", "Yield = 2", "Yield = 3");
     folder.run(&format!("diff {STACK} --since main")).exits(0).says("Tundra: food 2 → 3");
     folder.run(&format!("check {STACK} --since main")).exits(0).says("1 older finding not shown");
+}
+
+#[test]
+fn a_trigger_is_compared_by_its_words() {
+    let trigger =
+        "CREATE TRIGGER cheap AFTER INSERT ON Units BEGIN UPDATE Units SET Cost = 1; END;";
+    let folder = with_sql(trigger);
+    folder.run(&format!("diff assets {STACK} --exit-code")).exits(1).says("cheap (new)");
+    let against = |text: &str| {
+        write_mod(&folder, "n", "", &[("a.sql", text)]);
+        folder.run("diff m n --data-path assets --exit-code")
+    };
+    against(&trigger.replace(" BEGIN ", " -- Why.\nBEGIN\n")).exits(0);
+    against(&trigger.replace("= 1", "= 2")).exits(1).says("cheap: its SQL, [1] → [2]");
 }

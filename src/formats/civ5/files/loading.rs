@@ -8,7 +8,7 @@ use super::applier::{Applier, Report};
 use super::database::{self, quoted};
 use super::manifest::{Guid, Manifest};
 use super::snapshot::{Outcome, Snapshot};
-use super::{LOADING, MODS, assets, cache, order};
+use super::{LOADING, MODS, TRIGGERS, assets, cache, order, sql};
 use crate::diagnostic::{Code, Finding, printable};
 use crate::error::Error;
 use crate::files::{Reader, has_ending};
@@ -211,6 +211,20 @@ impl Loader<'_> {
         }
     }
 
+    /// Each holds its statement as tokens, so that layout and comments leave no trace.
+    fn triggers(&self, place: Span) -> rusqlite::Result<Vec<Object>> {
+        let trigger = |row: &rusqlite::Row| {
+            let (name, statement): (String, String) = (row.get(0)?, row.get(1)?);
+            let tokens = sql::tokens(place.file, &statement);
+            let tokens = String::from_iter(tokens.iter().map(|it| format!("[{}]", it.text)));
+            let mut record = Record::new("", place);
+            record.set("statement", Value::untyped(Text::meant(tokens, place)));
+            Ok(Object::new(TRIGGERS, Some(Text::meant(name, place)), record.into()))
+        };
+        let query = "SELECT name, sql FROM main.sqlite_master WHERE type = 'trigger'";
+        self.applier.database.connection().prepare(query)?.query_map([], trigger)?.collect()
+    }
+
     fn finish(&mut self) -> Result<(), Finding> {
         for sql in &LOADING.last_steps {
             // A mod may have dropped what a step needs, and the game then goes on without it.
@@ -295,8 +309,10 @@ fn load(rules: &Path, mods: &[PathBuf], whole: Span, reader: &mut Reader) -> Res
     }
     loader.finish()?;
 
+    let triggers = loader.triggers(base).map_err(|it| cache::damaged(base, &it))?;
     let Loader { reader, snapshot, reports, .. } = loader;
     let mut objects = snapshot.into_objects();
+    objects.extend(triggers);
     objects.extend(stack.iter().zip(1..).map(|(manifest, layer)| as_object(manifest, layer)));
     let mut log = Log::new(objects.schema);
     for (layer, mut report) in reports.into_iter().enumerate() {

@@ -12,6 +12,8 @@ use crate::objects::{Kind, Literal, Property, Schema, Type};
 
 /// The kind of the objects that stand for the mods themselves. No table can have its name.
 pub const MODS: &str = "sqlite_mods";
+/// The same for triggers, which act on the rows of later mods.
+pub const TRIGGERS: &str = "sqlite_triggers";
 /// The column that names a text.
 pub const TAG: &str = "Tag";
 /// The columns that may name a row.
@@ -183,6 +185,7 @@ pub fn schema(tables: Vec<Table>) -> &'static Schema {
         let all = tables.iter().map(|table| (table.name.to_lowercase(), table)).collect();
         let mut kinds: Vec<Kind> = tables.iter().map(|table| table.kind(&all)).collect();
         kinds.push(Kind::new(MODS, "mod".to_owned(), Vec::new()));
+        kinds.push(Kind::new(TRIGGERS, "trigger".to_owned(), Vec::new()));
         let text = include_str!("../../../../rulesets/engines/civ5/schema.toml");
         Box::leak(Box::new(Schema::with_kinds(text, kinds)))
     })
