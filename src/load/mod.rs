@@ -304,7 +304,11 @@ impl Stack {
     }
 
     pub fn arguments(&self, layer: usize) -> String {
-        shell_words(&self.details[layer].arguments)
+        let mut words = self.details[layer].arguments.clone();
+        for folder in &self.environment.data_path {
+            words.extend(["--data-path".to_owned(), self.environment.files.shown(folder)]);
+        }
+        shell_words(&words)
     }
 
     /// Whether a file is one of a game's own, as opposed to a layer's source or manifest.
