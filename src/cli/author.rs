@@ -12,7 +12,7 @@ use super::writing;
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
 use crate::files::{DISK, Environment, Reader, is_yield_file, unreadable};
-use crate::load::{Origin, manifest};
+use crate::load::{Origin, manifest, on_data_path};
 use crate::source::decode;
 use crate::syntax;
 use crate::syntax::formatted;
@@ -36,7 +36,10 @@ pub fn new(arguments: &New) -> Outcome {
             &[(manifest::FILE_NAME.to_owned(), manifest), (start.file_name.to_owned(), start.text)],
         )?;
     }
-    let argument = crate::load::shell_words(&[Origin::Path(path.clone()).argument(DISK)]);
+    let folders =
+        arguments.data_path.iter().flat_map(|it| ["--data-path".to_owned(), DISK.shown(it)]);
+    let words = [Origin::Path(path.clone()).argument(DISK)].into_iter().chain(folders);
+    let argument = crate::load::shell_words(&Vec::from_iter(words));
     output::print(&format!(
         "Made {}. Try `yieldc check {argument}` and `yieldc {} {argument}`.\n",
         DISK.shown(path),
@@ -65,11 +68,14 @@ fn new_game() -> Start {
 }
 
 fn new_mod(arguments: &New) -> Result<Start, Failure> {
-    let base = arguments
-        .extends
-        .as_deref()
-        .map_or(Ok(default_ruleset()), |name| Origin::named(name, DISK))?;
     let stacking = Stacking { data_path: arguments.data_path.clone(), ..Stacking::default() };
+    // As in an `extends` line, a bare name may be that of a ruleset on the data path.
+    let named = |name: &Path| {
+        Origin::named(name, DISK).or_else(|error| {
+            on_data_path(name, &stacking.environment()).map(Origin::Path).ok_or(error)
+        })
+    };
+    let base = arguments.extends.as_deref().map_or(Ok(default_ruleset()), named)?;
     let loaded = stacking.load(&base)?;
     let body = starter(&loaded, &base, &stacking.environment()).ok_or_else(|| {
         Failure::usage(format!("`{}` has no rule that a mod could change", loaded.name()))

@@ -137,3 +137,13 @@ fn a_base_on_the_data_path_goes_by_its_name() {
     folder.run(&format!("new mods/n --extends '{base}'")).exits(0);
     assert!(folder.read("mods/n/mod.yield").contains("extends \"../../data/tiny\"\n"));
 }
+
+#[test]
+fn new_finds_its_base_on_the_data_path_and_keeps_that_in_its_advice() {
+    let folder = Folder::new().with("tests/fixtures/unciv/isles", "data/isles");
+    folder
+        .run("new m.yield --extends isles --data-path data")
+        .exits(0)
+        .says("`yieldc check m.yield --data-path data`");
+    folder.run("check m.yield --data-path data").exits(0);
+}
