@@ -71,11 +71,7 @@ fn blamed(draft: &Draft, proof: &Proof, blame: &Blame) -> Finding {
         };
         Finding::new(Code::CannotBuild, blame.span, message)
             .note(format!("what can be built is {}", draft.game.format.back_end.buildable()))
-            .help(Advice {
-                command_line: "say it in one of those ways, or add --approximate to build the \
-                               nearest thing",
-                playground: "say it in one of those ways, or tick “Build the nearest thing”",
-            })
+            .help("say it in one of those ways")
     });
     if let Some(((pair, example), comparison)) = blame.example.zip(proof.comparison.as_ref()) {
         let [wanted, built] = comparison.values(pair, example);
@@ -168,10 +164,7 @@ fn gap(draft: &Draft, gap: &Gap) -> Finding {
             let caveat = draft.built.caveats.at(span).cloned();
             let unforeseen = || {
                 let message = format!("{} can't express this change", format.title);
-                Finding::new(Code::CannotBuild, span, message).help(Advice {
-                    command_line: "take it out, or add --approximate to build the rest",
-                    playground: "take it out, or tick “Build the nearest thing”",
-                })
+                Finding::new(Code::CannotBuild, span, message).help("take it out")
             };
             return caveat
                 .unwrap_or_else(unforeseen)
@@ -183,10 +176,7 @@ fn gap(draft: &Draft, gap: &Gap) -> Finding {
     }
     Finding::new(Code::CannotBuild, span, format!("{} can't express {what}", format.title))
         .note(format!("what can be built is {}", format.back_end.buildable()))
-        .help(Advice {
-            command_line: "say it in one of those ways, or add --approximate to build the rest",
-            playground: "say it in one of those ways, or tick “Build the nearest thing”",
-        })
+        .help("say it in one of those ways")
 }
 
 /// Why the build is not proved, each at a line of its source or of the game's files.

@@ -235,8 +235,9 @@ impl<'a> OwnerSearch<'_, 'a> {
             why: "an improvement has one modifier for a good, wherever it is. The engine \
                   multiplies it by a river's size and by a specialist's multiplier, and counts it \
                   on the colony's tile too: a built one for food, and a natural one for the rest",
-            instead: "add `+(1 * specialist_factor)`, times `river.size` for a river, next to the \
-                      improvement's own stages and with their condition; where it counts on the \
+            instead: "write it directly after the improvement's own stage for that good, with the \
+                      same condition, as in `after road_furs { +(1 * specialist_factor) furs when \
+                      road }`. For a river, multiply by `river.size` too. Where it counts on the \
                       colony's tile, add the same to `center_yield`, without `specialist_factor`",
             is_loosened: false,
         });

@@ -25,7 +25,6 @@ use self::tiles::{Land, Sizes};
 use super::Builder;
 use super::bases::Bases;
 use super::cells::named;
-use crate::diagnostic::Advice;
 use crate::error::Error;
 use crate::formats::tree::engine;
 
@@ -91,12 +90,7 @@ impl Builder<'_> {
             &format!("all of `{}`", job.name),
             "the engine has its own rules for morale, docks, fish, movement, combat and work, and \
              its modifiers can't see everything that another game's stages can",
-            &String::from(Advice {
-                command_line: "add --approximate to build the nearest thing, with a list of \
-                               what differs",
-                playground: "tick “Build the nearest thing”, for a build with a list of what \
-                             differs",
-            }),
+            "only the nearest thing can be built, with a list of what differs",
         );
         Ok(())
     }
