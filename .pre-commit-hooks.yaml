@@ -6,7 +6,7 @@
   language: rust
   # A ruleset is checked whole, whichever of its files changed.
   pass_filenames: false
-  files: (?i)(\.(yield|ruleset|json|xml|fmd)|ruleset\.toml|names\.txt)$
+  files: (?i)(\.(yield|ruleset|json|xml|fmd|sql|modinfo|civ5proj)|ruleset\.toml|names\.txt)$
 
 - id: yieldc-fmt
   name: yieldc fmt

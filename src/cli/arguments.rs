@@ -7,7 +7,8 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 /// A modding compiler for the terrain rules of 4X games.
 ///
 /// RULESET is a built-in's name (see `yieldc show`), a .yield file, or a folder: one of ours, or
-/// the files of Freeciv, FreeCol, Unciv or Colonization. A SETTING is `input=value`, or a bare flag or member.
+/// the files of Freeciv, FreeCol, Unciv, Civilization V or Colonization.
+/// A SETTING is `input=value`, or a bare flag or member.
 #[derive(Parser)]
 #[command(
     name = "yieldc",
