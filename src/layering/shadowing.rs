@@ -37,7 +37,7 @@ impl Merger<'_> {
         let qualified = format!("{base}.{name}");
         self.findings.push(
             shadowed(name, earlier, format!("`{base}` also has {noun} called `{name}`"))
-                .note(format!("that one is called `{qualified}` here"))
+                .note(format!("that one is called `\"{qualified}\"` here, with the quotes"))
                 .help(format!("to change that one, use `{change}`; to have both, rename yours")),
         );
         Some(qualified)

@@ -33,6 +33,12 @@ impl Shadows {
         self.0.push(shadow);
     }
 
+    /// One of the names that start with a base's own.
+    pub fn of_base(&self, base: &str) -> Option<&str> {
+        let mut names = self.0.iter().map(|it| it.qualified.as_str());
+        names.find(|it| it.split_once('.').is_some_and(|(start, _)| start == base))
+    }
+
     fn of<'a>(&'a self, name: &'a Name) -> impl Iterator<Item = &'a Shadow> {
         self.0.iter().filter(|it| it.name == name.text && it.files.contains(&name.span.file))
     }

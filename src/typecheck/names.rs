@@ -339,6 +339,8 @@ impl<'a> Checker<'a> {
             unknown
                 .help(format!("it is a column; read it as `{}.{name}`", input.name))
                 .fix(name.span, format!("{}.{name}", input.name))
+        } else if let Some(whole) = self.merged.shadows.of_base(&name.text) {
+            unknown.help(format!("the base's own name goes in quotes, as in `\"{whole}\"`"))
         } else if let Some(factor) = after_times {
             unknown
                 .help(format!("to multiply by `{factor}`, leave a space: `x {factor}`"))
