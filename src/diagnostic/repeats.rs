@@ -44,9 +44,14 @@ pub(super) fn gathered(all: Vec<Diagnostic>) -> Vec<Diagnostic> {
 fn as_one(places: &[Diagnostic]) -> Diagnostic {
     let mut first = places[0].clone();
     let (shown, listed) = places.split_at(SHOWN_PLACES);
-    first.label = format!("the first of {} places", places.len());
+    let count = format!("the first of {} places", places.len());
+    first.label = if first.label.is_empty() { count } else { format!("{} ({count})", first.label) };
+    let label = |one: &Diagnostic| {
+        let is_same = one.label.is_empty() || one.label == places[0].label;
+        if is_same { "and here".to_owned() } else { one.label.clone() }
+    };
     first.instances = places.iter().flat_map(|one| one.instances.clone()).collect();
-    first.related.extend(shown[1..].iter().map(|one| (one.location.clone(), "and here".into())));
+    first.related.extend(shown[1..].iter().map(|one| (one.location.clone(), label(one))));
     for in_file in listed.chunk_by(|one, next| one.location.file() == next.location.file()) {
         let lines: Vec<usize> = in_file.iter().map(|one| one.location.line()).collect();
         let noun = if lines.len() == 1 { "line" } else { "lines" };
