@@ -191,7 +191,7 @@ impl Lexicon<'_> {
             other.map_or_else(|| "so this does nothing".to_owned(), |it| format!("this is {it}"));
         let finding = finding.label(label).note("the game warns the player of it, and goes on");
         Mistake(
-            finding.or_help(format!("name {} of this ruleset", with_article(noun))),
+            finding.or_help(format!("name {} of this ruleset; if it is another mod's, add `<if [that mod] is enabled>` to the unique", with_article(noun))),
             Outcome::Loads,
         )
     }

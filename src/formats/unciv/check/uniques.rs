@@ -118,11 +118,11 @@ impl Check<'_> {
         }
         let finding = Finding::new(Code::GameName, head.span, "the game has no such unique");
         let mut finding = finding.label("so this does nothing");
-        if head.matches('[').count() > head.matches(']').count() {
-            finding = finding.note("each `[` needs its `]`");
-        }
         let suited = || templates(Wording::is_unique);
         if let Some(mended) = spelling::mend(self.lexicon, unique, suited()) {
+            if head.matches('[').count() > head.matches(']').count() {
+                finding = finding.note("each `[` needs its `]`");
+            }
             let finding = finding.help(format!("did you mean `{}`?", mended.text));
             let finding =
                 finding.fix(head.span, escaped(&mended.text)).certain_if(mended.is_certain);
@@ -300,6 +300,9 @@ fn advice<'t>(unique: &Unique, templates: impl Iterator<Item = &'t Template>) ->
     }
     match spelling::nearest(&unique.form, templates, unique.form.len() / 2) {
         Some((nearest, _)) => format!("the nearest is `{}`", nearest.text),
-        None => "its wording must match one of the game's exactly".to_owned(),
+        None => {
+            "no wording of the game's is near it; if it is from a fork or an old version, remove it"
+                .to_owned()
+        }
     }
 }
