@@ -159,11 +159,19 @@ impl Examiner<'_> {
         let Some(situation) = met else {
             return Ok(vec![self.with_conflict(finding, &needs, None)]);
         };
+        let is_games = self.stack.details[self.stack.layer_of(action.name.span)].imported.is_some();
         let finding = finding
-            .label("wherever its needs are met, it leads to an impossible situation")
-            .help("set the other inputs that must change with it");
+            .label("wherever it may start, its result is an impossible tile")
+            .help(if is_games {
+                "check that the tiles where it may start can hold what it leaves"
+            } else {
+                "set the other inputs that must change with it"
+            });
         Ok(vec![match Machine::plain(program).at(&situation).expression(action.landing).fault() {
-            Some(Fault::Refused(never)) => finding.also(program[never].span, "such as this one"),
+            Some(Fault::Refused(never)) => {
+                let never = &program[never];
+                finding.also(never.span, format!("such as this: {}", never.reason))
+            }
             _ => finding,
         }])
     }
