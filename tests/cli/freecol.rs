@@ -516,3 +516,21 @@ fn a_map_may_have_what_the_generator_does_not_place() {
     folder.run("build mods/m --mod m.yield --out out").exits(0);
     assert_values(&folder, "rules/isles --mod mods/m --mod out", &[("deep berries food", "6")]);
 }
+
+#[test]
+fn a_mod_that_restates_a_little_of_everything_is_still_a_mod() {
+    let folder = Folder::new().with("tests/fixtures/rules/isles", "data/rules/isles");
+    folder.write("m/mod.xml", r#"<mod id="m" parent="isles"/>"#).write(
+        "m/specification.xml",
+        r#"<freecol-specification id="m">
+             <goods-types><goods-type id="model.goods.figs" is-farmed="true"/></goods-types>
+             <tile-types><tile-type id="model.tile.garden" basic-move-cost="3" basic-work-turns="3">
+               <production><output goods-type="model.goods.grain" value="2"/></production>
+               <production><output goods-type="model.goods.lumber" value="1"/></production>
+               <production><output goods-type="model.goods.figs" value="4"/></production>
+             </tile-type></tile-types>
+             <unit-types><unit-type id="model.unit.gardener" extends="model.unit.freeColonist"/></unit-types>
+           </freecol-specification>"#,
+    );
+    folder.run("diff m --data-path data").exits(0).says("From isles to m");
+}

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::xml;
 use crate::diagnostic::{Advice, Code, Finding};
 use crate::error::Error;
@@ -46,6 +48,15 @@ fn has_extension(path: &Path, extension: &str) -> bool {
 
 fn is_descriptor(entry: &str) -> bool {
     Path::new(entry).ends_with(DESCRIPTOR)
+}
+
+/// Whether it declares at least half of the goods that it names. A large mod leaves most to its rules.
+fn declares_its_goods(text: &str) -> bool {
+    let readable = xml::readable(text).0;
+    let Ok(document) = xml::parse(&readable) else { return true };
+    let declared = document.descendants().filter(|it| it.has_tag_name("goods-type")).count();
+    let named = document.descendants().filter_map(|it| it.attribute("goods-type"));
+    2 * declared >= named.collect::<FxHashSet<_>>().len()
 }
 
 pub fn name(path: &Path, files: &dyn FileSystem) -> String {
@@ -153,6 +164,7 @@ impl Package {
                 .iter()
                 .all(|mark| text.contains(mark))
                 && !text.contains("preserve=")
+                && declares_its_goods(&text)
         };
         let whole = self.files.canonical(&self.path);
         let is_in = |name: &str| whole.parent().is_some_and(|parent| parent.ends_with(name));
