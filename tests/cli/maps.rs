@@ -139,3 +139,12 @@ fn no_damage_ends_in_a_panic() {
         }
     }
 }
+
+#[test]
+fn a_map_is_said_to_lack_a_new_resource() {
+    let folder = folder();
+    folder.write("m.yield", "extends \"isles\"\nadd Resource {\n name like\n saffron barley\n}");
+    folder.run("diff m.yield --map a.map").exits(0).says("The map keeps its own tiles");
+    let same = folder.run("diff isles isles --map a.map").exits(0);
+    assert!(!same.out.contains("keeps its own"), "{}", same.out);
+}

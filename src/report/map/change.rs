@@ -262,6 +262,15 @@ pub fn report(change: &Change, [old, new]: [&str; 2], is_full: bool) -> Report {
             many(world.claims.len(), "tile")
         ),
     });
+    let [before, after] = change.surveys.each_ref().map(|it| it.program());
+    let kinds =
+        survey.situations.terms().of_tile.iter().filter_map(|input| after[*input].ty.kind());
+    if kinds
+        .flat_map(|kind| after[kind].member_names())
+        .any(|it| !before.members.contains_key(it) && it != "none")
+    {
+        writer.document.text("The map keeps its own tiles, so it has none of the terrains, resources or improvements that are new.");
+    }
     let (totals, shifts) = (writer.totals(), change.shifts());
     let players = writer.gainers(
         "player",

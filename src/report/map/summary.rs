@@ -110,7 +110,7 @@ impl Summary<'_> {
             let founder = world.player_of(it.viewer).map(|it| world.players[it].name.clone());
             (
                 it.center.tile,
-                teller.tile(it.center.figure),
+                teller.tile(totals.tiles[it.center.tile]),
                 founder,
                 it.total(it.ways.first().map_or(&[], Vec::as_slice)),
             )
