@@ -30,4 +30,6 @@ pub mod samples;
 pub mod verify;
 pub mod words;
 
+#[cfg(feature = "playground")]
+pub use faults::Obstacle;
 pub use faults::{fault_finding, fault_reason};

@@ -4,11 +4,11 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::findings::Place;
-use super::table::{Figure, column_title};
+use super::table::{Figure, column_title, obstacle};
 use super::view::{View, column_name, row_name};
 use crate::analysis::chart::Grid;
 use crate::analysis::explain::{Line, Outcome, RuleTrace, explain};
-use crate::analysis::fault_finding;
+use crate::analysis::{Obstacle, fault_finding};
 use crate::interpreter::Machine;
 use crate::load::Loaded;
 use crate::model::{DefId, Scalar, Situation};
@@ -95,10 +95,14 @@ impl Stages {
             Some(_) => Vec::new(),
             None => explain(program, loaded.sources(), id, situation),
         };
-        let refusal = value.fault().map(|fault| fault_finding(program, fault, situation, &[]).span);
+        let obstacle = obstacle(program, value, situation);
+        let refusal = match obstacle {
+            Some(Obstacle::Need(span, _)) => Some(span),
+            _ => value.fault().map(|fault| fault_finding(program, fault, situation, &[]).span),
+        };
         Stages {
             title: capitalised(title),
-            figure: Figure::of(value, id, program, wording),
+            figure: Figure::of(value, id, program, wording).hindered_by(obstacle.as_ref()),
             refusal: refusal.map(|span| Place::of(span, loaded)),
             rules: traces.iter().map(|trace| rule(loaded, wording, trace)).collect(),
         }

@@ -6,10 +6,10 @@ use super::form::{Control, Named};
 use super::subject::Baseline;
 use super::view::{View, column_name, row_name};
 use crate::analysis::chart::{self, Column, Grid, Outline, Setting, job_parts, matching};
-use crate::analysis::fault_reason;
+use crate::analysis::{Obstacle, fault_reason};
 use crate::interpreter::{Machine, Plain};
 use crate::load::Loaded;
-use crate::model::{Action, DefId, Program, Role, Scalar, Situation, SlotId, Type};
+use crate::model::{Action, DefId, Fault, Program, Role, Scalar, Situation, SlotId, Type};
 use crate::report::words::{Wording, capitalised, prose};
 
 #[derive(Serialize)]
@@ -72,6 +72,14 @@ impl Figure {
         Figure { reason: Some(capitalised(&prose(reason))), ..Figure::default() }
     }
 
+    pub fn hindered_by(self, obstacle: Option<&Obstacle>) -> Self {
+        match obstacle {
+            Some(Obstacle::Need(_, Some(reason))) => Figure::missing(reason),
+            Some(Obstacle::Landing(reason)) => Figure::missing(reason),
+            Some(Obstacle::Need(_, None)) | None => self,
+        }
+    }
+
     pub fn of(value: Scalar, rule: DefId, program: &Program, wording: &Wording) -> Self {
         if let Some(fault) = value.fault() {
             return Figure::missing(&fault_reason(program, fault));
@@ -83,6 +91,17 @@ impl Figure {
         };
         Figure { text: wording.figure(rule, value), size, ..Figure::default() }
     }
+}
+
+/// Why a job can't be done, if that is why there is no value.
+pub fn obstacle<'a>(
+    program: &'a Program,
+    value: Scalar,
+    situation: &Situation,
+) -> Option<Obstacle<'a>> {
+    let fault = value.fault()?;
+    let job = program.actions.iter().find(|job| fault == Fault::Refused(job.refusal))?;
+    Obstacle::of(job, Machine::plain(program).at(situation))
 }
 
 /// Asks the base about the mod's situations.
@@ -150,7 +169,9 @@ pub fn table(loaded: &Loaded, base: Option<&Baseline>, view: &View) -> Table {
             let value = column.value(&mut machine, situation);
             let was = before.as_mut().and_then(|base| base.figure(program, column, situation));
             let was = was.filter(|was| !is_new && *was != wording.figure(column.rule, value));
-            cells.push(Figure { was, ..Figure::of(value, column.rule, program, &wording) });
+            let figure = Figure::of(value, column.rule, program, &wording)
+                .hindered_by(obstacle(program, value, situation).as_ref());
+            cells.push(Figure { was, ..figure });
         }
         let title = row.subject.map_or("anywhere".to_owned(), |subject| wording.option(subject));
         let named = Named { name: row_name(program, row.subject), title: capitalised(&title) };

@@ -33,7 +33,7 @@ input street: flag
 never lane and not path "a lane needs a path"
 never street and not lane "a street needs a lane"
 rule speed {
-  flat: +1 when land == flat
+  level: +1 when land == flat
   path +1
   lane +2
   street +4
@@ -125,7 +125,7 @@ test("every n/a has its reason written under its table", async (t) => {
   };
   await page.getByLabel("Show", { exact: true }).selectOption({ label: "Plow" });
   assert.ok((await notesOf(".figures")).every(Boolean));
-  await says(page, ".reasons", /Plow is not available here/);
+  await says(page, ".reasons", /^n\/a1 Forests, .* can't be plowed$/);
   await tab(page, "Compare");
   await page.getByLabel("Farmed").check();
   for (const table of [".compared", ".worth"]) assert.ok((await notesOf(table)).every(Boolean), table);

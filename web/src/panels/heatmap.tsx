@@ -195,7 +195,7 @@ function Grid({ whole }: { whole: Table }): JSX.Element {
         Click a cell to see how it is worked out.{" "}
         {hidden > 0 && (
           <button class="link" onClick={() => (showsZeros.value = true)}>
-            Show {hidden} columns of zeros
+            Show {hidden} empty columns
           </button>
         )}
       </p>
