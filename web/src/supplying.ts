@@ -32,15 +32,13 @@ async function stackedIfEnough(placed: Placed): Promise<Placed> {
   return isEnough ? { work: stacked, added, lacks: [], isOfUse: true } : placed;
 }
 
+/** It is copied, since its files may name one another by its own name. */
 async function useAs(given: string, wanted: string): Promise<void> {
-  notice.value = undefined;
   const { supplied } = work.value;
-  take(await withSupplied(work.value, moved(supplied, given, wanted)));
-  const renamed = moved(
-    only(supplied, (path) => isInside(path, given)),
-    given,
-    baseName(wanted),
-  );
+  const files = only(supplied, (path) => isInside(path, given));
+  notice.value = undefined;
+  take(await withSupplied(work.value, new Map([...supplied, ...moved(files, given, wanted)])));
+  const renamed = moved(files, given, baseName(wanted));
   await remember(renamed, await rulesetsIn(renamed));
 }
 

@@ -32,7 +32,7 @@ for (const [first, second] of [
 ]) {
   test(`a mod with two bases that is given ${first} asks for ${second}`, async (t) => {
     const page = await visit(t);
-    await write(page, 'extends "isles" with "spices"\n');
+    await write(page, 'extends "isles" with "spices"\npatch yield { add { more: +1 } }\n');
     await says(page, ".supply", /folder isles[^]*folder spices/);
     await choose(page, FOLDER, fixture(`unciv/${first}`));
     await becomes(async () => (await page.locator(".supply code").allTextContents()).join(), second);
@@ -46,11 +46,13 @@ test("a ruleset of another name stands in only when the user says so", async (t)
   const page = await visit(t);
   await write(page, meadow("../rules/old"));
   await choose(page, FOLDER, written({ "letters/a.txt": "Dear Sir" }));
-  await says(page, ".notice.error span", "That lacks ../rules/old.");
+  await says(page, ".notice.error span", "That lacks rules/old.");
   await choose(page, FOLDER, fixture("tiny"));
   await button(page, "Use tiny as old").waitFor();
   await says(page, ".supply", /rules\/old/);
   await button(page, "Use tiny as old").click();
+  await status(page, "No mistakes found");
+  await says(page, ".notice", "");
   await shows(page, "Meadow, Food", "5, was 2");
 });
 
@@ -60,11 +62,14 @@ test("the very file that is asked for is taken, wherever it is looked for", asyn
   const mod = (base) => ({ "mod/mod.yield": `extends ${base}\npatch yield { add { more: +1 } }\n` });
   for (const [opened, given] of [
     [{ ...filesOf("tiny"), "tiny/effects.ruleset": effects }, { "more.ruleset": "; None.\n" }],
+    [mod('"../bases/isles.zip"'), { "isles.zip": zipSync(filesOf("unciv/isles")) }],
     [rest, { "terrain.ruleset": terrain }],
     [mod('"../game/NAMES.TXT"'), { "names.txt": filesOf("names")["names/NAMES.TXT"] }],
     [mod('"parts/base.yield"'), { "base.yield": cotton(5) }],
-    [mod('"small/specification.xml"'), { "specification.xml": filesOf("rules/small")["small/specification.xml"] }],
-    [mod('"tiny.zip"'), { "tiny.zip": zipSync(filesOf("tiny")) }],
+    [
+      { ...mod('"z.yield" with "parts/more.yield"'), "mod/z.yield": cotton(5) },
+      { "more.yield": "patch yield { add { most: +1 } }\n" },
+    ],
   ]) {
     const page = await visit(t);
     await choose(page, "Open folder", written(opened));
