@@ -138,8 +138,8 @@ export function Source(): JSX.Element {
             <Prose text={recodingNote(file)} />
           </p>
         ))}
-        {coverage && <p class="aside">{coverage}</p>}
         {summary.error.value === undefined && <Findings findings={findings.value} />}
+        {coverage && <p class="aside">{coverage}</p>}
       </div>
     </section>
   );
