@@ -362,7 +362,7 @@ test("the keyboard reaches the table, its stages and the tabs", async (t) => {
   await page.keyboard.press("Enter");
   await becomes(() => selection(page), "4");
   await tabTo("[role=tab]");
-  await page.keyboard.press("ArrowRight");
+  for (const key of ["ArrowRight", "ArrowRight"]) await page.keyboard.press(key);
   await says(page, ".page h2", "Changes from Colonization");
 });
 
