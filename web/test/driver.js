@@ -27,11 +27,17 @@ export const isFirefox = process.env.TEST_BROWSER === "firefox";
 /** For a test's `skip`, with what Firefox's WebDriver lacks. */
 export const inFirefox = (lack) => isFirefox && `Firefox can't be made to ${lack}`;
 
-// That channel drives a stock Firefox, over WebDriver BiDi.
-const browser = await (isFirefox
-  ? firefox.launch({ channel: "moz-firefox", executablePath: programOf("firefox-esr", "firefox") })
-  : chromium.launch({ executablePath: process.env.CHROMIUM ?? programOf("chromium") }));
 const scratch = mkdtempSync(join(tmpdir(), "playground-"));
+const downloadsPath = mkdtempSync(join(scratch, "downloads-"));
+
+function launch(firefoxUserPrefs) {
+  if (!isFirefox) return chromium.launch({ executablePath: process.env.CHROMIUM ?? programOf("chromium") });
+  const executablePath = programOf("firefox-esr", "firefox");
+  // That channel drives a stock Firefox, over WebDriver BiDi.
+  return firefox.launch({ channel: "moz-firefox", executablePath, downloadsPath, firefoxUserPrefs });
+}
+
+const browser = await launch();
 const server = spawn(process.execPath, [here("../scripts/serve.js"), "0"], { stdio: ["ignore", "pipe", "inherit"] });
 export const home = String(await once(server.stdout, "data")).trim();
 after(async () => {
@@ -45,7 +51,10 @@ after(async () => {
  * `prepare` is given the page before it loads.
  */
 export async function visit(test, { url = home, prepare, ...options } = {}) {
-  const context = await browser.newContext({ viewport: { width: 1400, height: 860 }, ...options });
+  // Firefox's theme can only be set as it starts.
+  const needsOwn = isFirefox && options.colorScheme === "dark";
+  const own = needsOwn ? await launch({ "layout.css.prefers-color-scheme.content-override": 0 }) : undefined;
+  const context = await (own ?? browser).newContext({ viewport: { width: 1400, height: 860 }, ...options });
   context.setDefaultTimeout(PATIENCE);
   const faults = [];
   context.on("weberror", (error) => faults.push(String(error.error())));
@@ -53,6 +62,7 @@ export async function visit(test, { url = home, prepare, ...options } = {}) {
   context.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
   test.after(async () => {
     await context.close();
+    await own?.close();
     assert.deepEqual(faults, []);
   });
   const page = await context.newPage();
@@ -116,29 +126,49 @@ export async function openFile(page, path) {
   await page.locator(`.cm-content[aria-label="${path}"]`).waitFor();
 }
 
+/** Puts in text all at once. In Firefox it is pasted, since there Playwright would edit the editor's DOM. */
+export function insert(page, text) {
+  if (!isFirefox) return page.keyboard.insertText(text);
+  return page.evaluate((text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    const event = Object.assign(new Event("paste", { bubbles: true, cancelable: true }), { clipboardData });
+    document.activeElement.dispatchEvent(event);
+  }, text);
+}
+
 export async function write(page, text) {
   await page.locator(".cm-content[contenteditable=true]").press("ControlOrMeta+a");
-  await page.keyboard.insertText(text);
+  await insert(page, text);
+}
+
+/** Firefox's WebDriver can't close a file dialog, so none is opened. Nor can it pick a folder. */
+async function chooseInFirefox(page, name, paths) {
+  const isFolder = !Array.isArray(paths) && statSync(paths).isDirectory();
+  const files = isFolder ? pathsIn(paths) : paths;
+  const pathsInFolder = isFolder ? files.map((file) => relative(dirname(paths), file)) : [];
+  await page.evaluate((pathsInFolder) => {
+    const giveFolderPaths = ({ target }) =>
+      pathsInFolder.forEach((value, index) =>
+        Object.defineProperty(target.files[index], "webkitRelativePath", { value }),
+      );
+    document.addEventListener("change", giveFolderPaths, { capture: true, once: true });
+    document.onclick = (event) => {
+      if (event.target.type !== "file") return;
+      event.preventDefault();
+      window.opened = { input: event.target, isFolder: event.target.webkitdirectory };
+      event.target.webkitdirectory = false;
+    };
+  }, pathsInFolder);
+  await button(page, name).first().click();
+  assert.equal(await page.evaluate(() => window.opened.isFolder), isFolder);
+  await (await page.evaluateHandle(() => window.opened.input)).setInputFiles(files);
 }
 
 export async function choose(page, name, paths) {
+  if (isFirefox) return chooseInFirefox(page, name, paths);
   const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, name).first().click()]);
-  if (!isFirefox || Array.isArray(paths) || !statSync(paths).isDirectory()) return chooser.setFiles(paths);
-  // Firefox's WebDriver takes no folder, so it gets the files, with the paths that a folder's would have.
-  const files = pathsIn(paths);
-  const label = (input, names) => {
-    const give = () =>
-      [...input.files].forEach((file, index) =>
-        Object.defineProperty(file, "webkitRelativePath", { value: names[index] }),
-      );
-    document.addEventListener("change", give, { capture: true, once: true });
-  };
-  await chooser.element().evaluate(
-    label,
-    files.map((file) => relative(dirname(paths), file)),
-  );
-  await chooser.element().evaluate((input) => (input.webkitdirectory = false));
-  await chooser.setFiles(files);
+  await chooser.setFiles(paths);
 }
 
 /** Drags files or folders from the disk, as a file manager does. Only Chromium can be made to. */
@@ -159,7 +189,34 @@ export async function drop(page, selector, ...files) {
 export const dropOrChoose = (page, selector, name, folder) =>
   isFirefox ? choose(page, name, folder) : drop(page, selector, folder);
 
+/** Firefox's downloads raise no event in Playwright, so they are taken from their folder. */
+async function downloadInFirefox(page, name) {
+  await button(page, name).click();
+  // Until it is whole, it is an empty file beside a `.part` one.
+  const isWhole = (file) =>
+    !file.endsWith(".part") && statSync(join(downloadsPath, file), { throwIfNoEntry: false })?.size > 0;
+  await becomes(() => readdirSync(downloadsPath).map(isWhole), [true]);
+  const [file] = readdirSync(downloadsPath);
+  const bytes = readFileSync(join(downloadsPath, file));
+  rmSync(join(downloadsPath, file));
+  return { name: file, bytes };
+}
+
+/** Gives a function that counts the downloads from now on. */
+export async function countDownloads(page) {
+  await page.evaluate(() => {
+    const { click } = HTMLAnchorElement.prototype;
+    window.downloads = 0;
+    HTMLAnchorElement.prototype.click = function () {
+      window.downloads++;
+      click.call(this);
+    };
+  });
+  return () => page.evaluate(() => window.downloads);
+}
+
 export async function download(page, name) {
+  if (isFirefox) return downloadInFirefox(page, name);
   const [file] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
   return { name: file.suggestedFilename(), bytes: readFileSync(await file.path()) };
 }

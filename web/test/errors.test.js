@@ -10,6 +10,7 @@ import {
   cotton,
   filesOf,
   fixture,
+  insert,
   pick,
   says,
   selection,
@@ -30,7 +31,7 @@ test("help says what to do in the page, and names no command or option", async (
   for (const [text, wanted] of [
     ["extends col1\nexpect yield == 9 at prairie cotton\n", /to see why, set the table's controls.* at .*prairie/],
     ["extends col1\nalways move_cost < 2\n", /counterexample, set the table's controls.* of move_cost at /],
-    ["input n: 0..2 = 1\nrule share { all: +6 / n }\n", /To see it, set the table's controls/],
+    ["input n: 0..2 = 1\nrule share { all: +(6 / n) }\n", /To see it, set the table's controls/],
     ["extends col1\nexpect yield == 1 at qqqqqqqq\n", /Ctrl\+Space lists what can be set/],
     ["extends col1\nlet spare = 1\n", /if it is there for the table/],
     ["# Nothing yet.\n", /choose a game under New/],
@@ -60,7 +61,7 @@ test("a stage's link finds its text after lines are typed above it, in it, and o
   await cell(page, "Mixed forest, Furs").click();
   await says(page, ".stages h2", /Mixed forest/);
   await page.locator(".cm-content").press("ControlOrMeta+Home");
-  await page.keyboard.insertText("oops\n\n# More.\n");
+  await insert(page, "oops\n\n# More.\n");
   await says(page, ".stale", "From before the mistake");
   await button(page, /^charter /).click();
   await becomes(() => selection(page), "charter +1 furs when terrain.forest");

@@ -9,6 +9,7 @@ import {
   choose,
   cotton,
   fixture,
+  insert,
   linkOf,
   pick,
   says,
@@ -32,7 +33,7 @@ test("findings never cover the line being typed", async (t) => {
   await write(page, cotton(4) + "\n".repeat(60));
   await status(page, "No mistakes found");
   const before = await boxOf(page, ".editor");
-  await page.keyboard.insertText("let a = b1\nlet c = d1\nlet e = f1\nlet g = h1\nlet i = j1");
+  await insert(page, "let a = b1\nlet c = d1\nlet e = f1\nlet g = h1\nlet i = j1");
   await status(page, /^5 errors/);
   assert.deepEqual(await boxOf(page, ".editor"), before);
   assert.ok(await isWithin(page, ".cm-activeLine", ".editor"));

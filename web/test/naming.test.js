@@ -16,7 +16,6 @@ import {
   pick,
   says,
   shows,
-  status,
   tab,
   unzipped,
   visit,
@@ -36,7 +35,7 @@ test("work can be started blank, with the cursor ready, and the work before it i
   await page.locator(".cm-focused .cm-content[aria-label='my-mod.yield']").waitFor();
   await page.keyboard.type("# Mine.");
   assert.deepEqual(await lines(page), ["extends freeciv", "", "# Mine."]);
-  await status(page, "No mistakes found");
+  await says(page, ".findings", /my-mod changes nothing/);
   await shows(page, "Grassland, Food", "2");
 
   await start(page, "An empty file");

@@ -11,6 +11,7 @@ import {
   button,
   choose,
   cotton,
+  countDownloads,
   download,
   drop,
   filesOf,
@@ -134,13 +135,12 @@ test("a letter that a file's encoding lacks changes it only with the user's cons
   await says(page, ".cm-content", /Süß/);
   await write(page, "# Süß →\nextends col1\n");
   await says(page, ".recoded", /old.yield has no “→”/);
-  const downloads = [];
-  page.on("download", (file) => downloads.push(file));
+  const downloads = await countDownloads(page);
   page.once("dialog", (dialog) => dialog.dismiss());
   await Promise.all([page.waitForEvent("dialog"), button(page, "Save").click()]);
   page.once("dialog", (dialog) => dialog.accept());
   assert.equal(String((await download(page, "Save")).bytes), "# Süß →\r\nextends col1\r\n");
-  assert.equal(downloads.length, 1);
+  assert.equal(await downloads(), 1);
 });
 
 test("text that is hardly text is saved, and can be edited after a reload", async (t) => {

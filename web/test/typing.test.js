@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { becomes, choose, fixture, lines, openFile, says, shows, visit, write } from "./driver.js";
+import { becomes, button, choose, fixture, lines, openFile, says, shows, visit, write } from "./driver.js";
 
 const OFFERS = ".cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled) li";
 
@@ -56,7 +56,7 @@ test("Tab takes the first offer, and Enter the one that was moved to", async (t)
 test("a game's own file is indented too", async (t) => {
   const page = await visit(t);
   await choose(page, "Open folder", fixture("unciv/isles"));
-  await says(page, "select.file", /Buildings/);
+  await button(page, "Start a mod of it").waitFor();
   await openFile(page, "isles/jsons/Buildings.json");
   await write(page, " ");
   await page.keyboard.press("Backspace");
