@@ -48,7 +48,7 @@ rule speed {
   assert.deepEqual(await ticked(page, "Path", "Lane", "Street"), [false, false, false]);
 });
 
-test("no two boxes have one name, and Road says whether the tile has one", async (t) => {
+test("no two controls have one name, and Road says whether the tile has one", async (t) => {
   const page = await visit(t);
   await button(page, /^More controls/).click();
   await box(page, "Road").check();
@@ -60,7 +60,7 @@ test("no two boxes have one name, and Road says whether the tile has one", async
     await pick(page, title);
     await button(page, /^More controls/).click();
     await page.locator(".more").waitFor();
-    const names = await page.locator(".controls .switch").allInnerTexts();
+    const names = await page.locator(".controls :is(.switch, label > span:first-child)").allInnerTexts();
     assert.deepEqual(names, [...new Set(names)], title);
   }
 });

@@ -30,16 +30,25 @@ function flip(choices: View["settings"]): void {
   });
 }
 
-/** A switch that has an earlier one's title gets its heading too. */
-function distinct(controls: Control[]): Control[] {
-  const titles = new Set<string>();
-  return controls.map((control) => {
-    const { widget, title, heading } = control;
-    if (widget !== "switch") return control;
-    if (titles.has(title) && heading !== "") return { ...control, title: `${title} (${heading.toLowerCase()})` };
-    titles.add(title);
-    return control;
-  });
+/** Whether it is a list that only repeats what some switches set. */
+function isRepeat(control: Control, among: Control[]): boolean {
+  if (control.widget !== "choice") return false;
+  const { key, options, start } = control;
+  const switched = among.flatMap((other) => (other.widget === "switch" && other.key === key ? other.on[key] : []));
+  return switched.length > 0 && options.every(({ name }) => name === start || switched.includes(name));
+}
+
+/** Those that are folded away. One that has an earlier one's title gets its heading too. */
+function folded(controls: Control[]): Control[] {
+  const titles = new Set(controls.filter(({ heading }) => heading === "").map(({ title }) => title));
+  return controls
+    .filter((control) => control.heading !== "" && !isRepeat(control, controls))
+    .map((control) => {
+      const { title, heading } = control;
+      if (titles.has(title)) return { ...control, title: `${title} (${heading.toLowerCase()})` };
+      titles.add(title);
+      return control;
+    });
 }
 
 function Field({ control }: { control: Control }): JSX.Element {
@@ -116,7 +125,7 @@ function More({ controls }: { controls: Control[] }): JSX.Element {
 
 export function Controls({ table }: { table: Table }): JSX.Element {
   const isOpen = useSignal(false);
-  const others = distinct(table.controls).filter(({ heading }) => heading !== "");
+  const others = folded(table.controls);
   const rules = [...(table.hasChart ? [{ name: "", title: "The chart" }] : []), ...table.rules];
   return (
     <div class="controls" role="group" aria-label="Controls">
