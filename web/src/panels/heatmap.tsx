@@ -124,8 +124,15 @@ const seen = new Set<string>();
 function withoutZeros(whole: Table): Table {
   const keyOf = (name: string): string => `${topic.value} ${name}`;
   const isWorthShowing = (cell?: Figure): boolean => cell?.was !== null || (cell.reason === null && cell.size !== 0);
+  // A job that can be done nowhere says why in its second column.
+  const leastKept = whole.jobs.some(({ name }) => name === whole.rule) ? 2 : 0;
   whole.columns.forEach(({ name, isNew }, index) => {
-    if (isNew || name === selected.value?.column || whole.rows.some(({ cells }) => isWorthShowing(cells[index])))
+    if (
+      isNew ||
+      index < leastKept ||
+      name === selected.value?.column ||
+      whole.rows.some(({ cells }) => isWorthShowing(cells[index]))
+    )
       seen.add(keyOf(name));
   });
   const isKept = whole.columns.map(({ name }) => seen.has(keyOf(name)));
