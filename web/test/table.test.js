@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { becomes, button, cell, choose, fixture, kept, pick, says, shows, tab, visit, write } from "./driver.js";
+import { becomes, button, cell, choose, fixture, pick, says, shows, tab, visit, write, written } from "./driver.js";
 
 const box = (page, name) => page.getByRole("checkbox", { name, exact: true });
 const ticked = (page, ...names) => Promise.all(names.map((name) => box(page, name).isChecked()));
@@ -133,12 +133,21 @@ test("every n/a has its reason written under its table", async (t) => {
 
 test("a job that can be done nowhere says why", async (t) => {
   const page = await visit(t);
+  const rules = `enum Land { flat steep }
+input land: Land = flat
+input oxen: flag
+input plowed: flag
+rule food { level: +1 when land == flat and plowed }
+action plow {
+  needs oxen "there are no oxen"
+  takes 3
+  sets plowed = yes
+}
+`;
+  await choose(page, "Open file or zip", written({ "farm.yield": rules }));
+  await shows(page, "Flat, Food", "0");
   await page.getByLabel("Show", { exact: true }).selectOption({ label: "Plow" });
-  await write(page, 'extends col1\ninput oxen: flag\npatch action plow { needs oxen "there are no oxen" }\n');
-  await page.getByLabel("Oxen").waitFor();
-  await kept(page);
-  await page.reload();
   await says(page, ".reasons", /There are no oxen/);
-  await cell(page, "Plains, Turns").click();
-  await says(page, ".stages p", /^There are no oxen\. fur-charter.yield:3/);
+  await cell(page, "Flat, Turns").click();
+  await says(page, ".stages p", /^There are no oxen\. farm.yield:7/);
 });
