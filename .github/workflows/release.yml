@@ -86,7 +86,7 @@ jobs:
         with:
           path: web/dist
 
-  # `docs/playground.md` has the two settings that the repository needs for this.
+  # `web/README.md` has the two settings that the repository needs for this.
   pages:
     needs: [playground, publish]
     runs-on: ubuntu-24.04
