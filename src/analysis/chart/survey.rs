@@ -3,7 +3,7 @@
 use super::finder::{Finder, Freedom};
 use super::improving::{enabling_switch, improvement};
 use super::scene::{Scene, stated};
-use super::{Setting, TileJob};
+use super::{Outline, Setting, TileJob};
 use crate::analysis::ordinary::is_set_by_work;
 use crate::load::Loaded;
 use crate::model::{InputId, InputType, Program, Situation};
@@ -59,17 +59,23 @@ pub fn present(program: &Program, input: InputId) -> impl Iterator<Item = Settin
 }
 
 impl Survey {
-    /// The tiles and what lies on them, with no work yet. A tile that no game has is left out unless it `is_wanted`.
+    pub fn jobs(program: &Program, outline: &Outline) -> Vec<TileJob> {
+        let built = outline.improvements.iter().filter(|input| !is_set_by_work(program, **input));
+        let built = built.flat_map(|input| present(program, *input));
+        let actions = (0..program.actions.len()).map(TileJob::Action);
+        actions.chain(built.map(TileJob::Set)).take(super::PAGE_ROWS).collect()
+    }
+
+    /// The tiles and what lies on them, with no work yet. A tile that no game has is left out unless
+    /// it `is_wanted`. So is a feature that nothing can lie in, unless it `has_all` features.
     pub fn of_places(
         loaded: &Loaded,
         finder: &mut Finder,
         is_wanted: &dyn Fn(Setting) -> bool,
+        has_all: bool,
     ) -> Self {
         let (program, outline) = (&loaded.program, finder.outline);
-        let built = outline.improvements.iter().filter(|input| !is_set_by_work(program, **input));
-        let built = built.flat_map(|input| present(program, *input));
-        let actions = (0..program.actions.len()).map(TileJob::Action);
-        let jobs = actions.chain(built.map(TileJob::Set)).take(super::PAGE_ROWS).collect();
+        let jobs = Survey::jobs(program, outline);
         let mut survey = Survey { tiles: Vec::new(), features: Vec::new(), jobs };
 
         let options: Vec<Option<Setting>> = match outline.tile {
@@ -87,16 +93,22 @@ impl Survey {
             survey.tiles.extend(found.map(|scene| Tile { setting, scene, work: Vec::new() }));
         }
         for input in &outline.features {
-            let features =
-                present(program, *input).filter_map(|setting| survey.feature(setting, finder));
+            let is_kept =
+                |it: &Setting| has_all || program.set_member(it.slot).is_some() || is_wanted(*it);
+            let features = present(program, *input)
+                .filter(is_kept)
+                .filter_map(|setting| survey.feature(setting, finder));
             let features = features.collect();
             survey.features.push(features);
+        }
+        if has_all {
+            survey.reveal_features(finder);
         }
         survey
     }
 
     /// Gives each feature's scenes the switch, such as a tech, that it needs to have an effect.
-    pub fn reveal_features(&mut self, finder: &mut Finder) {
+    fn reveal_features(&mut self, finder: &mut Finder) {
         let Survey { features, jobs, .. } = self;
         for feature in features.iter_mut().flatten() {
             let (setting, scenes) =
@@ -114,9 +126,8 @@ impl Survey {
         let is_mods = |it: Setting| {
             loaded.stack.layer_of(loaded.program.declaration_of_value(it.slot, it.value)) > 0
         };
-        let mut survey = Survey::of_places(loaded, finder, &is_mods);
-        survey.reveal_features(finder);
-        let Survey { mut tiles, mut features, jobs } = survey;
+        let Survey { mut tiles, mut features, jobs } =
+            Survey::of_places(loaded, finder, &is_mods, true);
         for job in &jobs {
             let freedoms = [Freedom::Owner, Freedom::Cover, Freedom::All];
             let mut allowing = |tile: &Tile| {

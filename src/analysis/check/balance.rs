@@ -38,16 +38,13 @@ pub fn notes(loaded: &Loaded) -> Vec<Finding> {
     let has_new_row = rows.any(|input| {
         program[*input].ty.kind().is_some() && Setting::options(program, *input).any(is_new)
     });
-    if !has_new_row && !(0..program.actions.len()).map(TileJob::Action).any(|job| is_new_job(&job))
-    {
+    let has_new_job = Survey::jobs(program, &outline).iter().any(is_new_job);
+    if !has_new_row && !has_new_job {
         return Vec::new();
     }
     let layout = Layout::of(program);
     let mut finder = Finder::new(loaded, &layout, &outline);
-    let mut survey = Survey::of_places(loaded, &mut finder, &is_new);
-    if survey.jobs.iter().any(is_new_job) {
-        survey.reveal_features(&mut finder);
-    }
+    let survey = Survey::of_places(loaded, &mut finder, &is_new, has_new_job);
     let bonuses = outline.columns.iter().filter(|it| {
         loaded.manifest.page.bonuses.iter().any(|name| name.text == program[it.rule].name.text)
     });

@@ -36,9 +36,9 @@ impl<'a> Surveyor<'a> {
     }
 
     fn survey(&mut self) -> (&Survey, &mut Finder<'a>) {
-        let survey = self
-            .survey
-            .get_or_insert_with(|| Survey::of_places(self.loaded, &mut self.finder, &|_| false));
+        let survey = self.survey.get_or_insert_with(|| {
+            Survey::of_places(self.loaded, &mut self.finder, &|_| false, true)
+        });
         (survey, &mut self.finder)
     }
 
