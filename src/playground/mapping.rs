@@ -28,11 +28,15 @@ pub struct OpenMap {
     file: Arc<MapFile>,
 }
 
-/// The page has no place in a map's file to point at, and no command line.
+/// The page has no place in a map's file to point at.
 fn in_words(error: Error) -> Error {
     match error.diagnostics().first() {
         Some(first) => Error::Usage(
-            first.notes.iter().fold(first.message.clone(), |all, note| format!("{all}; {note}")),
+            first
+                .notes
+                .iter()
+                .chain(&first.help)
+                .fold(first.message.clone(), |all, note| format!("{all}; {note}")),
         ),
         None => error,
     }

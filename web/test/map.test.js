@@ -21,7 +21,7 @@ test("the map follows the mod, and keeps its figures during a mistake", async (t
   const page = await visit(t);
   await tab(page, "Map");
   await write(page, cotton(4));
-  await says(page, ".map-totals", /^All tiles: \+\d+ cotton \(\+[\d.]+%\)\.$/);
+  await says(page, ".map-totals", "All tiles: +43 cotton (+19.3%). Worked tiles: +4 cotton (+33.3%).");
   const before = await drawn(page);
   await write(page, PLAINS(1));
   await says(page, ".map-totals", /^All tiles: -\d+ food/);
@@ -49,10 +49,10 @@ test("a click shows a tile's stages, which follow the mod too", async (t) => {
 test("a Freeciv save is read under that game's rules, and refused under another's", async (t) => {
   const page = await visit(t);
   await choose(page, "Open file or zip", written({ "tiny.sav.gz": gzipSync(SAVE) }));
-  await says(page, ".map-panel", /Freeciv's, and .* is not a ruleset for that game/);
+  await says(page, ".map-panel", /Freeciv's, and .* is not a ruleset for that game; open the folder/);
   await choose(page, "Open folder", fixture("tiny"));
   await tab(page, "Map");
-  await says(page, ".map-totals", /Worked tiles: \d+ food/);
+  await says(page, ".map-totals", "All tiles: 39 food, 15 shield, 3 trade.");
 });
 
 test("a cut save is refused, and the next one opens", async (t) => {
@@ -63,5 +63,5 @@ test("a cut save is refused, and the next one opens", async (t) => {
   await choose(page, "Open a map or save", written({ "cut.sav.gz": gzipSync(SAVE).subarray(0, 200) }));
   await says(page, ".map-panel", /damaged or cut short/);
   await choose(page, "Open a map or save", written({ whole: SAVE }));
-  await says(page, ".map-totals", /Worked tiles/);
+  await says(page, ".map-totals", /39 food/);
 });

@@ -9,7 +9,7 @@ use std::sync::Arc;
 pub use self::fields::{Field, Fields};
 pub use self::unpacking::{badly_packed, read_limited};
 use super::{FORMATS, Format};
-use crate::diagnostic::{Code, Diagnostic, Finding, counted, printable, short_list};
+use crate::diagnostic::{Advice, Code, Diagnostic, Finding, counted, printable, short_list};
 use crate::error::Error;
 use crate::files::{Environment, FileSystem, unreadable};
 use crate::limits;
@@ -108,7 +108,7 @@ impl Fault {
                     .help("use the ruleset and the mods that the game was played with")
             }
             Fault::OtherGame => finding(format!("this file is {game}'s, and `{ruleset}` is not a ruleset for that game"))
-                .help("name that game's own rules, or a mod of them"),
+                .help(Advice { command_line: "name that game's own rules, or a mod of them", playground: "open the folder of that game's rules, or a mod of them" }),
         };
         Error::Invalid(vec![Diagnostic::new(&finding, &sources)])
     }
