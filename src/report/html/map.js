@@ -329,7 +329,8 @@ export class MapView {
     if (tile === undefined) return this.onPick(undefined);
     const [sort, all] = [this.sortOf(tile), this.goods];
     const { amounts, before } = this.picture?.sorts[sort] ?? { amounts: [], before: null };
-    const made = all.filter((good) => amounts[good] || before?.[good]);
+    const isChanged = (/** @type {number} */ good) => Number(before !== null && before[good] !== amounts[good]);
+    const made = all.filter((good) => amounts[good] || before?.[good]).sort((one, other) => isChanged(other) - isChanged(one));
     this.onPick({ tile, sort, goods: made.length > 0 ? made : all.slice(0, 1), title: this.title(tile) });
   }
 
