@@ -190,3 +190,11 @@ fn a_tech_of_the_game_is_not_new_for_being_named() {
         assert!(!run.out.contains("(new)"), "{}", run.out);
     }
 }
+
+#[test]
+fn a_new_row_may_not_take_the_name_of_one_that_no_hex_depends_on() {
+    on_files("add Tech {\n name like\n pottery mining\n}")
+        .run("check m.yield")
+        .exits(1)
+        .says("duplicate_name");
+}
