@@ -56,12 +56,13 @@ impl Merger<'_> {
         let name = &table.name;
         let message = format!("every cell of {} in `{name}` is empty", quoted_list(&empty, "and"));
         self.findings.push(
-            Finding::new(Code::EmptyRow, first.span, message).label("its numbers are all 0").help(
-                format!(
+            Finding::new(Code::EmptyRow, first.span, message)
+                .label("its numbers are 0, and it names nothing")
+                .help(format!(
                     "to copy another member's cells, put the header `name like` inside the \
-                     braces, and under it a row such as `{first} {model}`"
-                ),
-            ),
+                     braces, and under it a row such as `{first} {model}`; if they are meant to be \
+                     empty, write `# allow(empty_row)` above this line"
+                )),
         );
     }
 }
