@@ -21,6 +21,7 @@ pub mod flowchart;
 #[cfg(feature = "cli")]
 pub mod grid;
 mod guards;
+#[cfg(any(feature = "cli", feature = "playground"))]
 pub mod map;
 pub mod ordinary;
 #[cfg(feature = "cli")]

@@ -25,6 +25,7 @@ pub mod fit;
 pub mod grid;
 pub mod html;
 mod json;
+#[cfg(any(feature = "cli", feature = "playground"))]
 pub mod map;
 pub mod notes;
 #[cfg(feature = "cli")]
