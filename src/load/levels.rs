@@ -30,7 +30,9 @@ impl Stack {
         }
         let is_idle_step = matches!(finding.code, Code::NeverRuns | Code::NoEffect)
             && self.sources.is_unlinted(finding.span);
-        if !is_own || is_idle_step || self.allow_for(finding).is_some() {
+        // A verdict of "not fully checked" must have its reason, wherever that lies.
+        let is_wanted = is_own || finding.code == Code::NotChecked;
+        if !is_wanted || is_idle_step || self.allow_for(finding).is_some() {
             return None;
         }
         let lints = &self.details[self.layer_of(finding.span)].manifest.lints;

@@ -211,7 +211,10 @@ fn a_whole_ruleset_needs_all_its_files() {
     folder.shell("rm tiny/nations.ruleset").exits(0);
     folder.run(BUILD).exits(1).says("`nations.ruleset`");
     folder.shell("rm tiny/cities.ruleset tiny/styles.ruleset").exits(0);
-    folder.run(BUILD).exits(0).says("Add `cities.ruleset`, `nations.ruleset` and `styles.ruleset`");
+    folder
+        .run(BUILD)
+        .exits(0)
+        .says("needs `cities.ruleset`, `nations.ruleset` and `styles.ruleset`");
 }
 
 #[test]

@@ -124,7 +124,7 @@ fn completion(
     let names = quoted_list(&lacking, "and");
     if UNREAD.iter().all(|name| lacking.contains(name)) {
         return Ok(Some(format!(
-            "Add {names} to {{DIR}}: the server needs them, and the base has none."
+            "The server also needs {names}. Get them from where the base came from, put them in the base, and build again."
         )));
     }
     Err(Finding::new(Code::GameFile, job.game.whole, format!("this ruleset lacks {names}"))
