@@ -21,7 +21,9 @@ pub fn on_data_path(name: &Path, environment: &Environment) -> Option<PathBuf> {
             || files.is_file(&path.join(manifest::FILE_NAME))
             || (is_yield_file(path) && files.is_file(path))
     };
-    formats::data_folders(environment).into_iter().map(|folder| folder.join(name)).find(is_ruleset)
+    let inside = formats::data_folders(environment).into_iter().map(|folder| folder.join(name));
+    let named = environment.data_path.iter().filter(|it| Path::new(&files.name_of(it)) == name);
+    inside.chain(named.cloned()).find(is_ruleset)
 }
 
 impl StackBuilder {

@@ -147,3 +147,11 @@ fn new_finds_its_base_on_the_data_path_and_keeps_that_in_its_advice() {
         .says("`yieldc check m.yield --data-path data`");
     folder.run("check m.yield --data-path data").exits(0);
 }
+
+#[test]
+fn a_folder_of_the_data_path_is_found_by_its_own_name() {
+    let folder = Folder::new().with("tests/fixtures/hexes/assets", "far/away/Assets");
+    folder.run("new m.yield --extends Assets --data-path far/away/Assets").exits(0);
+    assert!(folder.read("m.yield").contains("extends \"Assets\""));
+    folder.run("check m.yield --data-path far/away/Assets").exits(0);
+}
