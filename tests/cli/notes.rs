@@ -374,3 +374,10 @@ fn freecols_pictures_are_no_translations() {
 fn two_copies_of_names_txt_are_alike_only_in_what_was_read() {
     twice("names").run(DIFF).exits(0).says("but only terrain figures are compared");
 }
+
+#[test]
+fn a_mended_key_is_not_told_as_its_own_undoing() {
+    let folder = twice("unciv/isles");
+    folder.edit("old/rules/tiny/jsons/TileResources.json", "    food: 1", "    Food: 1");
+    folder.run(DIFF).exits(0).says("food 0 → 1; “Food” 1 → none");
+}

@@ -232,8 +232,12 @@ impl Reader<'_> {
         let (schema, value) = (self.objects.schema, &field.value);
         let inner =
             (property.ty == Type::Record && !property.is_map).then(|| schema.kind(&property.of[0]));
-        let label =
-            schema.labels.get(field.key.as_str()).cloned().unwrap_or_else(|| words_of(&field.key));
+        // In words, a key that the game does not know could pass for one that it does.
+        let label = if property.key.is_empty() && field.key.starts_with(char::is_uppercase) {
+            format!("“{}”", field.key)
+        } else {
+            schema.labels.get(field.key.as_str()).cloned().unwrap_or_else(|| words_of(&field.key))
+        };
         let is_cosmetic = schema.cosmetic.contains(&field.key.text);
         let blank = |span| Fact {
             label: label.clone(),

@@ -64,7 +64,7 @@ pub fn phrase(edit: &Edit) -> Option<String> {
                     .filter(|it| !it.is_empty())
                     .unwrap_or("none".to_owned())
             });
-            format!("{}, {before} → {after}", new.in_full())
+            format!("{} ({before} → {after})", new.in_full())
         }
         [old, new] if fact.is_single() => {
             let [old, new] =

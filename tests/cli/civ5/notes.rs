@@ -57,5 +57,5 @@ fn a_trigger_is_compared_by_its_words() {
         folder.run("diff m n --data-path assets --exit-code")
     };
     against(&trigger.replace(" BEGIN ", " -- Why.\nBEGIN\n")).exits(0);
-    against(&trigger.replace("= 1", "= 2")).exits(1).says("cheap: its SQL, [1] → [2]");
+    against(&trigger.replace("= 1", "= 2")).exits(1).says("cheap: its SQL ([1] → [2])");
 }
