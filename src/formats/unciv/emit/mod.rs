@@ -114,6 +114,9 @@ fn instructions(job: &Job, has_pictures: bool) -> Vec<String> {
             extensions.join(", then ")
         ),
     ];
+    steps.extend(job.game.extended_layer().map(|layer| {
+        format!("Leave {} unticked, since this is a copy of it.", shown(&job.game.names[layer]))
+    }));
     steps.extend(has_pictures.then(|| {
         "Publish that copy of the folder: on a computer, the game packs the pictures in it for phones.".to_owned()
     }));
