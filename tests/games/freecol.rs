@@ -34,11 +34,14 @@ fn freecol() {
         .map(|entry| entry.unwrap().path().display().to_string())
         .collect();
     let checked = run(&format!("check {}", mods.join(" "))).exits(1);
-    let failed: Vec<&str> = checked.out.lines().filter(|line| line.contains("failed")).collect();
+    let mut failed: Vec<&str> =
+        checked.out.lines().filter_map(|line| Some(line.split_once(": failed")?.0)).collect();
+    failed.sort_unstable();
     assert_eq!(checked.out.lines().count(), 20);
-    assert!(failed.len() == 1 && failed[0].starts_with("19thCenturyNations"), "{failed:?}");
+    assert_eq!(failed, ["19thCenturyNations", "markovoss"]);
     run(&format!("check {data}/rules/freecol --mod {data}/mods/19thCenturyNations")).exits(0);
     assert_eq!(run(&format!("eval {data}/mods/markovoss plains food")).says("old form").out, "0\n");
+    run(&format!("check {data}/mods/markovoss")).exits(1).says("26 types yield 0");
 }
 
 #[test]

@@ -105,7 +105,13 @@ impl Checks<'_> {
         for old in &self.specification.old_productions {
             let count = counted(old.places.len(), "production");
             let message = format!("this file has {count} in an old form{outcome}");
-            let finding = Finding::new(Code::GameQuirk, old.example, message)
+            // A tile that is left with no output has surely lost what was meant.
+            let finding = if outcome.is_empty() {
+                Finding::new(Code::GameQuirk, old.example, message)
+            } else {
+                Finding::new(Code::GameValue, old.example, message).survivable()
+            };
+            let finding = finding
                 .note(
                     "the engine reads `production` with `goods-type` on the element itself as \
                      having no output",
