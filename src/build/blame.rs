@@ -4,7 +4,7 @@ use super::proof::{Gap, Proof};
 use super::{Draft, head_of, is_mods};
 use crate::analysis::diff::{self, Effect, Example, OLD};
 use crate::diagnostic::Finding;
-use crate::model::{DefId, Step};
+use crate::model::DefId;
 use crate::source::Span;
 
 /// A line of the source that did not come out as it is written.
@@ -88,9 +88,7 @@ impl Draft {
             _ if edit.side == OLD => Some(edit.span),
             diff::What::Definition(name) => self.line_changing(name),
             diff::What::Stage(name, _) => {
-                let rules =
-                    wanted.program.definitions.iter().filter_map(|definition| definition.rule());
-                let stages = rules.flat_map(|rule| Step::stages(&rule.steps));
+                let stages = wanted.program.stages();
                 let written =
                     stages.filter(|stage| stage.name.text == *name).map(|stage| stage.span);
                 let edits = wanted.changes.iter().filter(|it| it.stage.as_ref() == Some(name));

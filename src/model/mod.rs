@@ -272,6 +272,12 @@ impl Program {
         self.definition_ids().find(|id| self[*id].name.text == name && self[*id].is_askable())
     }
 
+    /// Those of every rule.
+    pub fn stages(&self) -> impl Iterator<Item = &Stage> {
+        let rules = self.definitions.iter().filter_map(|definition| definition.rule());
+        rules.flat_map(|rule| Step::stages(&rule.steps))
+    }
+
     /// The stages of a rule in order, or none if there is no such rule.
     pub fn stages_of(&self, rule: &str) -> Vec<&Stage> {
         let rule = self.definition_named(rule).and_then(|rule| self[rule].rule());

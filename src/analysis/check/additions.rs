@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::analysis::chart::{Setting, TileJob, matching};
 use crate::load::{Details, Loaded};
-use crate::model::{Program, Stage, Step};
+use crate::model::Stage;
 use crate::source::Span;
 
 pub struct Additions<'a> {
@@ -17,11 +17,6 @@ enum Evidence {
     Base(Box<Loaded>),
     /// The places of the objects that a game's own mod adds. Its base would have to be read again.
     Objects(Vec<Span>),
-}
-
-fn stages(program: &Program) -> impl Iterator<Item = &Stage> {
-    let rules = program.definitions.iter().filter_map(|it| it.rule());
-    rules.flat_map(|rule| Step::stages(&rule.steps))
 }
 
 impl<'a> Additions<'a> {
@@ -78,10 +73,10 @@ impl<'a> Additions<'a> {
 
     /// Those that it adds or rewrites.
     pub fn stages(&self) -> Vec<&'a Stage> {
-        let (all, stack) = (stages(&self.loaded.program), &self.loaded.stack);
+        let (all, stack) = (self.loaded.program.stages(), &self.loaded.stack);
         match &self.evidence {
             Evidence::Base(base) => {
-                let known: FxHashSet<_> = stages(&base.program).map(|it| it.fingerprint).collect();
+                let known: FxHashSet<_> = base.program.stages().map(|it| it.fingerprint).collect();
                 all.filter(|it| !known.contains(&it.fingerprint)).collect()
             }
             Evidence::Objects(_) => all

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::load::Loaded;
-use crate::model::{DefId, Node, Step};
+use crate::model::{DefId, Node};
 use crate::source::Span;
 use crate::syntax::ast::{self, Declaration, Definition, Edit, Expr, RuleLine};
 
@@ -33,9 +33,7 @@ impl<'a> Written<'a> {
             }
         }
         let program = &loaded.program;
-        let rules = program.definitions.iter().filter_map(|definition| definition.rule());
-        let stages = rules.flat_map(|rule| Step::stages(&rule.steps));
-        for operation in stages.filter_map(|stage| stage.operation) {
+        for operation in program.stages().filter_map(|stage| stage.operation) {
             if let (false, Node::Read(id)) = (operation.is_percent, &program[operation.operand]) {
                 written.addends.insert(*id);
             }
