@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use super::files::{LOADING, MODS, TRIGGERS};
+use super::files::{LOADING, is_table};
 use crate::diagnostic::{Code, Finding, closest};
 use crate::formats::tree::snake_case;
 use crate::objects::edits::plain;
@@ -51,7 +51,7 @@ pub struct Row<'a> {
 
 impl<'a> Database<'a> {
     pub fn tables(self) -> impl Iterator<Item = &'static Kind> {
-        self.objects.schema.kinds().filter(|kind| ![MODS, TRIGGERS].contains(&kind.name.as_str()))
+        self.objects.schema.kinds().filter(|kind| is_table(&kind.name))
     }
 
     /// In any letter case, as in SQL.

@@ -7,7 +7,7 @@ mod yields;
 
 pub use self::folder::checksum;
 use super::files::manifest::Manifest;
-use super::files::{LOADING, MODS, TRIGGERS};
+use super::files::{LOADING, is_table};
 use super::rows::{Database, Row};
 use crate::error::Error;
 use crate::files::Reader;
@@ -30,10 +30,8 @@ pub fn check(read: &Read, reader: &mut Reader) -> Result<(), Error> {
         folder::check(manifest, reader)?;
     }
     let database = Database { objects: read.objects };
-    let all = read
-        .objects
-        .iter()
-        .filter(|it| ![MODS, TRIGGERS].contains(&it.kind) && (it.layer > 0 || stack.is_empty()));
+    let all =
+        read.objects.iter().filter(|it| is_table(it.kind) && (it.layer > 0 || stack.is_empty()));
     let written = all
         .map(|object| database.row(object))
         .filter(|it| !LOADING.is_partial(&it.table().name))

@@ -24,7 +24,7 @@ use serde::Deserialize;
 
 pub use self::database::quoted;
 pub use self::loading::{Game, read};
-pub use self::tables::{MODS, TAG, TRIGGERS};
+pub use self::tables::{MODS, TAG, TRIGGERS, is_table};
 use crate::objects::embedded;
 
 /// `rulesets/engines/civ5/loading.toml` says what each is.

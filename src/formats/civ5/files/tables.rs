@@ -48,6 +48,11 @@ pub enum Holds {
     Other,
 }
 
+/// Whether a kind of object stands for one of the database's tables.
+pub fn is_table(kind: &str) -> bool {
+    ![MODS, TRIGGERS].contains(&kind)
+}
+
 impl Column {
     fn read(row: &rusqlite::Row) -> rusqlite::Result<Column> {
         let holds = match row.get::<_, String>("type")?.to_lowercase().as_str() {
