@@ -59,7 +59,7 @@ impl Playground {
         bytes: &[u8],
     ) -> Result<Arc<MapFile>, Error> {
         if !std::mem::replace(&mut self.subject.is_for_map, true) {
-            (self.is_stale, self.baseline) = (true, None);
+            self.note_change();
         }
         let open = match self.map.take().filter(|it| it.id == id) {
             Some(open) => open,
