@@ -240,8 +240,7 @@ fn read_back(
 
 /// Whether a place is in a `.yield` mod, and so neither in a game's files nor in the base.
 fn is_mods(wanted: &Loaded, place: Span) -> bool {
-    let layer = wanted.stack.layer_of(place);
-    layer > 0 && wanted.stack.details[layer].imported.is_none()
+    wanted.stack.layer_of(place) > 0 && !wanted.stack.is_imported(place)
 }
 
 /// The place for what no single line is to blame for.

@@ -12,7 +12,7 @@ use super::writing;
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
 use crate::files::{DISK, Environment, Reader, is_yield_file, unreadable};
-use crate::load::{Origin, manifest, on_data_path};
+use crate::load::{Origin, manifest, on_data_path, with_data_path};
 use crate::source::decode;
 use crate::syntax;
 use crate::syntax::formatted;
@@ -36,10 +36,8 @@ pub fn new(arguments: &New) -> Outcome {
             &[(manifest::FILE_NAME.to_owned(), manifest), (start.file_name.to_owned(), start.text)],
         )?;
     }
-    let folders =
-        arguments.data_path.iter().flat_map(|it| ["--data-path".to_owned(), DISK.shown(it)]);
-    let words = [Origin::Path(path.clone()).argument(DISK)].into_iter().chain(folders);
-    let argument = crate::load::shell_words(&Vec::from_iter(words));
+    let words = vec![Origin::Path(path.clone()).argument(DISK)];
+    let argument = with_data_path(words, &Environment::on_disk(&arguments.data_path));
     output::print(&format!(
         "Made {}. Try `yieldc check {argument}` and `yieldc {} {argument}`.\n",
         DISK.shown(path),

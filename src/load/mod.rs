@@ -255,6 +255,14 @@ impl Loaded {
     }
 }
 
+/// The arguments of a suggested command, which must look for files where this one did.
+pub fn with_data_path(mut words: Vec<String>, environment: &Environment) -> String {
+    for folder in &environment.data_path {
+        words.extend(["--data-path".to_owned(), environment.files.shown(folder)]);
+    }
+    shell_words(&words)
+}
+
 /// Words quoted for a shell.
 pub fn shell_words(words: &[String]) -> String {
     let quoted = |word: &String| {
@@ -304,11 +312,7 @@ impl Stack {
     }
 
     pub fn arguments(&self, layer: usize) -> String {
-        let mut words = self.details[layer].arguments.clone();
-        for folder in &self.environment.data_path {
-            words.extend(["--data-path".to_owned(), self.environment.files.shown(folder)]);
-        }
-        shell_words(&words)
+        with_data_path(self.details[layer].arguments.clone(), &self.environment)
     }
 
     /// Whether a file is one of a game's own, as opposed to a layer's source or manifest.
@@ -319,6 +323,11 @@ impl Stack {
 
     pub fn layer_of(&self, span: Span) -> usize {
         self.layers.iter().position(|layer| layer.files.contains(&span.file)).unwrap_or(0)
+    }
+
+    /// Whether a line is in rules that were read from a game's files.
+    pub fn is_imported(&self, span: Span) -> bool {
+        self.details.get(self.layer_of(span)).is_some_and(|layer| layer.imported.is_some())
     }
 
     /// The layer whose author wrote a line. One that is read from a game's object may be a mod's.

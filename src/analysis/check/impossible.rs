@@ -159,7 +159,7 @@ impl Examiner<'_> {
         let Some(situation) = met else {
             return Ok(vec![self.with_conflict(finding, &needs, None)]);
         };
-        let is_games = self.stack.details[self.stack.layer_of(action.name.span)].imported.is_some();
+        let is_games = self.stack.is_imported(action.name.span);
         let finding = finding
             .label("wherever it may start, its result is an impossible tile")
             .help(if is_games {

@@ -287,10 +287,9 @@ impl<'a> Causes<'a> {
     /// In the order of the results that they change first, and then nearest to ordinary play first.
     pub fn finish(self, edits: &IndexSet<Edit>, pairs: &[[DefId; 2]]) -> Vec<Cause> {
         let is_left_out = |(place, edit): &(usize, &Edit)| {
-            let details = &self.new.stack.details;
             matches!(edit.what, What::Stage(_, StageEdit::Added))
                 && !self.effects.contains_key(place)
-                && details[self.new.stack.layer_of(edit.span)].imported.is_none()
+                && !self.new.stack.is_imported(edit.span)
         };
         let unmeasured =
             Vec::from_iter(edits.iter().enumerate().filter(is_left_out).map(|(_, edit)| Cause {

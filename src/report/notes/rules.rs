@@ -48,7 +48,7 @@ pub fn add_edits(sections: &mut Sections, teller: &Teller) {
 fn is_told(teller: &Teller, side: usize, span: Span) -> bool {
     let stack = &teller.comparison.loaded[side].stack;
     teller.comparison.files.as_ref().is_some_and(|files| !files.edits.objects.is_empty())
-        && stack.details.get(stack.layer_of(span)).is_some_and(|layer| layer.imported.is_some())
+        && stack.is_imported(span)
 }
 
 impl Writer<'_, '_> {
